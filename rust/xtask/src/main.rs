@@ -1,1 +1,60 @@
-fn main() {}
+//! `cargo xtask`: builds the addon, opens the demo and runs every test.
+
+mod addon;
+mod cargo;
+mod demo;
+mod engine;
+mod files;
+mod log;
+mod process;
+mod project;
+mod repository;
+mod screen;
+mod suite;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::engine::Godot;
+use crate::repository::Repository;
+
+/// Builds, runs and tests Gentío.
+///
+/// Godot is the program that GODOT names, or else one on the PATH that is new enough, or else one
+/// fetched into the user's cache folder.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build the optimised addon into addons/gentio
+    Build,
+    /// Build the addon and open the demo city; with no display, print each place's visitors
+    Demo(demo::Options),
+    /// Run the Rust tests and the tests inside Godot
+    Test {
+        /// Run only the tests whose name holds this text
+        filter: Option<String>,
+    },
+    /// Print the path of the Godot that runs the tests, fetching one if need be
+    Godot,
+}
+
+fn main() -> ExitCode {
+    run(Task::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(task: Task) -> Result<ExitCode> {
+    process::stop_children_on_interrupt()?;
+    let repository = Repository::locate()?;
+    match task {
+        Task::Build => addon::build(&repository)?,
+        Task::Demo(options) => demo::run(&repository, &options)?,
+        Task::Test { filter } => return Ok(suite::run(&repository, filter.as_deref())),
+        Task::Godot => println!("{}", Godot::find(suite::OLDEST_GODOT)?.path().display()),
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,78 @@
+//! Tests of the demo project as a whole.
+
+use std::process::Command;
+
+use anyhow::{Result, bail};
+use tempfile::TempDir;
+
+use super::{Tally, settle};
+use crate::project::{Project, TIME_LIMIT};
+use crate::screen::Screen;
+use crate::{files, log, process};
+
+pub type Check = (&'static str, fn(&Project) -> Result<()>);
+
+const CHECKS: [Check; 2] = [
+    ("demo_runs_headless_without_complaint", runs_headless),
+    ("demo_and_addon_scripts_are_typed", scripts_are_typed),
+];
+
+/// Godot spares addons its warnings unless told otherwise: by `exclude_addons` up to 4.5, and by
+/// `directory_rules` since.
+const STRICT_SETTINGS: &str = r#"[debug]
+gdscript/warnings/enable=true
+gdscript/warnings/untyped_declaration=2
+gdscript/warnings/exclude_addons=false
+gdscript/warnings/directory_rules={"res://addons": 1}
+"#;
+
+pub fn checks_matching(filter: &str) -> Vec<Check> {
+    CHECKS
+        .into_iter()
+        .filter(|(name, _)| name.contains(filter))
+        .collect()
+}
+
+pub fn run(demo: &Project, checks: &[Check]) -> Tally {
+    let mut tally = Tally::default();
+    for (name, check) in checks {
+        let outcome = check(demo).inspect(|()| println!("ok {name}"));
+        tally += settle(name, outcome.map(|()| Tally::PASSED));
+    }
+    tally
+}
+
+fn runs_headless(demo: &Project) -> Result<()> {
+    expect_no_complaint(demo.command(Screen::Headless))
+}
+
+/// Loads every script in a copy of the project, whose settings can be made strict.
+fn scripts_are_typed(demo: &Project) -> Result<()> {
+    let scratch = TempDir::new()?;
+    let copy = Project {
+        godot: demo.godot,
+        folder: scratch.path().into(),
+    };
+    files::mirror(&demo.folder, &copy.folder)?;
+    fs_err::write(copy.folder.join("override.cfg"), STRICT_SETTINGS)?;
+    fs_err::write(
+        copy.folder.join("load_scripts.gd"),
+        include_str!("load_scripts.gd"),
+    )?;
+    let mut godot = copy.command(Screen::Headless);
+    godot.args(["-s", "res://load_scripts.gd"]);
+    expect_no_complaint(godot)
+}
+
+fn expect_no_complaint(godot: Command) -> Result<()> {
+    let run = process::watch(godot, TIME_LIMIT, |_| ())?;
+    let complaint = run
+        .lines
+        .iter()
+        .find(|line| log::is_complaint(line))
+        .cloned();
+    if let Some(cause) = complaint.or_else(|| run.bad_ending()) {
+        bail!("{cause}{}", log::excerpt(&run.lines));
+    }
+    Ok(())
+}
