@@ -30,10 +30,7 @@ fn compile(repository: &Repository) -> Result<PathBuf> {
         .stderr(Stdio::inherit())
         .output()
         .context("cargo does not start")?;
-    ensure!(
-        build.status.success(),
-        "the addon does not compile. Cargo's errors are above"
-    );
+    ensure!(build.status.success(), "the addon does not compile. Cargo's errors are above");
     built_library(&String::from_utf8_lossy(&build.stdout))
         .with_context(|| format!("cargo built no library for {PACKAGE}. It must be a cdylib"))
 }
@@ -44,13 +41,8 @@ fn built_library(cargo_messages: &str) -> Option<PathBuf> {
         .filter_map(|line| serde_json::from_str::<Value>(line).ok())
         .filter(|message| message["target"]["name"] == PACKAGE)
         .find_map(|message| {
-            let mut files = message["filenames"]
-                .as_array()?
-                .iter()
-                .filter_map(Value::as_str);
-            files
-                .find(|file| file.ends_with(DLL_SUFFIX))
-                .map(PathBuf::from)
+            let mut files = message["filenames"].as_array()?.iter().filter_map(Value::as_str);
+            files.find(|file| file.ends_with(DLL_SUFFIX)).map(PathBuf::from)
         })
 }
 
@@ -93,10 +85,7 @@ mod tests {
         let macros = json!({"target": {"name": "macros"}, "filenames": [format!("m{DLL_SUFFIX}")]});
         let addon = json!({"target": {"name": "gentio"}, "filenames": ["gentio.pdb", library]});
         let end = json!({"reason": "build-finished", "success": true});
-        assert_eq!(
-            built_library(&format!("{macros}\n{addon}\n{end}")),
-            Some(library.into())
-        );
+        assert_eq!(built_library(&format!("{macros}\n{addon}\n{end}")), Some(library.into()));
         assert_eq!(built_library(&format!("{macros}\n{end}")), None);
     }
 }

@@ -37,11 +37,7 @@ pub fn run(repository: &Repository, options: &Options) -> Result<()> {
     let godot = Godot::find(OLDEST_GODOT)?;
     addon::build(repository)?;
     let city = Project::prepare(&godot, repository.demo(), &repository.addon())?;
-    if has_display && !options.headless {
-        open(&city, options)
-    } else {
-        report(&city, options)
-    }
+    if has_display && !options.headless { open(&city, options) } else { report(&city, options) }
 }
 
 fn open(city: &Project, options: &Options) -> Result<()> {

@@ -12,12 +12,8 @@ pub fn replace(from: &Path, to: &Path) -> Result<()> {
     fs_err::create_dir_all(folder)?;
     let copy = NamedTempFile::new_in(folder)?.into_temp_path();
     fs_err::copy(from, &copy)?;
-    copy.persist(to).with_context(|| {
-        format!(
-            "cannot replace {}. Close any Godot that has it open",
-            to.display()
-        )
-    })
+    copy.persist(to)
+        .with_context(|| format!("cannot replace {}. Close any Godot that has it open", to.display()))
 }
 
 /// Makes `to` a copy of the folder `from`.
@@ -28,21 +24,13 @@ pub fn mirror(from: &Path, to: &Path) -> Result<()> {
     let wanted = list(from)?;
     fs_err::create_dir_all(to)?;
     for file in list(to)? {
-        let is_sidecar = file
-            .extension()
-            .is_some_and(|end| end == "uid" || end == "import");
-        let owner = if is_sidecar {
-            file.with_extension("")
-        } else {
-            file.clone()
-        };
+        let is_sidecar = file.extension().is_some_and(|end| end == "uid" || end == "import");
+        let owner = if is_sidecar { file.with_extension("") } else { file.clone() };
         if !wanted.contains(&owner) {
             fs_err::remove_file(to.join(file))?;
         }
     }
-    wanted
-        .iter()
-        .try_for_each(|file| replace(&from.join(file), &to.join(file)))
+    wanted.iter().try_for_each(|file| replace(&from.join(file), &to.join(file)))
 }
 
 /// Every file under `folder`, relative to it and in order of name.
@@ -78,16 +66,7 @@ mod tests {
     #[test]
     fn a_mirror_drops_stale_files_and_keeps_the_ids_of_the_rest() {
         let from = folder_of(&["a.gd", "bin/new.so"], "new");
-        let to = folder_of(
-            &[
-                "a.gd",
-                "a.gd.uid",
-                "gone.svg",
-                "gone.svg.import",
-                "bin/old.so",
-            ],
-            "old",
-        );
+        let to = folder_of(&["a.gd", "a.gd.uid", "gone.svg", "gone.svg.import", "bin/old.so"], "old");
         mirror(from.path(), to.path()).unwrap();
         let expected = ["a.gd", "a.gd.uid", "bin/new.so"].map(PathBuf::from);
         assert_eq!(list(to.path()).unwrap(), expected);

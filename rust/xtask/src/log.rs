@@ -15,10 +15,7 @@ pub fn is_bug(line: &str) -> bool {
 
 /// Any error or warning.
 pub fn is_complaint(line: &str) -> bool {
-    is_bug(line)
-        || ["ERROR:", "WARNING:", "SHADER ERROR:"]
-            .iter()
-            .any(|kind| line.starts_with(kind))
+    is_bug(line) || ["ERROR:", "WARNING:", "SHADER ERROR:"].iter().any(|kind| line.starts_with(kind))
 }
 
 /// A report, on exit, of objects, resources or RIDs that were never freed.
@@ -28,9 +25,8 @@ pub fn is_leak(line: &str) -> bool {
 
 /// The log, indented, less the middle of one that an error in every frame has made long.
 pub fn excerpt(lines: &[String]) -> String {
-    let indent = |lines: &[String]| -> String {
-        lines.iter().map(|line| format!("\n    | {line}")).collect()
-    };
+    let indent =
+        |lines: &[String]| -> String { lines.iter().map(|line| format!("\n    | {line}")).collect() };
     match lines.len().saturating_sub(2 * EXCERPT_LINES) {
         0 => indent(lines),
         omitted => format!(
@@ -47,19 +43,11 @@ mod tests {
 
     #[test]
     fn script_errors_and_panics_are_bugs_and_plain_errors_are_not() {
-        assert!(is_bug(
-            "SCRIPT ERROR: Invalid call. Nonexistent function 'walk'."
-        ));
-        assert!(is_bug(
-            "ERROR: [panic rust/core/src/world.rs:12]  index out of bounds"
-        ));
+        assert!(is_bug("SCRIPT ERROR: Invalid call. Nonexistent function 'walk'."));
+        assert!(is_bug("ERROR: [panic rust/core/src/world.rs:12]  index out of bounds"));
         assert!(is_bug("thread '<unnamed>' panicked at src/lib.rs:3:5:"));
-        assert!(!is_bug(
-            "ERROR: LcpZone \"Bar\": no role is named \"panic\"."
-        ));
-        assert!(is_complaint(
-            "ERROR: LcpZone \"Bar\": no role is named \"panic\"."
-        ));
+        assert!(!is_bug("ERROR: LcpZone \"Bar\": no role is named \"panic\"."));
+        assert!(is_complaint("ERROR: LcpZone \"Bar\": no role is named \"panic\"."));
         assert!(!is_complaint("Bar: 3 adults"));
     }
 
@@ -73,9 +61,7 @@ mod tests {
         ] {
             assert!(is_leak(line), "{line}");
         }
-        assert!(!is_leak(
-            "WARNING: CrowdManager \"Crowd\": there is no zone."
-        ));
+        assert!(!is_leak("WARNING: CrowdManager \"Crowd\": there is no zone."));
         assert!(!is_leak("12 people wait at exit B"));
     }
 

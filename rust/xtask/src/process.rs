@@ -53,11 +53,7 @@ pub fn stop_children_on_interrupt() -> Result<()> {
 }
 
 /// Runs `command` for at most `limit`, calling `on_line` with each line as it is printed.
-pub fn watch(
-    command: Command,
-    limit: Duration,
-    mut on_line: impl FnMut(&str),
-) -> Result<Transcript> {
+pub fn watch(command: Command, limit: Duration, mut on_line: impl FnMut(&str)) -> Result<Transcript> {
     let (mut child, output) = start(command)?;
     let mut lines = Vec::new();
     let mut record = |line: String| {
@@ -88,16 +84,12 @@ pub fn watch(
 /// Takes the command, because it holds the pipe open for as long as it lives.
 fn start(mut command: Command) -> Result<(Child, Receiver<String>)> {
     let (reader, writer) = io::pipe()?;
-    command
-        .stdin(Stdio::null())
-        .stdout(writer.try_clone()?)
-        .stderr(writer);
+    command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let mut watched = WATCHED.lock().unwrap();
-    let child = command
-        .spawn()
-        .with_context(|| format!("{} does not start", command.get_program().display()))?;
+    let child =
+        command.spawn().with_context(|| format!("{} does not start", command.get_program().display()))?;
     watched.push(child.id());
     Ok((child, read_lines(reader)))
 }
@@ -159,10 +151,7 @@ mod tests {
 
     #[test]
     fn both_streams_are_kept_in_order_with_the_exit_code() {
-        let run = watch_script(
-            "echo one; echo two >&2; printf three; exit 3",
-            Duration::MAX,
-        );
+        let run = watch_script("echo one; echo two >&2; printf three; exit 3", Duration::MAX);
         assert_eq!(run.lines, ["one", "two", "three"]);
         assert!(matches!(run.ending, Ending::Exited(status) if status.code() == Some(3)));
     }

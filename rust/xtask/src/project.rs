@@ -56,10 +56,7 @@ impl<'a> Project<'a> {
     fn list_extension(&self) -> Result<()> {
         let state = self.folder.join(".godot");
         fs_err::create_dir_all(&state)?;
-        fs_err::write(
-            state.join("extension_list.cfg"),
-            format!("res://{ADDON}/{MANIFEST}\n"),
-        )?;
+        fs_err::write(state.join("extension_list.cfg"), format!("res://{ADDON}/{MANIFEST}\n"))?;
         Ok(())
     }
 

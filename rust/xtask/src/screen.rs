@@ -18,9 +18,7 @@ pub enum Screen {
 impl Screen {
     /// A screen for tests that draw. Xvfb comes first: it is alike everywhere and takes no focus.
     pub fn for_drawing() -> Option<Self> {
-        let has_xvfb = ["xvfb-run", "xauth"]
-            .iter()
-            .all(|program| which::which(program).is_ok());
+        let has_xvfb = ["xvfb-run", "xauth"].iter().all(|program| which::which(program).is_ok());
         if cfg!(target_os = "linux") && has_xvfb {
             Some(Self::Virtual)
         } else {

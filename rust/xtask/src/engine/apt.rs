@@ -25,28 +25,17 @@ pub fn download(packages: &[&str], folder: &Path) -> Result<Vec<PathBuf>> {
     fs_err::create_dir_all(folder.join("lists/partial"))?;
     // With nothing counted as installed, no dependency is left out.
     fs_err::write(folder.join("status"), "")?;
-    let source = format!(
-        "deb [signed-by={KEYRING}] {} {SUITE} main\n",
-        system_mirror()?
-    );
+    let source = format!("deb [signed-by={KEYRING}] {} {SUITE} main\n", system_mirror()?);
     fs_err::write(folder.join("sources.list"), source)?;
     let settings = folder.join("apt.conf");
     fs_err::write(&settings, private_settings(folder))?;
 
-    apt_get(
-        &settings,
-        "Reading the package list of Debian testing",
-        &["update"],
-    )?;
+    apt_get(&settings, "Reading the package list of Debian testing", &["update"])?;
     let install = [&["install", "--download-only"], packages].concat();
     apt_get(&settings, "Downloading Godot and its libraries", &install)?;
 
-    let files = files::list(&archives)?
-        .into_iter()
-        .map(|file| archives.join(file));
-    Ok(files
-        .filter(|file| file.extension().is_some_and(|end| end == "deb"))
-        .collect())
+    let files = files::list(&archives)?.into_iter().map(|file| archives.join(file));
+    Ok(files.filter(|file| file.extension().is_some_and(|end| end == "deb")).collect())
 }
 
 /// Read after the system's settings: its proxies stay, while its pins and hooks go.
@@ -77,10 +66,7 @@ Acquire::Retries "3";
 
 fn apt_get(settings: &Path, title: &str, args: &[&str]) -> Result<()> {
     let mut command = Command::new("apt-get");
-    command
-        .args(["-qq", "--yes", "--config-file"])
-        .arg(settings)
-        .args(args);
+    command.args(["-qq", "--yes", "--config-file"]).arg(settings).args(args);
     let bar = progress::steps(title, 100);
     let mut run = process::watch(command, TIME_LIMIT, |line| {
         if let Some(percent) = percent_done(line) {
@@ -101,47 +87,27 @@ fn apt_get(settings: &Path, title: &str, args: &[&str]) -> Result<()> {
 
 /// Reads a status line of the form `dlstatus:FILE NUMBER:PERCENT:TEXT`.
 fn percent_done(line: &str) -> Option<u64> {
-    line.strip_prefix("dlstatus:")?
-        .split([':', '.'])
-        .nth(1)?
-        .parse()
-        .ok()
+    line.strip_prefix("dlstatus:")?.split([':', '.']).nth(1)?.parse().ok()
 }
 
 fn system_mirror() -> Result<String> {
     let shell = Shell::new()?;
     let format = "$(REPO_URI) $(RELEASE) $(COMPONENT)";
     // Without release information apt answers from its sources, even if it was never updated.
-    let sources = cmd!(
-        shell,
-        "apt-get indextargets --no-release-info --format {format}"
-    )
-    .read()?;
+    let sources = cmd!(shell, "apt-get indextargets --no-release-info --format {format}").read()?;
     let mirror = pick_mirror(&sources).map(str::to_owned);
     mirror.context("apt's sources name no mirror of Debian. Add one to /etc/apt/sources.list")
 }
 
 /// Tells Debian's main archive from its security archive and from vendors' repositories.
 fn pick_mirror(sources: &str) -> Option<&str> {
-    let releases = [
-        "oldstable",
-        "stable",
-        "testing",
-        "unstable",
-        "bookworm",
-        "trixie",
-        SUITE,
-        "sid",
-    ];
+    let releases = ["oldstable", "stable", "testing", "unstable", "bookworm", "trixie", SUITE, "sid"];
     let candidates = sources.lines().filter_map(|source| {
         let (address, rest) = source.split_once(' ')?;
-        releases
-            .contains(&rest.strip_suffix(" main")?)
-            .then_some(address)
+        releases.contains(&rest.strip_suffix(" main")?).then_some(address)
     });
     // Cloud images name a file of mirrors, debian.list, in place of an address.
-    candidates
-        .min_by_key(|address| !address.ends_with("/debian/") && !address.contains("/debian.list"))
+    candidates.min_by_key(|address| !address.ends_with("/debian/") && !address.contains("/debian.list"))
 }
 
 #[cfg(test)]
@@ -154,27 +120,17 @@ mod tests {
             https://vendor.example/linux/debian/ bookworm stable\n\
             https://vendor.example/debian/ any main\n";
         assert_eq!(pick_mirror(others), None);
-        for mirror in [
-            "http://mirror.example/debian/",
-            "mirror+file:/etc/apt/mirrors/debian.list/",
-        ] {
-            let sources =
-                format!("{others}https://app.example/deb/ stable main\n{mirror} trixie main");
+        for mirror in ["http://mirror.example/debian/", "mirror+file:/etc/apt/mirrors/debian.list/"] {
+            let sources = format!("{others}https://app.example/deb/ stable main\n{mirror} trixie main");
             assert_eq!(pick_mirror(&sources), Some(mirror));
         }
         let company = "http://company.example/apt-proxy/";
-        assert_eq!(
-            pick_mirror(&format!("{others}{company} bookworm main")),
-            Some(company)
-        );
+        assert_eq!(pick_mirror(&format!("{others}{company} bookworm main")), Some(company));
     }
 
     #[test]
     fn progress_is_told_from_messages() {
-        assert_eq!(
-            percent_done("dlstatus:7:42.8571:Retrieving file 7 of 120"),
-            Some(42)
-        );
+        assert_eq!(percent_done("dlstatus:7:42.8571:Retrieving file 7 of 120"), Some(42));
         assert_eq!(percent_done("E: Unable to locate package godot"), None);
     }
 }

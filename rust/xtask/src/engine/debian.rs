@@ -17,14 +17,8 @@ use super::{apt, progress};
 const PROGRAMS: [&str; 3] = ["godot", "godot-template-debug", "godot-template-release"];
 
 /// Mesa, which Godot loads at run time. It draws in software where there is no GPU.
-const DRIVERS: [&str; 6] = [
-    "libegl1",
-    "libgl1",
-    "libgl1-mesa-dri",
-    "libglx-mesa0",
-    "libvulkan1",
-    "mesa-vulkan-drivers",
-];
+const DRIVERS: [&str; 6] =
+    ["libegl1", "libgl1", "libgl1-mesa-dri", "libglx-mesa0", "libvulkan1", "mesa-vulkan-drivers"];
 
 /// Libraries that come with a search path of their own, which hides the program's.
 const SELF_SEARCHING: [&str; 2] = ["libpulse", "libLLVM"];
@@ -50,17 +44,9 @@ pub fn fetch(cache: &Path) -> Result<PathBuf> {
     let downloads = home.join("apt");
     let root = home.join("root");
     let libraries = root.join(format!("usr/lib/{ARCH}-linux-gnu"));
-    let packages = apt::download(
-        &[&PROGRAMS[..], &DRIVERS, &["patchelf"]].concat(),
-        &downloads,
-    )?;
-    for package in packages
-        .iter()
-        .progress_with(progress::steps("Unpacking", packages.len() as u64))
-    {
-        cmd!(shell, "dpkg-deb --extract {package} {root}")
-            .quiet()
-            .run()?;
+    let packages = apt::download(&[&PROGRAMS[..], &DRIVERS, &["patchelf"]].concat(), &downloads)?;
+    for package in packages.iter().progress_with(progress::steps("Unpacking", packages.len() as u64)) {
+        cmd!(shell, "dpkg-deb --extract {package} {root}").quiet().run()?;
     }
     shell.remove_path(&downloads)?;
     bind_to_own_libraries(&shell, &root, &libraries)?;
@@ -75,26 +61,16 @@ pub fn fetch(cache: &Path) -> Result<PathBuf> {
 /// Writes the folder's loader and libraries into the programs. Setting `LD_LIBRARY_PATH` instead
 /// would force that libc on every system program that Godot starts.
 fn bind_to_own_libraries(shell: &Shell, root: &Path, libraries: &Path) -> Result<()> {
-    let loader = starting_with(libraries, "ld-linux-")?
-        .pop()
-        .context("libc came without a loader")?;
+    let loader = starting_with(libraries, "ld-linux-")?.pop().context("libc came without a loader")?;
     let patchelf = root.join("usr/bin/patchelf");
     // patchelf is from testing too, so it also has to run on that libc.
     let patch = || cmd!(shell, "{loader} --library-path {libraries} {patchelf}").quiet();
 
     let search_path = std::env::join_paths([libraries, &libraries.join("pulseaudio")])?;
     for program in PROGRAMS.map(|name| root.join("usr/bin").join(name)) {
-        patch()
-            .arg("--set-interpreter")
-            .arg(&loader)
-            .arg(&program)
-            .run()?;
+        patch().arg("--set-interpreter").arg(&loader).arg(&program).run()?;
         // An RPATH is inherited by the libraries that the program loads, and a RUNPATH is not.
-        patch()
-            .args(["--force-rpath", "--set-rpath"])
-            .arg(&search_path)
-            .arg(&program)
-            .run()?;
+        patch().args(["--force-rpath", "--set-rpath"]).arg(&search_path).arg(&program).run()?;
     }
     for prefix in SELF_SEARCHING {
         for library in starting_with(libraries, prefix)? {

@@ -20,14 +20,7 @@ pub use self::version::Version;
 use crate::{log, process};
 
 /// What installers and package managers call the program.
-const NAMES: [&str; 6] = [
-    "godot",
-    "godot4",
-    "godot-4",
-    "Godot",
-    "godot-mono",
-    "org.godotengine.Godot",
-];
+const NAMES: [&str; 6] = ["godot", "godot4", "godot-4", "Godot", "godot-mono", "org.godotengine.Godot"];
 
 const VERSION_TIME_LIMIT: Duration = Duration::from_secs(60);
 
@@ -48,10 +41,7 @@ impl Godot {
                 )
             });
         }
-        let on_path = NAMES
-            .iter()
-            .filter_map(|name| which::which_all(name).ok())
-            .flatten();
+        let on_path = NAMES.iter().filter_map(|name| which::which_all(name).ok()).flatten();
         Self::first_usable(on_path, oldest).map_or_else(|| Self::cached(oldest), Ok)
     }
 
@@ -60,8 +50,7 @@ impl Godot {
     }
 
     fn named(name: &OsStr, oldest: Version) -> Result<Self> {
-        let program =
-            which::which(name).map_err(|_| anyhow!("{} is not a program", name.display()));
+        let program = which::which(name).map_err(|_| anyhow!("{} is not a program", name.display()));
         Self::checked(&program?, oldest)
     }
 
@@ -82,9 +71,7 @@ impl Godot {
                 cache.display()
             )
         };
-        fetch(&cache)
-            .and_then(|program| Self::checked(&program, oldest))
-            .map_err(failure)
+        fetch(&cache).and_then(|program| Self::checked(&program, oldest)).map_err(failure)
     }
 
     fn checked(program: &Path, oldest: Version) -> Result<Self> {
@@ -92,30 +79,16 @@ impl Godot {
         let mut command = Command::new(&path);
         command.args(["--headless", "--version"]);
         let run = process::watch(command, VERSION_TIME_LIMIT, |_| ())?;
-        let version = run
-            .lines
-            .iter()
-            .find_map(|line| Version::parse(line))
-            .with_context(|| {
-                format!(
-                    "{} prints no Godot version{}",
-                    path.display(),
-                    log::excerpt(&run.lines)
-                )
-            })?;
-        ensure!(
-            version >= oldest,
-            "{} is Godot {version}, older than {oldest}",
-            path.display()
-        );
+        let version = run.lines.iter().find_map(|line| Version::parse(line)).with_context(|| {
+            format!("{} prints no Godot version{}", path.display(), log::excerpt(&run.lines))
+        })?;
+        ensure!(version >= oldest, "{} is Godot {version}, older than {oldest}", path.display());
         Ok(Self { path })
     }
 }
 
 fn cache_folder() -> Result<PathBuf> {
-    let chosen = env::var_os("XDG_CACHE_HOME")
-        .map(PathBuf::from)
-        .filter(|path| path.is_absolute());
+    let chosen = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
     let caches = chosen.or_else(dirs::cache_dir).context(
         "there is no cache folder to fetch Godot into. Set XDG_CACHE_HOME, or set GODOT to a Godot",
     )?;
@@ -171,14 +144,8 @@ mod tests {
     fn a_named_godot_that_will_not_do_is_refused_with_the_cause() {
         let folder = TempDir::new().unwrap();
         for (program, cause) in [
-            (
-                program_printing(&folder, "old", "3.5.2.stable"),
-                "is Godot 3.5, older than 4.5",
-            ),
-            (
-                program_printing(&folder, "other", "hello"),
-                "prints no Godot version\n    | hello",
-            ),
+            (program_printing(&folder, "old", "3.5.2.stable"), "is Godot 3.5, older than 4.5"),
+            (program_printing(&folder, "other", "hello"), "prints no Godot version\n    | hello"),
             (folder.path().join("missing"), "is not a program"),
         ] {
             let error = Godot::named(program.as_os_str(), OLDEST).unwrap_err();

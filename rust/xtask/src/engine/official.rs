@@ -38,14 +38,8 @@ impl Release {
             ("linux", "x86_64") => (name("linux.x86_64.zip"), name("linux.x86_64")),
             ("linux", "aarch64") => (name("linux.arm64.zip"), name("linux.arm64")),
             ("windows", "x86_64") => (name("win64.exe.zip"), name("win64_console.exe")),
-            ("windows", "aarch64") => (
-                name("windows_arm64.exe.zip"),
-                name("windows_arm64_console.exe"),
-            ),
-            ("macos", _) => (
-                name("macos.universal.zip"),
-                "Godot.app/Contents/MacOS/Godot".into(),
-            ),
+            ("windows", "aarch64") => (name("windows_arm64.exe.zip"), name("windows_arm64_console.exe")),
+            ("macos", _) => (name("macos.universal.zip"), "Godot.app/Contents/MacOS/Godot".into()),
             _ => bail!("no official release is known for {os} on {arch}"),
         };
         Ok(Self {
@@ -89,15 +83,8 @@ impl Release {
 
     fn download(&self, file: &str) -> Result<Vec<u8>> {
         let url = format!("{}/{file}", self.address);
-        let reply = self
-            .client
-            .get(&url)
-            .call()
-            .with_context(|| format!("cannot get {url}"))?;
-        let bar = progress::bytes(
-            &format!("Downloading {file}"),
-            reply.body().content_length(),
-        );
+        let reply = self.client.get(&url).call().with_context(|| format!("cannot get {url}"))?;
+        let bar = progress::bytes(&format!("Downloading {file}"), reply.body().content_length());
         let mut content = Vec::new();
         bar.wrap_read(reply.into_body().into_reader())
             .read_to_end(&mut content)
@@ -107,18 +94,11 @@ impl Release {
 }
 
 fn client(proxy: Option<Proxy>) -> Agent {
-    #[expect(
-        deprecated,
-        reason = "ring has no post-quantum secrecy, and the download is public"
-    )]
+    #[expect(deprecated, reason = "ring has no post-quantum secrecy, and the download is public")]
     let ring = Arc::new(rustls::crypto::ring::default_provider());
     Agent::config_builder()
         .proxy(proxy)
-        .tls_config(
-            TlsConfig::builder()
-                .unversioned_rustls_crypto_provider(ring)
-                .build(),
-        )
+        .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())
         .timeout_connect(Some(CONNECT_TIME_LIMIT))
         .timeout_global(Some(DOWNLOAD_TIME_LIMIT))
         .build()
@@ -128,9 +108,7 @@ fn client(proxy: Option<Proxy>) -> Agent {
 /// Looks `file` up in the output of `sha512sum`.
 fn listed_checksum<'a>(checksums: &'a str, file: &str) -> Option<&'a str> {
     let mut entries = checksums.lines().filter_map(|line| line.split_once(' '));
-    entries
-        .find(|(_, name)| name.trim() == file)
-        .map(|(checksum, _)| checksum)
+    entries.find(|(_, name)| name.trim() == file).map(|(checksum, _)| checksum)
 }
 
 #[cfg(test)]

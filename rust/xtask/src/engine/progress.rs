@@ -3,11 +3,7 @@
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 pub fn bytes(title: &str, total: Option<u64>) -> ProgressBar {
-    bar(
-        title,
-        total,
-        "{wide_bar} {bytes} of {total_bytes}, {eta} left",
-    )
+    bar(title, total, "{wide_bar} {bytes} of {total_bytes}, {eta} left")
 }
 
 #[cfg(target_os = "linux")]

@@ -18,9 +18,7 @@ impl Version {
         let mut parts = line.trim().split('.');
         let version = Self::new(parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
         // A status such as `stable` or `rc1` tells Godot from other programs that print numbers.
-        parts
-            .any(|part| part.starts_with(char::is_alphabetic))
-            .then_some(version)
+        parts.any(|part| part.starts_with(char::is_alphabetic)).then_some(version)
     }
 }
 
@@ -42,23 +40,13 @@ mod tests {
             ("4.10.rc1.official.0123abcde", 4, 10),
             ("3.2.3.stable.custom_build", 3, 2),
         ] {
-            assert_eq!(
-                Version::parse(line),
-                Some(Version::new(major, minor)),
-                "{line}"
-            );
+            assert_eq!(Version::parse(line), Some(Version::new(major, minor)), "{line}");
         }
     }
 
     #[test]
     fn other_lines_are_not_versions() {
-        for line in [
-            "",
-            "4",
-            "10.9.2",
-            "Python 3.11.7",
-            "WARNING: Started as root. Take care.",
-        ] {
+        for line in ["", "4", "10.9.2", "Python 3.11.7", "WARNING: Started as root. Take care."] {
             assert_eq!(Version::parse(line), None, "{line}");
         }
     }

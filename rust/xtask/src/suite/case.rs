@@ -22,22 +22,14 @@ struct Needs {
 impl Needs {
     fn of(script: &str) -> Self {
         let says = |marker| script.lines().any(|line| line.starts_with(marker));
-        Self {
-            display: says("## Needs a display"),
-            editor: says("## Runs in the editor"),
-        }
+        Self { display: says("## Needs a display"), editor: says("## Runs in the editor") }
     }
 }
 
 pub fn run_all(tests: &Project, filter: Option<&str>, data: Option<&Path>) -> Result<Tally> {
     let mut scripts = files::list(&tests.folder.join("cases"))?;
-    scripts.retain(|file| {
-        file.components().count() == 1 && file.extension().is_some_and(|end| end == "gd")
-    });
-    ensure!(
-        !scripts.is_empty(),
-        "there is no script to run. Restore them from the repository"
-    );
+    scripts.retain(|file| file.components().count() == 1 && file.extension().is_some_and(|end| end == "gd"));
+    ensure!(!scripts.is_empty(), "there is no script to run. Restore them from the repository");
     let mut tally = Tally::default();
     for script in scripts {
         let name = format!("cases/{}", script.display());
@@ -49,23 +41,15 @@ pub fn run_all(tests: &Project, filter: Option<&str>, data: Option<&Path>) -> Re
 
 fn run(tests: &Project, name: &str, filter: Option<&str>, data: Option<&Path>) -> Result<Tally> {
     let needs = Needs::of(&fs_err::read_to_string(tests.folder.join(name))?);
-    let screen = if needs.display {
-        Screen::for_drawing()
-    } else {
-        Some(Screen::Headless)
-    };
+    let screen = if needs.display { Screen::for_drawing() } else { Some(Screen::Headless) };
     let Some(screen) = screen else {
         println!("skip {name}: it needs a display. Install the packages xvfb and xauth to run it");
         return Ok(Tally::SKIPPED);
     };
 
     let mut godot = tests.command(screen);
-    godot
-        .env_remove(FILTER_VARIABLE)
-        .envs(filter.map(|filter| (FILTER_VARIABLE, filter)));
-    godot
-        .env_remove(DATA_VARIABLE)
-        .envs(data.map(|data| (DATA_VARIABLE, data)));
+    godot.env_remove(FILTER_VARIABLE).envs(filter.map(|filter| (FILTER_VARIABLE, filter)));
+    godot.env_remove(DATA_VARIABLE).envs(data.map(|data| (DATA_VARIABLE, data)));
     let show_outcome = |line: &str| {
         if protocol::outcome(line).is_some() {
             println!("{line}");
@@ -96,19 +80,7 @@ mod tests {
     #[test]
     fn a_need_counts_only_at_the_start_of_a_line() {
         let script = "extends SceneTree\n## Needs a display: it draws.\n\t## Runs in the editor\n";
-        assert_eq!(
-            Needs::of(script),
-            Needs {
-                display: true,
-                editor: false
-            }
-        );
-        assert_eq!(
-            Needs::of("## Runs in the editor."),
-            Needs {
-                display: false,
-                editor: true
-            }
-        );
+        assert_eq!(Needs::of(script), Needs { display: true, editor: false });
+        assert_eq!(Needs::of("## Runs in the editor."), Needs { display: false, editor: true });
     }
 }

@@ -27,10 +27,7 @@ gdscript/warnings/directory_rules={"res://addons": 1}
 "#;
 
 pub fn checks_matching(filter: &str) -> Vec<Check> {
-    CHECKS
-        .into_iter()
-        .filter(|(name, _)| name.contains(filter))
-        .collect()
+    CHECKS.into_iter().filter(|(name, _)| name.contains(filter)).collect()
 }
 
 pub fn run(demo: &Project, checks: &[Check]) -> Tally {
@@ -49,16 +46,10 @@ fn runs_headless(demo: &Project) -> Result<()> {
 /// Loads every script in a copy of the project, whose settings can be made strict.
 fn scripts_are_typed(demo: &Project) -> Result<()> {
     let scratch = TempDir::new()?;
-    let copy = Project {
-        godot: demo.godot,
-        folder: scratch.path().into(),
-    };
+    let copy = Project { godot: demo.godot, folder: scratch.path().into() };
     files::mirror(&demo.folder, &copy.folder)?;
     fs_err::write(copy.folder.join("override.cfg"), STRICT_SETTINGS)?;
-    fs_err::write(
-        copy.folder.join("load_scripts.gd"),
-        include_str!("load_scripts.gd"),
-    )?;
+    fs_err::write(copy.folder.join("load_scripts.gd"), include_str!("load_scripts.gd"))?;
     let mut godot = copy.command(Screen::Headless);
     godot.args(["-s", "res://load_scripts.gd"]);
     expect_no_complaint(godot)
@@ -66,11 +57,7 @@ fn scripts_are_typed(demo: &Project) -> Result<()> {
 
 fn expect_no_complaint(godot: Command) -> Result<()> {
     let run = process::watch(godot, TIME_LIMIT, |_| ())?;
-    let complaint = run
-        .lines
-        .iter()
-        .find(|line| log::is_complaint(line))
-        .cloned();
+    let complaint = run.lines.iter().find(|line| log::is_complaint(line)).cloned();
     if let Some(cause) = complaint.or_else(|| run.bad_ending()) {
         bail!("{cause}{}", log::excerpt(&run.lines));
     }

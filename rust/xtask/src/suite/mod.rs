@@ -27,11 +27,7 @@ pub fn run(repository: &Repository, filter: Option<&str>) -> ExitCode {
         println!("No test ran. The filter must be part of a test's name.");
     }
     println!("\n{tally}");
-    if tally.is_success() {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    }
+    if tally.is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 fn run_in_godot(repository: &Repository, filter: Option<&str>) -> Result<Tally> {
@@ -40,8 +36,7 @@ fn run_in_godot(repository: &Repository, filter: Option<&str>) -> Result<Tally> 
     let prepare = |folder| Project::prepare(&godot, folder, &repository.addon());
 
     let data = repository.outside_data();
-    let cases = prepare(repository.tests())
-        .and_then(|tests| case::run_all(&tests, filter, data.as_deref()));
+    let cases = prepare(repository.tests()).and_then(|tests| case::run_all(&tests, filter, data.as_deref()));
     let mut tally = settle("tests/cases", cases);
 
     let checks = city::checks_matching(filter.unwrap_or_default());

@@ -21,16 +21,10 @@ pub fn outcome(line: &str) -> Option<Tally> {
 /// That fault counts as one more failure.
 pub fn judge(run: &Transcript) -> (Tally, Option<String>) {
     let mut tally = Tally::default();
-    run.lines
-        .iter()
-        .filter_map(|line| outcome(line))
-        .for_each(|test| tally += test);
+    run.lines.iter().filter_map(|line| outcome(line)).for_each(|test| tally += test);
 
     let engine_line = |is_fault: fn(&str) -> bool| {
-        run.lines
-            .iter()
-            .find(|line| outcome(line).is_none() && is_fault(line))
-            .cloned()
+        run.lines.iter().find(|line| outcome(line).is_none() && is_fault(line)).cloned()
     };
     let is_done = run.lines.iter().any(|line| line == "done");
     let fault = engine_line(log::is_bug)
@@ -54,10 +48,7 @@ mod tests {
     const SUCCESS: fn() -> Ending = || Ending::Exited(ExitStatus::default());
 
     fn judged(log: &str, ending: Ending) -> (Tally, Option<String>) {
-        judge(&Transcript {
-            lines: log.lines().map(String::from).collect(),
-            ending,
-        })
+        judge(&Transcript { lines: log.lines().map(String::from).collect(), ending })
     }
 
     #[test]
@@ -81,20 +72,14 @@ mod tests {
             "WARNING: ObjectDB instances leaked at exit (run with --verbose for details).",
         ] {
             let log = format!("ok walks\ndone\n{fault}\n{fault}");
-            assert_eq!(
-                judged(&log, SUCCESS()),
-                (Tally::new(1, 1, 0), Some(fault.into()))
-            );
+            assert_eq!(judged(&log, SUCCESS()), (Tally::new(1, 1, 0), Some(fault.into())));
         }
     }
 
     #[test]
     fn a_script_that_stops_early_fails() {
         let fault = Some("ended without printing `done`".into());
-        assert_eq!(
-            judged("ok is_done", SUCCESS()),
-            (Tally::new(1, 1, 0), fault)
-        );
+        assert_eq!(judged("ok is_done", SUCCESS()), (Tally::new(1, 1, 0), fault));
     }
 
     #[test]

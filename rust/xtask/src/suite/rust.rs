@@ -14,14 +14,7 @@ use crate::repository::Repository;
 pub fn run(repository: &Repository, filter: Option<&str>) -> Result<Tally> {
     // The extension works only inside Godot, and is tested there.
     let mut cargo = cargo::command(repository)
-        .args([
-            "test",
-            "--workspace",
-            "--exclude",
-            "gentio",
-            "--no-fail-fast",
-            "--",
-        ])
+        .args(["test", "--workspace", "--exclude", "gentio", "--no-fail-fast", "--"])
         .args(filter)
         .stdout(Stdio::piped())
         .spawn()
@@ -44,16 +37,8 @@ pub fn run(repository: &Repository, filter: Option<&str>) -> Result<Tally> {
 /// Reads the line that closes the output of each test program.
 fn parse_summary(line: &str) -> Option<Tally> {
     let (_verdict, counts) = line.strip_prefix("test result: ")?.split_once(". ")?;
-    let count = |kind| {
-        counts
-            .split("; ")
-            .find_map(|part| part.strip_suffix(kind)?.parse().ok())
-    };
-    Some(Tally::new(
-        count(" passed")?,
-        count(" failed")?,
-        count(" ignored")?,
-    ))
+    let count = |kind| counts.split("; ").find_map(|part| part.strip_suffix(kind)?.parse().ok());
+    Some(Tally::new(count(" passed")?, count(" failed")?, count(" ignored")?))
 }
 
 #[cfg(test)]
@@ -69,11 +54,7 @@ mod tests {
 
     #[test]
     fn other_lines_count_for_nothing() {
-        for line in [
-            "running 3 tests",
-            "test result::is_kept ... ok",
-            "3 passed; 0 failed",
-        ] {
+        for line in ["running 3 tests", "test result::is_kept ... ok", "3 passed; 0 failed"] {
             assert_eq!(parse_summary(line), None, "{line}");
         }
     }

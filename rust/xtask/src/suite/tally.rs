@@ -16,11 +16,7 @@ impl Tally {
     pub const SKIPPED: Self = Self::new(0, 0, 1);
 
     pub const fn new(passed: u32, failed: u32, skipped: u32) -> Self {
-        Self {
-            passed,
-            failed,
-            skipped,
-        }
+        Self { passed, failed, skipped }
     }
 
     /// A run that tested nothing is no success.
@@ -54,10 +50,7 @@ mod tests {
     #[test]
     fn skipped_tests_are_mentioned_only_if_there_are_any() {
         assert_eq!(Tally::new(3, 0, 0).to_string(), "3 passed, 0 failed");
-        assert_eq!(
-            Tally::new(3, 1, 2).to_string(),
-            "3 passed, 1 failed, 2 skipped"
-        );
+        assert_eq!(Tally::new(3, 1, 2).to_string(), "3 passed, 1 failed, 2 skipped");
     }
 
     #[test]

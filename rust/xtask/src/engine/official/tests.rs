@@ -14,16 +14,14 @@ const CONTENT: &[u8] = b"the engine";
 
 fn archive_holding(name: &str) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    zip.start_file(name, SimpleFileOptions::default().unix_permissions(0o755))
-        .unwrap();
+    zip.start_file(name, SimpleFileOptions::default().unix_permissions(0o755)).unwrap();
     zip.write_all(CONTENT).unwrap();
     zip.finish().unwrap().into_inner()
 }
 
 fn reply(status: &str, body: &[u8]) -> Vec<u8> {
     let length = body.len();
-    let head =
-        format!("HTTP/1.1 {status}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n");
+    let head = format!("HTTP/1.1 {status}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n");
     [head.as_bytes(), body].concat()
 }
 
@@ -33,13 +31,7 @@ fn found(body: &[u8]) -> Vec<u8> {
 
 fn checksums_for(archive: &[u8]) -> Vec<u8> {
     let checksum = hex::encode(Sha512::digest(archive));
-    found(
-        format!(
-            "{}  {ARCHIVE}.sig\n{checksum}  {ARCHIVE}\n",
-            "0".repeat(128)
-        )
-        .as_bytes(),
-    )
+    found(format!("{}  {ARCHIVE}.sig\n{checksum}  {ARCHIVE}\n", "0".repeat(128)).as_bytes())
 }
 
 /// A release on a local server that gives each of the two raw replies once, and then closes.
@@ -56,11 +48,7 @@ fn release_serving(checksums: Vec<u8>, archive: Vec<u8>) -> Release {
         }
     });
     let client = client(None);
-    Release {
-        address,
-        client,
-        ..Release::for_platform("linux", "x86_64").unwrap()
-    }
+    Release { address, client, ..Release::for_platform("linux", "x86_64").unwrap() }
 }
 
 #[track_caller]
@@ -127,8 +115,5 @@ fn an_archive_without_the_program_is_refused() {
 #[test]
 fn a_platform_without_a_release_is_named() {
     let error = Release::for_platform("freebsd", "x86_64").err().unwrap();
-    assert_eq!(
-        error.to_string(),
-        "no official release is known for freebsd on x86_64"
-    );
+    assert_eq!(error.to_string(), "no official release is known for freebsd on x86_64");
 }
