@@ -1,0 +1,50 @@
+//! The nodes that a user adds to a scene.
+
+mod manager;
+mod role;
+mod zone;
+
+use std::hash::{DefaultHasher, Hasher};
+
+use godot::obj::{Bounds, bounds};
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+
+pub use self::manager::CrowdManager;
+pub use self::role::AgentRole;
+pub use self::zone::LcpZone;
+
+/// A number that changes when `nodes` do, in any way that `feed` tells of.
+pub fn fingerprint<T>(nodes: &[Gd<T>], feed: impl Fn(&T, &mut DefaultHasher)) -> u64
+where
+    T: GodotClass + Bounds<Declarer = bounds::DeclUser>,
+{
+    let mut hasher = DefaultHasher::new();
+    nodes.iter().for_each(|node| feed(&node.bind(), &mut hasher));
+    hasher.finish()
+}
+
+/// The nodes of one class that are in the same tree as `node`, in tree order.
+fn members<T: Inherits<Node>>(node: &Node, group: &str) -> Vec<Gd<T>> {
+    let Some(tree) = node.get_tree_or_null() else { return Vec::new() };
+    tree.get_nodes_in_group(group).iter_shared().filter_map(|member| member.try_cast().ok()).collect()
+}
+
+/// Whether `node` is `level` or lies under it.
+pub fn holds(level: &Gd<Node>, node: &Gd<Node>) -> bool {
+    level == node || level.is_ancestor_of(node)
+}
+
+/// The scene that owns `node`, else its parent, else the node itself.
+pub fn home(node: &Gd<Node>) -> Gd<Node> {
+    let is_edited_root = node.get_tree_or_null().and_then(|tree| tree.get_edited_scene_root()).as_ref() == Some(node);
+    let above = if is_edited_root { None } else { node.get_owner().or_else(|| node.get_parent()) };
+    above.unwrap_or_else(|| node.clone())
+}
+
+/// Takes a property that has no effect out of the inspector. It is still saved.
+fn hide_if(property: &mut PropertyInfo, names: &[&str], is_unused: bool) {
+    if is_unused && names.iter().any(|&name| property.property_name == name) {
+        property.usage = PropertyUsageFlags::NO_EDITOR;
+    }
+}

@@ -1,0 +1,225 @@
+//! `AgentRole`: one row of the role table.
+
+use std::hash::{Hash, Hasher};
+
+use gentio_core::{Role, Sex, SpeedModel};
+use godot::classes::INode;
+use godot::prelude::*;
+use godot::register::info::PropertyInfo;
+
+use super::{CrowdManager, hide_if};
+use crate::{convert, report};
+
+/// One kind of person in a crowd.
+///
+/// Add it as a child of a [CrowdManager]. The node's name is the role's name. A manager with no such
+/// child uses eight default roles. Age, height and weight apply to the people made after a change.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node)]
+pub struct AgentRole {
+    /// This role's part of the population, relative to the other roles' shares. With 0 its people come
+    /// only from [method CrowdManager.spawn].
+    #[export(range = (0.0, 10.0, 0.01, or_greater))]
+    #[init(val = 1.0)]
+    share: f32,
+
+    /// Other names that this role answers to, in [member LcpZone.interests] and
+    /// [method CrowdManager.spawn]. Letter case does not matter.
+    #[export]
+    tags: PackedStringArray,
+
+    /// The colour of its cubes.
+    #[export(color_no_alpha)]
+    #[init(val = color_of(&Role::default()))]
+    color: Color,
+
+    /// Its people walk only on regions and links that share a layer with this mask.
+    #[export(flags_3d_navigation)]
+    #[init(val = 1)]
+    navigation_layers: i64,
+
+    /// [constant SEX_ANY], [constant SEX_MALE] or [constant SEX_FEMALE].
+    #[export_group(name = "Body")]
+    #[export(enum = (Any = 0, Male = 1, Female = 2))]
+    #[var(set)]
+    sex: i64,
+
+    /// The lowest age, in years.
+    #[export(range = (0.0, 100.0, 1.0, or_greater, suffix = "years"))]
+    #[init(val = Role::default().age[0])]
+    age_min: f32,
+
+    /// The highest age, in years.
+    #[export(range = (0.0, 100.0, 1.0, or_greater, suffix = "years"))]
+    #[init(val = Role::default().age[1])]
+    age_max: f32,
+
+    /// The lowest height, in metres.
+    #[export(range = (0.1, 2.5, 0.01, or_greater, suffix = "m"))]
+    #[init(val = Role::default().height[0])]
+    height_min: f32,
+
+    /// The greatest height, in metres.
+    #[export(range = (0.1, 2.5, 0.01, or_greater, suffix = "m"))]
+    #[init(val = Role::default().height[1])]
+    height_max: f32,
+
+    /// The lowest weight, in kilograms.
+    #[export(range = (1.0, 200.0, 0.5, or_greater, suffix = "kg"))]
+    #[init(val = Role::default().weight[0])]
+    weight_min: f32,
+
+    /// The greatest weight, in kilograms.
+    #[export(range = (1.0, 200.0, 0.5, or_greater, suffix = "kg"))]
+    #[init(val = Role::default().weight[1])]
+    weight_max: f32,
+
+    /// If true, height follows age and sex, and weight follows height, within the ranges above. If
+    /// false, each is drawn uniformly from its range.
+    #[export]
+    #[init(val = true)]
+    plausible_bodies: bool,
+
+    /// Where preferred speed comes from: one of the regressions of Samson et al. 2001, each of which
+    /// adds a term to the one before, or [constant SPEED_RANGE].
+    #[export_group(name = "Speed", prefix = "speed_")]
+    #[export(enum = (Sex = 0, Age = 1, Height = 2, Weight = 3, Range = 4))]
+    #[var(set)]
+    #[init(val = Self::SPEED_WEIGHT.into())]
+    speed_model: i64,
+
+    /// The standard deviation of each person's own difference from the model, in metres a second. Real
+    /// crowds show about 0.2.
+    #[export(range = (0.0, 1.0, 0.01, suffix = "m/s"))]
+    speed_scatter: f32,
+
+    /// The lowest preferred speed with [constant SPEED_RANGE], in metres a second.
+    #[export(range = (0.1, 5.0, 0.01, or_greater, suffix = "m/s"))]
+    #[init(val = Role::default().speed[0])]
+    speed_min: f32,
+
+    /// The highest preferred speed with [constant SPEED_RANGE], in metres a second.
+    #[export(range = (0.1, 5.0, 0.01, or_greater, suffix = "m/s"))]
+    #[init(val = Role::default().speed[1])]
+    speed_max: f32,
+
+    base: Base<Node>,
+}
+
+/// By the value of `sex`, and of `speed_model`.
+const SEXES: [Option<Sex>; 3] = [None, Some(Sex::Male), Some(Sex::Female)];
+const SPEED_MODELS: [SpeedModel; 5] =
+    [SpeedModel::Sex, SpeedModel::Age, SpeedModel::Height, SpeedModel::Weight, SpeedModel::Range];
+
+#[godot_api]
+impl AgentRole {
+    /// Men and women alike.
+    #[constant]
+    const SEX_ANY: i32 = 0;
+    /// Men and boys.
+    #[constant]
+    const SEX_MALE: i32 = 1;
+    /// Women and girls.
+    #[constant]
+    const SEX_FEMALE: i32 = 2;
+
+    /// Speed follows sex alone.
+    #[constant]
+    const SPEED_SEX: i32 = 0;
+    /// Speed follows sex and age.
+    #[constant]
+    const SPEED_AGE: i32 = 1;
+    /// Speed follows sex, age and height.
+    #[constant]
+    const SPEED_HEIGHT: i32 = 2;
+    /// Speed follows sex, age, height and weight.
+    #[constant]
+    const SPEED_WEIGHT: i32 = 3;
+    /// Speed is drawn between [member speed_min] and [member speed_max].
+    #[constant]
+    const SPEED_RANGE: i32 = 4;
+
+    #[func]
+    fn set_sex(&mut self, sex: i64) {
+        let is_valid = (0..SEXES.len() as i64).contains(&sex);
+        if report::accepts(&self.base(), "sex", sex, is_valid, "SEX_ANY, SEX_MALE or SEX_FEMALE") {
+            self.sex = sex;
+        }
+    }
+
+    #[func]
+    fn set_speed_model(&mut self, model: i64) {
+        let is_valid = (0..SPEED_MODELS.len() as i64).contains(&model);
+        if report::accepts(&self.base(), "speed_model", model, is_valid, "one of the SPEED_ constants") {
+            self.speed_model = model;
+            self.base_mut().notify_property_list_changed();
+        }
+    }
+}
+
+#[godot_api]
+impl INode for AgentRole {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let node = self.to_gd().upcast::<Node>();
+        let mut problems = self.to_role().problems();
+        let is_in_table = node.get_parent().is_some_and(|parent| parent.try_cast::<CrowdManager>().is_ok());
+        if !is_in_table && super::home(&node) != node {
+            problems.push("a role has no effect here. Make it a child of a CrowdManager".into());
+        }
+        report::configuration_warnings(problems)
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        hide_if(property, &["speed_min", "speed_max"], self.speed_model != Self::SPEED_RANGE.into());
+    }
+}
+
+impl AgentRole {
+    /// The roles that are children of `manager`.
+    pub fn under(manager: &Node) -> Vec<Gd<Self>> {
+        manager.get_children().iter_shared().filter_map(|child| child.try_cast().ok()).collect()
+    }
+
+    /// The table that `nodes` make: with none, the default one.
+    pub fn table(nodes: &[Gd<Self>]) -> Vec<Role> {
+        match nodes {
+            [] => Role::defaults(),
+            _ => nodes.iter().map(|node| node.bind().to_role()).collect(),
+        }
+    }
+
+    /// Feeds `hasher` all that `to_role` reads.
+    pub fn fingerprint(&self, hasher: &mut impl Hasher) {
+        let Color { r, g, b, a } = self.color;
+        let ranges = [self.age_min, self.age_max, self.height_min, self.height_max, self.weight_min, self.weight_max];
+        ranges.map(f32::to_bits).hash(hasher);
+        [self.share, self.speed_scatter, self.speed_min, self.speed_max, r, g, b, a].map(f32::to_bits).hash(hasher);
+        (self.sex, self.speed_model, self.navigation_layers, self.plausible_bodies).hash(hasher);
+        (self.base().instance_id(), self.base().get_name(), self.tags.as_slice()).hash(hasher);
+    }
+
+    fn to_role(&self) -> Role {
+        let Color { r, g, b, a } = self.color;
+        Role {
+            key: convert::key(&self.to_gd()),
+            name: self.base().get_name().to_string(),
+            tags: self.tags.as_slice().iter().map(GString::to_string).collect(),
+            share: self.share,
+            color: [r, g, b, a],
+            sex: SEXES[self.sex as usize],
+            age: [self.age_min, self.age_max],
+            height: [self.height_min, self.height_max],
+            weight: [self.weight_min, self.weight_max],
+            plausible_bodies: self.plausible_bodies,
+            speed_model: SPEED_MODELS[self.speed_model as usize],
+            speed_scatter: self.speed_scatter,
+            speed: [self.speed_min, self.speed_max],
+            layers: self.navigation_layers as u32,
+        }
+    }
+}
+
+pub fn color_of(role: &Role) -> Color {
+    let [r, g, b, a] = role.color;
+    Color { r, g, b, a }
+}

@@ -1,0 +1,46 @@
+//! Messages for the user. Each names the node, the cause and the mend.
+
+use std::fmt::Display;
+
+use godot::prelude::*;
+
+/// `problem` is "cause. Mend", with or without its last full stop.
+pub fn message(node: &Node, problem: impl Display) -> String {
+    format!("{} \"{}\": {}", node.get_class(), node.get_name(), finished(problem))
+}
+
+/// A problem as a sentence of its own, for where the node is already shown.
+pub fn sentence(problem: impl Display) -> String {
+    let problem = finished(problem);
+    let mut letters = problem.chars();
+    let first_word = problem.split(' ').next().unwrap_or_default();
+    match letters.next() {
+        Some(first) if !first_word.contains('_') => first.to_uppercase().chain(letters).collect(),
+        _ => problem,
+    }
+}
+
+pub fn configuration_warnings(problems: Vec<String>) -> PackedStringArray {
+    problems.into_iter().map(|problem| GString::from(&sentence(problem))).collect()
+}
+
+pub fn error(node: &Node, problem: impl Display) {
+    godot_error!("{}", message(node, problem));
+}
+
+pub fn warning(node: &Node, problem: impl Display) {
+    godot_warn!("{}", message(node, problem));
+}
+
+/// Whether `value` may be given to `property`. If not, says that it must be `allowed`.
+pub fn accepts(node: &Node, property: &str, value: impl Display, is_valid: bool, allowed: impl Display) -> bool {
+    if !is_valid {
+        error(node, format_args!("{property} cannot be {value}. Set it to {allowed}"));
+    }
+    is_valid
+}
+
+fn finished(problem: impl Display) -> String {
+    let problem = problem.to_string();
+    if problem.ends_with(['.', '?']) { problem } else { problem + "." }
+}
