@@ -33,7 +33,13 @@ pub fn warning(node: &Node, problem: impl Display) {
 }
 
 /// Whether `value` may be given to `property`. If not, says that it must be `allowed`.
-pub fn accepts(node: &Node, property: &str, value: impl Display, is_valid: bool, allowed: impl Display) -> bool {
+pub fn accepts(
+    node: &Node,
+    property: &str,
+    value: impl Display,
+    is_valid: bool,
+    allowed: impl Display,
+) -> bool {
     if !is_valid {
         error(node, format_args!("{property} cannot be {value}. Set it to {allowed}"));
     }

@@ -35,7 +35,12 @@ impl Default for Drawing {
         material.set_transparency(Transparency::ALPHA);
         material.set_cull_mode(CullMode::DISABLED);
         // A cell runs under houses and hills, and has to show there too.
-        for flag in [Flags::DISABLE_DEPTH_TEST, Flags::ALBEDO_FROM_VERTEX_COLOR, Flags::SRGB_VERTEX_COLOR, Flags::DISABLE_FOG] {
+        for flag in [
+            Flags::DISABLE_DEPTH_TEST,
+            Flags::ALBEDO_FROM_VERTEX_COLOR,
+            Flags::SRGB_VERTEX_COLOR,
+            Flags::DISABLE_FOG,
+        ] {
             material.set_flag(flag, true);
         }
         Self { material }
@@ -67,12 +72,15 @@ impl Drawing {
         }
 
         // Lines stay a pixel wide however far off the camera is.
-        let ends = |polygon: &[Vec2]| -> Vec<_> { sides(polygon).flatten().map(|at| canvas.local(at)).collect() };
+        let ends =
+            |polygon: &[Vec2]| -> Vec<_> { sides(polygon).flatten().map(|at| canvas.local(at)).collect() };
         let (mut shape, cell) = (ends(&outline), ends(cell));
         if zone.bind().is_box() {
             let up = Vector3::UP * 2.0 * zone.bind().reach().y;
             let feet = outline.iter().map(|&at| canvas.local(at));
-            shape.extend(feet.flat_map(|at| [at, at + up]).chain(ends(&outline).into_iter().map(|at| at + up)));
+            shape.extend(
+                feet.flat_map(|at| [at, at + up]).chain(ends(&outline).into_iter().map(|at| at + up)),
+            );
         }
         canvas.tool.begin(PrimitiveType::LINES);
         canvas.tool.set_color(canvas.color);
@@ -108,9 +116,12 @@ impl Canvas {
         // Each side's triangle to the centre is cut into strips, which no sharp corner can fold over.
         for [a, b] in sides(polygon) {
             let depth = (b - a).normalize_or_zero().perp_dot(centre - a).abs().max(f32::EPSILON);
-            let inward = |end: Vec2, (distance, opacity): (f32, f32)| (end.lerp(centre, (distance / depth).min(1.0)), opacity);
+            let inward = |end: Vec2, (distance, opacity): (f32, f32)| {
+                (end.lerp(centre, (distance / depth).min(1.0)), opacity)
+            };
             for strip in stops.windows(2) {
-                let quad = [inward(a, strip[0]), inward(b, strip[0]), inward(b, strip[1]), inward(a, strip[1])];
+                let quad =
+                    [inward(a, strip[0]), inward(b, strip[0]), inward(b, strip[1]), inward(a, strip[1])];
                 for (at, opacity) in [0, 1, 2, 0, 2, 3].map(|corner| quad[corner]) {
                     let vertex = self.local(at);
                     self.tool.set_color(self.color.with_alpha(opacity));

@@ -60,11 +60,21 @@ impl IEditorNode3DGizmoPlugin for GentioZoneGizmo {
         }
     }
 
-    fn get_handle_name(&self, gizmo: Option<Gd<EditorNode3DGizmo>>, _handle: i32, _secondary: bool) -> GString {
+    fn get_handle_name(
+        &self,
+        gizmo: Option<Gd<EditorNode3DGizmo>>,
+        _handle: i32,
+        _secondary: bool,
+    ) -> GString {
         zone_of(gizmo.as_ref()).map(|zone| size_property(&zone).into()).unwrap_or_default()
     }
 
-    fn get_handle_value(&self, gizmo: Option<Gd<EditorNode3DGizmo>>, _handle: i32, _secondary: bool) -> Variant {
+    fn get_handle_value(
+        &self,
+        gizmo: Option<Gd<EditorNode3DGizmo>>,
+        _handle: i32,
+        _secondary: bool,
+    ) -> Variant {
         zone_of(gizmo.as_ref()).map(|zone| zone.get(size_property(&zone))).unwrap_or_default()
     }
 

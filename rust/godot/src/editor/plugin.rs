@@ -47,11 +47,15 @@ impl IEditorPlugin for GentioEditorPlugin {
     }
 
     fn process(&mut self, _delta: f64) {
-        let Some(scene) = self.base().get_tree_or_null().and_then(|tree| tree.get_edited_scene_root()) else { return };
+        let Some(scene) = self.base().get_tree_or_null().and_then(|tree| tree.get_edited_scene_root()) else {
+            return;
+        };
         let (zones, mut managers) = (LcpZone::within(&scene), CrowdManager::beside(&scene));
         managers.retain(|manager| nodes::holds(&scene, &manager.clone().upcast()));
-        let roles: Vec<_> = managers.iter().flat_map(|manager| AgentRole::under(manager.upcast_ref())).collect();
-        let mut now = vec![fingerprint(&zones, LcpZone::fingerprint), fingerprint(&roles, AgentRole::fingerprint)];
+        let roles: Vec<_> =
+            managers.iter().flat_map(|manager| AgentRole::under(manager.upcast_ref())).collect();
+        let mut now =
+            vec![fingerprint(&zones, LcpZone::fingerprint), fingerprint(&roles, AgentRole::fingerprint)];
         now.extend(managers.iter().map(crate::convert::key));
 
         if now != self.shown {
@@ -84,7 +88,8 @@ impl GentioEditorPlugin {
             let node = zone.clone().upcast();
             let level = Sketch::level_of(&node).instance_id();
             if !self.sketches.iter().any(|(known, _)| *known == level) {
-                let kept = earlier.iter().position(|(known, _)| *known == level).map(|at| earlier.swap_remove(at));
+                let kept =
+                    earlier.iter().position(|(known, _)| *known == level).map(|at| earlier.swap_remove(at));
                 self.sketches.push(kept.unwrap_or_else(|| (level, Sketch::around(&node))));
             }
         }

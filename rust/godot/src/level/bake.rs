@@ -43,15 +43,16 @@ pub struct Bake {
 
 impl Bake {
     pub fn new(tiles: Vec<Tile>, settings: GroundSettings, focus_height: f32) -> Self {
-        // With no region to say otherwise, baked ground is open to every role.
-        let ground = Patch { inset: INSET, layers: u32::MAX, ..Patch::default() };
+        let ground = Patch { inset: INSET, ..Patch::default() };
         Self { waiting: tiles.into_iter(), running: VecDeque::new(), ground, settings, focus_height }
     }
 
     /// Keeps the threads busy. Returns the ground, once, when every tile is done.
     pub fn poll(&mut self) -> Option<Patch> {
         let mut server = NavigationServer3D::singleton();
-        while let Some((mesh, corner)) = self.running.pop_front_if(|(mesh, _)| !server.is_baking_navigation_mesh(&*mesh)) {
+        while let Some((mesh, corner)) =
+            self.running.pop_front_if(|(mesh, _)| !server.is_baking_navigation_mesh(&*mesh))
+        {
             regions::add_polygons(&mut self.ground, &mesh, Transform3D::new(Basis::IDENTITY, corner));
         }
         let most_running = TILES_PER_PROCESSOR * Os::singleton().get_processor_count().max(1) as usize;
@@ -86,7 +87,8 @@ impl Bake {
         // Rounding the two sides of a step to cells can make it one cell higher.
         let climb = (self.settings.step_height / cell_height).ceil() + 1.0;
         let side = TILE_SIZE + 2.0 * TILE_BORDER;
-        let volume = Aabb::new(Vector3::new(-TILE_BORDER, low, -TILE_BORDER), Vector3::new(side, high - low, side));
+        let volume =
+            Aabb::new(Vector3::new(-TILE_BORDER, low, -TILE_BORDER), Vector3::new(side, high - low, side));
 
         let mut mesh = NavigationMesh::new_gd();
         mesh.set_filter_baking_aabb(volume);

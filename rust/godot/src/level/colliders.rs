@@ -30,7 +30,8 @@ pub fn endless_floors(bodies: &[Gd<Node3D>], bounds: Rect) -> Vec<Face> {
         let node = child.try_cast::<CollisionShape3D>().ok().filter(|node| !node.is_disabled())?;
         let plane = node.get_shape()?.try_cast::<WorldBoundaryShape3D>().ok()?.get_plane();
         let transform = node.get_global_transform();
-        let normal = (transform.basis * plane.normal).try_normalized().filter(|normal| normal.y > FLOOR_NORMAL)?;
+        let normal =
+            (transform.basis * plane.normal).try_normalized().filter(|normal| normal.y > FLOOR_NORMAL)?;
         let offset = normal.dot(transform * (plane.normal * plane.d));
         let height = |x: f32, z: f32| (offset - normal.x * x - normal.z * z) / normal.y;
         Some(bounds.corners().map(|at| Vector3::new(at.x, height(at.x, at.y), at.y)))

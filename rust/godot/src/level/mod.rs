@@ -52,7 +52,8 @@ impl Loading {
             return Ok(Self { level: Level { patches: regions, links, ..Level::default() }, bake: None });
         }
 
-        let focus: Vec<_> = focus.iter().map(|&at| convert::to_core(at)).filter(|&at| limits::is_in_range(at)).collect();
+        let focus: Vec<_> =
+            focus.iter().map(|&at| convert::to_core(at)).filter(|&at| limits::is_in_range(at)).collect();
         let focus_height = focus.first().map_or(0.0, |at| at.y);
         let focus = Rect::around(focus.iter().map(|at| at.xz()));
         let chosen = settings.bounds.map(convert::footprint);
@@ -63,9 +64,12 @@ impl Loading {
 
         let extent = extent(&solid);
         if extent.is_empty() {
-            return Err(if chosen.is_some() && !survey.is_bare() { NOTHING_WALKABLE } else { NO_GROUND }.into());
+            return Err(
+                if chosen.is_some() && !survey.is_bare() { NOTHING_WALKABLE } else { NO_GROUND }.into()
+            );
         }
-        let bounds = chosen.map_or_else(|| tiles::default_bounds(extent, focus), |chosen| chosen.intersection(extent));
+        let bounds =
+            chosen.map_or_else(|| tiles::default_bounds(extent, focus), |chosen| chosen.intersection(extent));
         let tiles = tiles::cut(&solid, bounds).map_err(|error| error.to_string())?;
         Ok(Self {
             level: Level { patches: Vec::new(), marks: regions, links, solid },

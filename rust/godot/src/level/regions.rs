@@ -32,7 +32,8 @@ pub fn patch(region: &Gd<NavigationRegion3D>) -> Option<Patch> {
 pub fn link(link: &Gd<NavigationLink3D>) -> Option<Link> {
     let ends = [link.get_global_start_position(), link.get_global_end_position()].map(convert::to_core);
     if !ends.into_iter().all(limits::is_in_range) {
-        let problem = "it is left out, for an end that is not finite or too far away. Move its ends onto the ground";
+        let problem =
+            "it is left out, for an end that is not finite or too far away. Move its ends onto the ground";
         report::warning(link.upcast_ref(), problem);
         return None;
     }
@@ -65,6 +66,9 @@ fn cost(node: &Node, travel_cost: f32) -> f32 {
     if travel_cost.is_finite() {
         return travel_cost;
     }
-    report::warning(node, format_args!("travel_cost is {travel_cost}, and counts as 1. Set it to a finite number"));
+    report::warning(
+        node,
+        format_args!("travel_cost is {travel_cost}, and counts as 1. Set it to a finite number"),
+    );
     1.0
 }

@@ -36,7 +36,8 @@ impl Sketch {
         let level = Self::level_of(node);
         let settings = CrowdManager::serving(node).map(|manager| manager.bind().ground_settings());
         let collision_mask = settings.as_ref().map_or(u32::MAX, |settings| settings.collision_mask);
-        let survey = if level.is_inside_tree() { Survey::of(&level, collision_mask) } else { Survey::default() };
+        let survey =
+            if level.is_inside_tree() { Survey::of(&level, collision_mask) } else { Survey::default() };
         let is_baked = settings.as_ref().map_or(survey.regions.is_empty(), |settings| survey.bakes(settings));
         let mut bounds = if is_baked { solid_extent(&survey) } else { extent(&region_faces(&survey)) };
         if let Some(chosen) = settings.and_then(|settings| settings.bounds).filter(|_| is_baked) {
@@ -49,7 +50,8 @@ impl Sketch {
     /// The diagram of the level's zones as they are now.
     pub fn diagram(&self) -> Diagram {
         let zones = if self.level.is_instance_valid() { LcpZone::within(&self.level) } else { Vec::new() };
-        let mut places: Vec<_> = zones.iter().take(limits::PLACES).map(|zone| zone.bind().to_place()).collect();
+        let mut places: Vec<_> =
+            zones.iter().take(limits::PLACES).map(|zone| zone.bind().to_place()).collect();
         places.retain(|place| limits::is_in_range(place.position));
         let near_zones = Rect::around(places.iter().map(|place| place.position.xz())).grown(MARGIN);
         let heights = places.iter().map(|place| place.position.y);
@@ -85,7 +87,9 @@ fn region_faces(survey: &Survey) -> Vec<Face> {
 /// The extent of the meshes or, in a level with none, of the colliders.
 fn solid_extent(survey: &Survey) -> Rect {
     let volumes = survey.visuals.iter().flat_map(solids::placements).map(|(mesh, at)| at * mesh.get_aabb());
-    let in_range = |volume: &Aabb| [volume.position, volume.end()].map(convert::to_core).into_iter().all(limits::is_in_range);
+    let in_range = |volume: &Aabb| {
+        [volume.position, volume.end()].map(convert::to_core).into_iter().all(limits::is_in_range)
+    };
     let covered = volumes.filter(in_range).map(convert::footprint).reduce(Rect::union);
     covered.unwrap_or_else(|| extent(&colliders::faces(&survey.bodies)))
 }
@@ -96,6 +100,7 @@ fn extent(faces: &[Face]) -> Rect {
 
 fn height_at(&[a, b, c]: &Face, at: Vec2) -> Option<f32> {
     let area = (b - a).xz().perp_dot((c - a).xz());
-    let weights = Vec3::from([(b, c), (c, a), (a, b)].map(|(from, to)| (from.xz() - at).perp_dot(to.xz() - at))) / area;
+    let weights =
+        Vec3::from([(b, c), (c, a), (a, b)].map(|(from, to)| (from.xz() - at).perp_dot(to.xz() - at))) / area;
     (area != 0.0 && weights.min_element() >= 0.0).then(|| weights.dot(Vec3::new(a.y, b.y, c.y)))
 }

@@ -33,7 +33,8 @@ pub fn gather(survey: &Survey, bounds: Option<Rect>) -> Result<Vec<Face>, String
                 ));
             }
             let is_mirrored = transform.basis.determinant() < 0.0;
-            let global = corners.as_chunks().0.iter().map(|face: &[Vector3; 3]| face.map(|at| transform * at));
+            let global =
+                corners.as_chunks().0.iter().map(|face: &[Vector3; 3]| face.map(|at| transform * at));
             faces.extend(global.filter_map(|corners| face(corners, is_mirrored)));
         }
     }
@@ -49,8 +50,12 @@ pub fn face(corners: [Vector3; 3], is_reversed: bool) -> Option<Face> {
 /// Each mesh that `visual` draws, with its global transform.
 pub fn placements(visual: &Visual) -> Vec<(Gd<Mesh>, Transform3D)> {
     let (node, local): (&Node3D, Vec<_>) = match visual {
-        Visual::Mesh(node) => (node, Vec::from_iter(node.get_mesh().map(|mesh| (mesh, Transform3D::IDENTITY)))),
-        Visual::MultiMesh(node) => (node, node.get_multimesh().and_then(|many| instances(&many)).unwrap_or_default()),
+        Visual::Mesh(node) => {
+            (node, Vec::from_iter(node.get_mesh().map(|mesh| (mesh, Transform3D::IDENTITY))))
+        }
+        Visual::MultiMesh(node) => {
+            (node, node.get_multimesh().and_then(|many| instances(&many)).unwrap_or_default())
+        }
         Visual::Csg(node) => (node, pairs(&node.get_meshes())),
         Visual::Grid(node) => (node, pairs(&node.get_meshes())),
     };
@@ -70,7 +75,8 @@ fn instances(many: &MultiMesh) -> Option<Vec<(Gd<Mesh>, Transform3D)>> {
     let stride = 12 + 4 * usize::from(many.is_using_colors()) + 4 * usize::from(many.is_using_custom_data());
     let visible = usize::try_from(many.get_visible_instance_count()).unwrap_or(usize::MAX);
     let instance = |floats: &[f32]| {
-        let [x, y, z, origin] = [0, 1, 2, 3].map(|at| Vector3::new(floats[at], floats[at + 4], floats[at + 8]));
+        let [x, y, z, origin] =
+            [0, 1, 2, 3].map(|at| Vector3::new(floats[at], floats[at + 4], floats[at + 8]));
         (mesh.clone(), Transform3D::from_cols(x, y, z, origin))
     };
     Some(many.get_buffer().as_slice().chunks_exact(stride).take(visible).map(instance).collect())
@@ -84,10 +90,14 @@ fn corners(mesh: &Gd<Mesh>) -> Vec<Vector3> {
     };
     // `get_faces` builds a search tree on the way, which takes seconds for a large mesh.
     let surfaces = 0..mesh.get_surface_count();
-    if surfaces.clone().any(|surface| mesh.surface_get_primitive_type(surface) == PrimitiveType::TRIANGLE_STRIP) {
+    if surfaces
+        .clone()
+        .any(|surface| mesh.surface_get_primitive_type(surface) == PrimitiveType::TRIANGLE_STRIP)
+    {
         return mesh.get_faces().to_vec();
     }
-    let solid = surfaces.filter(|&surface| mesh.surface_get_primitive_type(surface) == PrimitiveType::TRIANGLES);
+    let solid =
+        surfaces.filter(|&surface| mesh.surface_get_primitive_type(surface) == PrimitiveType::TRIANGLES);
     solid.filter_map(|surface| surface_corners(&mesh.surface_get_arrays(surface))).flatten().collect()
 }
 
@@ -95,9 +105,11 @@ fn surface_corners(arrays: &VarArray) -> Option<Vec<Vector3>> {
     let vertices: PackedVector3Array = arrays.get(ArrayType::VERTEX.ord() as usize)?.try_to().ok()?;
     let vertices = vertices.as_slice();
     let mut corners = match arrays.get(ArrayType::INDEX.ord() as usize)?.try_to::<PackedInt32Array>() {
-        Ok(indices) if !indices.is_empty() => {
-            indices.as_slice().iter().map(|&index| vertices.get(index as usize).copied()).collect::<Option<_>>()?
-        }
+        Ok(indices) if !indices.is_empty() => indices
+            .as_slice()
+            .iter()
+            .map(|&index| vertices.get(index as usize).copied())
+            .collect::<Option<_>>()?,
         _ => vertices.to_vec(),
     };
     corners.truncate(corners.len() / 3 * 3);

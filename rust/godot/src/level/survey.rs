@@ -70,13 +70,16 @@ impl Survey {
         let has_polygons = |region: &Gd<NavigationRegion3D>| {
             region.get_navigation_mesh().is_some_and(|mesh| mesh.get_polygon_count() > 0)
         };
-        self.regions.extend(cast::<NavigationRegion3D>(node).filter(|region| region.is_enabled() && has_polygons(region)));
+        self.regions.extend(
+            cast::<NavigationRegion3D>(node).filter(|region| region.is_enabled() && has_polygons(region)),
+        );
         self.links.extend(cast::<NavigationLink3D>(node).filter(|link| link.is_enabled()));
         if standing.is_solid && self.is_on_mask(node) == Some(true) && !is::<CsgShape3D>(node) {
             self.bodies.extend(cast(node));
         }
         if standing.is_seen {
-            let mesh = cast::<MeshInstance3D>(node).filter(|node| node.get_mesh().is_some()).map(Visual::Mesh);
+            let mesh =
+                cast::<MeshInstance3D>(node).filter(|node| node.get_mesh().is_some()).map(Visual::Mesh);
             let csg = || cast::<CsgShape3D>(node).filter(|shape| shape.is_root_shape()).map(Visual::Csg);
             let many = || cast(node).map(Visual::MultiMesh).or_else(|| cast(node).map(Visual::Grid));
             self.visuals.extend(mesh.or_else(csg).or_else(many));
@@ -97,7 +100,8 @@ impl Survey {
 
     /// `None` for a node that has no static collision.
     fn is_on_mask(&self, node: &Gd<Node>) -> Option<bool> {
-        let colliding = || cast::<CsgShape3D>(node).filter(|shape| shape.is_root_shape() && shape.is_using_collision());
+        let colliding =
+            || cast::<CsgShape3D>(node).filter(|shape| shape.is_root_shape() && shape.is_using_collision());
         let layers = (cast::<StaticBody3D>(node).map(|body| body.get_collision_layer()))
             .or_else(|| cast::<GridMap>(node).map(|map| map.get_collision_layer()))
             .or_else(|| colliding().map(|shape| shape.get_collision_layer()))?;
@@ -113,7 +117,8 @@ fn is_passable(node: &Gd<Node>, children: &[Gd<Node>]) -> bool {
         || is::<Skeleton3D>(node)
         || is::<PathFollow3D>(node)
         || is::<Camera3D>(node);
-    let carries_obstacle = (is_body || is::<GeometryInstance3D>(node)) && children.iter().any(is::<NavigationObstacle3D>);
+    let carries_obstacle =
+        (is_body || is::<GeometryInstance3D>(node)) && children.iter().any(is::<NavigationObstacle3D>);
     moves || carries_obstacle || is::<NavigationObstacle3D>(node) || node.is_in_group(PASSABLE)
 }
 

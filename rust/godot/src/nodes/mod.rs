@@ -37,7 +37,8 @@ pub fn holds(level: &Gd<Node>, node: &Gd<Node>) -> bool {
 
 /// The scene that owns `node`, else its parent, else the node itself.
 pub fn home(node: &Gd<Node>) -> Gd<Node> {
-    let is_edited_root = node.get_tree_or_null().and_then(|tree| tree.get_edited_scene_root()).as_ref() == Some(node);
+    let is_edited_root =
+        node.get_tree_or_null().and_then(|tree| tree.get_edited_scene_root()).as_ref() == Some(node);
     let above = if is_edited_root { None } else { node.get_owner().or_else(|| node.get_parent()) };
     above.unwrap_or_else(|| node.clone())
 }

@@ -191,9 +191,12 @@ impl AgentRole {
     /// Feeds `hasher` all that `to_role` reads.
     pub fn fingerprint(&self, hasher: &mut impl Hasher) {
         let Color { r, g, b, a } = self.color;
-        let ranges = [self.age_min, self.age_max, self.height_min, self.height_max, self.weight_min, self.weight_max];
+        let ranges =
+            [self.age_min, self.age_max, self.height_min, self.height_max, self.weight_min, self.weight_max];
         ranges.map(f32::to_bits).hash(hasher);
-        [self.share, self.speed_scatter, self.speed_min, self.speed_max, r, g, b, a].map(f32::to_bits).hash(hasher);
+        [self.share, self.speed_scatter, self.speed_min, self.speed_max, r, g, b, a]
+            .map(f32::to_bits)
+            .hash(hasher);
         (self.sex, self.speed_model, self.navigation_layers, self.plausible_bodies).hash(hasher);
         (self.base().instance_id(), self.base().get_name(), self.tags.as_slice()).hash(hasher);
     }

@@ -158,7 +158,9 @@ impl LcpZone {
     pub fn fingerprint(&self, hasher: &mut impl Hasher) {
         let Transform3D { basis: Basis { rows: [x, y, z] }, origin } = self.base().get_global_transform();
         [x, y, z, origin, self.size].map(|vector| vector.to_array().map(f32::to_bits)).hash(hasher);
-        [self.radius, self.age_min, self.age_max, self.stay_min, self.stay_max].map(f32::to_bits).hash(hasher);
+        [self.radius, self.age_min, self.age_max, self.stay_min, self.stay_max]
+            .map(f32::to_bits)
+            .hash(hasher);
         (self.base().instance_id(), self.shape, self.capacity, self.is_nested()).hash(hasher);
         self.interests.hash_u32().hash(hasher);
     }

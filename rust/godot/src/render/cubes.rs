@@ -81,7 +81,8 @@ impl Cubes {
     }
 
     fn make_room(&mut self, multimesh: &mut MultiMesh, count: usize) {
-        let (needed, capacity) = (count.next_multiple_of(CAPACITY_STEP), multimesh.get_instance_count() as usize);
+        let (needed, capacity) =
+            (count.next_multiple_of(CAPACITY_STEP), multimesh.get_instance_count() as usize);
         let capacity = if (needed..=2 * needed + CAPACITY_STEP).contains(&capacity) {
             capacity
         } else {

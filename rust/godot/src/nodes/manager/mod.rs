@@ -203,7 +203,8 @@ impl CrowdManager {
 
     #[func]
     fn set_bake_bounds(&mut self, bounds: Aabb) {
-        let is_valid = [bounds.position, bounds.size].map(crate::convert::to_core).into_iter().all(limits::is_in_range);
+        let is_valid =
+            [bounds.position, bounds.size].map(crate::convert::to_core).into_iter().all(limits::is_in_range);
         let allowed = format_args!("a finite box within {} m of the origin", limits::DISTANCE);
         if report::accepts(&self.base(), "bake_bounds", bounds, is_valid, allowed) {
             self.bake_bounds = bounds;
@@ -284,7 +285,12 @@ impl CrowdManager {
         self.get_level().unwrap_or_else(|| super::home(&self.to_gd().upcast()))
     }
 
-    fn is_within<T: PartialOrd + std::fmt::Display>(&self, property: &str, value: T, range: std::ops::RangeInclusive<T>) -> bool {
+    fn is_within<T: PartialOrd + std::fmt::Display>(
+        &self,
+        property: &str,
+        value: T,
+        range: std::ops::RangeInclusive<T>,
+    ) -> bool {
         let allowed = format_args!("a number from {} to {}", range.start(), range.end());
         report::accepts(&self.base(), property, &value, range.contains(&value), allowed)
     }

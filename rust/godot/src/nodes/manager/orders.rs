@@ -31,7 +31,7 @@ impl CrowdManager {
         &mut self,
         role: StringName,
         positions: PackedVector3Array,
-        #[opt(default = TraitTable::none())] traits: TraitTable,
+        #[opt(default = &TraitTable::none())] traits: TraitTable,
     ) -> PackedInt64Array {
         let Some(traits) = self.checked("spawn", traits.read()) else { return PackedInt64Array::new() };
         self.prepare_to_draw_people();

@@ -86,7 +86,10 @@ impl CrowdManager {
     #[func]
     fn get_zone_at(&mut self, point: Vector3) -> Option<Gd<LcpZone>> {
         let is_valid = point.is_finite().then_some(());
-        self.checked("get_zone_at", is_valid.ok_or_else(|| format!("point is {point}. Pass a finite point")))?;
+        self.checked(
+            "get_zone_at",
+            is_valid.ok_or_else(|| format!("point is {point}. Pass a finite point")),
+        )?;
         if !self.world.is_started() {
             return None;
         }
@@ -134,7 +137,11 @@ impl CrowdManager {
         self.world.is_started().then(|| self.world.diagram().cell(zone).to_vec())
     }
 
-    fn gather(&self, ids: &PackedInt64Array, read: impl Fn(&World, Id) -> Option<Vec3>) -> PackedVector3Array {
+    fn gather(
+        &self,
+        ids: &PackedInt64Array,
+        read: impl Fn(&World, Id) -> Option<Vec3>,
+    ) -> PackedVector3Array {
         let value = |&id: &Id| convert::to_godot(read(&self.world, id).unwrap_or(Vec3::NAN));
         ids.as_slice().iter().map(value).collect::<Vec<_>>().into()
     }

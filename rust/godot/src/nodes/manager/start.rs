@@ -40,7 +40,9 @@ impl CrowdManager {
     /// What would keep it from starting or from placing anyone, as far as the editor can tell.
     pub fn problems(&self) -> Vec<String> {
         let mut problems = Vec::new();
-        if self.base().is_inside_tree() && !level::may_have_ground(&self.level_node(), &self.ground_settings()) {
+        if self.base().is_inside_tree()
+            && !level::may_have_ground(&self.level_node(), &self.ground_settings())
+        {
             problems.push(level::NO_GROUND.into());
         }
         let roles = AgentRole::table(&AgentRole::under(&self.base()));
@@ -52,7 +54,10 @@ impl CrowdManager {
 
     pub(super) fn schedule_start(&mut self) {
         let Some(mut tree) = self.base().get_tree_or_null() else { return };
-        if self.is_start_scheduled || matches!(self.phase, Phase::Over) || Engine::singleton().is_editor_hint() {
+        if self.is_start_scheduled
+            || matches!(self.phase, Phase::Over)
+            || Engine::singleton().is_editor_hint()
+        {
             return;
         }
         self.is_start_scheduled = true;
@@ -151,7 +156,8 @@ impl CrowdManager {
                 level.get_name()
             ));
         }
-        let mut focus: Vec<_> = LcpZone::within(&level).iter().map(|zone| zone.get_global_position()).collect();
+        let mut focus: Vec<_> =
+            LcpZone::within(&level).iter().map(|zone| zone.get_global_position()).collect();
         if focus.is_empty() {
             focus.push(self.base().get_global_position());
         }

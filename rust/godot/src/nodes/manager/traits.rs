@@ -7,7 +7,7 @@ use godot::prelude::*;
 use crate::convert;
 
 /// A dictionary that may have a default, which gdext refuses to a bare one.
-#[derive(GodotConvert, Clone)]
+#[derive(GodotConvert, Clone, Debug)]
 #[godot(transparent)]
 pub struct TraitTable(VarDictionary);
 
@@ -28,7 +28,9 @@ impl TraitTable {
                 Some("height") => &mut traits.height,
                 Some("weight") => &mut traits.weight,
                 Some("preferred_speed") => &mut traits.preferred_speed,
-                _ => return Err(format!("\"{name}\" is no trait. Use age, height, weight or preferred_speed")),
+                _ => {
+                    return Err(format!("\"{name}\" is no trait. Use age, height, weight or preferred_speed"));
+                }
             };
             let not_a_number = || format!("the trait {name} is \"{value}\". Give it a number");
             *field = Some(convert::number(&value).ok_or_else(not_a_number)?);

@@ -80,7 +80,10 @@ impl CrowdManager {
         let mut fresh = warnings.iter().filter(|&warning| !self.watch.warnings.contains(warning));
         fresh.by_ref().take(MOST_WARNINGS).for_each(|warning| godot_warn!("{warning}"));
         if let more @ 1.. = fresh.count() {
-            report::warning(&self.base(), format_args!("{more} more warnings are left out. Mend those above"));
+            report::warning(
+                &self.base(),
+                format_args!("{more} more warnings are left out. Mend those above"),
+            );
         }
         self.watch.warnings = warnings.into_iter().collect();
     }
