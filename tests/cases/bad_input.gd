@@ -67,7 +67,7 @@ func test_a_misspelt_role_is_warned_of_once_with_a_guess() -> void:
 func test_a_zones_bad_values_are_warned_of_and_mended() -> void:
 	add(Build.plaza())
 	var values := {name = "Odd", radius = NAN, stay_min = 9, stay_max = 3, age_min = INF}
-	add_zone(Vector3.ZERO, {adult = NAN, child = "yes", 3: 1.0}, values)
+	add_zone(Vector3.ZERO, {"adult": NAN, "child": "yes", 3: 1.0}, values)
 	expect_life(await started_crowd({population = 40}))
 	for word: String in ["radius", "stay_min", "age_min is", '"adult"', '"child"', '"3"']:
 		expect.warning(["Odd", word])

@@ -3,8 +3,9 @@ extends "res://support/case.gd"
 
 
 func test_a_saved_scene_keeps_opening() -> void:
-	var scene := add(load("res://samples/market.tscn").instantiate())
-	var saved := (load("res://samples/market.tscn") as PackedScene).get_state()
+	var market: PackedScene = load("res://samples/market.tscn")
+	var scene := add(market.instantiate())
+	var saved := market.get_state()
 	for index in saved.get_node_count():
 		var node := scene.get_node(saved.get_node_path(index))
 		for slot in saved.get_node_property_count(index):

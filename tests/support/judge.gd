@@ -2,7 +2,7 @@
 extends Logger
 ## Runs a case's `test_` methods and prints a verdict on each, as `cargo xtask test` reads them.
 ##
-## A test fails if it checks nothing, or if Godot prints an error or a warning that it did not expect.
+## A test fails if it checks nothing, or if it does not expect an error or warning that comes.
 
 var _failures: Array[String] = []
 var _messages: Array[String] = []
