@@ -4,8 +4,13 @@ extends Piece
 ## A small boat whose waterline is at its origin and whose bow is towards +x.
 
 const GUNWALE: PackedVector3Array = [
-	Vector3(3.0, 0.85, 0.0), Vector3(1.7, 0.6, -0.85), Vector3(-0.4, 0.6, -1.1), Vector3(-2.6, 0.6, -0.8),
-	Vector3(-2.6, 0.6, 0.8), Vector3(-0.4, 0.6, 1.1), Vector3(1.7, 0.6, 0.85)
+	Vector3(3.0, 0.85, 0.0),
+	Vector3(1.7, 0.6, -0.85),
+	Vector3(-0.4, 0.6, -1.1),
+	Vector3(-2.6, 0.6, -0.8),
+	Vector3(-2.6, 0.6, 0.8),
+	Vector3(-0.4, 0.6, 1.1),
+	Vector3(1.7, 0.6, 0.85)
 ]
 
 @export var color: Color = Color("5f8f96"):

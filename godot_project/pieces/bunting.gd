@@ -3,7 +3,9 @@ class_name Bunting
 extends Piece
 ## A sagging string of pennants along x, centred on its origin.
 
-const COLORS: PackedColorArray = [Color("e5b95f"), Color("f4ecda"), Color("7fa8a3"), Color("d9926c")]
+const COLORS: PackedColorArray = [
+	Color("e5b95f"), Color("f4ecda"), Color("7fa8a3"), Color("d9926c")
+]
 
 @export_range(1.0, 40.0, 0.01, "suffix:m") var length: float = 12.0:
 	set(value):

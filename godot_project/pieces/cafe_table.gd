@@ -3,7 +3,9 @@ class_name CafeTable
 extends Piece
 ## A round table with two stools, under a parasol.
 
-const TOP: PackedVector2Array = [Vector2(0.0, 0.7), Vector2(0.45, 0.72), Vector2(0.45, 0.77), Vector2(0.0, 0.77)]
+const TOP: PackedVector2Array = [
+	Vector2(0.0, 0.7), Vector2(0.45, 0.72), Vector2(0.45, 0.77), Vector2(0.0, 0.77)
+]
 const STOOL: PackedVector2Array = [Vector2(0.14, 0.0), Vector2(0.19, 0.45), Vector2(0.0, 0.45)]
 const GORES: int = 8
 

@@ -82,5 +82,7 @@ func _add_balcony(foot: Vector3) -> void:
 func _add_casement(center: Vector3, height: float) -> void:
 	_builder.panel(center + Vector3.BACK * 0.03, Vector2(1.05, height + 0.24), Palette.WHITE)
 	for side: float in [-1.0, 1.0]:
-		_builder.panel(center + Vector3(side * 0.21, 0.0, 0.06), Vector2(0.37, height), Palette.GLASS)
+		_builder.panel(
+			center + Vector3(side * 0.21, 0.0, 0.06), Vector2(0.37, height), Palette.GLASS
+		)
 		_builder.panel(center + Vector3(side * 0.7, 0.0, 0.06), Vector2(0.42, height + 0.1), _trim)

@@ -16,7 +16,9 @@ static func build(builder: MeshBuilder, kind: Kind, color: Color) -> void:
 			builder.lathe(Vector3.ZERO, [Vector2(0.045, 0.0), Vector2(0.025, 0.6)], 6, BARK)
 			builder.blob(Vector3.UP * 0.74, Vector3(0.3, 0.28, 0.3), 8, color)
 			for i: int in 3:
-				var center: Vector3 = Vector3(0.21, 0.56 + 0.04 * i, 0.0).rotated(Vector3.UP, i * 2.1)
+				var center: Vector3 = Vector3(0.21, 0.56 + 0.04 * i, 0.0).rotated(
+					Vector3.UP, i * 2.1
+				)
 				builder.blob(center, Vector3(0.2, 0.17, 0.2), 7, builder.vary(color, 0.06))
 		Kind.CYPRESS:
 			builder.lathe(Vector3.ZERO, [Vector2(0.025, 0.0), Vector2(0.02, 0.15)], 5, BARK)
@@ -40,7 +42,11 @@ static func build_distant(builder: MeshBuilder, is_cypress: bool) -> void:
 
 static func _build_spire(builder: MeshBuilder, sides: int, color: Color) -> void:
 	var profile: PackedVector2Array = [
-		Vector2(0.0, 0.05), Vector2(0.1, 0.13), Vector2(0.125, 0.35), Vector2(0.08, 0.7), Vector2(0.0, 1.0)
+		Vector2(0.0, 0.05),
+		Vector2(0.1, 0.13),
+		Vector2(0.125, 0.35),
+		Vector2(0.08, 0.7),
+		Vector2(0.0, 1.0)
 	]
 	builder.lathe(Vector3.ZERO, profile, sides, color)
 
@@ -48,7 +54,9 @@ static func _build_spire(builder: MeshBuilder, sides: int, color: Color) -> void
 static func _build_palm(builder: MeshBuilder, color: Color) -> void:
 	var top: Vector3 = Vector3.ZERO
 	for i: int in 6:
-		var segment: PackedVector2Array = [Vector2(0.024, -0.01), Vector2(0.033, 0.15), Vector2(0.0, 0.15)]
+		var segment: PackedVector2Array = [
+			Vector2(0.024, -0.01), Vector2(0.033, 0.15), Vector2(0.0, 0.15)
+		]
 		top = Vector3(0.002 * i * i, 0.15 * i, 0.0)
 		builder.lathe(top, segment, 6, builder.vary(BARK.lightened(0.15), 0.06))
 	top.y += 0.15

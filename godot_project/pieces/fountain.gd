@@ -8,8 +8,15 @@ const BASIN: PackedVector2Array = [
 	Vector2(2.5, 0.0), Vector2(2.5, 0.6), Vector2(2.15, 0.6), Vector2(2.15, 0.3)
 ]
 const BOWLS: PackedVector2Array = [
-	Vector2(0.5, 0.3), Vector2(0.25, 1.3), Vector2(1.2, 1.7), Vector2(1.05, 1.75), Vector2(0.2, 1.55),
-	Vector2(0.14, 2.4), Vector2(0.6, 2.65), Vector2(0.12, 2.6), Vector2(0.0, 3.2)
+	Vector2(0.5, 0.3),
+	Vector2(0.25, 1.3),
+	Vector2(1.2, 1.7),
+	Vector2(1.05, 1.75),
+	Vector2(0.2, 1.55),
+	Vector2(0.14, 2.4),
+	Vector2(0.6, 2.65),
+	Vector2(0.12, 2.6),
+	Vector2(0.0, 3.2)
 ]
 
 

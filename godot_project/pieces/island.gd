@@ -51,12 +51,14 @@ func _spread(index: int) -> float:
 func _ground_at(point: Vector2) -> Vector3:
 	var away: float = _distance_from_town(point)
 	var swell: float = 0.5 + 0.7 * noise.get_noise_2dv(point)
-	var height: float = LEVEL + swell * (
-		14.0 * smoothstep(6.0, 70.0, away) + 60.0 * smoothstep(60.0, 240.0, away)
+	var height: float = (
+		LEVEL + swell * (14.0 * smoothstep(6.0, 70.0, away) + 60.0 * smoothstep(60.0, 240.0, away))
 	)
 	var shore: float = QUAY_Z + 55.0 * smoothstep(62.0, 190.0, absf(point.x)) * (0.5 + swell)
 	height *= smoothstep(shore, shore - 30.0, point.y) if height > 0.0 else 1.0
-	var sunk: float = maxf(smoothstep(shore - 3.0, shore + 9.0, point.y), smoothstep(280.0, 420.0, point.length()))
+	var sunk: float = maxf(
+		smoothstep(shore - 3.0, shore + 9.0, point.y), smoothstep(280.0, 420.0, point.length())
+	)
 	return Vector3(point.x, lerpf(height, SEA_BED, sunk), point.y)
 
 

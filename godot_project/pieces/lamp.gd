@@ -4,7 +4,11 @@ extends Piece
 ## A cast-iron street lamp.
 
 const POST: PackedVector2Array = [
-	Vector2(0.17, 0.0), Vector2(0.14, 0.7), Vector2(0.07, 0.9), Vector2(0.05, 3.4), Vector2(0.18, 3.5)
+	Vector2(0.17, 0.0),
+	Vector2(0.14, 0.7),
+	Vector2(0.07, 0.9),
+	Vector2(0.05, 3.4),
+	Vector2(0.18, 3.5)
 ]
 const LANTERN: PackedVector2Array = [Vector2(0.17, 3.5), Vector2(0.3, 4.05)]
 const CAP: PackedVector2Array = [Vector2(0.0, 4.05), Vector2(0.38, 4.05), Vector2(0.0, 4.4)]

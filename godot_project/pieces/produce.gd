@@ -3,7 +3,9 @@ class_name Produce
 extends Piece
 ## A sloping row of crates along x, full of fruit and vegetables.
 
-const CROPS: PackedColorArray = [Color("e89a3c"), Color("9db354"), Color("cf6248"), Color("ecd05e"), Color("7a5873")]
+const CROPS: PackedColorArray = [
+	Color("e89a3c"), Color("9db354"), Color("cf6248"), Color("ecd05e"), Color("7a5873")
+]
 
 @export_range(1, 12) var crates: int = 4:
 	set(value):

@@ -8,7 +8,9 @@ const THICKNESS: float = 1.6
 const STONE: Color = Color("d3bf9c")
 const BAND: Color = Color("e4d6ba")
 const TIMBER: Color = Color("7d5f48")
-const TOWER: PackedVector2Array = [Vector2(2.6, -1.0), Vector2(2.2, 5.4), Vector2(2.6, 5.9), Vector2(2.6, 6.7)]
+const TOWER: PackedVector2Array = [
+	Vector2(2.6, -1.0), Vector2(2.2, 5.4), Vector2(2.6, 5.9), Vector2(2.6, 6.7)
+]
 const TOWER_ROOF: PackedVector2Array = [Vector2(0.0, 6.7), Vector2(3.0, 6.7), Vector2(0.0, 9.0)]
 
 @export_range(2.0, 200.0, 0.01, "suffix:m") var length: float = 30.0:
@@ -29,7 +31,9 @@ func _build(builder: MeshBuilder) -> void:
 	for i: int in merlons:
 		var x: float = length * ((i + 0.5) / merlons - 0.5)
 		var color: Color = builder.vary(STONE, 0.04)
-		builder.box(Vector3(x, HEIGHT + 0.35, (0.6 - THICKNESS) / 2.0), Vector3(1.1, 0.7, 0.6), color)
+		builder.box(
+			Vector3(x, HEIGHT + 0.35, (0.6 - THICKNESS) / 2.0), Vector3(1.1, 0.7, 0.6), color
+		)
 	_build_tower(builder, Vector3.RIGHT * length / 2.0)
 	if gate:
 		_build_gate(builder)

@@ -11,7 +11,9 @@ const TILE: Vector2 = Vector2(0.9, 0.7)
 const EAVES: Color = Color("f3ead8")
 
 
-static func build(builder: MeshBuilder, style: Style, size: Vector2, tiles: Color, walls: Color) -> void:
+static func build(
+	builder: MeshBuilder, style: Style, size: Vector2, tiles: Color, walls: Color
+) -> void:
 	if style == Style.TERRACE:
 		_build_terrace(builder, size, tiles, walls)
 		return
@@ -67,10 +69,16 @@ static func _lay_tiles(builder: MeshBuilder, slope: PackedVector3Array, color: C
 
 
 static func _build_terrace(builder: MeshBuilder, size: Vector2, tiles: Color, walls: Color) -> void:
-	builder.box(Vector3.UP * 0.04, Vector3(size.x - 0.2, 0.08, size.y - 0.2), tiles.lerp(EAVES, 0.4))
+	builder.box(
+		Vector3.UP * 0.04, Vector3(size.x - 0.2, 0.08, size.y - 0.2), tiles.lerp(EAVES, 0.4)
+	)
 	for side: float in [-0.5, 0.5]:
-		builder.box(Vector3(0.0, 0.3, side * (size.y - 0.2)), Vector3(size.x + 0.2, 0.6, 0.4), EAVES)
-		builder.box(Vector3(side * (size.x - 0.2), 0.3, 0.0), Vector3(0.4, 0.6, size.y - 0.6), EAVES)
+		builder.box(
+			Vector3(0.0, 0.3, side * (size.y - 0.2)), Vector3(size.x + 0.2, 0.6, 0.4), EAVES
+		)
+		builder.box(
+			Vector3(side * (size.x - 0.2), 0.3, 0.0), Vector3(0.4, 0.6, size.y - 0.6), EAVES
+		)
 	var stairs: Vector3 = Vector3(1.8 - size.x / 2.0, 1.0, 1.8 - size.y / 2.0)
 	builder.box(stairs, Vector3(2.4, 2.0, 2.4), walls)
 	builder.box(stairs + Vector3.UP * 1.07, Vector3(2.7, 0.14, 2.7), tiles)

@@ -15,4 +15,6 @@ func _build(builder: MeshBuilder) -> void:
 		var seat: Vector3 = Vector3(side * 0.7, 0.55, side * 0.25)
 		builder.box(seat, Vector3(0.65, 0.06, 0.28), Palette.TEAL)
 		for x: float in [-0.28, 0.28]:
-			builder.beam(seat + Vector3.RIGHT * x, Vector3(seat.x + x, 2.4, 0.0), 0.03, Palette.IRON)
+			builder.beam(
+				seat + Vector3.RIGHT * x, Vector3(seat.x + x, 2.4, 0.0), 0.03, Palette.IRON
+			)

@@ -24,8 +24,12 @@ func _unhandled_input(event: InputEvent) -> void:
 	if event is InputEventMouseButton:
 		_on_button(event as InputEventMouseButton)
 	elif event is InputEventMouseMotion and Input.mouse_mode == Input.MOUSE_MODE_CAPTURED:
-		var turn: Vector2 = (event as InputEventMouseMotion).screen_relative * LOOK_RADIANS_PER_PIXEL
-		rotation = Vector3(clampf(rotation.x - turn.y, -MAX_PITCH, MAX_PITCH), rotation.y - turn.x, 0.0)
+		var turn: Vector2 = (
+			(event as InputEventMouseMotion).screen_relative * LOOK_RADIANS_PER_PIXEL
+		)
+		rotation = Vector3(
+			clampf(rotation.x - turn.y, -MAX_PITCH, MAX_PITCH), rotation.y - turn.x, 0.0
+		)
 
 
 func _notification(what: int) -> void:
@@ -52,4 +56,7 @@ func _speed() -> float:
 
 
 func _axis(negative: Key, positive: Key) -> float:
-	return float(Input.is_physical_key_pressed(positive)) - float(Input.is_physical_key_pressed(negative))
+	return (
+		float(Input.is_physical_key_pressed(positive))
+		- float(Input.is_physical_key_pressed(negative))
+	)
