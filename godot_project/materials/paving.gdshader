@@ -20,7 +20,7 @@ void fragment() {
 	vec2 grid = ground / stone_size;
 	vec2 pixel = fwidth(grid);
 	float blur = max(pixel.x, pixel.y);
-	grid.x += 0.5 * floor(grid.y);
+	grid.x += 0.5 * floor(grid.y) + 0.25;
 	vec2 to_edge = 0.5 - abs(fract(grid) - 0.5);
 	vec2 half_joint = 0.015 / stone_size;
 	vec2 joint = (1.0 - smoothstep(half_joint, half_joint + pixel, to_edge))
