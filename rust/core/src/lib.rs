@@ -1,0 +1,25 @@
+//! A crowd of different people who walk over a level and gather at its places.
+//!
+//! [`World`] is the whole crowd: give it roles, places and a [`Level`], call [`World::tick`], and
+//! read positions and events back. Units are metres, seconds, kilograms and years; y is up.
+
+mod ground;
+pub mod limits;
+mod lists;
+mod mend;
+mod minds;
+mod motion;
+mod people;
+mod places;
+mod plan;
+mod random;
+mod routes;
+mod workers;
+mod world;
+
+pub use ground::{GroundError, Level, Link, Patch, tiles};
+pub use motion::Manners;
+pub use people::{Body, Role, Sex, SpeedModel, Traits, unknown_role};
+pub use places::{Diagram, Place, Shape};
+pub use plan::Rect;
+pub use world::{Event, Id, Notice, Person, Pose, Refusal, World};

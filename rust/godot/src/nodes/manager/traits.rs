@@ -29,7 +29,9 @@ impl TraitTable {
                 Some("weight") => &mut traits.weight,
                 Some("preferred_speed") => &mut traits.preferred_speed,
                 _ => {
-                    return Err(format!("\"{name}\" is no trait. Use age, height, weight or preferred_speed"));
+                    return Err(format!(
+                        "\"{name}\" is no trait. Use age, height, weight or preferred_speed"
+                    ));
                 }
             };
             let not_a_number = || format!("the trait {name} is \"{value}\". Give it a number");

@@ -102,6 +102,12 @@ impl CrowdManager {
                  the CrowdManager's bake_bounds"
                     .into(),
             ),
+            Notice::PlaceCutOff(key) => (
+                convert::node_of(key)?,
+                "it lies on ground that is cut off from the rest, such as a roof or the inside of a closed \
+                 house, so the population cannot reach it. Move or widen it onto the street"
+                    .into(),
+            ),
             Notice::RoleWithoutGround(key) => (
                 convert::node_of(key).unwrap_or_else(|| self.to_gd().upcast()),
                 format!(

@@ -1,0 +1,31 @@
+//! The most that a crowd takes. Past these it refuses at once.
+
+use std::ops::RangeInclusive;
+
+/// People in one crowd.
+pub const PEOPLE: usize = 4_000_000;
+/// Places in one crowd.
+pub const PLACES: usize = 20_000;
+/// Links in one level.
+pub const LINKS: usize = 10_000;
+/// Triangles of walkable ground.
+pub const TRIANGLES: usize = 4_000_000;
+/// Metres from the origin, for any point or size.
+pub const DISTANCE: f32 = 1_000_000.0;
+/// Square metres that one bake covers.
+pub const BAKE_AREA: f32 = 9_000_000.0;
+/// Factors on a person's preferred speed.
+pub const PACE: RangeInclusive<f32> = 0.0..=10.0;
+/// Metres a second.
+pub const SPEED: RangeInclusive<f32> = 0.0..=30.0;
+/// Metres.
+pub const HEIGHT: RangeInclusive<f32> = 0.05..=20.0;
+/// Kilograms.
+pub const WEIGHT: RangeInclusive<f32> = 0.1..=20_000.0;
+/// Years.
+pub const AGE: RangeInclusive<f32> = 0.0..=10_000.0;
+
+/// Whether every coordinate of `point` is finite and within [`DISTANCE`].
+pub fn is_in_range(point: glam::Vec3) -> bool {
+    point.abs().cmple(glam::Vec3::splat(DISTANCE)).all()
+}

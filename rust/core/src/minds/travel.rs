@@ -1,0 +1,42 @@
+//! Walking a route.
+
+use glam::Vec3Swizzles;
+use rand::Rng;
+
+use super::Turn;
+use crate::motion::Gait;
+use crate::random::{self, Purpose};
+use crate::routes::{DestinationId, Traveller, Way};
+
+/// Metres that a route keeps between the shoulders and a corner.
+const ELBOW_ROOM: f32 = 0.1;
+/// The way ahead is checked at every so many turns, and at each turn of someone who is held up.
+const TURNS_PER_LOOK: u32 = 4;
+
+impl Turn<'_> {
+    pub(super) fn has_way_to(&self, route: DestinationId) -> bool {
+        self.ground
+            .leads(self.ground.piece_at(self.walker.spot), self.ground.piece_at(self.routes.spot(route)))
+    }
+
+    pub(super) fn travel(&mut self, route: DestinationId) {
+        let inset = self.ground.triangle(self.walker.spot.triangle).inset;
+        let who = Traveller {
+            spot: self.walker.spot,
+            clearance: (self.walker.radius + ELBOW_ROOM - inset).max(ELBOW_ROOM / 2.0),
+            taste: random::keyed(self.outlook.seed, self.who.number, Purpose::Habits, 0).next_u64(),
+            looks_again: self.thought.mind.turns.is_multiple_of(TURNS_PER_LOOK) || self.walker.stalled > 0.3,
+        };
+        let way;
+        (way, self.thought.asks_the_way) =
+            self.routes.follow(self.ground, route, &mut self.thought.mind.progress, who);
+        match way {
+            Way::Walk(aim) if self.thought.mind.progress.is_last_leg() => self.walk(Gait::Halt, aim, 1.0),
+            Way::Walk(aim) => self.walk(Gait::Walk, aim, 1.0),
+            Way::Cross(exit) => self.walk(Gait::Cross(exit), self.ground.nodes.get(exit).point.xz(), 1.0),
+            // They finish what they were walking until the route is known.
+            Way::Unknown if self.thought.intent.gait == Gait::Walk => self.thought.intent.gait = Gait::Halt,
+            Way::Unknown => {}
+        }
+    }
+}

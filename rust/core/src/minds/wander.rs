@@ -1,0 +1,63 @@
+//! Walking on with no goal, until a place catches the eye.
+
+use glam::Vec2;
+
+use super::{Task, Turn};
+use crate::motion::Gait;
+use crate::random::direction;
+
+/// Metres that a wanderer looks ahead, and that must be free.
+const LOOK: f32 = 3.0;
+const BLOCKED: f32 = 1.2;
+/// Seconds of being held up by others after which they turn away.
+const HELD_UP: f32 = 0.6;
+/// Directions that are weighed when turning away, and how many metres along each count.
+const TRIES: usize = 5;
+const OPEN: f32 = 8.0;
+/// Radians by which the direction may drift in one turn.
+const DRIFT: f32 = 0.07;
+/// Seconds until someone who found nothing further off looks again.
+const SEARCH_AGAIN: [f32; 2] = [8.0, 20.0];
+
+impl Turn<'_> {
+    pub(super) fn wander(&mut self, direction: Vec2, mut restless_at: f64) {
+        let mut site = self.site_of_this_cell();
+        if site.is_none() && self.outlook.now >= restless_at {
+            site = self.site_further_off();
+            restless_at = self.later(SEARCH_AGAIN[0], SEARCH_AGAIN[1]);
+        }
+        if let Some(site) = site {
+            return self.set_out_for(site);
+        }
+        let drift = direction.perp() * self.between(-DRIFT, DRIFT);
+        let mut direction = self.shunning((direction + drift).normalize());
+        let mut run = self.free_run(direction, LOOK);
+        let is_held_up = self.walker.stalled > HELD_UP && self.between(0.0, 1.0) < 0.5;
+        if run < BLOCKED || is_held_up {
+            (direction, run) = self.turn_away(direction);
+        }
+        self.thought.mind.task = Task::Wander { direction, restless_at };
+        self.thought.rest *= 1.5;
+        self.walk(Gait::Walk, self.at() + direction * run.max(BLOCKED / 2.0), 1.0);
+    }
+
+    /// A wanderer does not step from the pavement into the road.
+    fn free_run(&self, direction: Vec2, most: f32) -> f32 {
+        let here = self.walker.spot;
+        self.ground.free_run(here, direction, most, self.ground.triangle(here.triangle).cost)
+    }
+
+    /// The most open of a few random directions, with a leaning against turning right round.
+    fn turn_away(&mut self, blocked: Vec2) -> (Vec2, f32) {
+        let mut best = (f32::MIN, blocked, 0.0);
+        for _ in 0..TRIES {
+            let direction = direction(&mut self.random);
+            let run = self.free_run(direction, OPEN);
+            let score = run * (2.0 + direction.dot(blocked).min(0.3));
+            if score > best.0 {
+                best = (score, direction, run);
+            }
+        }
+        (best.1, best.2)
+    }
+}

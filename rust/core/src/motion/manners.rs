@@ -1,0 +1,43 @@
+//! The constants of the default steering model.
+
+/// How people behave among others. `cargo xtask calibrate` fits the defaults to recordings.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Manners {
+    /// Seconds of walking left free in front. Shorter gaps pass more people through a door.
+    pub time_gap: f32,
+    /// The distance at which someone stops behind another, in shoulder widths.
+    pub spacing: f32,
+    /// The width of the strip ahead in which others slow someone, to each side, in shoulder widths.
+    pub lane: f32,
+    /// The share of the speed of the one ahead that is counted on, from 0 to 1.
+    pub trust: f32,
+    /// Metres a second with which someone leans away from a person at `spacing`.
+    pub repulsion: f32,
+    /// Metres beyond `spacing` at which that leaning ends.
+    pub repulsion_range: f32,
+    /// The distance at which oncoming and crossing people mean to pass, in shoulder widths.
+    pub berth: f32,
+    /// The time gap to an oncoming person, as a share of `time_gap`.
+    pub oncoming_gap: f32,
+    /// The distance kept from a wall, in half shoulder widths.
+    pub wall_margin: f32,
+    /// Seconds of being held up after which someone accepts the least space.
+    pub patience: f32,
+}
+
+impl Default for Manners {
+    fn default() -> Self {
+        Self {
+            time_gap: 0.7,
+            spacing: 0.75,
+            lane: 0.85,
+            trust: 0.2,
+            repulsion: 0.8,
+            repulsion_range: 0.5,
+            berth: 1.25,
+            oncoming_gap: 0.5,
+            wall_margin: 0.8,
+            patience: 4.0,
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! One tick of one body: takes the steering model's advice within the body's limits, and moves.
+
+use fearless_simd::Simd;
+use glam::{Vec2, Vec3Swizzles};
+
+use super::steering::{Advice, Steering};
+use super::{Gait, Intent, Scene, Walker, walls};
+use crate::ground::Ground;
+use crate::plan::lift;
+use crate::random::{self, Purpose};
+
+/// Metres a second squared, for someone who wants `USUAL_SPEED`; the faster do more.
+const ACCELERATION: f32 = 2.5;
+const BRAKING: f32 = 6.0;
+const USUAL_SPEED: f32 = 1.35;
+/// Radians a second for the legs and for the body, on the same terms.
+const COURSE_TURN: f32 = 6.0;
+const HEADING_TURN: f32 = 4.0;
+/// Seconds in which the course and the heading follow what is asked of them.
+const COURSE_LAG: f32 = 0.12;
+const HEADING_LAG: f32 = 0.15;
+/// Seconds before the aim from which someone who halts there slows down.
+const HALTING: f32 = 0.35;
+/// Seconds in which an overlap of bodies is undone, and the most metres a second that it moves them.
+const PARTING: f32 = 0.05;
+const FASTEST_PUSH: f32 = 1.5;
+/// Metres a second at which someone who stands steps aside and back.
+const SHUFFLE: f32 = 0.7;
+/// Metres from their spot within which someone who stands is content.
+const NEAR_HOME: f32 = 0.08;
+/// Below this share of the wanted speed someone is held up. It counts for `MOST_STALLED` seconds at most.
+const HELD_UP: f32 = 0.15;
+const MOST_STALLED: f32 = 30.0;
+/// Metres to the right of a link's line that people keep, and the least share of their speed on it.
+const LINK_SIDE: f32 = 0.28;
+const LINK_PACE: f32 = 0.3;
+
+#[derive(Clone, Copy)]
+pub(super) struct Stride<'a> {
+    pub scene: Scene<'a>,
+    pub seconds: f32,
+    pub begins_tick: bool,
+}
+
+impl Stride<'_> {
+    #[inline(always)]
+    pub fn take_all<S: Simd>(self, simd: S, model: &impl Steering, first: usize, walkers: &mut [Walker]) {
+        for (slot, walker) in (first..).zip(walkers) {
+            let to_aim = walker.intent.aim - walker.position.xz();
+            let distance = to_aim.length();
+            let goal = if distance > 1e-3 { to_aim / distance } else { walker.course };
+            if std::mem::take(&mut walker.is_new) && !walker.is_standing() {
+                (walker.course, walker.heading) = (goal, goal);
+            }
+            let wish = if walker.is_standing() { Vec2::ZERO } else { goal * walker.intent.speed };
+            let advice = model.advise(simd, self.scene.grid, slot, walker, wish);
+            let ground = &self.scene.grounds[walker.ground as usize];
+            if self.begins_tick {
+                (walker.previous, walker.previous_heading) = (walker.position, walker.heading);
+            }
+            walker.until_thought -= self.seconds;
+            match walker.intent.gait {
+                Gait::Stand => self.stand(ground, walker, advice, goal, distance),
+                Gait::Cross(exit) => self.cross(ground, walker, advice, exit),
+                Gait::Walk | Gait::Halt => {
+                    // An aim beside a wall has to be reachable.
+                    let margin = model.wall_margin(walker).min(distance / 2.0);
+                    let direction = (wish + advice.swerve).normalize_or(goal);
+                    let direction = walls::deflect(ground, walker, direction, margin).normalize_or(goal);
+                    self.walk(ground, walker, advice, direction, goal, distance);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn walk(
+        self,
+        ground: &Ground,
+        walker: &mut Walker,
+        advice: Advice,
+        direction: Vec2,
+        goal: Vec2,
+        distance: f32,
+    ) {
+        let Intent { gait, speed: wanted, .. } = walker.intent;
+        let vigour = (wanted / USUAL_SPEED).max(0.7) * self.seconds;
+        walker.course = turn(walker.course, direction, COURSE_TURN * vigour, self.seconds / COURSE_LAG);
+        let wanted = if gait == Gait::Halt { wanted.min(distance / HALTING) } else { wanted };
+        let for_turn = (0.6 + walker.course.dot(direction)).clamp(0.0, 1.0);
+        let change = advice.speed.min(wanted * for_turn) - walker.speed;
+        walker.speed += change.max(-BRAKING * vigour).min(ACCELERATION * vigour);
+        let moved = self.shift(ground, walker, advice);
+        self.count_stall(walker, moved.dot(goal) < HELD_UP * wanted * self.seconds);
+        // Someone who shuffles in a queue still faces where they are going.
+        let facing = (walker.course * walker.speed + goal * (0.25 * USUAL_SPEED)).normalize_or(goal);
+        walker.heading = turn(walker.heading, facing, HEADING_TURN * vigour, self.seconds / HEADING_LAG);
+    }
+
+    fn stand(self, ground: &Ground, walker: &mut Walker, advice: Advice, home: Vec2, distance: f32) {
+        let is_returning = !advice.is_in_the_way && distance > NEAR_HOME;
+        let back = if is_returning { (distance / HALTING).min(advice.speed).min(SHUFFLE) } else { 0.0 };
+        let wanted = (advice.swerve + home * back).clamp_length_max(SHUFFLE);
+        let most = ACCELERATION * self.seconds * (walker.speed / USUAL_SPEED).max(1.0);
+        let velocity = (walker.course * walker.speed).move_towards(wanted, most);
+        walker.speed = velocity.length();
+        walker.course = if walker.speed > 0.0 { velocity / walker.speed } else { home };
+        let moved = self.shift(ground, walker, advice);
+        self.count_stall(walker, is_returning && moved.dot(home) < HELD_UP * SHUFFLE * self.seconds);
+        if walker.intent.facing != Vec2::ZERO {
+            let (most, share) = (HEADING_TURN * self.seconds, self.seconds / HEADING_LAG);
+            walker.heading = turn(walker.heading, walker.intent.facing, most, share);
+        }
+    }
+
+    fn cross(self, ground: &Ground, walker: &mut Walker, advice: Advice, exit: u32) {
+        let exit = ground.nodes.get(exit).spot;
+        let [from, to] = [walker.spot, exit].map(|spot| self.scene.terrain.footing(ground.point(spot)));
+        let length = from.distance(to);
+        let change = advice.speed.max(LINK_PACE * walker.intent.speed) - walker.speed;
+        walker.speed += change.clamp(-BRAKING * self.seconds, ACCELERATION * self.seconds);
+        walker.covered += walker.speed * self.seconds;
+        walker.course = (to - from).xz().normalize_or(walker.course);
+        walker.heading =
+            turn(walker.heading, walker.course, HEADING_TURN * self.seconds, self.seconds / HEADING_LAG);
+        if walker.covered < length {
+            let side = LINK_SIDE * walker.covered.min(length - walker.covered).min(1.0);
+            walker.position = from.lerp(to, walker.covered / length) + lift(walker.course.perp() * side, 0.0);
+        } else {
+            (walker.spot, walker.position, walker.intent.gait) = (exit, to, Gait::Halt);
+            (walker.covered, walker.wall_free, walker.until_thought) = (0.0, 0.0, 0.0);
+        }
+    }
+
+    /// Moves over the ground by legs and pushes together, and returns how far that went.
+    #[inline(always)]
+    fn shift(self, ground: &Ground, walker: &mut Walker, advice: Advice) -> Vec2 {
+        let mut step = walker.course * (walker.speed * self.seconds);
+        if advice.overlap != Vec2::ZERO {
+            step += (advice.overlap * (self.seconds / PARTING).min(1.0))
+                .clamp_length_max(FASTEST_PUSH * self.seconds);
+        }
+        if advice.shares_spot {
+            let mut own =
+                random::keyed(0, walker.row.into(), Purpose::Start, walker.spot.at.x.to_bits().into());
+            step += random::direction(&mut own) * (SHUFFLE * self.seconds);
+        }
+        if step == Vec2::ZERO {
+            return step;
+        }
+        let from = walker.spot.at;
+        walker.spot = ground.slide(walker.spot, step);
+        walker.position = self.scene.terrain.footing(ground.point(walker.spot));
+        walker.wall_free -= step.length();
+        walker.spot.at - from
+    }
+
+    #[inline(always)]
+    fn count_stall(self, walker: &mut Walker, is_held_up: bool) {
+        let stalled = if is_held_up {
+            walker.stalled + self.seconds
+        } else {
+            walker.stalled * (1.0 - self.seconds) - self.seconds
+        };
+        walker.stalled = stalled.clamp(0.0, MOST_STALLED);
+    }
+}
+
+/// Turns the unit vector `from` by `share` of the way to `to`, and by about `most` radians at most.
+#[inline(always)]
+fn turn(from: Vec2, to: Vec2, most: f32, share: f32) -> Vec2 {
+    let (along, across) = (from.dot(to), from.perp_dot(to));
+    let angle = if along > 0.0 { across * (1.5 - 0.5 * along) } else { (1.5 - 1.5 * along).copysign(across) };
+    (from + from.perp() * (angle * share.min(1.0)).max(-most).min(most)).normalize()
+}

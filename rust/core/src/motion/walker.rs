@@ -1,0 +1,120 @@
+//! What every tick reads and writes of one person.
+
+use glam::{Vec2, Vec3};
+
+use crate::ground::Spot;
+use crate::people::Body;
+use crate::routes::DestinationId;
+
+/// Metres. Wider bodies move as if they were this wide.
+const LARGEST_RADIUS: f32 = 1.0;
+const SMALLEST_RADIUS: f32 = 0.03;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Gait {
+    /// Stays at the aim, and makes way for those who walk.
+    #[default]
+    Stand,
+    /// Walks at the aim, which is only on the way.
+    Walk,
+    /// Walks to the aim, and comes to rest there.
+    Halt,
+    /// Is on a link, bound for this node.
+    Cross(u32),
+}
+
+/// What a mind asks of its body.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Intent {
+    pub gait: Gait,
+    pub aim: Vec2,
+    /// Metres a second, where nobody is in the way.
+    pub speed: f32,
+    /// The unit vector to face along while standing, or zero.
+    pub facing: Vec2,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Walker {
+    /// Where the rest of this person is kept.
+    pub row: u32,
+    /// Which ground they walk on.
+    pub ground: u32,
+    /// On a link, the spot at which they took it.
+    pub spot: Spot,
+    /// The feet, now and a tick ago.
+    pub position: Vec3,
+    pub previous: Vec3,
+    /// The unit vector that the body faces along, now and a tick ago.
+    pub heading: Vec2,
+    pub previous_heading: Vec2,
+    /// The unit vector that the legs walk along, and their metres a second.
+    pub course: Vec2,
+    pub speed: f32,
+    pub intent: Intent,
+    /// Seconds until the mind's next turn.
+    pub until_thought: f32,
+    /// Seconds for which they have wanted to get on and could not. It falls once they do.
+    pub stalled: f32,
+    /// Half the shoulders' width, in metres.
+    pub radius: f32,
+    /// Of two people, each gives way by the other's share of their joint heft.
+    pub heft: f32,
+    /// Metres that they can move before a wall matters.
+    pub wall_free: f32,
+    /// Metres walked on the present link.
+    pub covered: f32,
+    /// The destination that they stand round.
+    pub settled_at: Option<DestinationId>,
+    /// Until their first tick, they need no time to turn.
+    pub is_new: bool,
+}
+
+impl Walker {
+    pub fn new(row: u32, body: &Body, position: Vec3, heading: Vec2) -> Self {
+        // The cube makes someone of half the weight do eight ninths of the giving way.
+        let relative_weight = (body.weight / 70.0).clamp(0.02, 20.0);
+        Self {
+            row,
+            position,
+            previous: position,
+            heading,
+            previous_heading: heading,
+            course: heading,
+            radius: (body.width() / 2.0).clamp(SMALLEST_RADIUS, LARGEST_RADIUS),
+            heft: relative_weight * relative_weight * relative_weight,
+            is_new: true,
+            ..Self::default()
+        }
+    }
+
+    /// Puts them down at rest.
+    pub fn place(&mut self, ground: u32, spot: Spot, position: Vec3) {
+        (self.ground, self.spot, self.position, self.previous) = (ground, spot, position, position);
+        self.intent = Intent { aim: spot.at, ..Intent::default() };
+        (self.speed, self.stalled, self.wall_free, self.covered, self.until_thought) =
+            (0.0, 0.0, 0.0, 0.0, 0.0);
+    }
+
+    /// Where they come to rest if they stop now, walls aside. A link is walked to its end.
+    pub fn resting_point(&self) -> Vec2 {
+        const STOPPING: f32 = 0.25;
+        if self.is_on_link() { self.intent.aim } else { self.spot.at + self.course * self.speed * STOPPING }
+    }
+
+    #[inline]
+    pub fn is_standing(&self) -> bool {
+        self.intent.gait == Gait::Stand
+    }
+
+    /// A link is always finished before the mind has its next turn.
+    #[inline]
+    pub fn is_due_to_think(&self) -> bool {
+        self.until_thought <= 0.0 && !self.is_on_link()
+    }
+
+    #[inline]
+    pub fn is_on_link(&self) -> bool {
+        matches!(self.intent.gait, Gait::Cross(_))
+    }
+}

@@ -1,0 +1,12 @@
+//! Who people are: roles, bodies and walking speed.
+
+mod body;
+mod growth;
+mod role;
+mod speed;
+mod table;
+
+pub use body::{Body, Sex, Traits};
+pub use role::{Role, unknown_role};
+pub use speed::SpeedModel;
+pub(crate) use table::RoleTable;

@@ -1,0 +1,162 @@
+//! One row of the role table.
+
+use super::{Sex, SpeedModel};
+use crate::limits;
+use crate::mend::Mender;
+
+/// A kind of person. Ranges are lowest and highest, in years, metres, kilograms and m/s.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Role {
+    /// Tells this role from the others when the table changes.
+    pub key: u64,
+    pub name: String,
+    pub tags: Vec<String>,
+    /// Its part of the population, relative to the other roles' shares.
+    pub share: f32,
+    /// Red, green, blue and alpha, in sRGB.
+    pub color: [f32; 4],
+    /// None is either, at even odds.
+    pub sex: Option<Sex>,
+    pub age: [f32; 2],
+    pub height: [f32; 2],
+    pub weight: [f32; 2],
+    /// Whether height follows age and weight follows height. If not, each range is uniform.
+    pub plausible_bodies: bool,
+    pub speed_model: SpeedModel,
+    /// The standard deviation of individual speeds, in m/s.
+    pub speed_scatter: f32,
+    /// The range of [`SpeedModel::Range`].
+    pub speed: [f32; 2],
+    /// Ground and links are open to this role if they share a bit with this.
+    pub layers: u32,
+}
+
+impl Default for Role {
+    /// An adult of either sex.
+    fn default() -> Self {
+        Self {
+            key: 0,
+            name: String::new(),
+            tags: Vec::new(),
+            share: 1.0,
+            color: [0.86, 0.22, 0.2, 1.0],
+            sex: None,
+            age: [33.0, 64.0],
+            height: [1.5, 2.0],
+            weight: [50.0, 120.0],
+            plausible_bodies: true,
+            speed_model: SpeedModel::default(),
+            speed_scatter: 0.0,
+            speed: [1.2, 1.5],
+            layers: 1,
+        }
+    }
+}
+
+impl Role {
+    /// The eight roles of Rebollar Castelán's thesis: four bands of age, each male and female.
+    pub fn defaults() -> Vec<Self> {
+        let bands = [
+            ("Child", [5.0, 14.0], [25.0, 60.0], [0.9, 1.7], [0.2, 0.72, 0.28]),
+            ("Young", [15.0, 32.0], [40.0, 120.0], [1.3, 2.0], [0.16, 0.42, 0.9]),
+            ("Adult", [33.0, 64.0], [50.0, 120.0], [1.5, 2.0], [0.86, 0.18, 0.16]),
+            ("Elderly", [65.0, 99.0], [50.0, 100.0], [1.2, 1.9], [0.56, 0.26, 0.8]),
+        ];
+        let mut roles = Vec::new();
+        for (band, age, weight, height, color) in bands {
+            for (sex, word, paleness) in [(Sex::Male, "Male", 0.0), (Sex::Female, "Female", 0.22)] {
+                let [red, green, blue] = color.map(|part: f32| part + (1.0 - part) * paleness);
+                roles.push(Self {
+                    key: roles.len() as u64,
+                    name: format!("{band}{word}"),
+                    tags: vec![band.to_lowercase(), word.to_lowercase()],
+                    color: [red, green, blue, 1.0],
+                    sex: Some(sex),
+                    age,
+                    height,
+                    weight,
+                    ..Self::default()
+                });
+            }
+        }
+        roles
+    }
+
+    /// What is wrong with this role, what is used instead, and how to mend it.
+    pub fn problems(&self) -> Vec<String> {
+        let mut mender = Mender::default();
+        self.mended(&mut mender);
+        mender.problems
+    }
+
+    pub(crate) fn mended(&self, mender: &mut Mender) -> Self {
+        const LARGEST_SHARE: f32 = 1e9;
+        let usual = Self::default();
+        Self {
+            share: mender.number("share", self.share, 0.0..=LARGEST_SHARE, 0.0),
+            age: mender.range("age", self.age, limits::AGE, usual.age),
+            height: mender.range("height", self.height, limits::HEIGHT, usual.height),
+            weight: mender.range("weight", self.weight, limits::WEIGHT, usual.weight),
+            speed: mender.range("speed", self.speed, limits::SPEED, usual.speed),
+            speed_scatter: mender.number("speed_scatter", self.speed_scatter, limits::SPEED, 0.0),
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn is_named(&self, name: &str) -> bool {
+        is_same_word(&self.name, name)
+    }
+
+    pub(crate) fn is_tagged(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| is_same_word(own, tag))
+    }
+}
+
+fn is_same_word(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|word| word.trim().chars().flat_map(char::to_lowercase));
+    a.eq(b)
+}
+
+/// Says so, with the likeliest mend, if no role has `name` as its name or as a tag.
+pub fn unknown_role(roles: &[Role], name: &str) -> Option<String> {
+    const MOST_EDITS: usize = 3;
+    if roles.iter().any(|role| role.is_named(name) || role.is_tagged(name)) {
+        return None;
+    }
+    let words = roles.iter().flat_map(|role| role.tags.iter().chain([&role.name]));
+    let edits = |word: &String| strsim::damerau_levenshtein(&word.to_lowercase(), &name.to_lowercase());
+    let is_close = |word: &&String| edits(word) <= MOST_EDITS.min(word.chars().count() / 2);
+    let mend = match words.min_by_key(|word| edits(word)).filter(is_close) {
+        Some(word) => format!("Did you mean \"{word}\"?"),
+        None => {
+            let names: Vec<_> = roles.iter().map(|role| role.name.as_str()).collect();
+            format!("Use one of these, or a tag of theirs: {}.", names.join(", "))
+        }
+    };
+    Some(format!("no role is named or tagged \"{name}\". {mend}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_misspelt_role_gets_a_suggestion_and_letter_case_does_not_matter() {
+        let roles = Role::defaults();
+        let message = "no role is named or tagged \"yuong\". Did you mean \"young\"?";
+        assert_eq!(unknown_role(&roles, "yuong").as_deref(), Some(message));
+        assert!(unknown_role(&roles, "policeman").unwrap().contains("ChildMale, ChildFemale"));
+        assert_eq!([unknown_role(&roles, "YOUNG"), unknown_role(&roles, "adultmale")], [None, None]);
+    }
+
+    #[test]
+    fn bad_numbers_are_mended_and_named() {
+        let role = Role { age: [60.0, 20.0], height: [f32::NAN, 2.0], share: -1.0, ..Role::default() };
+        let mended = role.mended(&mut Mender::default());
+        assert_eq!((mended.age, mended.height, mended.share), ([20.0, 60.0], [1.5, 2.0], 0.0));
+        let subjects: Vec<_> =
+            role.problems().iter().map(|text| text.split(' ').next().unwrap().to_owned()).collect();
+        assert_eq!(subjects, ["share", "age_min", "height_min"]);
+        assert!(mended.problems().is_empty());
+    }
+}

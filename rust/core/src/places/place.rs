@@ -1,0 +1,159 @@
+//! A place as the user describes it.
+
+use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
+
+use crate::limits;
+use crate::mend::Mender;
+use crate::people::{Role, unknown_role};
+use crate::plan::Rect;
+
+/// Metres, before the place's basis applies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    Circle { radius: f32 },
+    Box { size: Vec2 },
+}
+
+/// A place of population concentration: somewhere that attracts or repels some roles.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    /// Tells this place from the others when places change.
+    pub key: u64,
+    pub position: Vec3,
+    /// Takes the shape's x and z to global ones: rotation and scale.
+    pub basis: Mat2,
+    pub shape: Shape,
+    /// A place inside another has no Voronoi cell.
+    pub is_nested: bool,
+    /// Role names or tags, each with a number from −1 (keeps away) to 1.
+    pub interests: Vec<(String, f32)>,
+    /// The youngest and oldest whom it attracts, in whole years.
+    pub age: [f32; 2],
+    /// Visitors at once. 0 is one for each square metre of ground, and −1 is no limit.
+    pub capacity: i64,
+    /// The shortest and longest stay, in seconds.
+    pub stay: [f32; 2],
+}
+
+impl Default for Place {
+    fn default() -> Self {
+        Self {
+            key: 0,
+            position: Vec3::ZERO,
+            basis: Mat2::IDENTITY,
+            shape: Shape::Circle { radius: USUAL_SIZE },
+            is_nested: false,
+            interests: Vec::new(),
+            age: [0.0, *limits::AGE.end()],
+            capacity: 0,
+            stay: [20.0, 60.0],
+        }
+    }
+}
+
+/// Metres.
+const USUAL_SIZE: f32 = 5.0;
+const SIZES: std::ops::RangeInclusive<f32> = 0.1..=100_000.0;
+/// Seconds.
+const STAYS: std::ops::RangeInclusive<f32> = 0.0..=1e9;
+
+impl Place {
+    /// What is wrong with this place, what is used instead, and how to mend it.
+    pub fn problems(&self, roles: &[Role]) -> Vec<String> {
+        let mut mender = Mender::default();
+        self.mended(&mut mender);
+        mender.problems.extend(self.interests.iter().filter_map(|(name, _)| unknown_role(roles, name)));
+        mender.problems
+    }
+
+    /// None for a place that is nowhere.
+    pub(crate) fn mended(&self, mender: &mut Mender) -> Option<Self> {
+        let usual = Self::default();
+        if !limits::is_in_range(self.position) {
+            let cause =
+                format!("its position is not finite or is over {} m from the origin", limits::DISTANCE);
+            mender.problems.push(cause + ", so it is left out. Mend its transform.");
+            return None;
+        }
+        let axes = [self.basis.x_axis, self.basis.y_axis];
+        let is_usable = self.basis.determinant().abs() > 1e-8 && axes.iter().all(|axis| axis.length() < 1e6);
+        if !is_usable {
+            let cause = "seen from above its scale or tilt leaves it no usable area, so both are ignored.";
+            mender.problems.push(format!("{cause} Mend its transform."));
+        }
+        if self.capacity < -1 {
+            let cause = format!("capacity is {}, so there is no limit.", self.capacity);
+            mender.problems.push(cause + " Set it to -1 or more.");
+        }
+        let mut size = |name, value| mender.number(name, value, SIZES, USUAL_SIZE);
+        let shape = match self.shape {
+            Shape::Circle { radius } => Shape::Circle { radius: size("radius", radius) },
+            Shape::Box { size: Vec2 { x, y } } => {
+                Shape::Box { size: Vec2::new(size("size.x", x), size("size.z", y)) }
+            }
+        };
+        let interests = self.interests.iter().map(|(name, value)| {
+            (name.clone(), mender.number(&format!("the interest of \"{name}\""), *value, -1.0..=1.0, 0.0))
+        });
+        Some(Self {
+            basis: if is_usable { self.basis } else { Mat2::IDENTITY },
+            shape,
+            interests: interests.collect(),
+            age: mender.range("age", self.age, limits::AGE, usual.age),
+            stay: mender.range("stay", self.stay, STAYS, usual.stay),
+            ..*self
+        })
+    }
+
+    /// The edge of its shape, as global x and z. Empty for a place that is nowhere.
+    pub fn outline(&self) -> Vec<Vec2> {
+        const SEGMENTS: u8 = 48;
+        let Some(place) = self.mended(&mut Mender::default()) else { return Vec::new() };
+        let local = match place.shape {
+            Shape::Circle { radius } => {
+                let step = std::f32::consts::TAU / f32::from(SEGMENTS);
+                (0..SEGMENTS).map(|index| Vec2::from_angle(f32::from(index) * step) * radius).collect()
+            }
+            Shape::Box { size } => Rect { min: -size / 2.0, max: size / 2.0 }.corners().to_vec(),
+        };
+        local.into_iter().map(|at| place.position.xz() + place.basis * at).collect()
+    }
+
+    /// A name beats tags, and among tags the largest applies.
+    pub(crate) fn interest_of(&self, role: &Role) -> f32 {
+        let largest = |matches: &dyn Fn(&str) -> bool| {
+            self.interests.iter().filter(|entry| matches(&entry.0)).map(|entry| entry.1).reduce(f32::max)
+        };
+        largest(&|name| role.is_named(name)).or_else(|| largest(&|tag| role.is_tagged(tag))).unwrap_or(0.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_beats_tags_and_the_largest_tag_applies() {
+        let interests = [("CHILD", 0.8), ("female", 0.3), ("childmale", -0.5)];
+        let place = Place {
+            interests: interests.map(|(name, value)| (name.into(), value)).into(),
+            ..Place::default()
+        };
+        let found: Vec<_> = Role::defaults()[..4].iter().map(|role| place.interest_of(role)).collect();
+        assert_eq!(found, [-0.5, 0.8, 0.0, 0.3]);
+    }
+
+    #[test]
+    fn each_bad_value_is_one_problem() {
+        let place = Place {
+            basis: Mat2::ZERO,
+            shape: Shape::Circle { radius: f32::NAN },
+            interests: vec![("yuong".into(), 7.0)],
+            stay: [9.0, 3.0],
+            ..Place::default()
+        };
+        assert_eq!(place.problems(&Role::defaults()).len(), 5);
+        assert!(place.outline().iter().all(|at| (at.length() - USUAL_SIZE).abs() < 1e-4));
+        assert!(Place::default().problems(&[]).is_empty());
+    }
+}

@@ -1,0 +1,103 @@
+//! All the places of a crowd, and the indexes by which minds find them.
+
+use std::collections::HashMap;
+use std::ops::{ControlFlow, Index, IndexMut};
+
+use glam::{Vec3, Vec3Swizzles};
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
+
+use super::site::{self, Site};
+use super::{Diagram, Place};
+use crate::ground::Ground;
+use crate::mend::Mender;
+use crate::people::Role;
+use crate::plan::Rect;
+
+/// What the places mean to one role.
+#[derive(Default)]
+pub(crate) struct Appeal {
+    pub attractive: Vec<u32>,
+    pub shuns_any: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Sites {
+    all: Vec<Site>,
+    by_key: HashMap<u64, u32>,
+    tree: RTree<GeomWithData<Rectangle<[f32; 2]>, u32>>,
+    /// For each row of the role table.
+    appeals: Vec<Appeal>,
+    origin: Vec3,
+    pub diagram: Diagram,
+}
+
+impl Sites {
+    /// Lays `places` on `grounds`, whose origin is at `origin`. A place keeps the visitors that
+    /// it had in `former`.
+    pub fn new(places: &[Place], roles: &[Role], grounds: &[Ground], origin: Vec3, former: Self) -> Self {
+        let places: Vec<_> = places.iter().filter_map(|place| place.mended(&mut Mender::default())).collect();
+        let bounds = grounds.iter().fold(Rect::EMPTY, |rect, ground| rect.union(ground.bounds()));
+        let diagram =
+            Diagram::new(&places, bounds.moved(origin.xz()), |at| site::floor_heights(grounds, at - origin));
+        let mut former: HashMap<_, _> = former.all.into_iter().map(|site| (site.place.key, site)).collect();
+        let mut sites = Self { origin, diagram, ..Self::default() };
+        sites.appeals.resize_with(roles.len(), Appeal::default);
+        let mut entries = Vec::new();
+        for (index, place) in (0..).zip(places) {
+            let former = former.remove(&place.key);
+            let mut site = Site::new(Place { position: place.position - origin, ..place }, grounds, former);
+            site.interests = roles.iter().map(|role| site.place.interest_of(role)).collect();
+            for (appeal, &interest) in sites.appeals.iter_mut().zip(&site.interests) {
+                appeal.attractive.extend((interest > 0.0).then_some(index));
+                appeal.shuns_any |= interest < 0.0;
+            }
+            let Rect { min, max } = site.bounds();
+            entries.push(GeomWithData::new(Rectangle::from_corners(min.into(), max.into()), index));
+            sites.by_key.insert(site.place.key, index);
+            sites.all.push(site);
+        }
+        Self { tree: RTree::bulk_load(entries), ..sites }
+    }
+
+    pub fn all(&self) -> &[Site] {
+        &self.all
+    }
+
+    pub fn find(&self, key: u64) -> Option<u32> {
+        self.by_key.get(&key).copied()
+    }
+
+    pub fn appeal(&self, role: u32) -> &Appeal {
+        &self.appeals[role as usize]
+    }
+
+    /// The sites whose Voronoi cell holds `point`, which is relative to the ground's origin.
+    pub fn owners(&self, point: Vec3) -> &[u32] {
+        self.diagram.places_at(point + self.origin)
+    }
+
+    /// Calls `visit` with up to `most` sites whose bounds meet `area`.
+    pub fn within(&self, area: Rect, mut most: usize, mut visit: impl FnMut(u32)) {
+        let envelope = AABB::from_corners(area.min.into(), area.max.into());
+        let _ = self.tree.locate_in_envelope_intersecting_int(envelope, |entry| {
+            visit(entry.data);
+            most -= 1;
+            if most == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+    }
+}
+
+impl Index<u32> for Sites {
+    type Output = Site;
+
+    fn index(&self, site: u32) -> &Site {
+        &self.all[site as usize]
+    }
+}
+
+impl IndexMut<u32> for Sites {
+    fn index_mut(&mut self, site: u32) -> &mut Site {
+        &mut self.all[site as usize]
+    }
+}

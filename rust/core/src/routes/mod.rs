@@ -1,0 +1,178 @@
+//! Routes. Everyone with one destination shares one field, which gives each node of the ground
+//! its distance and the next corner to walk to. Fields reach only as far as someone needs, are
+//! built within a budget for each tick, and are forgotten oldest first.
+
+mod fields;
+mod follow;
+mod jams;
+mod legs;
+mod search;
+
+use std::collections::{HashMap, VecDeque};
+
+use crate::ground::{Ground, Spot};
+use fields::{Field, Fields};
+pub(crate) use follow::{Progress, Traveller, Way};
+use jams::Jams;
+use legs::Legs;
+use search::Search;
+
+/// Stands for the destination itself where a node is expected.
+const TARGET: u32 = u32::MAX;
+/// Triangles and nodes that searches look at in a tick: this many, and one for each person.
+const WORK_PER_TICK: usize = 30_000;
+
+/// A handle to somewhere that people are going.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct DestinationId(u32);
+
+struct Destination {
+    spot: Spot,
+    /// The people and places that hold its handle. At zero the handle is free.
+    users: u32,
+    /// Those of its users who have arrived and stand round it.
+    settled: u32,
+    field: Field,
+    planned_at: f64,
+    /// Whether a jam had a say in the field.
+    met_jam: bool,
+    /// Where the furthest of those who wait for a field stands.
+    asker: Option<Spot>,
+}
+
+#[derive(Default)]
+pub(crate) struct Routes {
+    destinations: Vec<Destination>,
+    by_spot: HashMap<[u32; 3], DestinationId>,
+    free: Vec<DestinationId>,
+    /// Those with an asker, longest waiting first.
+    queue: VecDeque<DestinationId>,
+    searching: Option<DestinationId>,
+    search: Search,
+    fields: Fields,
+    jams: Jams,
+    now: f64,
+}
+
+impl Routes {
+    pub fn new(ground: &Ground) -> Self {
+        Self {
+            search: Search::new(ground),
+            fields: Fields::new(ground),
+            jams: Jams::new(ground),
+            ..Self::default()
+        }
+    }
+
+    /// A handle for going to `spot`, to be given back to [`Self::release`].
+    pub fn acquire(&mut self, spot: Spot) -> DestinationId {
+        let id = *self.by_spot.entry(key(spot)).or_insert_with(|| {
+            let fresh = Destination {
+                spot,
+                users: 0,
+                settled: 0,
+                field: Field::NONE,
+                planned_at: f64::MIN,
+                met_jam: false,
+                asker: None,
+            };
+            let Some(id) = self.free.pop() else {
+                self.destinations.push(fresh);
+                return DestinationId(self.destinations.len() as u32 - 1);
+            };
+            let reused = &mut self.destinations[id.0 as usize];
+            // A handle that is still in the queue must not join it twice.
+            *reused = Destination { asker: reused.asker.map(|_| spot), ..fresh };
+            id
+        });
+        self.queue.reserve(self.destinations.len() - self.queue.len());
+        self.free.reserve(self.destinations.len() - self.free.len());
+        self.destinations[id.0 as usize].users += 1;
+        id
+    }
+
+    pub fn release(&mut self, id: DestinationId) {
+        let destination = &mut self.destinations[id.0 as usize];
+        destination.users -= 1;
+        if destination.users == 0 {
+            self.by_spot.remove(&key(destination.spot));
+            self.free.push(id);
+            self.searching.take_if(|searching| *searching == id);
+        }
+    }
+
+    pub fn spot(&self, id: DestinationId) -> Spot {
+        self.destinations[id.0 as usize].spot
+    }
+
+    /// How many hold a handle for `id`, and how many of them stand round it.
+    pub fn company(&self, id: DestinationId) -> (u32, u32) {
+        let Destination { users, settled, .. } = self.destinations[id.0 as usize];
+        (users, settled)
+    }
+
+    pub fn count_settled(&mut self, id: DestinationId, change: i32) {
+        let settled = &mut self.destinations[id.0 as usize].settled;
+        *settled = settled.saturating_add_signed(change);
+    }
+
+    /// Counts someone who has been held up at `spot` for the last `seconds`.
+    pub fn report_jam(&mut self, ground: &Ground, spot: Spot, seconds: f32) {
+        self.jams.report(ground, spot, seconds, self.now);
+    }
+
+    fn legs<'a>(&'a self, ground: &'a Ground) -> Legs<'a> {
+        Legs { ground, jams: &self.jams, now: self.now }
+    }
+
+    /// Asks for the field of `id` to reach `from`, from where there is a way to it.
+    pub fn ask(&mut self, id: DestinationId, from: Spot) {
+        if self.searching == Some(id) {
+            return;
+        }
+        let destination = &mut self.destinations[id.0 as usize];
+        let distance = |spot: Spot| spot.at.distance_squared(destination.spot.at);
+        match destination.asker {
+            None => self.queue.push_back(id),
+            Some(other) if destination.users > 1 && distance(other) > distance(from) => return,
+            Some(_) => {}
+        }
+        destination.asker = Some(from);
+    }
+
+    /// Spends one tick's budget on the fields that were asked for.
+    pub fn plan(&mut self, ground: &Ground, people: usize, now: f64) {
+        self.now = now;
+        let mut budget = WORK_PER_TICK + people;
+        while let Some(id) = self.searching.or_else(|| self.start_search(ground)) {
+            self.searching = Some(id);
+            if !self.search.run(Legs { ground, jams: &self.jams, now }, &mut budget) {
+                return;
+            }
+            let destination = &mut self.destinations[id.0 as usize];
+            destination.field = self.search.store(&mut self.fields);
+            (destination.planned_at, destination.met_jam) = (now, self.search.met_jam);
+            self.searching = None;
+        }
+    }
+
+    fn start_search(&mut self, ground: &Ground) -> Option<DestinationId> {
+        while let Some(id) = self.queue.pop_front() {
+            let destination = &mut self.destinations[id.0 as usize];
+            if let Some(asker) = destination.asker.take().filter(|_| destination.users > 0) {
+                self.search.start(
+                    Legs { ground, jams: &self.jams, now: self.now },
+                    destination.spot,
+                    asker,
+                    destination.users > 1,
+                );
+                return Some(id);
+            }
+        }
+        None
+    }
+}
+
+fn key(spot: Spot) -> [u32; 3] {
+    [spot.at.x.to_bits(), spot.at.y.to_bits(), spot.triangle]
+}

@@ -1,0 +1,172 @@
+//! The search that makes a field: outward from the destination, at any angle (Theta*, after Nash,
+//! Daniel, Koenig and Felner). A node keeps its neighbour's next corner wherever going straight
+//! there is cheaper, so routes do not depend on how the ground happens to be cut into triangles.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::TARGET;
+use super::fields::{Field, Fields, Step};
+use super::legs::Legs;
+use crate::ground::{Ground, Spot};
+
+/// A shared field goes on past the asker, to this many times their distance plus `EXTRA_REACH`
+/// metres, so that few others have to ask.
+const OVERSHOOT: f32 = 1.5;
+const EXTRA_REACH: f32 = 30.0;
+/// A bend has to save this many metres.
+const BEND: f32 = 0.01;
+
+#[derive(Clone, Copy)]
+struct Mark {
+    distance: f32,
+    next: u32,
+    /// The last corner that was tried as `next`, which neighbours tend to offer again.
+    tried: Option<u32>,
+    is_link: bool,
+    settled: bool,
+}
+
+const UNSEEN: Mark =
+    Mark { distance: f32::INFINITY, next: TARGET, tried: None, is_link: false, settled: false };
+
+/// One search, which may take several ticks.
+#[derive(Default)]
+pub(super) struct Search {
+    marks: Vec<Mark>,
+    seen: Vec<u32>,
+    /// Nodes by the bits of their priority, which order as the non-negative floats do.
+    open: BinaryHeap<Reverse<(u32, u32)>>,
+    target: Spot,
+    asker: Spot,
+    /// Whether others go there too. If not, only the asker's own path is sought and kept.
+    shared: bool,
+    /// The best node so far in the asker's triangle, and the asker's distance by way of it.
+    entry: Option<(u32, f32)>,
+    work: usize,
+    /// Whether a jam has had a say in it.
+    pub met_jam: bool,
+}
+
+impl Search {
+    pub fn new(ground: &Ground) -> Self {
+        let nodes = ground.nodes.count();
+        let links: usize = (0..nodes as u32).map(|node| ground.nodes.neighbours(node).len()).sum();
+        Self {
+            marks: vec![UNSEEN; nodes],
+            seen: Vec::with_capacity(nodes),
+            open: BinaryHeap::with_capacity(nodes + links),
+            ..Self::default()
+        }
+    }
+
+    pub fn start(&mut self, legs: Legs, target: Spot, asker: Spot, shared: bool) {
+        for node in self.seen.drain(..) {
+            self.marks[node as usize] = UNSEEN;
+        }
+        self.open.clear();
+        (self.target, self.asker, self.shared, self.entry, self.met_jam) =
+            (target, asker, shared, None, false);
+        for &node in legs.ground.nodes.of_triangle(target.triangle) {
+            self.try_leg(legs, node, TARGET, true);
+        }
+    }
+
+    /// Takes the work done off `budget`, and says whether the search is over.
+    pub fn run(&mut self, legs: Legs, budget: &mut usize) -> bool {
+        while *budget > 0 {
+            let Some(Reverse((priority, node))) = self.open.pop() else { return true };
+            if self.marks[node as usize].settled {
+                continue;
+            }
+            let reach = |distance| if self.shared { distance * OVERSHOOT + EXTRA_REACH } else { distance };
+            if self.entry.is_some_and(|(_, distance)| f32::from_bits(priority) > reach(distance)) {
+                return true;
+            }
+            self.settle(legs, node);
+            *budget = budget.saturating_sub(std::mem::take(&mut self.work));
+        }
+        false
+    }
+
+    /// Keeps the result of a finished search.
+    pub fn store(&mut self, fields: &mut Fields) -> Field {
+        let marks = &self.marks;
+        self.seen.sort_unstable_by_key(|&node| (!marks[node as usize].settled, node));
+        let settled = self.seen.partition_point(|&node| marks[node as usize].settled);
+        let steps = self.seen[..settled].iter().map(|&node| {
+            let Mark { distance, next, is_link, .. } = marks[node as usize];
+            Step { node, next, distance, is_link }
+        });
+        fields.store(steps, self.entry.map(|entry| entry.0))
+    }
+
+    fn settle(&mut self, legs: Legs, node: u32) {
+        let (nodes, mark) = (&legs.ground.nodes, self.marks[node as usize]);
+        self.marks[node as usize].settled = true;
+        if nodes.of_triangle(self.asker.triangle).contains(&node) {
+            let total = mark.distance + self.cost(legs, self.asker, nodes.get(node).spot, true);
+            if self.entry.is_none_or(|(_, best)| total < best) {
+                self.entry = Some((node, total));
+            }
+        }
+        for &neighbour in nodes.neighbours(node) {
+            self.try_leg(legs, neighbour, mark.next, false);
+            self.try_leg(legs, neighbour, node, true);
+        }
+        for &(from, cost) in nodes.links_into(node) {
+            self.offer(
+                legs.ground,
+                from,
+                Mark { distance: mark.distance + cost, next: node, is_link: true, ..UNSEEN },
+            );
+        }
+        self.work += nodes.neighbours(node).len();
+    }
+
+    /// Lets `node` walk straight to `next` if that is its cheapest way so far.
+    fn try_leg(&mut self, legs: Legs, node: u32, next: u32, is_beside: bool) {
+        let (here, mark) = (legs.ground.nodes.get(node), self.marks[node as usize]);
+        if mark.settled || !is_beside && mark.tried == Some(next) {
+            return;
+        }
+        let (spot, rest) = match next {
+            TARGET => (self.target, 0.0),
+            _ => (legs.ground.nodes.get(next).spot, self.marks[next as usize].distance + BEND),
+        };
+        if here.spot.at.distance(spot.at) + rest < mark.distance {
+            let distance = self.cost(legs, here.spot, spot, is_beside) + rest;
+            self.offer(legs.ground, node, Mark { distance, next, ..UNSEEN });
+        }
+        let mark = &mut self.marks[node as usize];
+        if !is_beside && mark.distance.is_finite() {
+            mark.tried = Some(next);
+        }
+    }
+
+    /// Two points of one triangle are joined even where rounding lets a wall stop the line.
+    fn cost(&mut self, legs: Legs, from: Spot, to: Spot, is_beside: bool) -> f32 {
+        const GRAZING: f32 = 1.0;
+        let leg = legs.between(from, to);
+        self.work += leg.work;
+        self.met_jam |= leg.delay > 0.0;
+        if leg.cost.is_finite() || !is_beside {
+            return leg.cost;
+        }
+        let [a, b] = [from, to].map(|end| legs.ground.triangle(end.triangle).cost);
+        legs.ground.point(from).distance(legs.ground.point(to)) * a.max(b) + leg.delay + GRAZING
+    }
+
+    fn offer(&mut self, ground: &Ground, node: u32, offered: Mark) {
+        let mark = &mut self.marks[node as usize];
+        if !mark.settled && offered.distance < mark.distance {
+            if mark.distance == f32::INFINITY {
+                self.seen.push(node);
+            }
+            *mark = Mark { tried: mark.tried, ..offered };
+            let onward =
+                if self.shared { 0.0 } else { ground.nodes.get(node).spot.at.distance(self.asker.at) };
+            self.open.push(Reverse(((offered.distance + onward).to_bits(), node)));
+        }
+    }
+}

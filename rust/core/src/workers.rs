@@ -1,0 +1,102 @@
+//! Runs a stage over arrays on several threads. Each item is written by one thread and stages
+//! read only what earlier stages wrote, so the division of the work cannot change the result.
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Items that one thread takes at a time.
+const BATCH: usize = 256;
+/// Below this many people, waking threads costs more than it saves.
+const FEWEST_FOR_THREADS: usize = 1500;
+
+/// The threads of one crowd.
+#[derive(Default)]
+pub(crate) struct Workers {
+    count: usize,
+    pool: Option<ThreadPool>,
+}
+
+impl Workers {
+    /// Uses `count` threads from now on; 0 is one for each core. If the system refuses to start
+    /// them, the calling thread does the work, with the same result.
+    pub fn resize(&mut self, count: usize) {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let count = if count == 0 { cores() } else { count };
+        if count != self.count {
+            let builder = ThreadPoolBuilder::new().thread_name(|index| format!("gentio-{index}"));
+            self.pool = (count > 1).then(|| builder.num_threads(count).build().ok()).flatten();
+            self.count = count;
+        }
+    }
+
+    /// Calls `work` with the team that suits a crowd of `people`.
+    pub fn run(&self, people: usize, work: impl FnOnce(Team) + Send) {
+        match &self.pool {
+            Some(pool) if people >= FEWEST_FOR_THREADS => pool.install(|| work(Team::Pool)),
+            _ => work(Team::Alone),
+        }
+    }
+}
+
+/// Who does the work of this tick.
+#[derive(Clone, Copy)]
+pub(crate) enum Team {
+    Alone,
+    Pool,
+}
+
+impl Team {
+    /// Calls `work` on batches that cover `arrays`, each with the index of its first item.
+    pub fn each<A: Arrays>(self, arrays: A, work: impl Fn(usize, A) + Sync) {
+        match self {
+            Team::Alone => work(0, arrays),
+            Team::Pool => halve(0, arrays, &work),
+        }
+    }
+}
+
+fn halve<A: Arrays>(first: usize, arrays: A, work: &(impl Fn(usize, A) + Sync)) {
+    if arrays.count() <= BATCH {
+        return work(first, arrays);
+    }
+    let middle = arrays.count() / 2;
+    let (left, right) = arrays.split(middle);
+    rayon::join(|| halve(first, left, work), || halve(first + middle, right, work));
+}
+
+/// Arrays of one length that can be split between threads.
+pub(crate) trait Arrays: Send + Sized {
+    fn count(&self) -> usize;
+    fn split(self, middle: usize) -> (Self, Self);
+}
+
+impl<T: Send> Arrays for &mut [T] {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn split(self, middle: usize) -> (Self, Self) {
+        self.split_at_mut(middle)
+    }
+}
+
+impl<A: Arrays, B: Arrays> Arrays for (A, B) {
+    fn count(&self) -> usize {
+        self.0.count()
+    }
+
+    fn split(self, middle: usize) -> (Self, Self) {
+        let (a, b) = (self.0.split(middle), self.1.split(middle));
+        ((a.0, b.0), (a.1, b.1))
+    }
+}
+
+impl<T: Send, const N: usize> Arrays for [&mut [T]; N] {
+    fn count(&self) -> usize {
+        self[0].len()
+    }
+
+    fn split(mut self, middle: usize) -> (Self, Self) {
+        let left = self.each_mut().map(|array| array.split_off_mut(..middle).unwrap_or_default());
+        (left, self)
+    }
+}

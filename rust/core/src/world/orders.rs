@@ -1,0 +1,184 @@
+//! Orders. Each skips the ids of those who have gone.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::refusal::{check_number, check_points};
+use super::{Event, Id, Refusal, World};
+use crate::ground::{Ground, Spot};
+use crate::limits;
+use crate::minds::{Errand, Stage, Task};
+use crate::routes::Progress;
+
+/// Metres from a target, for each of those who are sent to one of their own.
+const OWN_RADIUS: f32 = 0.5;
+/// Metres beyond the radius within which ground stands for a target that is off it.
+const OFF_GROUND: f32 = 2.0;
+/// The same for a target on ground that cannot be reached, such as a table.
+const OUT_OF_REACH: f32 = 1.0;
+/// An order that comes again within this many seconds is the same order.
+const REPEAT: f64 = 1.5;
+
+/// Where someone is sent, in global coordinates.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Target {
+    pub point: Vec3,
+    pub radius: f32,
+}
+
+/// The last target that was looked up: for which ground and piece, and what was found.
+type Lookup = Option<((u32, u32), Option<Spot>)>;
+
+impl World {
+    /// They walk to within `radius` metres of `target`, and hold. Someone with no way there goes
+    /// on with what they were doing.
+    pub fn send(&mut self, ids: &[Id], target: Vec3, radius: f32) -> Result<(), Refusal> {
+        check_points("target", &[target])?;
+        check_number("radius", radius, 0.0..=limits::DISTANCE)?;
+        let mut lookup = None;
+        self.for_each(ids, |world, row| world.send_one(row, Target { point: target, radius }, &mut lookup));
+        Ok(())
+    }
+
+    pub fn send_each(&mut self, ids: &[Id], targets: &[Vec3]) -> Result<(), Refusal> {
+        if ids.len() != targets.len() {
+            return Err(Refusal::UnequalLengths { ids: ids.len(), targets: targets.len() });
+        }
+        check_points("a target", targets)?;
+        for (&id, &point) in ids.iter().zip(targets) {
+            self.for_each(&[id], |world, row| {
+                world.send_one(row, Target { point, radius: OWN_RADIUS }, &mut None)
+            });
+        }
+        Ok(())
+    }
+
+    /// They stand where they are, stepping aside for others and back.
+    pub fn hold(&mut self, ids: &[Id]) {
+        self.for_each(ids, |world, row| {
+            world.early_orders.remove(&world.roster.rows[row].who.id);
+            if !matches!(world.roster.rows[row].mind.task, Task::Hold { .. }) {
+                world.command(
+                    row,
+                    Task::Hold { home: world.roster.walker(row).resting_point(), errand: None },
+                );
+            }
+        });
+    }
+
+    /// They drop their orders, and go back to their own life.
+    pub fn release(&mut self, ids: &[Id]) {
+        self.for_each(ids, |world, row| {
+            world.early_orders.remove(&world.roster.rows[row].who.id);
+            let mind = &mut world.roster.rows[row].mind;
+            mind.looks_at = None;
+            if matches!(mind.task, Task::Go(_) | Task::Hold { .. }) {
+                world.set_free(row);
+            }
+        });
+    }
+
+    /// They walk at `factor` times their preferred speed.
+    pub fn set_pace(&mut self, ids: &[Id], factor: f32) -> Result<(), Refusal> {
+        check_number("factor", factor, limits::PACE)?;
+        self.for_each(ids, |world, row| {
+            if std::mem::replace(&mut world.roster.rows[row].mind.pace, factor) != factor {
+                world.roster.walker_mut(row).until_thought = 0.0;
+            }
+        });
+        Ok(())
+    }
+
+    /// They turn towards `point` whenever they stand, until they are released.
+    pub fn face(&mut self, ids: &[Id], point: Vec3) -> Result<(), Refusal> {
+        check_points("point", &[point])?;
+        self.for_each(ids, |world, row| {
+            let is_news = world.roster.rows[row].mind.looks_at.replace(point.xz()) != Some(point.xz());
+            let walker = world.roster.walker_mut(row);
+            if is_news && walker.is_standing() {
+                walker.until_thought = 0.0;
+            }
+        });
+        Ok(())
+    }
+
+    /// Puts someone on the ground nearest to `position`. Their task goes on from there.
+    pub fn teleport(&mut self, id: Id, position: Vec3) -> Result<(), Refusal> {
+        check_points("position", &[position])?;
+        self.for_each(&[id], |world, row| {
+            world.put_down(row, position);
+            let at = world.roster.walker(row).spot.at;
+            match world.roster.rows[row].mind.task {
+                Task::Hold { .. } => world.command(row, Task::Hold { home: at, errand: None }),
+                Task::Visit { site, stage: Stage::Waiting(_) | Stage::Entering, until } => {
+                    world.command(row, Task::Visit { site, stage: Stage::Approaching, until });
+                }
+                _ => {}
+            }
+        });
+        Ok(())
+    }
+
+    pub(super) fn for_each(&mut self, ids: &[Id], mut act: impl FnMut(&mut Self, usize)) {
+        for &id in ids {
+            if let Some(row) = self.roster.find(id) {
+                act(self, row);
+            }
+        }
+    }
+
+    pub(super) fn set_free(&mut self, row: usize) {
+        self.command(row, Task::wander(self.roster.walker(row).heading, self.now));
+    }
+
+    /// Stands someone on the part of their role's ground that is nearest to the global `position`.
+    pub(super) fn put_down(&mut self, row: usize, position: Vec3) {
+        self.roster.rows[row].mind.progress = Progress::default();
+        match self.networks.of_role.get(self.roster.rows[row].who.role as usize) {
+            Some(&(ground, _)) => {
+                let spot =
+                    self.networks.grounds[ground as usize].nearest(position - self.networks.terrain.origin);
+                self.put_on(row, ground, spot);
+            }
+            None => self.roster.walker_mut(row).place(0, Spot::default(), position),
+        }
+    }
+
+    pub(super) fn put_on(&mut self, row: usize, ground: u32, spot: Spot) {
+        let position = self.networks.terrain.footing(self.networks.grounds[ground as usize].point(spot));
+        self.roster.walker_mut(row).place(ground, spot, position);
+    }
+
+    pub(super) fn send_one(&mut self, row: usize, target: Target, lookup: &mut Lookup) {
+        let (walker, record) = (self.roster.walker(row), &self.roster.rows[row]);
+        let (id, task) = (record.who.id, record.mind.task);
+        let Some(ground) = self.networks.grounds.get(walker.ground as usize) else {
+            self.early_orders.insert(id, target);
+            return;
+        };
+        let key = (walker.ground, ground.piece_at(walker.spot));
+        let local = Target { point: target.point - self.networks.terrain.origin, ..target };
+        let found =
+            lookup.filter(|known| known.0 == key).unwrap_or_else(|| (key, spot_for(ground, key.1, local)));
+        let Some(spot) = lookup.insert(found).1 else {
+            return self.events.push(Event::OrderFailed(id));
+        };
+        let errand = Errand { target: spot, radius: target.radius, given_at: self.now };
+        match (task, task.errand().filter(|held| (held.target, held.radius) == (spot, target.radius))) {
+            (Task::Hold { home, .. }, Some(held)) => {
+                self.events.extend((self.now > held.given_at + REPEAT).then_some(Event::Arrived(id)));
+                self.assign(row, Task::Hold { home, errand: Some(errand) });
+            }
+            (_, Some(_)) => self.assign(row, Task::Go(errand)),
+            (_, None) => self.command(row, Task::Go(errand)),
+        }
+    }
+}
+
+/// The ground that stands for `target` to someone on `piece`, if they have a way there.
+fn spot_for(ground: &Ground, piece: u32, target: Target) -> Option<Spot> {
+    let nearest = ground.nearest(target.point);
+    if ground.leads(piece, ground.piece_at(nearest)) {
+        return (nearest.at.distance(target.point.xz()) <= target.radius + OFF_GROUND).then_some(nearest);
+    }
+    ground.nearest_within(target.point, target.radius + OUT_OF_REACH, |other| ground.leads(piece, other))
+}

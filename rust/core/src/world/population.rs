@@ -1,0 +1,140 @@
+//! Adding and removing people.
+
+use std::cmp::Reverse;
+
+use glam::Vec3;
+use rand::RngExt;
+
+use super::refusal::{check_number, check_points};
+use super::roster::Row;
+use super::starts::Starts;
+use super::{Event, Id, Refusal, World};
+use crate::limits;
+use crate::minds::{Identity, Mind, THOUGHT_INTERVAL, Task};
+use crate::people::{Body, Traits, unknown_role};
+use crate::random::{self, Purpose, Random};
+
+impl World {
+    /// Adds a person, free to wander, on the ground nearest to each of `positions`. `role` is a
+    /// role's name or a tag; among several roles with that tag, the shares decide.
+    pub fn spawn(&mut self, role: &str, positions: &[Vec3], traits: Traits) -> Result<Vec<Id>, Refusal> {
+        let roles = self.roles.matching(role);
+        if roles.is_empty() {
+            return Err(Refusal::UnknownRole(unknown_role(self.roles.present(), role).unwrap_or_default()));
+        }
+        check_points("a position", positions)?;
+        for (name, value, limits) in [
+            ("age", traits.age, limits::AGE),
+            ("height", traits.height, limits::HEIGHT),
+            ("weight", traits.weight, limits::WEIGHT),
+            ("preferred_speed", traits.preferred_speed, limits::SPEED),
+        ] {
+            value.map_or(Ok(()), |value| check_number(name, value, limits))?;
+        }
+        self.make_room(positions.len())?;
+        let spawn_one = |&position: &Vec3| {
+            let row = self.add(self.draw_role(&roles), traits, false);
+            self.put_down(row, position);
+            self.roster.rows[row].who.id
+        };
+        Ok(positions.iter().map(spawn_one).collect())
+    }
+
+    pub fn despawn(&mut self, ids: &[Id]) {
+        self.for_each(ids, |world, row| {
+            let id = world.roster.rows[row].who.id;
+            world.set_free(row);
+            world.roster.remove(row);
+            world.early_orders.remove(&id);
+            world.events.push(Event::Removed(id));
+        });
+    }
+
+    /// Adds or removes people until there are `count`, split by the roles' shares. Those who were
+    /// spawned are not counted and not removed.
+    pub fn set_population(&mut self, count: usize) -> Result<(), Refusal> {
+        if !self.is_started() {
+            return Err(Refusal::NotStarted);
+        }
+        let mut residents = vec![Vec::new(); self.roles.rows().len()];
+        for record in self.roster.rows.iter().filter(|record| record.is_resident) {
+            residents[record.who.role as usize].push(record.who.id);
+        }
+        self.make_room(count.saturating_sub(residents.iter().map(Vec::len).sum()))?;
+        let split = self.roles.split(count).or((count == 0).then(Vec::new)).ok_or(Refusal::NoShares)?;
+        let mut wanted = vec![0; residents.len()];
+        for (&role, count) in self.roles.present_rows().iter().zip(split) {
+            wanted[role as usize] = count;
+        }
+        for (ids, &wanted) in residents.iter_mut().zip(&wanted) {
+            ids.sort_unstable_by_key(|&id| Reverse(id));
+            self.despawn(&ids[..ids.len().saturating_sub(wanted)]);
+        }
+        self.settle_in(
+            wanted.iter().zip(&residents).map(|(wanted, ids)| wanted.saturating_sub(ids.len())).collect(),
+        );
+        Ok(())
+    }
+
+    /// Places `lacking` more of each role. The roles take turns, so any run of ids is a fair sample.
+    fn settle_in(&mut self, lacking: Vec<usize>) {
+        let turns = |(role, count): (u32, usize)| {
+            (0..count).map(move |nth| ((nth as f32 + 0.5) / count as f32, role))
+        };
+        let mut queue: Vec<_> = (0..).zip(lacking).flat_map(turns).collect();
+        if queue.is_empty() {
+            return;
+        }
+        queue.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut starts = Starts::new(&self.networks.grounds, &self.sites, &self.roster.walkers);
+        for (_, role) in queue {
+            let mut random = self.next_random(Purpose::Start);
+            let (row, ground) =
+                (self.add(role, Traits::default(), true), self.networks.of_role[role as usize].0);
+            self.put_on(row, ground, starts.draw(&self.networks.grounds, ground, &mut random));
+            self.roster.walker_mut(row).until_thought = random::between(&mut random, 0.0, THOUGHT_INTERVAL);
+        }
+    }
+
+    /// Refuses past the limit, and reserves what ticks will need for `more` people.
+    fn make_room(&mut self, more: usize) -> Result<(), Refusal> {
+        let total = self.count().saturating_add(more);
+        if total > limits::PEOPLE {
+            return Err(Refusal::TooManyPeople(total));
+        }
+        self.roster.reserve(more);
+        self.thoughts.clear();
+        self.thoughts.reserve(total);
+        self.events.reserve((2 * total).saturating_sub(self.events.len()));
+        Ok(())
+    }
+
+    /// The stream of the next person to be added.
+    fn next_random(&self, purpose: Purpose) -> Random {
+        random::keyed(self.seed, self.roster.added, purpose, 0)
+    }
+
+    fn draw_role(&self, roles: &[u32]) -> u32 {
+        let mut random = self.next_random(Purpose::Role);
+        let share = |&role: &u32| self.roles.row(role).share;
+        let mut left = random.random::<f32>() * roles.iter().map(share).sum::<f32>();
+        let drawn = roles.iter().find(|role| {
+            left -= share(role);
+            left < 0.0
+        });
+        *drawn.unwrap_or_else(|| &roles[random.random_range(0..roles.len())])
+    }
+
+    /// Adds someone who is nowhere yet, and returns their row.
+    fn add(&mut self, role: u32, traits: Traits, is_resident: bool) -> usize {
+        let body = Body::draw(self.roles.row(role), traits, &mut self.next_random(Purpose::Body));
+        let heading = random::direction(&mut self.next_random(Purpose::Heading));
+        let who = Identity { id: self.roster.next_id(), number: self.roster.added, role, body };
+        self.events.push(Event::Spawned(who.id));
+        self.roster.add(
+            Row { who, mind: Mind::new(Task::wander(heading, self.now)), is_resident },
+            Vec3::ZERO,
+            heading,
+        )
+    }
+}

@@ -1,0 +1,43 @@
+//! Why a call changed nothing.
+
+use std::ops::RangeInclusive;
+
+use glam::Vec3;
+
+use crate::limits;
+
+/// Each message names the argument, the cause and the mend.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Refusal {
+    #[error("{0}")]
+    UnknownRole(String),
+    #[error("{name} is {point}. Pass a finite point within {} m of the origin", limits::DISTANCE)]
+    BadPoint { name: &'static str, point: Vec3 },
+    #[error("{name} is {value}. Pass a number from {} to {}", .limits.start(), .limits.end())]
+    BadNumber { name: &'static str, value: f32, limits: RangeInclusive<f32> },
+    #[error("there are {ids} ids and {targets} targets. Pass one target for each id")]
+    UnequalLengths { ids: usize, targets: usize },
+    #[error("that makes {0} people, and the limit is {limit}. Ask for fewer", limit = limits::PEOPLE)]
+    TooManyPeople(usize),
+    #[error("the level has {0} zones, and the limit is {limit}. Remove some", limit = limits::PLACES)]
+    TooManyPlaces(usize),
+    #[error("every role's share is 0, so nobody is placed. Give a role a share above 0")]
+    NoShares,
+    #[error("the crowd has no ground yet. Start it first")]
+    NotStarted,
+}
+
+pub(super) fn check_points(name: &'static str, points: &[Vec3]) -> Result<(), Refusal> {
+    match points.iter().find(|&&point| !limits::is_in_range(point)) {
+        Some(&point) => Err(Refusal::BadPoint { name, point }),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn check_number(
+    name: &'static str,
+    value: f32,
+    limits: RangeInclusive<f32>,
+) -> Result<(), Refusal> {
+    if limits.contains(&value) { Ok(()) } else { Err(Refusal::BadNumber { name, value, limits }) }
+}

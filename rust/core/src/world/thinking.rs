@@ -1,0 +1,83 @@
+//! The stages of a tick in which minds have their turns.
+
+use glam::Vec3Swizzles;
+
+use super::{Event, World};
+use crate::minds::{Outlook, THOUGHT_INTERVAL, Task, Thought};
+use crate::workers::Team;
+
+/// Seconds of being held up from which someone counts towards a jam.
+const JAMMED: f32 = 0.5;
+
+impl World {
+    /// Notes everyone's new slot, and whose turn it is.
+    pub(super) fn call_the_roll(&mut self) {
+        self.thoughts.clear();
+        for (slot, walker) in (0..).zip(&self.roster.walkers) {
+            self.roster.slots[walker.row as usize] = slot;
+            if walker.is_due_to_think() {
+                self.thoughts.push(Thought::new(slot));
+            }
+        }
+    }
+
+    /// Gives their turn to those in `thoughts`, and keeps there the ones who want another.
+    pub(super) fn think(&mut self, team: Team) {
+        let (networks, roster) = (&self.networks, &self.roster);
+        let outlook = Outlook {
+            seed: self.seed,
+            now: self.now,
+            origin: networks.terrain.origin.xz(),
+            grounds: &networks.grounds,
+            routes: &networks.routes,
+            sites: &self.sites,
+            grid: &self.grid,
+            walkers: &roster.walkers,
+        };
+        team.each(&mut self.thoughts[..], |_, batch| {
+            for thought in batch {
+                let row = &roster.rows[roster.walkers[thought.slot as usize].row as usize];
+                *thought = outlook.think(thought.slot, &row.who, row.mind);
+            }
+        });
+        let mut thoughts = std::mem::take(&mut self.thoughts);
+        thoughts.retain(|thought| self.settle(thought));
+        self.thoughts = thoughts;
+    }
+
+    pub(super) fn plan_routes(&mut self) {
+        for (routes, ground) in self.networks.routes.iter_mut().zip(&self.networks.grounds) {
+            routes.plan(ground, self.roster.rows.len(), self.now);
+        }
+    }
+
+    /// Carries a thought out, and says whether its thinker wants another turn at once.
+    fn settle(&mut self, thought: &Thought) -> bool {
+        let walker = &mut self.roster.walkers[thought.slot as usize];
+        (walker.intent, walker.until_thought) = (thought.intent, thought.rest);
+        let (row, ground) = (walker.row as usize, walker.ground as usize);
+        let record = &mut self.roster.rows[row];
+        let (held, wanted, id) = (record.mind.task, thought.mind.task, record.who.id);
+        record.mind = thought.mind;
+        if let Some(route) = thought.mind.route {
+            let routes = &mut self.networks.routes[ground];
+            if walker.stalled > JAMMED && !walker.is_standing() && held.stays_at().is_none() {
+                routes.report_jam(&self.networks.grounds[ground], walker.spot, THOUGHT_INTERVAL);
+            }
+            if thought.asks_the_way {
+                routes.ask(route, walker.spot);
+            }
+        }
+        let is_hasty = walker.is_due_to_think() || thought.asks_the_way && !walker.is_on_link();
+        if held != wanted {
+            record.mind.task = held;
+            if self.may_take_up(id, held, wanted) {
+                self.assign(row, wanted);
+            }
+            if let (Task::Go(_), Task::Hold { errand, .. }) = (held, wanted) {
+                self.events.push(if errand.is_some() { Event::Arrived(id) } else { Event::OrderFailed(id) });
+            }
+        }
+        is_hasty
+    }
+}
