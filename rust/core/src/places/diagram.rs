@@ -81,7 +81,7 @@ impl Diagram {
                 cell = clip_polygon(&cell, |at| (at - (own + other) / 2.0).dot(own - other));
             }
             for &index in &sites[vertex.fix().index()] {
-                self.cells.insert(self.keys[index as usize], cell.iter().map(DVec2::as_vec2).collect());
+                self.cells.insert(self.keys[index as usize], cell.iter().map(|at| at.as_vec2()).collect());
             }
         }
         let points: Vec<[f64; 2]> = triangulation.vertices().map(|vertex| vertex.position().into()).collect();
