@@ -1,0 +1,82 @@
+//! Fits the constants of the default steering model by CMA-ES, starting from today's.
+
+use anyhow::{Context, Result, anyhow};
+use cmaes::{CMAESOptions, DVector};
+use gentio_core::Manners;
+use gentio_lab::recording::{Recording, flow};
+use gentio_lab::trials::Trial;
+
+use crate::compare::{is_held_out, mean};
+
+/// A constant, and the range in which it is plausible.
+type Constant = (fn(&mut Manners) -> &mut f32, [f32; 2]);
+
+const CONSTANTS: [Constant; 10] = [
+    (|it| &mut it.time_gap, [0.4, 1.4]),
+    (|it| &mut it.spacing, [0.55, 1.1]),
+    (|it| &mut it.lane, [0.6, 1.4]),
+    (|it| &mut it.trust, [0.0, 0.7]),
+    (|it| &mut it.repulsion, [0.2, 2.5]),
+    (|it| &mut it.repulsion_range, [0.15, 1.0]),
+    (|it| &mut it.berth, [1.0, 1.6]),
+    (|it| &mut it.oncoming_gap, [0.2, 1.2]),
+    (|it| &mut it.wall_margin, [0.5, 1.3]),
+    (|it| &mut it.patience, [1.5, 10.0]),
+];
+
+/// A door's width in metres, and its people a second between the studies in the plot.
+const DOORS: [(f32, f32); 3] = [(0.8, 1.5), (1.2, 2.3), (2.4, 5.7)];
+/// Scenes that nobody has measured, and the seconds beyond which they count as a jam.
+const JAMS: [(Trial, f32); 3] =
+    [(Trial::TwoWayDoor(1.2), 75.0), (Trial::TwoWayDoor(0.8), 130.0), (Trial::Corridor(2.0), 50.0)];
+/// The error that each person who is left behind counts as.
+const LEFT_BEHIND: f32 = 0.1;
+
+pub fn fit(recordings: &[Recording], generations: usize) -> Result<Manners> {
+    let fitted = recordings.iter().enumerate().filter(|it| !is_held_out(it.0)).map(|it| it.1);
+    let objective = |point: &DVector<f64>| {
+        let outside: f64 = point.iter().map(|share| (share - share.clamp(0.0, 1.0)).abs()).sum();
+        // Each point has its own seed, so that no one crowd is fitted.
+        f64::from(loss(fitted.clone(), manners_at(point), point[0].to_bits())) + outside / 10.0
+    };
+    let mut today = Manners::default();
+    let start = CONSTANTS.map(|(field, [low, high])| f64::from((*field(&mut today) - low) / (high - low)));
+    let mut search = CMAESOptions::new(start.to_vec(), 0.12)
+        .population_size(16)
+        .seed(1)
+        .build(objective)
+        .map_err(|error| anyhow!("the search does not start: {error:?}"))?;
+    for generation in 1..=generations {
+        let has_ended = search.next_parallel().is_some();
+        let best = search.current_best_individual().context("no point could be judged")?.value;
+        println!("Generation {generation}: loss {best:.3} round {:.2?}", manners_at(search.mean()));
+        if has_ended {
+            break;
+        }
+    }
+    let manners = manners_at(search.mean());
+    println!("For rust/core/src/motion/manners.rs: {manners:#.2?}");
+    Ok(manners)
+}
+
+fn manners_at(point: &DVector<f64>) -> Manners {
+    let mut manners = Manners::default();
+    for ((field, [low, high]), share) in CONSTANTS.into_iter().zip(point) {
+        *field(&mut manners) = low + (high - low) * share.clamp(0.0, 1.0) as f32;
+    }
+    manners
+}
+
+/// The root mean square of the relative errors.
+fn loss<'a>(recordings: impl Iterator<Item = &'a Recording>, manners: Manners, seed: u64) -> f32 {
+    let of_recordings = recordings.map(|recording| {
+        let replay = recording.replay(manners, seed);
+        (recording.ratio(replay.figures) - 1.0).abs() + LEFT_BEHIND * replay.left_behind as f32
+    });
+    let of_doors =
+        DOORS.map(|(width, real)| (flow(&Trial::Door(width).times("young", manners, seed)) / real - 1.0).abs());
+    let of_jams = JAMS.map(|(trial, most)| {
+        trial.times("adult", manners, seed).last().map_or(0.0, |last| (last / most - 1.0).max(0.0) / 2.0)
+    });
+    mean(of_recordings.chain(of_doors).chain(of_jams).map(|error| error.min(1.0).powi(2))).sqrt()
+}

@@ -1,0 +1,8 @@
+//! Experiments on the core, shared by `cargo lab` and the tests.
+
+pub mod levels;
+pub mod recording;
+mod run;
+pub mod trials;
+
+pub use run::{Run, TICK};

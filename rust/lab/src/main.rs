@@ -1,0 +1,57 @@
+//! `cargo lab`: compares the default steering model with recordings, fits it and sweeps it.
+
+mod calibrate;
+mod compare;
+mod plots;
+mod sweep;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Parser;
+use gentio_core::Manners;
+use gentio_lab::recording::Recording;
+
+/// Experiments on the default steering model. docs/model.md explains them.
+#[derive(Parser)]
+#[command(bin_name = "cargo lab")]
+enum Task {
+    /// Replay the recordings in a folder, and print the error of each
+    Compare {
+        recordings: PathBuf,
+        /// Average over so many seeds
+        #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u64).range(1..))]
+        seeds: u64,
+        /// Draw speed against density, and flow against door width, into this folder
+        #[arg(long)]
+        plots: Option<PathBuf>,
+    },
+    /// Fit the model's constants to two thirds of the recordings in a folder, and print them
+    Calibrate {
+        recordings: PathBuf,
+        #[arg(long, default_value_t = 40)]
+        generations: usize,
+    },
+    /// Run doors, corridors and crossings, and fail if anyone is stuck
+    Sweep {
+        #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..))]
+        seeds: u64,
+    },
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Compare { recordings, seeds, plots } => {
+            let recordings = Recording::read_all(&recordings)?;
+            let comparison = compare::run(&recordings, Manners::default(), seeds);
+            plots.map_or(Ok(()), |folder| plots::draw(&folder, &recordings, &comparison))
+        }
+        Task::Calibrate { recordings, generations } => {
+            let recordings = Recording::read_all(&recordings)?;
+            let manners = calibrate::fit(&recordings, generations)?;
+            compare::run(&recordings, manners, 8);
+            Ok(())
+        }
+        Task::Sweep { seeds } => sweep::run(seeds),
+    }
+}

@@ -1,0 +1,71 @@
+//! A whole town in the core.
+
+use gentio_core::{Place, Shape};
+use gentio_lab::Run;
+use gentio_lab::levels::{self, at};
+
+use crate::assert_within;
+
+fn place(key: u64, x: f32, interests: &[(&str, f32)]) -> Place {
+    Place {
+        key,
+        position: at(x, 0.0),
+        shape: Shape::Circle { radius: 6.0 },
+        interests: interests.iter().map(|&(name, interest)| (name.into(), interest)).collect(),
+        ..Place::default()
+    }
+}
+
+fn town(seed: u64, people: usize, places: Vec<Place>) -> Run {
+    let mut run = Run::new(levels::square(45.0), seed);
+    run.world.set_places(places).unwrap();
+    run.world.set_population(people).unwrap();
+    run
+}
+
+fn is(run: &Run, id: i64, tag: &str) -> bool {
+    run.world.person(id).unwrap().role.tags.iter().any(|own| own == tag)
+}
+
+#[test]
+fn a_small_interest_makes_a_minority() {
+    let mut run = town(1, 400, vec![place(1, 0.0, &[("child", 1.0), ("adult", 0.05)])]);
+    let (mut adults, mut all) = (0.0, 0.0);
+    for _ in 0..10 {
+        run.advance(20.0);
+        for id in run.world.visitors(1) {
+            assert!(is(&run, id, "child") || is(&run, id, "adult"));
+            adults += f32::from(is(&run, id, "adult"));
+            all += 1.0;
+        }
+    }
+    assert_within(adults / all, 0.02, 0.3);
+}
+
+#[test]
+fn a_negative_interest_keeps_a_role_away() {
+    let mut run = town(1, 800, vec![place(1, 0.0, &[("child", -1.0)])]);
+    run.advance(10.0);
+    let mut inside = [0.0; 2];
+    for _ in 0..60 {
+        run.advance(2.0);
+        for id in run.world.ids().into_iter().filter(|&id| run.position(id).length() < 6.0) {
+            inside[usize::from(is(&run, id, "child"))] += 1.0;
+        }
+    }
+    assert_within(inside[1] / (inside[0] / 3.0), 0.0, 0.05);
+}
+
+#[test]
+fn a_seed_gives_one_crowd_bit_for_bit_on_any_thread_count() {
+    let outcome = |seed, threads| {
+        let mut run = town(seed, 3000, vec![place(1, -20.0, &[("child", 1.0)]), place(2, 20.0, &[("male", 0.5)])]);
+        run.world.set_threads(threads);
+        run.advance(15.0);
+        let bits = run.world.ids().into_iter().map(|id| run.position(id).to_array().map(f32::to_bits));
+        (bits.collect::<Vec<_>>(), run.events)
+    };
+    let alone = outcome(1, 1);
+    assert!(alone == outcome(1, 2) && alone == outcome(1, 5));
+    assert!(alone.0 != outcome(2, 1).0);
+}
