@@ -11,17 +11,20 @@ use crate::compare::{is_held_out, mean};
 /// A constant, and the range in which it is plausible.
 type Constant = (fn(&mut Manners) -> &mut f32, [f32; 2]);
 
-const CONSTANTS: [Constant; 10] = [
+const CONSTANTS: [Constant; 13] = [
     (|it| &mut it.time_gap, [0.4, 1.4]),
     (|it| &mut it.spacing, [0.55, 1.1]),
     (|it| &mut it.lane, [0.6, 1.4]),
     (|it| &mut it.trust, [0.0, 0.7]),
+    (|it| &mut it.crowding, [1.0, 3.5]),
+    (|it| &mut it.shuffle, [0.1, 0.6]),
     (|it| &mut it.repulsion, [0.2, 2.5]),
     (|it| &mut it.repulsion_range, [0.15, 1.0]),
     (|it| &mut it.berth, [1.0, 1.6]),
     (|it| &mut it.oncoming_gap, [0.2, 1.2]),
-    (|it| &mut it.wall_margin, [0.5, 1.3]),
+    (|it| &mut it.wall_margin, [0.5, 1.5]),
     (|it| &mut it.patience, [1.5, 10.0]),
+    (|it| &mut it.squeeze, [0.0, 0.5]),
 ];
 
 /// A door's width in metres, and its people a second between the studies in the plot.

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::{Errand, Task, Turn};
+use crate::motion::Walker;
 use crate::random::Purpose;
 use crate::routes::DestinationId;
 
@@ -12,6 +13,10 @@ const STANDING_ROOM: f32 = 0.45;
 const CLOSEST: f32 = 0.1;
 /// Seconds of being held up after which someone settles for where they are.
 const RESIGNED: f32 = 1.2;
+/// The same where nobody stands in the way.
+const LONG_WAIT: f32 = 6.0;
+/// Metres a second above which they are getting on again.
+const SLOW: f32 = 0.25;
 /// Metres beyond the radius, or from someone who has settled, that are then near enough.
 const NEAR_ENOUGH: f32 = 0.9;
 /// Seconds between the turns of someone who stands.
@@ -45,18 +50,20 @@ impl Turn<'_> {
         // People who share a target go in to different depths, and so fill its circle.
         let depth = || if users > 1 { self.own_number(Purpose::Habits, 1).sqrt().max(0.3) } else { 1.0 };
         let crowd = (settled as f32 * STANDING_ROOM / std::f32::consts::PI).sqrt();
-        let is_resigned = self.walker.stalled > RESIGNED;
+        let is_held_up = self.walker.stalled > RESIGNED && self.walker.speed < SLOW;
         if self.thought.mind.progress.is_last_leg() && distance < errand.radius.max(crowd) + NEAR_ENOUGH {
-            return is_resigned || distance < (errand.radius * depth()).max(crowd).max(CLOSEST);
+            // Those who walk will be gone in a moment, unless they all want this spot.
+            let is_taken = || self.walker.stalled > LONG_WAIT || self.is_beside(Walker::is_standing);
+            return distance < (errand.radius * depth()).max(crowd).max(CLOSEST) || is_held_up && is_taken();
         }
-        is_resigned && settled > 0 && self.is_beside_someone_settled_at(route)
+        is_held_up && settled > 0 && self.is_beside(|other| other.settled_at == Some(route))
     }
 
-    fn is_beside_someone_settled_at(&self, route: DestinationId) -> bool {
+    fn is_beside(&self, counts: impl Fn(&Walker) -> bool) -> bool {
         let me = self.walker;
         let slots = self.outlook.grid.runs(self.at(), NEAR_ENOUGH, self.thought.slot as usize).flatten();
         slots.map(|slot| &self.outlook.walkers[slot]).any(|other| {
-            other.settled_at == Some(route)
+            counts(other)
                 && other.ground == me.ground
                 && other.position.distance(me.position) < NEAR_ENOUGH
                 && self.ground.trace(me.spot, other.spot.at).wall.is_none()

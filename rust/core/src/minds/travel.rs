@@ -10,6 +10,8 @@ use crate::routes::{DestinationId, Traveller, Way};
 
 /// Metres that a route keeps between the shoulders and a corner.
 const ELBOW_ROOM: f32 = 0.1;
+/// People a square metre ahead among whom someone keeps their lane round a corner.
+const STREAM: f32 = 0.3;
 /// The way ahead is checked at every so many turns, and at each turn of someone who is held up.
 const TURNS_PER_LOOK: u32 = 4;
 
@@ -25,6 +27,8 @@ impl Turn<'_> {
             spot: self.walker.spot,
             clearance: (self.walker.radius + ELBOW_ROOM - inset).max(ELBOW_ROOM / 2.0),
             taste: random::keyed(self.outlook.seed, self.who.number, Purpose::Habits, 0).next_u64(),
+            is_in_stream: self.walker.density > STREAM,
+            is_queueing: self.walker.is_queueing(),
             looks_again: self.thought.mind.turns.is_multiple_of(TURNS_PER_LOOK) || self.walker.stalled > 0.3,
         };
         let way;

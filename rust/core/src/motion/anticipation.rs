@@ -23,8 +23,13 @@ const SOONEST: f32 = 0.3;
 const KEEP_RIGHT: f32 = 0.06;
 /// Metres a second that someone who is held up still seems to come on with.
 const PRESSING: f32 = 0.4;
-/// The share of their space that the impatient give up, and the metres a second that they creep at.
-const SQUEEZE: f32 = 0.3;
+/// Metres ahead over which density is judged, and the half width in metres of who counts as one.
+const CROWD_RANGE: f32 = 1.7;
+const USUAL_RADIUS: f32 = 0.23;
+/// People a square metre among whom one merges with those from the side, and sidesteps only the oncoming.
+const QUEUE: f32 = 2.5;
+const MOST_MERGING: f32 = 1.3;
+/// Metres a second that the impatient creep at.
 const CREEP: f32 = 0.08;
 /// Metres beyond the shoulders within which a passer-by keeps someone from stepping back.
 const PASSING: f32 = 0.45;
@@ -60,14 +65,16 @@ impl Steering for Manners {
         let lead = (me.speed * LEAD).min(MOST_LEAD);
         let (ahead, sight) = (me.course * lead, SIGHT.max(4.0 * me.radius) + lead);
         let (impatience, my_heft) = (self.impatience(me), columns.heft[slot]);
-        let space = 1.0 - SQUEEZE * impatience;
+        let space = 1.0 - self.squeeze * impatience;
         let (spacing, lane) = (self.spacing * space, self.lane * space);
         let my_core = (CORE + CORE_SHARE * me.radius).min(me.radius);
         let (course, goal) = (me.course, wish.normalize_or_zero());
+        let merging = (me.density / QUEUE).min(MOST_MERGING);
         let walks = if me.is_standing() { 0.0 } else { 1.0 };
 
         let (mut swerve_x, mut swerve_z, mut overlap_x, mut overlap_z) = (zero, zero, zero, zero);
         let (mut speed, mut in_the_way, mut on_my_spot) = (splat(me.intent.speed), zero, zero);
+        let (mut throng, creep) = (zero, CREEP * impatience * walks);
         for run in grid.runs(at + ahead, sight, slot) {
             for first in run.clone().step_by(LANES) {
                 let load = |column: &[f32]| f32x8::from_slice(simd, &column[first..first + LANES]);
@@ -111,7 +118,8 @@ impl Steering for Manners {
                 let (ux, uz) = (ux * inverse, uz * inverse);
                 let (until, miss) = (dx * ux + dz * uz, dz * ux - dx * uz);
                 let short = (shoulders * self.berth - miss.abs()).max(0.0);
-                let opposition = (one - (their_x * goal.x + their_z * goal.y)).min(1.0);
+                let opposition = one - (their_x * goal.x + their_z * goal.y) - they_walk * merging;
+                let opposition = opposition.max(0.0).min(1.0);
                 let urgency = closing / (until.abs() + closing * SOONEST + TINY);
                 let sidestep = until.simd_gt(0.0).select(short * urgency * opposition * my_share * 2.0, zero);
                 let sidestep = sidestep.copysign(splat(KEEP_RIGHT) - miss);
@@ -126,17 +134,26 @@ impl Steering for Manners {
                 let per_gap = alike.min(0.0) * ((1.0 - self.oncoming_gap.recip()) / self.time_gap)
                     + self.time_gap.recip();
                 let clear = aside * aside;
-                let allowed = gap.max(0.0) * per_gap
+                // The impatient creep on, except at the back of someone who goes their way.
+                let allowed = (gap * per_gap).max((one - alike).max(0.0).min(1.0) * creep)
                     + clear * clear * me.intent.speed
                     + (alike * their_speed).max(0.0) * self.trust;
                 speed = (is_seen & towards.simd_gt(0.0) & is_behind).select(speed.min(allowed), speed);
 
+                let closeness = (one - distance * distance * (CROWD_RANGE * CROWD_RANGE).recip()).max(0.0);
+                throng += is_seen.select(closeness * towards.max(0.0) * radius * radius, zero);
+
                 in_the_way += (is_seen & distance.simd_lt(shoulders + PASSING)).select(they_walk, zero);
             }
         }
+        // The weights of `throng` add up to half the range squared over the plane.
+        let density = throng.reduce_sum() * (2.0 / (CROWD_RANGE * CROWD_RANGE * USUAL_RADIUS * USUAL_RADIUS));
+        let crowding = density / self.crowding;
+        let in_crowd = self.shuffle + (1.0 - self.shuffle) / (1.0 + crowding * crowding * crowding);
         Advice {
+            density,
             swerve: Vec2::new(swerve_x.reduce_sum(), swerve_z.reduce_sum()),
-            speed: speed.reduce_min().max(CREEP * impatience * walks).min(me.intent.speed),
+            speed: speed.reduce_min().min(me.intent.speed * in_crowd),
             overlap: Vec2::new(overlap_x.reduce_sum(), overlap_z.reduce_sum()),
             is_in_the_way: walks == 0.0 && in_the_way.reduce_sum() > 0.5,
             shares_spot: on_my_spot.reduce_sum() > 1.5,
@@ -145,6 +162,6 @@ impl Steering for Manners {
 
     #[inline(always)]
     fn wall_margin(&self, walker: &Walker) -> f32 {
-        walker.radius * self.wall_margin * (1.0 - SQUEEZE * self.impatience(walker))
+        walker.radius * self.wall_margin * (1.0 - self.squeeze * self.impatience(walker))
     }
 }

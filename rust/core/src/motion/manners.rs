@@ -1,6 +1,6 @@
 //! The constants of the default steering model.
 
-/// How people behave among others. `cargo xtask calibrate` fits the defaults to recordings.
+/// How people behave among others. `cargo lab calibrate` fits the defaults to recordings.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Manners {
     /// Seconds of walking left free in front. Shorter gaps pass more people through a door.
@@ -11,6 +11,10 @@ pub struct Manners {
     pub lane: f32,
     /// The share of the speed of the one ahead that is counted on, from 0 to 1.
     pub trust: f32,
+    /// People a square metre ahead at which someone has lost half of the speed that a crowd can take.
+    pub crowding: f32,
+    /// The share of their speed that a crowd alone never takes.
+    pub shuffle: f32,
     /// Metres a second with which someone leans away from a person at `spacing`.
     pub repulsion: f32,
     /// Metres beyond `spacing` at which that leaning ends.
@@ -23,21 +27,26 @@ pub struct Manners {
     pub wall_margin: f32,
     /// Seconds of being held up after which someone accepts the least space.
     pub patience: f32,
+    /// The share of their space that they have then given up.
+    pub squeeze: f32,
 }
 
 impl Default for Manners {
     fn default() -> Self {
         Self {
-            time_gap: 0.7,
+            time_gap: 0.85,
             spacing: 0.75,
-            lane: 0.85,
+            lane: 0.95,
             trust: 0.2,
+            crowding: 2.0,
+            shuffle: 0.3,
             repulsion: 0.8,
             repulsion_range: 0.5,
             berth: 1.25,
             oncoming_gap: 0.5,
             wall_margin: 0.8,
             patience: 4.0,
+            squeeze: 0.3,
         }
     }
 }

@@ -13,6 +13,8 @@ pub(crate) struct Advice {
     pub swerve: Vec2,
     /// The most metres a second along their present course.
     pub speed: f32,
+    /// People a square metre ahead.
+    pub density: f32,
     /// Metres that would part them from the bodies that they touch.
     pub overlap: Vec2,
     /// Whether someone is walking close by.

@@ -19,6 +19,8 @@ const HEADING_TURN: f32 = 4.0;
 /// Seconds in which the course and the heading follow what is asked of them.
 const COURSE_LAG: f32 = 0.12;
 const HEADING_LAG: f32 = 0.15;
+/// Seconds more for someone who is held up, whose body does not follow every shove.
+const JOSTLED_LAG: f32 = 0.8;
 /// Seconds before the aim from which someone who halts there slows down.
 const HALTING: f32 = 0.35;
 /// Seconds in which an overlap of bodies is undone, and the most metres a second that it moves them.
@@ -59,6 +61,7 @@ impl Stride<'_> {
                 (walker.previous, walker.previous_heading) = (walker.position, walker.heading);
             }
             walker.until_thought -= self.seconds;
+            walker.density = advice.density;
             match walker.intent.gait {
                 Gait::Stand => self.stand(ground, walker, advice, goal, distance),
                 Gait::Cross(exit) => self.cross(ground, walker, advice, exit),
@@ -94,7 +97,8 @@ impl Stride<'_> {
         self.count_stall(walker, moved.dot(goal) < HELD_UP * wanted * self.seconds);
         // Someone who shuffles in a queue still faces where they are going.
         let facing = (walker.course * walker.speed + goal * (0.25 * USUAL_SPEED)).normalize_or(goal);
-        walker.heading = turn(walker.heading, facing, HEADING_TURN * vigour, self.seconds / HEADING_LAG);
+        let lag = HEADING_LAG + JOSTLED_LAG * walker.stalled.min(1.0);
+        walker.heading = turn(walker.heading, facing, HEADING_TURN * vigour, self.seconds / lag);
     }
 
     fn stand(self, ground: &Ground, walker: &mut Walker, advice: Advice, home: Vec2, distance: f32) {

@@ -56,6 +56,8 @@ pub(crate) struct Walker {
     pub until_thought: f32,
     /// Seconds for which they have wanted to get on and could not. It falls once they do.
     pub stalled: f32,
+    /// People a square metre ahead.
+    pub density: f32,
     /// Half the shoulders' width, in metres.
     pub radius: f32,
     /// Of two people, each gives way by the other's share of their joint heft.
@@ -105,6 +107,12 @@ impl Walker {
     #[inline]
     pub fn is_standing(&self) -> bool {
         self.intent.gait == Gait::Stand
+    }
+
+    /// Whether a crowd keeps them to less than half their speed.
+    pub fn is_queueing(&self) -> bool {
+        const DENSE: f32 = 1.5;
+        !self.is_standing() && self.density > DENSE && self.speed < self.intent.speed / 2.0
     }
 
     /// A link is always finished before the mind has its next turn.

@@ -4,6 +4,7 @@ use glam::Vec2;
 use rand::{RngExt, SeedableRng};
 
 use super::fields::Step;
+use super::jams::Opening;
 use super::legs::{Leg, Legs};
 use super::{Destination, DestinationId, Routes, TARGET};
 use crate::ground::{Ground, Spot};
@@ -21,6 +22,8 @@ const DISTASTE: f32 = 0.2;
 const MOST_DISTASTE: f32 = 20.0;
 /// A corner is rounded by at most this share of the legs on either side.
 const BERTH_PER_LEG: f32 = 0.2;
+/// The widest berth, as a multiple of the corner's room.
+const WIDEST_BERTH: f32 = 1.4;
 /// Metres' worth of delay that make someone look for another way.
 const NOTICED_DELAY: f32 = 4.0;
 /// Seconds for which a field that knows of a jam is believed.
@@ -33,9 +36,15 @@ pub(crate) struct Progress {
     corner: Option<u32>,
     /// Metres by which they round it.
     berth: f32,
+    /// Whether the berth allows for their lane.
+    keeps_lane: bool,
 }
 
 impl Progress {
+    pub(super) fn corner(self) -> Option<u32> {
+        self.corner
+    }
+
     /// Whether they walk straight to the destination.
     pub fn is_last_leg(self) -> bool {
         self.corner == Some(TARGET)
@@ -50,6 +59,9 @@ pub(crate) struct Traveller {
     pub clearance: f32,
     /// Fixes their own side and taste in routes, which show when others share the destination.
     pub taste: u64,
+    /// Whether they walk among others, who cannot all take the inside of a corner.
+    pub is_in_stream: bool,
+    pub is_queueing: bool,
     /// Whether to check the way ahead again, which jostling and jams can change.
     pub looks_again: bool,
 }
@@ -73,11 +85,11 @@ impl Routes {
         who: Traveller,
     ) -> (Way, bool) {
         let destination = &self.destinations[id.0 as usize];
-        let view = View { routes: self, legs: self.legs(ground), destination, who };
+        let view = View { routes: self, legs: self.legs(ground), id, destination, who };
         let mut is_stale = false;
         if let Some(corner) = progress.corner.filter(|_| who.looks_again) {
             let leg = view.leg(corner);
-            let is_delayed = leg.delay > NOTICED_DELAY;
+            let is_delayed = leg.delay > NOTICED_DELAY || who.is_queueing && view.toll(corner) > NOTICED_DELAY;
             is_stale = (is_delayed || destination.met_jam) && self.now > destination.planned_at + FRESH;
             *progress = view.review(*progress, leg, is_delayed || destination.met_jam);
         }
@@ -85,7 +97,11 @@ impl Routes {
             *progress =
                 view.join(f32::INFINITY).map_or_else(Progress::default, |(corner, _)| view.aim_at(corner));
         }
-        let way = view.advance(progress);
+        let mut way = view.advance(progress);
+        if who.is_in_stream && !progress.keeps_lane && matches!(way, Way::Walk(_)) {
+            *progress = view.in_lane(*progress);
+            way = Way::Walk(view.waypoint(*progress));
+        }
         if !matches!(way, Way::Walk(_)) {
             *progress = Progress::default();
         }
@@ -97,6 +113,7 @@ impl Routes {
 struct View<'a> {
     routes: &'a Routes,
     legs: Legs<'a>,
+    id: DestinationId,
     destination: &'a Destination,
     who: Traveller,
 }
@@ -107,7 +124,7 @@ impl View<'_> {
     }
 
     fn spot(&self, corner: u32) -> Spot {
-        if corner == TARGET { self.destination.spot } else { self.legs.ground.nodes.get(corner).spot }
+        self.routes.corner_spot(self.legs.ground, self.id, corner)
     }
 
     fn leg(&self, corner: u32) -> Leg {
@@ -118,13 +135,28 @@ impl View<'_> {
         if corner == TARGET { Some(0.0) } else { self.step(corner).map(|step| step.distance) }
     }
 
+    fn opening(&self, corner: u32) -> Option<Opening> {
+        self.routes.opening_ahead(self.legs.ground, self.id, self.who.spot, corner)
+    }
+
+    fn toll(&self, corner: u32) -> f32 {
+        self.opening(corner).map_or(0.0, |opening| self.legs.jams.toll(opening.between, self.legs.now))
+    }
+
+    /// The metres that their place in the queue saves them on the way by `corner`.
+    fn head_start(&self, corner: u32) -> f32 {
+        let may_have_one = self.destination.met_jam && (corner == TARGET || self.is_near(corner));
+        let opening = may_have_one.then(|| self.opening(corner)).flatten();
+        opening.map_or(0.0, |opening| self.legs.jams.head_start(opening, self.legs.now))
+    }
+
     /// A number from 0 to 1 that is this person's own for `subject`; 0 for a lone walker.
     fn leaning(&self, subject: u32) -> f32 {
         let draw = || Random::seed_from_u64(self.who.taste ^ u64::from(subject) << 20).random();
         if self.destination.users > 1 { draw() } else { 0.0 }
     }
 
-    fn waypoint(&self, Progress { corner, berth }: Progress) -> Vec2 {
+    fn waypoint(&self, Progress { corner, berth, .. }: Progress) -> Vec2 {
         let Some(node) = corner.filter(|&corner| corner != TARGET) else { return self.destination.spot.at };
         let node = self.legs.ground.nodes.get(node);
         node.spot.at + node.outward * berth
@@ -136,16 +168,31 @@ impl View<'_> {
 
     /// Heads for `corner` by the berth that this person would like.
     fn wish(&self, corner: u32) -> Progress {
-        const WIDEST: f32 = 1.4;
         if corner == TARGET {
-            return Progress { corner: Some(TARGET), berth: 0.0 };
+            return Progress { corner: Some(TARGET), ..Progress::default() };
         }
         let node = self.legs.ground.nodes.get(corner);
         let least = self.who.clearance.min(node.room);
         let onward = self.step(corner).map_or(0.0, |step| step.distance);
         let by_legs = BERTH_PER_LEG * onward.min(node.spot.at.distance(self.who.spot.at));
-        let spare = (WIDEST * node.room - 2.0 * least).clamp(0.0, by_legs);
-        Progress { corner: Some(corner), berth: least + spare * self.leaning(TARGET - 1) }
+        let spare = (WIDEST_BERTH * node.room - 2.0 * least).clamp(0.0, by_legs);
+        Progress { corner: Some(corner), berth: least + spare * self.leaning(TARGET - 1), keeps_lane: false }
+    }
+
+    /// Widens the berth, so that they pass the corner as far across the way as they are now.
+    fn in_lane(&self, progress: Progress) -> Progress {
+        const WIDEST_WAY: f32 = 10.0;
+        let progress = Progress { keeps_lane: true, ..progress };
+        let Some(corner) = progress.corner.filter(|&corner| corner != TARGET) else { return progress };
+        let (ground, here) = (self.legs.ground, self.who.spot);
+        let node = ground.nodes.get(corner);
+        let across = (node.spot.at - here.at).normalize_or(Vec2::X).perp();
+        let across = across * across.dot(node.outward).signum();
+        let cost = ground.triangle(here.triangle).cost;
+        let [inner, outer] = [-across, across].map(|side| ground.free_run(here, side, WIDEST_WAY, cost));
+        let berth = WIDEST_BERTH * node.room * inner / (inner + outer).max(REACHED);
+        let wider = Progress { berth, ..progress };
+        if berth > progress.berth && self.is_free(wider) { wider } else { progress }
     }
 
     /// Heads for `corner`, as wide of it as the way there is free.
@@ -161,7 +208,7 @@ impl View<'_> {
         let Some(corner) = progress.corner.filter(|_| leg.cost.is_finite()) else {
             return Progress::default();
         };
-        let total = self.rest(corner).filter(|_| may_switch).map(|rest| rest + leg.cost);
+        let total = self.rest(corner).filter(|_| may_switch).map(|rest| rest + leg.cost - self.head_start(corner));
         // Some are quicker to turn away than others, so a jam does not move across as a whole.
         let bar = total.map(|total| total * (0.95 - 0.25 * self.leaning(TARGET - 2)) - NOTICED_DELAY / 2.0);
         match bar.and_then(|bar| self.join(f32::INFINITY).filter(|best| best.1 < bar)) {
@@ -176,7 +223,10 @@ impl View<'_> {
     fn join(&self, left: f32) -> Option<(u32, f32)> {
         const STRAIGHT: f32 = 1.02;
         let (nodes, here) = (&self.legs.ground.nodes, self.who.spot);
-        let direct = self.leg(TARGET);
+        let mut direct = self.leg(TARGET);
+        if direct.cost.is_finite() && direct.delay > 0.0 {
+            direct.cost -= self.head_start(TARGET).min(direct.delay);
+        }
         let crow = self.legs.ground.point(here).distance(self.legs.ground.point(self.destination.spot));
         if direct.cost - direct.delay.min(NOTICED_DELAY) <= crow * STRAIGHT + REACHED {
             return Some((TARGET, direct.cost));
@@ -190,11 +240,12 @@ impl View<'_> {
         let around = entries.clone().chain(entries.flat_map(|node| nodes.neighbours(node).iter().copied()));
         for first in around.filter_map(|node| self.step(node)) {
             for step in self.step(first.next).into_iter().chain([first]).filter(|step| step.distance < left) {
-                let disliked = step.distance + distaste * self.leaning(step.node);
+                let rest = step.distance - self.head_start(step.node);
+                let disliked = rest + distaste * self.leaning(step.node);
                 if disliked + self.spot(step.node).at.distance(here.at) < best.0 {
                     let cost = self.leg(step.node).cost;
                     if disliked + cost < best.0 {
-                        best = (disliked + cost, Some((step.node, step.distance + cost)));
+                        best = (disliked + cost, Some((step.node, rest + cost)));
                     }
                 }
             }

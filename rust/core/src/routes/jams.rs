@@ -1,71 +1,81 @@
-//! Where people are held up, as a fading count for each small cell.
+//! Where people queue. A jam is a toll on the opening that they wait for, not on the ground that
+//! they stand on, so that walking round a queue to the same door gains nothing.
 
-use glam::{IVec3, Vec3};
+use crate::ground::Ground;
 
-use crate::ground::{Ground, Spot};
-
-/// Metres across a cell, and the height of one.
-pub(super) const CELL: f32 = 1.5;
-const CELL_HEIGHT: f32 = 2.5;
-const CELLS: usize = 1 << 14;
+const SLOTS: usize = 1 << 12;
 /// Seconds over which a report fades.
 const MEMORY: f32 = 4.0;
-/// Held-up people a square metre that make no jam, and the slowness that each further one adds.
-const LOOSE: f32 = 0.5;
-const SLOWNESS_PER_DENSITY: f32 = 4.0;
+/// Metres that one could walk while one person passes an opening a metre wide.
+const PER_PERSON: f32 = 0.65;
+/// Metres' worth of waiting that is no jam.
+const LOOSE: f32 = 3.0;
+/// People in a queue within `d` metres of its opening, over `d` squared.
+const PACKING: f32 = 5.0;
 
-#[derive(Clone, Copy, Default)]
-struct Cell {
-    key: IVec3,
-    /// Held-up people a square metre, as of `time`.
-    density: f32,
-    time: f64,
+/// The way from one triangle into the next, as someone sees it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Opening {
+    pub between: [u32; 2],
+    /// Metres.
+    pub width: f32,
+    pub distance: f32,
 }
 
-impl Cell {
-    fn density(&self, key: IVec3, now: f64) -> f32 {
-        let left = (1.0 - (now - self.time) as f32 / MEMORY).max(0.0);
-        if self.key == key { self.density * left } else { 0.0 }
-    }
+#[derive(Clone, Copy, Default)]
+struct Toll {
+    between: [u32; 2],
+    /// The wait as of `time`, in metres that one could walk instead.
+    metres: f32,
+    time: f64,
 }
 
 #[derive(Default)]
 pub(super) struct Jams {
-    /// A cell that falls on another's slot replaces it.
-    cells: Vec<Cell>,
-    /// For each triangle, the time until which it may hold a jam.
+    /// A toll that falls on another's slot replaces it.
+    tolls: Vec<Toll>,
+    /// For each triangle, the time until which one of its openings may be jammed.
     jammed_until: Vec<f64>,
 }
 
 impl Jams {
     pub fn new(ground: &Ground) -> Self {
-        Self { cells: vec![Cell::default(); CELLS], jammed_until: vec![0.0; ground.triangles().len()] }
+        Self { tolls: vec![Toll::default(); SLOTS], jammed_until: vec![0.0; ground.triangles().len()] }
     }
 
-    /// Counts someone who has been held up at `spot` for the last `seconds`.
-    pub fn report(&mut self, ground: &Ground, spot: Spot, seconds: f32, now: f64) {
-        let (key, slot) = locate(ground.point(spot));
-        let density = self.cells[slot].density(key, now) + seconds / (MEMORY * CELL * CELL);
-        self.cells[slot] = Cell { key, density, time: now };
-        if density > LOOSE {
-            self.jammed_until[spot.triangle as usize] = now + f64::from(MEMORY);
+    /// Counts someone who has waited for `opening` for the last `seconds`.
+    pub fn report(&mut self, opening: Opening, seconds: f32, now: f64) {
+        let (between, slot) = locate(opening.between);
+        let metres = self.metres(between, now) + seconds / MEMORY * PER_PERSON / opening.width;
+        self.tolls[slot] = Toll { between, metres, time: now };
+        if metres > LOOSE {
+            for triangle in between {
+ self.jammed_until[triangle as usize] = now + f64::from(MEMORY);
+}
         }
     }
 
+    /// The metres that passing between two triangles is worth.
     #[inline]
-    pub fn may_be_in(&self, triangle: u32, now: f64) -> bool {
-        self.jammed_until[triangle as usize] > now
+    pub fn toll(&self, between: [u32; 2], now: f64) -> f32 {
+        let may_be_jammed = self.jammed_until[between[1] as usize] > now;
+        if may_be_jammed { (self.metres(between, now) - LOOSE).max(0.0) } else { 0.0 }
     }
 
-    /// The further metres that a metre at `point` is worth.
-    pub fn slowness(&self, point: Vec3, now: f64) -> f32 {
-        let (key, slot) = locate(point);
-        (self.cells[slot].density(key, now) - LOOSE).max(0.0) * SLOWNESS_PER_DENSITY
+    /// The part of the toll that someone is spared by being ahead of others in the queue.
+    pub fn head_start(&self, opening: Opening, now: f64) -> f32 {
+        let ahead = PACKING * opening.distance * opening.distance;
+        (self.toll(opening.between, now) - ahead * PER_PERSON / opening.width).max(0.0)
+    }
+
+    fn metres(&self, between: [u32; 2], now: f64) -> f32 {
+        let (between, slot) = locate(between);
+        let toll = self.tolls[slot];
+        if toll.between == between { toll.metres * (1.0 - (now - toll.time) as f32 / MEMORY).max(0.0) } else { 0.0 }
     }
 }
 
-fn locate(point: Vec3) -> (IVec3, usize) {
-    let key = (point / Vec3::new(CELL, CELL_HEIGHT, CELL)).round().as_ivec3();
-    let spread = key.wrapping_mul(IVec3::new(1, 7919, 131));
-    (key, spread.x.wrapping_add(spread.y).wrapping_add(spread.z) as usize % CELLS)
+fn locate([a, b]: [u32; 2]) -> ([u32; 2], usize) {
+    let between = [a.min(b), a.max(b)];
+    (between, between[0].wrapping_mul(7919).wrapping_add(between[1]) as usize % SLOTS)
 }

@@ -1,6 +1,6 @@
 //! What a straight leg of a route costs, in metres of the cheapest ground.
 
-use super::jams::{self, Jams};
+use super::jams::Jams;
 use crate::ground::{Ground, Spot};
 
 /// Stairs take this many times as long as level ground.
@@ -30,21 +30,14 @@ impl Legs<'_> {
     pub fn between(&self, from: Spot, to: Spot) -> Leg {
         let length = self.ground.point(from).distance(self.ground.point(to));
         let (mut leg, mut is_pinched) = (Leg { cost: length, ..Leg::default() }, false);
+        let mut last = from.triangle;
         let trace = self.ground.trace_through(from, to.at, |index, [entered, left]| {
             let triangle = self.ground.triangle(index);
             let part = (left - entered) * length;
             leg.cost += part * (triangle.cost * if triangle.is_stairs { STAIRS } else { 1.0 } - 1.0);
             leg.work += 1;
             is_pinched |= self.ground.is_pinched(index, from, to.at);
-            if self.jams.may_be_in(index, self.now) {
-                let samples = (2.0 * part / jams::CELL).ceil();
-                for sample in 0..samples as u32 {
-                    let at =
-                        from.at.lerp(to.at, entered + (left - entered) * (sample as f32 + 0.5) / samples);
-                    let point = self.ground.point(Spot { at, triangle: index });
-                    leg.delay += self.jams.slowness(point, self.now) * part / samples;
-                }
-            }
+            leg.delay += self.jams.toll([std::mem::replace(&mut last, index), index], self.now);
         });
         let hindrance = if is_pinched { PINCH } else { 0.0 };
         leg.cost += if self.ground.has_reached(trace, to) { leg.delay + hindrance } else { f32::INFINITY };

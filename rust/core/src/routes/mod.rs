@@ -6,6 +6,7 @@ mod fields;
 mod follow;
 mod jams;
 mod legs;
+mod queues;
 mod search;
 
 use std::collections::{HashMap, VecDeque};
@@ -114,11 +115,6 @@ impl Routes {
     pub fn count_settled(&mut self, id: DestinationId, change: i32) {
         let settled = &mut self.destinations[id.0 as usize].settled;
         *settled = settled.saturating_add_signed(change);
-    }
-
-    /// Counts someone who has been held up at `spot` for the last `seconds`.
-    pub fn report_jam(&mut self, ground: &Ground, spot: Spot, seconds: f32) {
-        self.jams.report(ground, spot, seconds, self.now);
     }
 
     fn legs<'a>(&'a self, ground: &'a Ground) -> Legs<'a> {

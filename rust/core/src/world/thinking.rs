@@ -6,9 +6,6 @@ use super::{Event, World};
 use crate::minds::{Outlook, THOUGHT_INTERVAL, Task, Thought};
 use crate::workers::Team;
 
-/// Seconds of being held up from which someone counts towards a jam.
-const JAMMED: f32 = 0.5;
-
 impl World {
     /// Notes everyone's new slot, and whose turn it is.
     pub(super) fn call_the_roll(&mut self) {
@@ -61,8 +58,9 @@ impl World {
         record.mind = thought.mind;
         if let Some(route) = thought.mind.route {
             let routes = &mut self.networks.routes[ground];
-            if walker.stalled > JAMMED && !walker.is_standing() && held.stays_at().is_none() {
-                routes.report_jam(&self.networks.grounds[ground], walker.spot, THOUGHT_INTERVAL);
+            if walker.is_queueing() && held.stays_at().is_none() {
+                let (ground, progress) = (&self.networks.grounds[ground], thought.mind.progress);
+routes.report_jam(ground, route, progress, walker.spot, THOUGHT_INTERVAL);
             }
             if thought.asks_the_way {
                 routes.ask(route, walker.spot);
