@@ -45,7 +45,7 @@ func test_the_gizmo_draws_a_cell_that_follows_another_zone() -> void:
 	camera.look_at_from_position(Vector3(0, 14, 5), Vector3(0, 0, 5), Vector3.FORWARD)
 	var is_border := func(x: float) -> bool:
 		var picture := EditorInterface.get_editor_viewport_3d().get_texture().get_image()
-		var colour := picture.get_pixelv(camera.unproject_position(Vector3(x - 0.12, 0.05, 8)))
+		var colour := picture.get_pixelv(camera.unproject_position(Vector3(x - 0.12, 0.05, 7)))
 		return colour.s > 0.6
 	expect.that(await until(is_border.bind(0.0)), "the border lies halfway")
 	pond.position.x = 12
