@@ -17,7 +17,7 @@ use crate::motion::{Gait, Grid, Intent, Walker};
 use crate::people::Body;
 use crate::places::Sites;
 use crate::random::{self, Purpose, Random};
-use crate::routes::{DestinationId, Progress, Routes};
+use crate::routes::{DestinationId, Opening, Progress, Routes};
 use crate::world::Id;
 pub(crate) use task::{Errand, Stage, Task};
 
@@ -76,12 +76,14 @@ pub(crate) struct Thought {
     pub rest: f32,
     /// Whether the field of their route is wanting.
     pub asks_the_way: bool,
+    /// The opening that they queue for.
+    pub awaits: Option<Opening>,
 }
 
 impl Thought {
     pub fn new(slot: u32) -> Self {
         let mind = Mind::new(Task::Hold { home: Vec2::ZERO, errand: None });
-        Self { slot, mind, intent: Intent::default(), rest: 0.0, asks_the_way: false }
+        Self { slot, mind, intent: Intent::default(), rest: 0.0, asks_the_way: false, awaits: None }
     }
 }
 
@@ -170,7 +172,7 @@ impl Turn<'_> {
         if speed == 0.0 && !matches!(gait, Gait::Cross(_)) {
             return self.stand(if self.walker.is_standing() { self.walker.intent.aim } else { self.at() });
         }
-        self.thought.intent = Intent { gait, aim, speed, facing: Vec2::ZERO };
+        self.thought.intent = Intent { gait, aim, speed, ..Intent::default() };
         if gait == Gait::Walk {
             self.thought.rest =
                 self.thought.rest.min((aim.distance(self.at()) - 0.3) / self.walker.speed.max(0.01));
@@ -182,7 +184,7 @@ impl Turn<'_> {
             self.thought.mind.looks_at.map_or(Vec2::ZERO, |point| point - self.outlook.origin - self.at());
         let speed = self.who.body.preferred_speed;
         self.thought.intent =
-            Intent { gait: Gait::Stand, aim: home, speed, facing: facing.normalize_or_zero() };
+            Intent { gait: Gait::Stand, aim: home, speed, facing: facing.normalize_or_zero(), deference: 0.0 };
     }
 
     /// Where they come to rest if they stop now.

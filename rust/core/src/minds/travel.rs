@@ -12,6 +12,12 @@ use crate::routes::{DestinationId, Traveller, Way};
 const ELBOW_ROOM: f32 = 0.1;
 /// People a square metre ahead among whom someone keeps their lane round a corner.
 const STREAM: f32 = 0.3;
+/// Metres: the widest opening at which people take turns, and the longest queue for it.
+const DOOR: f32 = 3.0;
+const QUEUE: f32 = 6.0;
+/// The deference of someone in a door, which is four times as much at `NEAR_DOOR` metres from it.
+const DEFERENCE: f32 = 20.0;
+const NEAR_DOOR: f32 = 0.3;
 /// The way ahead is checked at every so many turns, and at each turn of someone who is held up.
 const TURNS_PER_LOOK: u32 = 4;
 
@@ -41,6 +47,17 @@ impl Turn<'_> {
             // They finish what they were walking until the route is known.
             Way::Unknown if self.thought.intent.gait == Gait::Walk => self.thought.intent.gait = Gait::Halt,
             Way::Unknown => {}
+        }
+        if who.is_queueing {
+            self.wait_turn(route);
+        }
+    }
+
+    /// Those who come out of a door go first, and then those who are nearest to it.
+    fn wait_turn(&mut self, route: DestinationId) {
+        self.thought.awaits = self.routes.awaited(self.ground, route, self.thought.mind.progress, self.walker.spot);
+        if let Some(door) = self.thought.awaits.filter(|it| it.width < DOOR && it.distance < QUEUE) {
+            self.thought.intent.deference = DEFERENCE * (1.0 + door.distance / NEAR_DOOR).powi(2);
         }
     }
 }

@@ -27,10 +27,15 @@ const PRESSING: f32 = 0.4;
 const CROWD_RANGE: f32 = 1.7;
 const USUAL_RADIUS: f32 = 0.23;
 /// People a square metre among whom one merges with those from the side, and sidesteps only the oncoming.
-const QUEUE: f32 = 2.5;
-const MOST_MERGING: f32 = 1.3;
+const QUEUE: f32 = 3.5;
+/// The share of their speed that someone in a queue forgoes when the way leads sideways.
+const RELUCTANCE: f32 = 0.8;
+/// The share of the wanted velocity that swerving can cancel.
+const MOST_BACKWARD: f32 = 0.3;
 /// Metres a second that the impatient creep at.
 const CREEP: f32 = 0.08;
+/// Metres a second at which someone with the right of way shoulders past the oncoming.
+const SHOVE: f32 = 0.5;
 /// Metres beyond the shoulders within which a passer-by keeps someone from stepping back.
 const PASSING: f32 = 0.45;
 /// The part of a body that does not yield has this radius in metres, plus a share of its own.
@@ -50,7 +55,7 @@ impl Manners {
     #[inline(always)]
     pub(crate) fn heft(&self, walker: &Walker) -> f32 {
         let waited = 1.0 + walker.stalled / self.patience;
-        walker.heft * if walker.is_standing() { 0.5 } else { waited * waited }
+        walker.heft * if walker.is_standing() { 0.5 } else { waited }
     }
 }
 
@@ -65,16 +70,14 @@ impl Steering for Manners {
         let lead = (me.speed * LEAD).min(MOST_LEAD);
         let (ahead, sight) = (me.course * lead, SIGHT.max(4.0 * me.radius) + lead);
         let (impatience, my_heft) = (self.impatience(me), columns.heft[slot]);
-        let space = 1.0 - self.squeeze * impatience;
-        let (spacing, lane) = (self.spacing * space, self.lane * space);
         let my_core = (CORE + CORE_SHARE * me.radius).min(me.radius);
         let (course, goal) = (me.course, wish.normalize_or_zero());
-        let merging = (me.density / QUEUE).min(MOST_MERGING);
+        let merging = (me.density / QUEUE).min(1.0);
         let walks = if me.is_standing() { 0.0 } else { 1.0 };
 
         let (mut swerve_x, mut swerve_z, mut overlap_x, mut overlap_z) = (zero, zero, zero, zero);
         let (mut speed, mut in_the_way, mut on_my_spot) = (splat(me.intent.speed), zero, zero);
-        let (mut throng, creep) = (zero, CREEP * impatience * walks);
+        let (mut throng, mut lopsided, creep) = (zero, zero, CREEP * impatience * walks);
         for run in grid.runs(at + ahead, sight, slot) {
             for first in run.clone().step_by(LANES) {
                 let load = |column: &[f32]| f32x8::from_slice(simd, &column[first..first + LANES]);
@@ -90,13 +93,19 @@ impl Steering for Manners {
 
                 let (radius, heft, their_speed) =
                     (load(&columns.radius), load(&columns.heft), load(&columns.speed));
-                let (their_x, their_z) = (load(&columns.course_x), load(&columns.course_z));
+                let (their_x, their_z) = (load(&columns.heading_x), load(&columns.heading_z));
                 let inverse = one / distance.max(TINY);
                 let (nx, nz) = (dx * inverse, dz * inverse);
+                let they_walk = their_x * their_x + their_z * their_z;
+                let heft = heft * (they_walk * me.intent.deference + 1.0);
+                let my_heft = (load(&columns.deference) * walks + 1.0) * my_heft;
                 let my_share = is_seen.select(heft / (heft + my_heft), zero);
                 let shoulders = radius + me.radius;
-                let gap = distance - shoulders * spacing;
-                let they_walk = their_x * their_x + their_z * their_z;
+                let alike = their_x * me.heading.x + their_z * me.heading.y;
+                // The impatient squeeze past others, but wait behind those who go their way.
+                let unlike = (one - alike).max(0.0).min(1.0);
+                let space = shoulders * (one - unlike * unlike * (self.squeeze * impatience));
+                let gap = distance - space * self.spacing;
 
                 // Contact.
                 let cores = (radius * CORE_SHARE + CORE).min(radius) + my_core;
@@ -128,32 +137,39 @@ impl Steering for Manners {
 
                 // Following. Of two who close in, the one who is further along goes first.
                 let towards = nx * course.x + nz * course.y;
-                let aside = (dz * course.x - dx * course.y) / (shoulders * lane);
-                let alike = their_x * course.x + their_z * course.y;
-                let is_behind = (towards + nx * their_x + nz * their_z).simd_gt(0.0) | alike.simd_lt(-0.5);
+                let aside = (dz * course.x - dx * course.y) / (space * self.lane);
+                let is_behind = (nx * (their_x + me.heading.x) + nz * (their_z + me.heading.y)).simd_gt(0.0) | alike.simd_lt(-0.5);
                 let per_gap = alike.min(0.0) * ((1.0 - self.oncoming_gap.recip()) / self.time_gap)
                     + self.time_gap.recip();
                 let clear = aside * aside;
-                // The impatient creep on, except at the back of someone who goes their way.
-                let allowed = (gap * per_gap).max((one - alike).max(0.0).min(1.0) * creep)
+                let allowed = (gap * per_gap).max(unlike * creep + (-alike).max(0.0) * (one - my_share * 2.0).max(0.0) * SHOVE)
                     + clear * clear * me.intent.speed
                     + (alike * their_speed).max(0.0) * self.trust;
                 speed = (is_seen & towards.simd_gt(0.0) & is_behind).select(speed.min(allowed), speed);
 
                 let closeness = (one - distance * distance * (CROWD_RANGE * CROWD_RANGE).recip()).max(0.0);
-                throng += is_seen.select(closeness * towards.max(0.0) * radius * radius, zero);
+                let bulk = is_seen.select(closeness * radius * radius, zero);
+                throng += bulk * towards.max(0.0);
+                lopsided += bulk * in_front * (nz * goal.x - nx * goal.y);
 
                 in_the_way += (is_seen & distance.simd_lt(shoulders + PASSING)).select(they_walk, zero);
             }
         }
         // The weights of `throng` add up to half the range squared over the plane.
-        let density = throng.reduce_sum() * (2.0 / (CROWD_RANGE * CROWD_RANGE * USUAL_RADIUS * USUAL_RADIUS));
+        let per_bulk = 2.0 / (CROWD_RANGE * CROWD_RANGE * USUAL_RADIUS * USUAL_RADIUS);
+        let density = throng.reduce_sum() * per_bulk;
+        let to_open_side = goal.perp() * (-lopsided.reduce_sum() * per_bulk * self.spread);
         let crowding = density / self.crowding;
         let in_crowd = self.shuffle + (1.0 - self.shuffle) / (1.0 + crowding * crowding * crowding);
+        // In a queue, a gap that leads no nearer is hardly worth a step.
+        let astray = (1.0 - course.dot(goal) * 1.3).clamp(0.0, RELUCTANCE) * merging * walks;
+        let swerve = Vec2::new(swerve_x.reduce_sum(), swerve_z.reduce_sum()) + to_open_side;
+        // The time gap does the slowing, so people ahead never turn someone back.
+        let backward = (-swerve.dot(goal) - MOST_BACKWARD * me.intent.speed).max(0.0);
         Advice {
             density,
-            swerve: Vec2::new(swerve_x.reduce_sum(), swerve_z.reduce_sum()),
-            speed: speed.reduce_min().min(me.intent.speed * in_crowd),
+            swerve: swerve + goal * backward,
+            speed: speed.reduce_min().min(me.intent.speed * in_crowd) * (1.0 - astray),
             overlap: Vec2::new(overlap_x.reduce_sum(), overlap_z.reduce_sum()),
             is_in_the_way: walks == 0.0 && in_the_way.reduce_sum() > 0.5,
             shares_spot: on_my_spot.reduce_sum() > 1.5,

@@ -26,17 +26,18 @@ pub(crate) struct Columns {
     pub y: Vec<f32>,
     pub z: Vec<f32>,
     /// Zero for someone who stands.
-    pub course_x: Vec<f32>,
-    pub course_z: Vec<f32>,
+    pub heading_x: Vec<f32>,
+    pub heading_z: Vec<f32>,
     pub speed: Vec<f32>,
     pub radius: Vec<f32>,
     pub heft: Vec<f32>,
+    pub deference: Vec<f32>,
 }
 
 impl Columns {
-    fn each(&mut self) -> [&mut Vec<f32>; 8] {
-        let Self { x, y, z, course_x, course_z, speed, radius, heft } = self;
-        [x, y, z, course_x, course_z, speed, radius, heft]
+    fn each(&mut self) -> [&mut Vec<f32>; 9] {
+        let Self { x, y, z, heading_x, heading_z, speed, radius, heft, deference } = self;
+        [x, y, z, heading_x, heading_z, speed, radius, heft, deference]
     }
 }
 
@@ -95,10 +96,10 @@ impl Grid {
         team.each((&mut self.spare[..], columns), |first, (sorted, mut columns)| {
             for (index, (walker, &from)) in sorted.iter_mut().zip(&order[first..]).enumerate() {
                 *walker = unsorted[from as usize];
-                let (at, course) =
-                    (walker.position, if walker.is_standing() { Vec2::ZERO } else { walker.course });
+                let (at, heading) =
+                    (walker.position, if walker.is_standing() { Vec2::ZERO } else { walker.heading });
                 let values =
-                    [at.x, at.y, at.z, course.x, course.y, walker.speed, walker.radius, heft(walker)];
+                    [at.x, at.y, at.z, heading.x, heading.y, walker.speed, walker.radius, heft(walker), walker.intent.deference];
                 for (column, value) in columns.iter_mut().zip(values) {
                     column[index] = value;
                 }

@@ -15,6 +15,8 @@ pub struct Manners {
     pub crowding: f32,
     /// The share of their speed that a crowd alone never takes.
     pub shuffle: f32,
+    /// Metres a second of drift to the emptier side, for each person a square metre that it has fewer.
+    pub spread: f32,
     /// Metres a second with which someone leans away from a person at `spacing`.
     pub repulsion: f32,
     /// Metres beyond `spacing` at which that leaning ends.
@@ -34,19 +36,20 @@ pub struct Manners {
 impl Default for Manners {
     fn default() -> Self {
         Self {
-            time_gap: 0.85,
-            spacing: 0.75,
-            lane: 0.95,
-            trust: 0.2,
-            crowding: 2.0,
-            shuffle: 0.3,
-            repulsion: 0.8,
-            repulsion_range: 0.5,
-            berth: 1.25,
-            oncoming_gap: 0.5,
-            wall_margin: 0.8,
-            patience: 4.0,
-            squeeze: 0.3,
+            time_gap: 0.9,
+            spacing: 0.72,
+            lane: 0.82,
+            trust: 0.1,
+            crowding: 2.5,
+            shuffle: 0.36,
+            spread: 0.2,
+            repulsion: 1.0,
+            repulsion_range: 0.7,
+            berth: 1.15,
+            oncoming_gap: 0.45,
+            wall_margin: 1.25,
+            patience: 3.5,
+            squeeze: 0.4,
         }
     }
 }

@@ -32,6 +32,8 @@ pub(crate) struct Intent {
     pub speed: f32,
     /// The unit vector to face along while standing, or zero.
     pub facing: Vec2,
+    /// Among those who walk, their heft is divided by one more than this.
+    pub deference: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -98,7 +98,8 @@ impl Routes {
                 view.join(f32::INFINITY).map_or_else(Progress::default, |(corner, _)| view.aim_at(corner));
         }
         let mut way = view.advance(progress);
-        if who.is_in_stream && !progress.keeps_lane && matches!(way, Way::Walk(_)) {
+        let wants_lane = who.is_in_stream && !progress.keeps_lane || who.is_queueing && progress.berth > who.clearance;
+        if wants_lane && matches!(way, Way::Walk(_)) {
             *progress = view.in_lane(*progress);
             way = Way::Walk(view.waypoint(*progress));
         }
@@ -179,7 +180,7 @@ impl View<'_> {
         Progress { corner: Some(corner), berth: least + spare * self.leaning(TARGET - 1), keeps_lane: false }
     }
 
-    /// Widens the berth, so that they pass the corner as far across the way as they are now.
+    /// Sets the berth, so that they pass the corner as far across the way as they are now.
     fn in_lane(&self, progress: Progress) -> Progress {
         const WIDEST_WAY: f32 = 10.0;
         let progress = Progress { keeps_lane: true, ..progress };
@@ -190,9 +191,13 @@ impl View<'_> {
         let across = across * across.dot(node.outward).signum();
         let cost = ground.triangle(here.triangle).cost;
         let [inner, outer] = [-across, across].map(|side| ground.free_run(here, side, WIDEST_WAY, cost));
-        let berth = WIDEST_BERTH * node.room * inner / (inner + outer).max(REACHED);
-        let wider = Progress { berth, ..progress };
-        if berth > progress.berth && self.is_free(wider) { wider } else { progress }
+        // Where a wide way funnels into a narrow one, there are no lanes to keep.
+        let width = (inner + outer).max(REACHED);
+        let berth = WIDEST_BERTH * node.room * inner / width * (2.0 * node.room / width).min(1.0);
+        // In a queue, nobody has the room to swing wide for their own taste.
+        let least = if self.who.is_queueing { progress.berth.min(self.who.clearance) } else { progress.berth };
+        let in_lane = Progress { berth: berth.max(least), ..progress };
+        if in_lane.berth != progress.berth && self.is_free(in_lane) { in_lane } else { progress }
     }
 
     /// Heads for `corner`, as wide of it as the way there is free.

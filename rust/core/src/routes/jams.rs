@@ -15,7 +15,7 @@ const PACKING: f32 = 5.0;
 
 /// The way from one triangle into the next, as someone sees it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Opening {
+pub(crate) struct Opening {
     pub between: [u32; 2],
     /// Metres.
     pub width: f32,

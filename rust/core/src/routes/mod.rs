@@ -15,6 +15,7 @@ use crate::ground::{Ground, Spot};
 use fields::{Field, Fields};
 pub(crate) use follow::{Progress, Traveller, Way};
 use jams::Jams;
+pub(crate) use jams::Opening;
 use legs::Legs;
 use search::Search;
 

@@ -15,16 +15,19 @@ const NARROWEST: f32 = 0.5;
 const WIDEST: f32 = 10.0;
 
 impl Routes {
-    /// Counts someone who has been held up at `from` for the last `seconds`.
-    pub fn report_jam(&mut self, ground: &Ground, id: DestinationId, progress: Progress, from: Spot, seconds: f32) {
-        let Some(corner) = progress.corner() else { return };
-        if let Some(opening) = self.opening_ahead(ground, id, from, corner) {
-            // The side of a triangle can run along a corridor, and be much longer than that is wide.
-            let across = (self.corner_spot(ground, id, corner).at - from.at).normalize_or_zero().perp();
-            let here: f32 = [across, -across].map(|side| ground.free_run(from, side, WIDEST, f32::MAX)).iter().sum();
-            let width = opening.width.min(here).max(NARROWEST);
-            self.jams.report(Opening { width, ..opening }, seconds, self.now);
-        }
+    /// The opening that someone who is held up at `from` waits for.
+    pub fn awaited(&self, ground: &Ground, id: DestinationId, progress: Progress, from: Spot) -> Option<Opening> {
+        let corner = progress.corner()?;
+        let opening = self.opening_ahead(ground, id, from, corner)?;
+        // The side of a triangle can run along a corridor, and be much longer than that is wide.
+        let across = (self.corner_spot(ground, id, corner).at - from.at).normalize_or_zero().perp();
+        let here: f32 = [across, -across].map(|side| ground.free_run(from, side, WIDEST, f32::MAX)).iter().sum();
+        Some(Opening { width: opening.width.min(here).max(NARROWEST), ..opening })
+    }
+
+    /// Counts someone who has waited for `opening` for the last `seconds`.
+    pub fn report_jam(&mut self, opening: Opening, seconds: f32) {
+        self.jams.report(opening, seconds, self.now);
     }
 
     /// The narrowest opening on the way from `from` by `corner`.

@@ -58,10 +58,9 @@ impl World {
         record.mind = thought.mind;
         if let Some(route) = thought.mind.route {
             let routes = &mut self.networks.routes[ground];
-            if walker.is_queueing() && held.stays_at().is_none() {
-                let (ground, progress) = (&self.networks.grounds[ground], thought.mind.progress);
-routes.report_jam(ground, route, progress, walker.spot, THOUGHT_INTERVAL);
-            }
+            if let Some(opening) = thought.awaits {
+ routes.report_jam(opening, THOUGHT_INTERVAL);
+}
             if thought.asks_the_way {
                 routes.ask(route, walker.spot);
             }
