@@ -11,28 +11,25 @@ use crate::compare::{is_held_out, mean};
 /// A constant, and the range in which it is plausible.
 type Constant = (fn(&mut Manners) -> &mut f32, [f32; 2]);
 
-const CONSTANTS: [Constant; 14] = [
+const CONSTANTS: [Constant; 12] = [
     (|it| &mut it.time_gap, [0.4, 1.4]),
     (|it| &mut it.spacing, [0.6, 1.1]),
     (|it| &mut it.lane, [0.6, 1.4]),
-    (|it| &mut it.trust, [0.0, 0.7]),
     (|it| &mut it.crowding, [1.0, 3.5]),
     (|it| &mut it.shuffle, [0.1, 0.6]),
     (|it| &mut it.spread, [0.0, 0.6]),
     (|it| &mut it.repulsion, [0.2, 2.5]),
     (|it| &mut it.repulsion_range, [0.15, 1.0]),
-    (|it| &mut it.berth, [1.0, 1.6]),
+    (|it| &mut it.berth, [1.15, 1.6]),
     (|it| &mut it.oncoming_gap, [0.2, 1.2]),
     (|it| &mut it.wall_margin, [0.5, 1.5]),
-    (|it| &mut it.patience, [1.5, 10.0]),
     (|it| &mut it.squeeze, [0.1, 0.5]),
 ];
 
 /// A door's width in metres, and its people a second between the studies in the plot.
 const DOORS: [(f32, f32); 3] = [(0.8, 1.5), (1.2, 2.3), (2.4, 5.7)];
 /// Scenes that nobody has measured, and the seconds beyond which they count as a jam.
-const JAMS: [(Trial, f32); 2] =
-    [(Trial::TwoWayDoor(1.2), 80.0), (Trial::Crossing(3.0), 50.0)];
+const JAMS: [(Trial, f32); 2] = [(Trial::TwoWayDoor(1.2), 80.0), (Trial::Crossing(3.0), 50.0)];
 /// The error that each person who is left behind counts as.
 const LEFT_BEHIND: f32 = 0.1;
 
@@ -77,8 +74,8 @@ fn loss<'a>(recordings: impl Iterator<Item = &'a Recording>, manners: Manners, s
         let replay = recording.replay(manners, seed);
         (recording.ratio(replay.figures) - 1.0).abs() + LEFT_BEHIND * replay.left_behind as f32
     });
-    let of_doors =
-        DOORS.map(|(width, real)| (flow(&Trial::Door(width).times("young", manners, seed)) / real - 1.0).abs());
+    let of_doors = DOORS
+        .map(|(width, real)| (flow(&Trial::Door(width).times("young", manners, seed)) / real - 1.0).abs());
     let of_jams = JAMS.map(|(trial, most)| {
         trial.times("adult", manners, seed).last().map_or(0.0, |last| (last / most - 1.0).max(0.0) / 2.0)
     });

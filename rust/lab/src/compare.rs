@@ -27,7 +27,8 @@ pub fn run(recordings: &[Recording], manners: Manners, seeds: u64) -> Comparison
     println!("{:20}{:18}{:>7}{:>7}{:>7}{:>13}", "", "", "mean", "least", "most", "left behind");
     let (mut figures, mut errors) = (Vec::new(), [Vec::new(), Vec::new()]);
     for (index, recording) in recordings.iter().enumerate() {
-        let replays: Vec<_> = (1..=seeds).into_par_iter().map(|seed| recording.replay(manners, seed)).collect();
+        let replays: Vec<_> =
+            (1..=seeds).into_par_iter().map(|seed| recording.replay(manners, seed)).collect();
         let ratios = || replays.iter().map(|replay| recording.ratio(replay.figures));
         let mean_of = |figure: fn(Figures) -> f32| mean(replays.iter().map(|replay| figure(replay.figures)));
         figures.push(Figures {

@@ -79,7 +79,12 @@ impl Plot<'_> {
                 .label(name)
                 .legend(move |(x, y)| Circle::new((x + 10, y), 4, style));
         }
-        chart.configure_series_labels().position(self.legend).label_font(FONT).background_style(WHITE).draw()?;
+        chart
+            .configure_series_labels()
+            .position(self.legend)
+            .label_font(FONT)
+            .background_style(WHITE)
+            .draw()?;
         Ok(sheet.present()?)
     }
 }

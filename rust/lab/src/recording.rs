@@ -89,7 +89,11 @@ impl Recording {
 
     /// `figures` over the measured ones: the flow of a bottleneck, and elsewhere the speed.
     pub fn ratio(&self, figures: Figures) -> f32 {
-        if self.is_bottleneck() { figures.flow / self.measured.flow } else { figures.speed / self.measured.speed }
+        if self.is_bottleneck() {
+            figures.flow / self.measured.flow
+        } else {
+            figures.speed / self.measured.speed
+        }
     }
 
     pub fn replay(&self, manners: Manners, seed: u64) -> Replay {

@@ -58,7 +58,8 @@ impl Run {
         let pitch = size / Vec2::new(columns as f32, count.div_ceil(columns) as f32);
         let spawn_one = |index: usize| {
             let shake = Vec2::from_array([(); 2].map(|()| self.random.random_range(0.4..0.6)));
-            let point = from + pitch * (Vec2::new((index % columns) as f32, (index / columns) as f32) + shake);
+            let point =
+                from + pitch * (Vec2::new((index % columns) as f32, (index / columns) as f32) + shake);
             self.spawn(role, at(point.x, point.y), Traits::default())
         };
         (0..count).map(spawn_one).collect()

@@ -183,8 +183,13 @@ impl Turn<'_> {
         let facing =
             self.thought.mind.looks_at.map_or(Vec2::ZERO, |point| point - self.outlook.origin - self.at());
         let speed = self.who.body.preferred_speed;
-        self.thought.intent =
-            Intent { gait: Gait::Stand, aim: home, speed, facing: facing.normalize_or_zero(), deference: 0.0 };
+        self.thought.intent = Intent {
+            gait: Gait::Stand,
+            aim: home,
+            speed,
+            facing: facing.normalize_or_zero(),
+            deference: 0.0,
+        };
     }
 
     /// Where they come to rest if they stop now.

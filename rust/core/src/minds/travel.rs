@@ -55,7 +55,8 @@ impl Turn<'_> {
 
     /// Those who come out of a door go first, and then those who are nearest to it.
     fn wait_turn(&mut self, route: DestinationId) {
-        self.thought.awaits = self.routes.awaited(self.ground, route, self.thought.mind.progress, self.walker.spot);
+        self.thought.awaits =
+            self.routes.awaited(self.ground, route, self.thought.mind.progress, self.walker.spot);
         if let Some(door) = self.thought.awaits.filter(|it| it.width < DOOR && it.distance < QUEUE) {
             self.thought.intent.deference = DEFERENCE * (1.0 + door.distance / NEAR_DOOR).powi(2);
         }

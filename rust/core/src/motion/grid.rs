@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use fearless_simd::{f32x8, prelude::*};
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
 use super::Walker;
@@ -35,6 +36,14 @@ pub(crate) struct Columns {
 }
 
 impl Columns {
+    /// Eight people from slot `first` on, field by field.
+    #[inline(always)]
+    pub fn packs<S: Simd>(&self, simd: S, first: usize) -> [f32x8<S>; 9] {
+        let load = |column: &[f32]| f32x8::from_slice(simd, &column[first..first + LANES]);
+        let Self { x, y, z, heading_x, heading_z, speed, radius, heft, deference } = self;
+        [load(x), load(y), load(z), load(heading_x), load(heading_z), load(speed), load(radius), load(heft), load(deference)]
+    }
+
     fn each(&mut self) -> [&mut Vec<f32>; 9] {
         let Self { x, y, z, heading_x, heading_z, speed, radius, heft, deference } = self;
         [x, y, z, heading_x, heading_z, speed, radius, heft, deference]
@@ -75,7 +84,7 @@ impl Grid {
 
     /// Sorts `walkers`, for which [`Self::fit`] has made room, and fills the columns. People in
     /// one cell keep their order.
-    pub fn sort(&mut self, team: Team, walkers: &mut Vec<Walker>, heft: impl Fn(&Walker) -> f32 + Sync) {
+    pub fn sort(&mut self, team: Team, walkers: &mut Vec<Walker>) {
         self.starts.fill(0);
         for (slot, walker) in walkers.iter().enumerate() {
             let cell = self.number(self.cell(walker.position.xz()));
@@ -98,8 +107,17 @@ impl Grid {
                 *walker = unsorted[from as usize];
                 let (at, heading) =
                     (walker.position, if walker.is_standing() { Vec2::ZERO } else { walker.heading });
-                let values =
-                    [at.x, at.y, at.z, heading.x, heading.y, walker.speed, walker.radius, heft(walker), walker.intent.deference];
+                let values = [
+                    at.x,
+                    at.y,
+                    at.z,
+                    heading.x,
+                    heading.y,
+                    walker.speed,
+                    walker.radius,
+                    walker.sway(),
+                    walker.intent.deference,
+                ];
                 for (column, value) in columns.iter_mut().zip(values) {
                     column[index] = value;
                 }
@@ -181,7 +199,7 @@ mod tests {
                 (0..900).map(|_| Walker { position: lift(anywhere(), 0.0), ..Walker::default() }).collect();
             let mut grid = Grid::default();
             grid.fit(walkers.len(), Rect { min: Vec2::ZERO, max: size });
-            grid.sort(Team::Alone, &mut walkers, |_| 1.0);
+            grid.sort(Team::Alone, &mut walkers);
             for (own, walker) in walkers.iter().enumerate() {
                 let is_near = |slot: &usize| walkers[*slot].position.distance(walker.position) < 4.0;
                 let mut found: Vec<_> =

@@ -9,8 +9,6 @@ pub struct Manners {
     pub spacing: f32,
     /// The width of the strip ahead in which others slow someone, to each side, in shoulder widths.
     pub lane: f32,
-    /// The share of the speed of the one ahead that is counted on, from 0 to 1.
-    pub trust: f32,
     /// People a square metre ahead at which someone has lost half of the speed that a crowd can take.
     pub crowding: f32,
     /// The share of their speed that a crowd alone never takes.
@@ -27,9 +25,7 @@ pub struct Manners {
     pub oncoming_gap: f32,
     /// The distance kept from a wall, in half shoulder widths.
     pub wall_margin: f32,
-    /// Seconds of being held up after which someone accepts the least space.
-    pub patience: f32,
-    /// The share of their space that they have then given up.
+    /// The share of their space that someone gives up once their patience is spent.
     pub squeeze: f32,
 }
 
@@ -39,7 +35,6 @@ impl Default for Manners {
             time_gap: 0.9,
             spacing: 0.72,
             lane: 0.82,
-            trust: 0.1,
             crowding: 2.5,
             shuffle: 0.36,
             spread: 0.2,
@@ -48,7 +43,6 @@ impl Default for Manners {
             berth: 1.15,
             oncoming_gap: 0.45,
             wall_margin: 1.25,
-            patience: 3.5,
             squeeze: 0.4,
         }
     }

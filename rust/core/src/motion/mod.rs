@@ -3,6 +3,8 @@
 mod anticipation;
 mod grid;
 mod manners;
+mod meeting;
+mod neighbours;
 mod steering;
 mod stride;
 mod walker;

@@ -3,6 +3,7 @@
 use fearless_simd::Simd;
 use glam::{Vec2, Vec3Swizzles};
 
+use super::neighbours::{Neighbours, Seen};
 use super::steering::{Advice, Steering};
 use super::{Gait, Intent, Scene, Walker, walls};
 use crate::ground::Ground;
@@ -37,6 +38,9 @@ const MOST_STALLED: f32 = 30.0;
 const LINK_SIDE: f32 = 0.28;
 const LINK_PACE: f32 = 0.3;
 
+/// People who go through each part of a stride together.
+const AT_ONCE: usize = 16;
+
 #[derive(Clone, Copy)]
 pub(super) struct Stride<'a> {
     pub scene: Scene<'a>,
@@ -47,31 +51,54 @@ pub(super) struct Stride<'a> {
 impl Stride<'_> {
     #[inline(always)]
     pub fn take_all<S: Simd>(self, simd: S, model: &impl Steering, first: usize, walkers: &mut [Walker]) {
-        for (slot, walker) in (first..).zip(walkers) {
-            let to_aim = walker.intent.aim - walker.position.xz();
-            let distance = to_aim.length();
-            let goal = if distance > 1e-3 { to_aim / distance } else { walker.course };
-            if std::mem::take(&mut walker.is_new) && !walker.is_standing() {
-                (walker.course, walker.heading) = (goal, goal);
+        let (mut neighbours, mut done) = (Neighbours::new(), 0);
+        let mut seen: [Seen; AT_ONCE] = Default::default();
+        let mut advice = [Advice::default(); AT_ONCE];
+        while done < walkers.len() {
+            let mut count = 0;
+            neighbours.clear();
+            while count < AT_ONCE.min(walkers.len() - done) && neighbours.has_room() {
+                let (walker, slot) = (&walkers[done + count], first + done + count);
+                seen[count] = neighbours.find(simd, self.scene.grid, slot, walker.position, model.sight(walker));
+                count += 1;
             }
-            let wish = if walker.is_standing() { Vec2::ZERO } else { goal * walker.intent.speed };
-            let advice = model.advise(simd, self.scene.grid, slot, walker, wish);
-            let ground = &self.scene.grounds[walker.ground as usize];
-            if self.begins_tick {
-                (walker.previous, walker.previous_heading) = (walker.position, walker.heading);
-            }
-            walker.until_thought -= self.seconds;
-            walker.density = advice.density;
-            match walker.intent.gait {
-                Gait::Stand => self.stand(ground, walker, advice, goal, distance),
-                Gait::Cross(exit) => self.cross(ground, walker, advice, exit),
-                Gait::Walk | Gait::Halt => {
-                    // An aim beside a wall has to be reachable.
-                    let margin = model.wall_margin(walker).min(distance / 2.0);
-                    let direction = (wish + advice.swerve).normalize_or(goal);
-                    let direction = walls::deflect(ground, walker, direction, margin).normalize_or(goal);
-                    self.walk(ground, walker, advice, direction, goal, distance);
+            let few = &mut walkers[done..done + count];
+            for ((walker, seen), advice) in few.iter_mut().zip(&seen).zip(&mut advice) {
+                let goal = if walker.is_standing() { Vec2::ZERO } else { walker.way().0 };
+                if std::mem::take(&mut walker.is_new) && !walker.is_standing() {
+                    (walker.course, walker.heading) = (goal, goal);
                 }
+                *advice = model.advise(simd, walker, goal, neighbours.packs(simd, seen));
+                if seen.shares_spot {
+                    let occasion = walker.spot.at.x.to_bits().into();
+                    let mut own = random::keyed(0, walker.row.into(), Purpose::Start, occasion);
+                    advice.overlap += random::direction(&mut own) * (SHUFFLE * PARTING);
+                }
+            }
+            for (walker, &advice) in few.iter_mut().zip(&advice) {
+                self.take(model, walker, advice);
+            }
+            done += count;
+        }
+    }
+
+    #[inline(always)]
+    fn take(self, model: &impl Steering, walker: &mut Walker, advice: Advice) {
+        let (ground, (goal, distance)) = (&self.scene.grounds[walker.ground as usize], walker.way());
+        if self.begins_tick {
+            (walker.previous, walker.previous_heading) = (walker.position, walker.heading);
+        }
+        walker.until_thought -= self.seconds;
+        walker.density = advice.density;
+        match walker.intent.gait {
+            Gait::Stand => self.stand(ground, walker, advice, goal, distance),
+            Gait::Cross(exit) => self.cross(ground, walker, advice, exit),
+            Gait::Walk | Gait::Halt => {
+                // An aim beside a wall has to be reachable.
+                let margin = model.wall_margin(walker).min(distance / 2.0);
+                let direction = (goal * walker.intent.speed + advice.swerve).normalize_or(goal);
+                let direction = walls::deflect(ground, walker, direction, margin).normalize_or(goal);
+                self.walk(ground, walker, advice, direction, goal, distance);
             }
         }
     }
@@ -143,11 +170,6 @@ impl Stride<'_> {
         if advice.overlap != Vec2::ZERO {
             step += (advice.overlap * (self.seconds / PARTING).min(1.0))
                 .clamp_length_max(FASTEST_PUSH * self.seconds);
-        }
-        if advice.shares_spot {
-            let mut own =
-                random::keyed(0, walker.row.into(), Purpose::Start, walker.spot.at.x.to_bits().into());
-            step += random::direction(&mut own) * (SHUFFLE * self.seconds);
         }
         if step == Vec2::ZERO {
             return step;

@@ -1,6 +1,6 @@
 //! What every tick reads and writes of one person.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::ground::Spot;
 use crate::people::Body;
@@ -9,6 +9,8 @@ use crate::routes::DestinationId;
 /// Metres. Wider bodies move as if they were this wide.
 const LARGEST_RADIUS: f32 = 1.0;
 const SMALLEST_RADIUS: f32 = 0.03;
+/// Seconds of being held up after which someone accepts the least space.
+const PATIENCE: f32 = 3.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Gait {
@@ -109,6 +111,26 @@ impl Walker {
     #[inline]
     pub fn is_standing(&self) -> bool {
         self.intent.gait == Gait::Stand
+    }
+
+    /// The unit vector towards their aim, and the metres to it.
+    #[inline]
+    pub fn way(&self) -> (Vec2, f32) {
+        let to_aim = self.intent.aim - self.position.xz();
+        let distance = to_aim.length();
+        (if distance > 1e-3 { to_aim / distance } else { self.course }, distance)
+    }
+
+    /// From 0 to 1.
+    #[inline]
+    pub fn impatience(&self) -> f32 {
+        (self.stalled * PATIENCE.recip()).min(1.0)
+    }
+
+    /// Their heft as it counts now: who has waited longer goes first, and who stands makes way.
+    #[inline]
+    pub fn sway(&self) -> f32 {
+        self.heft * if self.is_standing() { 0.5 } else { 1.0 + self.stalled * PATIENCE.recip() }
     }
 
     /// Whether a crowd keeps them to less than half their speed.

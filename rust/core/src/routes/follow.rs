@@ -89,7 +89,8 @@ impl Routes {
         let mut is_stale = false;
         if let Some(corner) = progress.corner.filter(|_| who.looks_again) {
             let leg = view.leg(corner);
-            let is_delayed = leg.delay > NOTICED_DELAY || who.is_queueing && view.toll(corner) > NOTICED_DELAY;
+            let is_delayed =
+                leg.delay > NOTICED_DELAY || who.is_queueing && view.toll(corner) > NOTICED_DELAY;
             is_stale = (is_delayed || destination.met_jam) && self.now > destination.planned_at + FRESH;
             *progress = view.review(*progress, leg, is_delayed || destination.met_jam);
         }
@@ -98,7 +99,8 @@ impl Routes {
                 view.join(f32::INFINITY).map_or_else(Progress::default, |(corner, _)| view.aim_at(corner));
         }
         let mut way = view.advance(progress);
-        let wants_lane = who.is_in_stream && !progress.keeps_lane || who.is_queueing && progress.berth > who.clearance;
+        let wants_lane =
+            who.is_in_stream && !progress.keeps_lane || who.is_queueing && progress.berth > who.clearance;
         if wants_lane && matches!(way, Way::Walk(_)) {
             *progress = view.in_lane(*progress);
             way = Way::Walk(view.waypoint(*progress));
@@ -195,7 +197,8 @@ impl View<'_> {
         let width = (inner + outer).max(REACHED);
         let berth = WIDEST_BERTH * node.room * inner / width * (2.0 * node.room / width).min(1.0);
         // In a queue, nobody has the room to swing wide for their own taste.
-        let least = if self.who.is_queueing { progress.berth.min(self.who.clearance) } else { progress.berth };
+        let least =
+            if self.who.is_queueing { progress.berth.min(self.who.clearance) } else { progress.berth };
         let in_lane = Progress { berth: berth.max(least), ..progress };
         if in_lane.berth != progress.berth && self.is_free(in_lane) { in_lane } else { progress }
     }
@@ -213,7 +216,8 @@ impl View<'_> {
         let Some(corner) = progress.corner.filter(|_| leg.cost.is_finite()) else {
             return Progress::default();
         };
-        let total = self.rest(corner).filter(|_| may_switch).map(|rest| rest + leg.cost - self.head_start(corner));
+        let total =
+            self.rest(corner).filter(|_| may_switch).map(|rest| rest + leg.cost - self.head_start(corner));
         // Some are quicker to turn away than others, so a jam does not move across as a whole.
         let bar = total.map(|total| total * (0.95 - 0.25 * self.leaning(TARGET - 2)) - NOTICED_DELAY / 2.0);
         match bar.and_then(|bar| self.join(f32::INFINITY).filter(|best| best.1 < bar)) {

@@ -50,8 +50,8 @@ impl Jams {
         self.tolls[slot] = Toll { between, metres, time: now };
         if metres > LOOSE {
             for triangle in between {
- self.jammed_until[triangle as usize] = now + f64::from(MEMORY);
-}
+                self.jammed_until[triangle as usize] = now + f64::from(MEMORY);
+            }
         }
     }
 
@@ -71,7 +71,11 @@ impl Jams {
     fn metres(&self, between: [u32; 2], now: f64) -> f32 {
         let (between, slot) = locate(between);
         let toll = self.tolls[slot];
-        if toll.between == between { toll.metres * (1.0 - (now - toll.time) as f32 / MEMORY).max(0.0) } else { 0.0 }
+        if toll.between == between {
+            toll.metres * (1.0 - (now - toll.time) as f32 / MEMORY).max(0.0)
+        } else {
+            0.0
+        }
     }
 }
 

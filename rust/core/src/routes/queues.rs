@@ -16,12 +16,19 @@ const WIDEST: f32 = 10.0;
 
 impl Routes {
     /// The opening that someone who is held up at `from` waits for.
-    pub fn awaited(&self, ground: &Ground, id: DestinationId, progress: Progress, from: Spot) -> Option<Opening> {
+    pub fn awaited(
+        &self,
+        ground: &Ground,
+        id: DestinationId,
+        progress: Progress,
+        from: Spot,
+    ) -> Option<Opening> {
         let corner = progress.corner()?;
         let opening = self.opening_ahead(ground, id, from, corner)?;
         // The side of a triangle can run along a corridor, and be much longer than that is wide.
         let across = (self.corner_spot(ground, id, corner).at - from.at).normalize_or_zero().perp();
-        let here: f32 = [across, -across].map(|side| ground.free_run(from, side, WIDEST, f32::MAX)).iter().sum();
+        let here: f32 =
+            [across, -across].map(|side| ground.free_run(from, side, WIDEST, f32::MAX)).iter().sum();
         Some(Opening { width: opening.width.min(here).max(NARROWEST), ..opening })
     }
 
@@ -31,7 +38,13 @@ impl Routes {
     }
 
     /// The narrowest opening on the way from `from` by `corner`.
-    pub(super) fn opening_ahead(&self, ground: &Ground, id: DestinationId, mut from: Spot, mut corner: u32) -> Option<Opening> {
+    pub(super) fn opening_ahead(
+        &self,
+        ground: &Ground,
+        id: DestinationId,
+        mut from: Spot,
+        mut corner: u32,
+    ) -> Option<Opening> {
         let (mut narrowest, mut walked) = ((f32::INFINITY, None), 0.0);
         for _ in 0..LEGS {
             let to = self.corner_spot(ground, id, corner);

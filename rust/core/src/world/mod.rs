@@ -79,7 +79,7 @@ impl World {
 
     fn step(&mut self, team: Team, span: Span) {
         let manners = self.manners;
-        self.grid.sort(team, &mut self.roster.walkers, |walker| manners.heft(walker));
+        self.grid.sort(team, &mut self.roster.walkers);
         self.call_the_roll();
         self.think(team);
         self.plan_routes();

@@ -59,8 +59,8 @@ impl World {
         if let Some(route) = thought.mind.route {
             let routes = &mut self.networks.routes[ground];
             if let Some(opening) = thought.awaits {
- routes.report_jam(opening, THOUGHT_INTERVAL);
-}
+                routes.report_jam(opening, THOUGHT_INTERVAL);
+            }
             if thought.asks_the_way {
                 routes.ask(route, walker.spot);
             }

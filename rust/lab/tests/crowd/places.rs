@@ -59,7 +59,8 @@ fn a_negative_interest_keeps_a_role_away() {
 #[test]
 fn a_seed_gives_one_crowd_bit_for_bit_on_any_thread_count() {
     let outcome = |seed, threads| {
-        let mut run = town(seed, 3000, vec![place(1, -20.0, &[("child", 1.0)]), place(2, 20.0, &[("male", 0.5)])]);
+        let mut run =
+            town(seed, 3000, vec![place(1, -20.0, &[("child", 1.0)]), place(2, 20.0, &[("male", 0.5)])]);
         run.world.set_threads(threads);
         run.advance(15.0);
         let bits = run.world.ids().into_iter().map(|id| run.position(id).to_array().map(f32::to_bits));

@@ -118,7 +118,8 @@ fn a_target_overhead_is_reached_by_the_stairs() {
 fn everyone_finds_their_own_target_across_a_city() {
     let mut run = Run::new(levels::streets(8, 20.0, 6.0), 1);
     let ids = run.fill("young", [0.5, 0.5], [210.0, 5.5], 200);
-    let targets: Vec<_> = ids.iter().map(|&id| at(210.5 - run.position(id).x, 208.0 + run.position(id).z)).collect();
+    let targets: Vec<_> =
+        ids.iter().map(|&id| at(210.5 - run.position(id).x, 208.0 + run.position(id).z)).collect();
     run.world.send_each(&ids, &targets).unwrap();
     run.advance(360.0);
     for (&id, target) in ids.iter().zip(targets) {

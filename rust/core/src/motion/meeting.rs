@@ -1,0 +1,107 @@
+//! What every steering model needs to know of someone and eight of their neighbours.
+
+use fearless_simd::{f32x8, prelude::*};
+use glam::Vec2;
+
+use super::Walker;
+use super::neighbours::Pack;
+
+/// Metres ahead over which density is judged, and the half width in metres of who counts as one.
+const CROWD_RANGE: f32 = 1.7;
+const USUAL_RADIUS: f32 = 0.23;
+/// Turns a sum of [`Meeting::bulk`] into people a square metre. Weighted by the cosine ahead, its
+/// falloff adds up to half the range squared over the plane.
+pub(super) const PER_BULK: f32 = 2.0 / (CROWD_RANGE * CROWD_RANGE * USUAL_RADIUS * USUAL_RADIUS);
+/// The part of a body that does not yield has this radius in metres, plus a share of its own.
+const CORE: f32 = 0.06;
+const CORE_SHARE: f32 = 0.38;
+
+/// Eight vectors in plan view.
+#[derive(Clone, Copy)]
+pub(super) struct Vectors<S: Simd> {
+    pub x: f32x8<S>,
+    pub z: f32x8<S>,
+}
+
+impl<S: Simd> Vectors<S> {
+    #[inline(always)]
+    pub fn splat(simd: S, vector: Vec2) -> Self {
+        Self { x: f32x8::splat(simd, vector.x), z: f32x8::splat(simd, vector.y) }
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> f32x8<S> {
+        self.x * other.x + self.z * other.z
+    }
+
+    /// Positive where `other` lies to the right, as seen from above along `self`.
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> f32x8<S> {
+        self.x * other.z - self.z * other.x
+    }
+
+    #[inline(always)]
+    pub fn right(self) -> Self {
+        Self { x: -self.z, z: self.x }
+    }
+
+    /// `self + other * factor`.
+    #[inline(always)]
+    pub fn plus(self, other: Self, factor: f32x8<S>) -> Self {
+        Self { x: self.x + other.x * factor, z: self.z + other.z * factor }
+    }
+
+    #[inline(always)]
+    pub fn sum(self) -> Vec2 {
+        Vec2::new(self.x.reduce_sum(), self.z.reduce_sum())
+    }
+}
+
+pub(super) struct Meeting<S: Simd> {
+    pub offset: Vectors<S>,
+    pub distance: f32x8<S>,
+    /// The unit vectors towards them.
+    pub normal: Vectors<S>,
+    pub heading: Vectors<S>,
+    pub speed: f32x8<S>,
+    /// 1 for those who walk, and 0 for those who stand.
+    pub walks: f32x8<S>,
+    /// The distance at which shoulders touch.
+    pub shoulders: f32x8<S>,
+    /// The part of the giving way that falls to the one who looks.
+    pub share: f32x8<S>,
+    /// Metres that the one who looks has to yield, to end the overlap of their cores.
+    pub pressed: f32x8<S>,
+    /// What each adds to the crowd's density.
+    pub bulk: f32x8<S>,
+}
+
+impl<S: Simd> Meeting<S> {
+    #[inline(always)]
+    pub fn new(me: &Walker, them: Pack<S>) -> Self {
+        let one = f32x8::splat(them.x.simd, 1.0);
+        let offset = Vectors { x: them.x, z: them.z };
+        let heading = Vectors { x: them.heading_x, z: them.heading_z };
+        let (square, walks) = (offset.dot(offset), heading.dot(heading));
+        let distance = square.sqrt();
+        let inverse = one / distance;
+
+        let their_heft = them.heft * (walks * me.intent.deference + 1.0);
+        let my_heft = (them.deference * f32::from(!me.is_standing()) + 1.0) * me.sway();
+        let share = their_heft / (their_heft + my_heft);
+        let my_core = (CORE + CORE_SHARE * me.radius).min(me.radius);
+        let cores = (them.radius * CORE_SHARE + CORE).min(them.radius) + my_core;
+        Self {
+            offset,
+            distance,
+            normal: Vectors { x: them.x * inverse, z: them.z * inverse },
+            heading,
+            speed: them.speed,
+            walks,
+            shoulders: them.radius + me.radius,
+            share,
+            pressed: (cores - distance).max(0.0) * share,
+            bulk: (one - square * (CROWD_RANGE * CROWD_RANGE).recip()).max(0.0) * them.radius * them.radius,
+        }
+    }
+}
