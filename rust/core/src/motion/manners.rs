@@ -32,18 +32,18 @@ pub struct Manners {
 impl Default for Manners {
     fn default() -> Self {
         Self {
-            time_gap: 0.9,
-            spacing: 0.72,
-            lane: 0.82,
-            crowding: 2.5,
-            shuffle: 0.36,
-            spread: 0.2,
-            repulsion: 1.0,
-            repulsion_range: 0.7,
-            berth: 1.15,
-            oncoming_gap: 0.45,
-            wall_margin: 1.25,
-            squeeze: 0.4,
+            time_gap: 1.0,
+            spacing: 0.69,
+            lane: 0.6,
+            crowding: 2.11,
+            shuffle: 0.44,
+            spread: 0.34,
+            repulsion: 1.36,
+            repulsion_range: 0.83,
+            berth: 1.21,
+            oncoming_gap: 0.69,
+            wall_margin: 1.17,
+            squeeze: 0.16,
         }
     }
 }
