@@ -10,6 +10,7 @@ mod marks;
 mod nodes;
 mod pieces;
 mod pinches;
+mod sight;
 mod stairs;
 mod stitch;
 mod surface;
@@ -74,6 +75,8 @@ impl Ground {
         ground.pieces = pieces::label(&mut ground, &crossings);
         ground.walls = walls::near_each_triangle(&ground);
         ground.nodes = Nodes::new(&ground, &crossings);
+        let shortcuts = sight::shortcuts(&ground);
+        ground.nodes.join(shortcuts);
         ground.pinches = pinches::find(&ground);
         Some(ground)
     }

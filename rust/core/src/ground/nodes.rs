@@ -1,6 +1,6 @@
 //! The points at which routes can bend: the corners of triangles, the ends of their openings and
 //! of links, and points along changes of cost. Two nodes of one triangle always see each other,
-//! and that is the graph that is searched.
+//! and with some shortcuts that is the graph that is searched.
 
 use disjoint::DisjointSet;
 
@@ -105,14 +105,20 @@ impl Nodes {
             let others = of_triangle[triangle].iter().filter(|&&other| other != node);
             pairs.extend(others.map(|&other| (node, other)));
         }
+        let (neighbours, links_into) = (Lists::new(all.len(), Vec::new()), Lists::new(all.len(), links));
+        let mut nodes = Self { all, of_triangle, neighbours, links_into };
+        nodes.join(pairs);
+        nodes
+    }
+
+    /// Makes the second node of each pair a neighbour of the first.
+    pub(super) fn join(&mut self, mut pairs: Vec<(u32, u32)>) {
+        for node in 0..self.count() as u32 {
+            pairs.extend(self.neighbours[node].iter().map(|&other| (node, other)));
+        }
         pairs.sort_unstable();
         pairs.dedup();
-        Self {
-            neighbours: Lists::new(all.len(), pairs),
-            links_into: Lists::new(all.len(), links),
-            all,
-            of_triangle,
-        }
+        self.neighbours = Lists::new(self.count(), pairs);
     }
 
     pub fn count(&self) -> usize {

@@ -149,7 +149,8 @@ impl<S: Simd> View<'_, S> {
             + oncoming * (self.one - them.share * 2.0).max(0.0) * SHOVE;
         let aside = self.course.cross(them.offset) / (space * lane);
         let clear = aside * aside;
-        let allowed = ((them.distance - space * spacing) * per_gap).max(least) + clear * clear * me.intent.speed;
+        let allowed =
+            ((them.distance - space * spacing) * per_gap).max(least) + clear * clear * me.intent.speed;
         let is_behind = (them.normal.dot(them.heading) + them.normal.dot(self.heading)).simd_gt(0.0);
         let is_blocked = them.normal.dot(self.course).simd_gt(0.0) & (is_behind | oncoming.simd_gt(0.5));
         is_blocked.select(allowed, self.one * me.intent.speed)

@@ -41,7 +41,17 @@ impl Columns {
     pub fn packs<S: Simd>(&self, simd: S, first: usize) -> [f32x8<S>; 9] {
         let load = |column: &[f32]| f32x8::from_slice(simd, &column[first..first + LANES]);
         let Self { x, y, z, heading_x, heading_z, speed, radius, heft, deference } = self;
-        [load(x), load(y), load(z), load(heading_x), load(heading_z), load(speed), load(radius), load(heft), load(deference)]
+        [
+            load(x),
+            load(y),
+            load(z),
+            load(heading_x),
+            load(heading_z),
+            load(speed),
+            load(radius),
+            load(heft),
+            load(deference),
+        ]
     }
 
     fn each(&mut self) -> [&mut Vec<f32>; 9] {

@@ -59,7 +59,8 @@ impl Stride<'_> {
             neighbours.clear();
             while count < AT_ONCE.min(walkers.len() - done) && neighbours.has_room() {
                 let (walker, slot) = (&walkers[done + count], first + done + count);
-                seen[count] = neighbours.find(simd, self.scene.grid, slot, walker.position, model.sight(walker));
+                seen[count] =
+                    neighbours.find(simd, self.scene.grid, slot, walker.position, model.sight(walker));
                 count += 1;
             }
             let few = &mut walkers[done..done + count];

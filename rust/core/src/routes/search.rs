@@ -16,6 +16,7 @@ const OVERSHOOT: f32 = 1.5;
 const EXTRA_REACH: f32 = 30.0;
 /// A bend has to save this many metres.
 const BEND: f32 = 0.01;
+const MOST_NEAR_ASKER: usize = 64;
 
 #[derive(Clone, Copy)]
 struct Mark {
@@ -39,9 +40,11 @@ pub(super) struct Search {
     open: BinaryHeap<Reverse<(u32, u32)>>,
     target: Spot,
     asker: Spot,
+    /// The corners that the asker may see.
+    near_asker: Vec<u32>,
     /// Whether others go there too. If not, only the asker's own path is sought and kept.
     shared: bool,
-    /// The best node so far in the asker's triangle, and the asker's distance by way of it.
+    /// The best node so far in the asker's sight, and the asker's distance by way of it.
     entry: Option<(u32, f32)>,
     work: usize,
     /// Whether a jam has had a say in it.
@@ -56,6 +59,7 @@ impl Search {
             marks: vec![UNSEEN; nodes],
             seen: Vec::with_capacity(nodes),
             open: BinaryHeap::with_capacity(nodes + links),
+            near_asker: Vec::with_capacity(MOST_NEAR_ASKER),
             ..Self::default()
         }
     }
@@ -70,6 +74,13 @@ impl Search {
         for &node in legs.ground.nodes.of_triangle(target.triangle) {
             self.try_leg(legs, node, TARGET, true);
         }
+        legs.ground.corners_in_sight(target, |node| self.try_leg(legs, node, TARGET, false));
+        self.near_asker.clear();
+        legs.ground.corners_in_sight(asker, |node| {
+            if self.near_asker.len() < MOST_NEAR_ASKER && !self.near_asker.contains(&node) {
+                self.near_asker.push(node);
+            }
+        });
     }
 
     /// Takes the work done off `budget`, and says whether the search is over.
@@ -104,9 +115,10 @@ impl Search {
     fn settle(&mut self, legs: Legs, node: u32) {
         let (nodes, mark) = (&legs.ground.nodes, self.marks[node as usize]);
         self.marks[node as usize].settled = true;
-        if nodes.of_triangle(self.asker.triangle).contains(&node) {
-            let total = mark.distance + self.cost(legs, self.asker, nodes.get(node).spot, true);
-            if self.entry.is_none_or(|(_, best)| total < best) {
+        let is_beside = nodes.of_triangle(self.asker.triangle).contains(&node);
+        if is_beside || self.near_asker.contains(&node) {
+            let total = mark.distance + self.cost(legs, self.asker, nodes.get(node).spot, is_beside);
+            if total < self.entry.map_or(f32::INFINITY, |(_, best)| best) {
                 self.entry = Some((node, total));
             }
         }
