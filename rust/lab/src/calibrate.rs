@@ -14,7 +14,7 @@ type Constant = (fn(&mut Manners) -> &mut f32, [f32; 2]);
 const CONSTANTS: [Constant; 12] = [
     (|it| &mut it.time_gap, [0.4, 1.4]),
     (|it| &mut it.spacing, [0.6, 1.1]),
-    (|it| &mut it.lane, [0.6, 1.4]),
+    (|it| &mut it.lane, [0.5, 1.4]),
     (|it| &mut it.crowding, [1.0, 3.5]),
     (|it| &mut it.shuffle, [0.1, 0.6]),
     (|it| &mut it.spread, [0.0, 0.6]),
@@ -23,13 +23,18 @@ const CONSTANTS: [Constant; 12] = [
     (|it| &mut it.berth, [1.15, 1.6]),
     (|it| &mut it.oncoming_gap, [0.2, 1.2]),
     (|it| &mut it.wall_margin, [0.5, 1.5]),
-    (|it| &mut it.squeeze, [0.1, 0.5]),
+    (|it| &mut it.squeeze, [0.1, 0.6]),
 ];
 
 /// A door's width in metres, and its people a second between the studies in the plot.
 const DOORS: [(f32, f32); 3] = [(0.8, 1.5), (1.2, 2.3), (2.4, 5.7)];
 /// Scenes that nobody has measured, and the seconds beyond which they count as a jam.
-const JAMS: [(Trial, f32); 2] = [(Trial::TwoWayDoor(1.2), 80.0), (Trial::Crossing(3.0), 50.0)];
+const JAMS: [(Trial, f32); 4] = [
+    (Trial::TwoWayDoor(1.0), 78.0),
+    (Trial::TwoWayDoor(1.2), 65.0),
+    (Trial::TwoWayDoor(1.4), 56.0),
+    (Trial::Crossing(3.0), 50.0),
+];
 /// The error that each person who is left behind counts as.
 const LEFT_BEHIND: f32 = 0.1;
 
@@ -68,7 +73,7 @@ fn manners_at(point: &DVector<f64>) -> Manners {
     manners
 }
 
-/// The root mean square of the relative errors.
+/// The cubic mean of the relative errors, which weighs the worst most.
 fn loss<'a>(recordings: impl Iterator<Item = &'a Recording>, manners: Manners, seed: u64) -> f32 {
     let of_recordings = recordings.map(|recording| {
         let replay = recording.replay(manners, seed);
@@ -77,7 +82,7 @@ fn loss<'a>(recordings: impl Iterator<Item = &'a Recording>, manners: Manners, s
     let of_doors = DOORS
         .map(|(width, real)| (flow(&Trial::Door(width).times("young", manners, seed)) / real - 1.0).abs());
     let of_jams = JAMS.map(|(trial, most)| {
-        trial.times("adult", manners, seed).last().map_or(0.0, |last| (last / most - 1.0).max(0.0) / 2.0)
+        trial.times("adult", manners, seed).last().map_or(0.0, |last| (last / most - 1.0).max(0.0) * 0.7)
     });
-    mean(of_recordings.chain(of_doors).chain(of_jams).map(|error| error.min(1.0).powi(2))).sqrt()
+    mean(of_recordings.chain(of_doors).chain(of_jams).map(|error| error.min(1.0).powi(3))).cbrt()
 }
