@@ -3,6 +3,7 @@
 //! [`World`] is the whole crowd: give it roles, places and a [`Level`], call [`World::tick`], and
 //! read positions and events back. Units are metres, seconds, kilograms and years; y is up.
 
+mod detail;
 mod ground;
 pub mod limits;
 mod lists;
@@ -17,9 +18,10 @@ mod routes;
 mod workers;
 mod world;
 
+pub use detail::{COARSEST, Clustering, Detail, Eye, Grade};
 pub use ground::{GroundError, Level, Link, Patch, tiles};
-pub use motion::Manners;
+pub use motion::{Manners, Obstacle, Steering};
 pub use people::{Body, Role, Sex, SpeedModel, Traits, unknown_role};
 pub use places::{Diagram, Place, Shape};
 pub use plan::Rect;
-pub use world::{Event, Id, Notice, Person, Pose, Refusal, World};
+pub use world::{Census, Event, Id, Notice, Person, Pose, Profile, Refusal, Stage, World};

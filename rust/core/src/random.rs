@@ -18,6 +18,7 @@ pub(crate) enum Purpose {
     Heading = 6,
     Interest = 7,
     Aversion = 8,
+    Pushiness = 9,
 }
 
 /// The stream of one person for one purpose. `occasion` tells repeated draws apart.

@@ -4,7 +4,7 @@
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Items that one thread takes at a time.
-const BATCH: usize = 256;
+const BATCH: usize = 512;
 /// Below this many people, waking threads costs more than it saves.
 const FEWEST_FOR_THREADS: usize = 1500;
 
@@ -51,6 +51,43 @@ impl Team {
             Team::Alone => work(0, arrays),
             Team::Pool => halve(0, arrays, &work),
         }
+    }
+
+    /// Calls `work` for each of `parts`, with its number and its stretch of `arrays`, which begins
+    /// at `start` of that number.
+    pub fn each_part<P: Send, A: Arrays>(
+        self,
+        parts: &mut [P],
+        arrays: A,
+        start: impl Fn(usize) -> usize + Sync,
+        work: impl Fn(usize, &mut P, A) + Sync,
+    ) {
+        self.halve_parts(0, parts, arrays, &start, &work);
+    }
+
+    fn halve_parts<P: Send, A: Arrays>(
+        self,
+        first: usize,
+        parts: &mut [P],
+        arrays: A,
+        start: &(impl Fn(usize) -> usize + Sync),
+        work: &(impl Fn(usize, &mut P, A) + Sync),
+    ) {
+        if arrays.count() == 0 {
+            return;
+        }
+        if let [part] = parts {
+            return work(first, part, arrays);
+        }
+        let (middle, is_worth_threads) = (first + parts.len() / 2, arrays.count() > BATCH);
+        let (parts, arrays) =
+            (parts.split_at_mut(middle - first), arrays.split(start(middle) - start(first)));
+        let low = || self.halve_parts(first, parts.0, arrays.0, start, work);
+        let high = || self.halve_parts(middle, parts.1, arrays.1, start, work);
+        match self {
+            Team::Pool if is_worth_threads => rayon::join(low, high),
+            _ => (low(), high()),
+        };
     }
 }
 

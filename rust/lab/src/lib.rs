@@ -3,6 +3,7 @@
 pub mod levels;
 pub mod recording;
 mod run;
+pub mod scenes;
 pub mod trials;
 
 pub use run::{Run, TICK};

@@ -1,9 +1,11 @@
-//! `cargo lab`: compares the default steering model with recordings, fits it and sweeps it.
+//! `cargo lab`: compares the default steering model with recordings, fits it and sweeps it, and
+//! verifies the level of detail.
 
 mod calibrate;
 mod compare;
 mod plots;
 mod sweep;
+mod verify;
 
 use std::path::PathBuf;
 
@@ -12,7 +14,7 @@ use clap::Parser;
 use gentio_core::Manners;
 use gentio_lab::recording::Recording;
 
-/// Experiments on the default steering model. docs/model.md explains them.
+/// Experiments on the core. docs/model.md and docs/speed.md explain them.
 #[derive(Parser)]
 #[command(bin_name = "cargo lab")]
 enum Task {
@@ -37,6 +39,12 @@ enum Task {
         #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..))]
         seeds: u64,
     },
+    /// Run scenes with and without the level of detail, for each steering model, and print how far they part
+    Verify {
+        /// The caps on a cluster's size
+        #[arg(long, value_delimiter = ',', default_value = "4,16,64", value_parser = clap::value_parser!(u32).range(1..=1024))]
+        caps: Vec<u32>,
+    },
 }
 
 fn main() -> Result<()> {
@@ -53,5 +61,9 @@ fn main() -> Result<()> {
             Ok(())
         }
         Task::Sweep { seeds } => sweep::run(seeds),
+        Task::Verify { caps } => {
+            verify::run(&caps);
+            Ok(())
+        }
     }
 }

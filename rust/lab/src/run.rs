@@ -1,6 +1,6 @@
 //! A started crowd with a clock.
 
-use gentio_core::{Event, Id, Level, Manners, Traits, World};
+use gentio_core::{Event, Id, Level, Manners, Role, Steering, Traits, World};
 use glam::{Vec2, Vec3};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -32,6 +32,12 @@ impl Run {
     pub fn with(mut self, manners: Manners) -> Self {
         self.world.set_manners(manners);
         self
+    }
+
+    /// Gives every role this model.
+    pub fn steer_by(&mut self, steering: Steering) {
+        self.world
+            .set_roles(self.world.roles().iter().map(|role| Role { steering, ..role.clone() }).collect());
     }
 
     /// Seconds since the start.

@@ -1,4 +1,4 @@
-//! `cargo xtask`: builds the addon, opens the demo and runs every test.
+//! `cargo xtask`: builds the addon, opens the demo, and runs every test and the benchmarks.
 
 mod addon;
 mod cargo;
@@ -12,9 +12,10 @@ mod repository;
 mod screen;
 mod suite;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
 
 use crate::engine::Godot;
@@ -36,6 +37,13 @@ enum Task {
         /// Run only the tests whose name holds this text
         filter: Option<String>,
     },
+    /// Time the core beside Godot's avoidance, dodgy_2d and landmass, and draw the plots
+    #[command(disable_help_flag = true)]
+    Bench {
+        /// Passed on to the benchmarks, which list them with --help
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        options: Vec<OsString>,
+    },
     /// Print the path of the Godot that runs the tests, fetching one if need be
     Godot,
 }
@@ -54,6 +62,13 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Build => addon::build(&repository)?,
         Task::Demo(options) => demo::run(&repository, &options)?,
         Task::Test { filter } => return Ok(suite::run(&repository, filter.as_deref())),
+        Task::Bench { options } => {
+            let mut cargo = cargo::command(&repository);
+            cargo.env("GODOT", Godot::find(suite::OLDEST_GODOT)?.path());
+            let status =
+                cargo.args(["run", "--release", "--package", "gentio-bench", "--"]).args(options).status()?;
+            ensure!(status.success(), "the benchmarks ended with {status}");
+        }
         Task::Godot => println!("{}", Godot::find(suite::OLDEST_GODOT)?.path().display()),
     }
     Ok(ExitCode::SUCCESS)

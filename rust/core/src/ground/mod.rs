@@ -8,6 +8,7 @@ mod index;
 mod level;
 mod marks;
 mod nodes;
+mod open;
 mod pieces;
 mod pinches;
 mod sight;

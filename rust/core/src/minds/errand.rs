@@ -27,6 +27,10 @@ impl Turn<'_> {
         match self.thought.mind.route.filter(|&route| self.has_way_to(route)) {
             Some(route) => {
                 self.travel(route);
+                let crowd = crowd_radius(self.routes.company(route).1);
+                self.think_within(
+                    self.at().distance(errand.target.at) - errand.radius.max(crowd) - NEAR_ENOUGH,
+                );
                 if self.has_arrived(route, errand) {
                     self.thought.asks_the_way = false;
                     self.hold(self.resting_point(), Some(errand));
@@ -49,7 +53,7 @@ impl Turn<'_> {
         let distance = self.ground.point(self.walker.spot).distance(self.ground.point(errand.target));
         // People who share a target go in to different depths, and so fill its circle.
         let depth = || if users > 1 { self.own_number(Purpose::Habits, 1).sqrt().max(0.3) } else { 1.0 };
-        let crowd = (settled as f32 * STANDING_ROOM / std::f32::consts::PI).sqrt();
+        let crowd = crowd_radius(settled);
         let is_held_up = self.walker.stalled > RESIGNED && self.walker.speed < SLOW;
         if self.thought.mind.progress.is_last_leg() && distance < errand.radius.max(crowd) + NEAR_ENOUGH {
             // Those who walk will be gone in a moment, unless they all want this spot.
@@ -64,9 +68,15 @@ impl Turn<'_> {
         let slots = self.outlook.grid.runs(self.at(), NEAR_ENOUGH, self.thought.slot as usize).flatten();
         slots.map(|slot| &self.outlook.walkers[slot]).any(|other| {
             counts(other)
+                && !other.is_gone
                 && other.ground == me.ground
                 && other.position.distance(me.position) < NEAR_ENOUGH
                 && self.ground.trace(me.spot, other.spot.at).wall.is_none()
         })
     }
+}
+
+/// Metres from a target that so many people fill.
+fn crowd_radius(settled: u32) -> f32 {
+    (settled as f32 * STANDING_ROOM / std::f32::consts::PI).sqrt()
 }

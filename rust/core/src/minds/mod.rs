@@ -12,6 +12,7 @@ mod wander;
 
 use glam::{Vec2, Vec3Swizzles};
 
+use crate::detail::COARSEST;
 use crate::ground::Ground;
 use crate::motion::{Gait, Grid, Intent, Walker};
 use crate::people::Body;
@@ -23,6 +24,10 @@ pub(crate) use task::{Errand, Stage, Task};
 
 /// Seconds between the turns of a mind, on average.
 pub(crate) const THOUGHT_INTERVAL: f32 = 0.3;
+/// The factor on that at each grade of detail, for those who get on freely.
+const STRETCH: [f32; COARSEST as usize + 1] = [1.0, 1.5, 2.5, 5.0];
+/// The cosine of the angle past which a new aim takes someone out of their cluster.
+const NEW_COURSE: f32 = 0.95;
 /// Rise per metre walked above which someone on stairs is climbing them.
 const CLIMBING: f32 = 0.2;
 
@@ -78,12 +83,22 @@ pub(crate) struct Thought {
     pub asks_the_way: bool,
     /// The opening that they queue for.
     pub awaits: Option<Opening>,
+    /// Whether the intent is so new that they cannot stay in a cluster.
+    pub changes_course: bool,
 }
 
 impl Thought {
     pub fn new(slot: u32) -> Self {
         let mind = Mind::new(Task::Hold { home: Vec2::ZERO, errand: None });
-        Self { slot, mind, intent: Intent::default(), rest: 0.0, asks_the_way: false, awaits: None }
+        Self {
+            slot,
+            mind,
+            intent: Intent::default(),
+            rest: 0.0,
+            asks_the_way: false,
+            awaits: None,
+            changes_course: false,
+        }
     }
 }
 
@@ -92,6 +107,8 @@ impl Thought {
 pub(crate) struct Outlook<'a> {
     pub seed: u64,
     pub now: f64,
+    /// Seconds in this tick.
+    pub tick: f32,
     /// The global x and z of the ground's origin.
     pub origin: Vec2,
     pub grounds: &'a [Ground],
@@ -106,7 +123,9 @@ impl Outlook<'_> {
     pub fn think(&self, slot: u32, who: &Identity, mind: Mind) -> Thought {
         let walker = &self.walkers[slot as usize];
         let mut random = random::keyed(self.seed, who.number, Purpose::Thought, mind.turns.into());
-        let rest = THOUGHT_INTERVAL * random::between(&mut random, 0.75, 1.25);
+        let is_hindered = !walker.is_standing() && (walker.stalled > 0.0 || walker.is_queueing());
+        let stretch = if is_hindered { 1.0 } else { STRETCH[usize::from(walker.grade)] };
+        let rest = THOUGHT_INTERVAL * stretch * random::between(&mut random, 0.75, 1.25);
         let mind = Mind { turns: mind.turns.wrapping_add(1), ..mind };
         let mut turn = Turn {
             outlook: self,
@@ -123,6 +142,10 @@ impl Outlook<'_> {
             Task::Go(errand) => turn.go(errand),
             Task::Hold { home, errand } => turn.hold(home, errand),
         }
+        let (was, is) = (walker.intent, turn.thought.intent);
+        turn.thought.changes_course = walker.grade > 0
+            && ((was.gait, was.speed) != (is.gait, is.speed)
+                || walker.way().0.dot((is.aim - turn.at()).normalize_or_zero()) < NEW_COURSE);
         turn.thought
     }
 }
@@ -173,9 +196,24 @@ impl Turn<'_> {
             return self.stand(if self.walker.is_standing() { self.walker.intent.aim } else { self.at() });
         }
         self.thought.intent = Intent { gait, aim, speed, ..Intent::default() };
+        let distance = aim.distance(self.at()) - 0.3;
+        self.think_within(distance);
         if gait == Gait::Walk {
             self.thought.rest =
-                self.thought.rest.min((aim.distance(self.at()) - 0.3) / self.walker.speed.max(0.01));
+                self.thought.rest.min(distance / self.walker.speed.max(0.01) - self.lateness());
+        }
+    }
+
+    /// Seconds by which a turn can come late, as it waits for the end of a step.
+    fn lateness(&self) -> f32 {
+        if self.walker.grade == 0 { 0.0 } else { f32::from(self.walker.span - 1) * self.outlook.tick }
+    }
+
+    /// Someone of little importance thinks as often as anyone once they have walked `metres`.
+    fn think_within(&mut self, metres: f32) {
+        if self.walker.grade > 0 {
+            let seconds = (metres / self.thought.intent.speed.max(0.01)).max(THOUGHT_INTERVAL);
+            self.thought.rest = self.thought.rest.min(seconds - self.lateness() / 2.0);
         }
     }
 

@@ -47,7 +47,10 @@ impl Turn<'_> {
         let anchor = self.routes.spot(route).at;
         let has_room = || site.admission.has_room_for(self.who.id);
         let next = match stage {
-            Stage::Approaching if outside > DOORSTEP => return self.approach(route),
+            Stage::Approaching if outside > DOORSTEP => {
+                self.approach(route);
+                return self.think_within(outside - DOORSTEP);
+            }
             Stage::Approaching | Stage::Waiting(_) if has_room() => (Stage::Entering, [ENTERING; 2]),
             Stage::Approaching if site.admission.is_queue_full() => return self.leave(index),
             Stage::Approaching => {
@@ -72,7 +75,10 @@ impl Turn<'_> {
             {
                 (Stage::Staying(self.at()), site.place.stay)
             }
-            Stage::Entering => return self.travel(route),
+            Stage::Entering => {
+                self.travel(route);
+                return self.think_within(outside + INSIDE);
+            }
             Stage::Staying(_) if outside > PUSHED_OUT => return self.leave(index),
             Stage::Staying(aim) => {
                 let aim = self.stroll(site, aim, outside, anchor);

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{Task, Turn};
-use crate::motion::Gait;
+use crate::motion::{Gait, Steering};
 use crate::random::direction;
 
 /// Metres that a wanderer looks ahead, and that must be free.
@@ -29,9 +29,13 @@ impl Turn<'_> {
         if let Some(site) = site {
             return self.set_out_for(site);
         }
+        // One of a flock goes on the way that the flock has turned them.
+        let is_flocking = self.walker.steering == Steering::Flocking && self.walker.speed > 0.0;
+        let direction =
+            if is_flocking { (direction + self.walker.course).normalize_or(direction) } else { direction };
         let drift = direction.perp() * self.between(-DRIFT, DRIFT);
         let mut direction = self.shunning((direction + drift).normalize());
-        let mut run = self.free_run(direction, LOOK);
+        let mut run = self.free_run(direction, LOOK + self.thought.rest * f32::from(self.walker.grade > 0));
         let is_held_up = self.walker.stalled > HELD_UP && self.between(0.0, 1.0) < 0.5;
         if run < BLOCKED || is_held_up {
             (direction, run) = self.turn_away(direction);

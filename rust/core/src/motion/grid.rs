@@ -4,65 +4,27 @@
 //! and people who share a number by chance are told apart by their distance.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering};
 
-use fearless_simd::{f32x8, prelude::*};
-use glam::{IVec2, Vec2, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3};
 
-use super::Walker;
+use super::columns::{self, Columns};
+use super::{Slot, Walker, for_each_where};
 use crate::plan::Rect;
 use crate::workers::Team;
 
-/// People that the kernel reads at once. The columns are padded by as many.
-pub(super) const LANES: usize = 8;
 /// Metres along x and z. A run crosses cells along x at no cost, so they are short that way.
 const CELL: Vec2 = Vec2::new(1.0, 2.5);
 const FEWEST_CELLS: usize = 1024;
 /// Only so many of one run are seen, which bounds the cost of a heap of people on one spot.
 const LONGEST_RUN: usize = 256;
 
-/// What others see of each person, in the order of the cells.
-#[derive(Default)]
-pub(crate) struct Columns {
-    pub x: Vec<f32>,
-    pub y: Vec<f32>,
-    pub z: Vec<f32>,
-    /// Zero for someone who stands.
-    pub heading_x: Vec<f32>,
-    pub heading_z: Vec<f32>,
-    pub speed: Vec<f32>,
-    pub radius: Vec<f32>,
-    pub heft: Vec<f32>,
-    pub deference: Vec<f32>,
-}
-
-impl Columns {
-    /// Eight people from slot `first` on, field by field.
-    #[inline(always)]
-    pub fn packs<S: Simd>(&self, simd: S, first: usize) -> [f32x8<S>; 9] {
-        let load = |column: &[f32]| f32x8::from_slice(simd, &column[first..first + LANES]);
-        let Self { x, y, z, heading_x, heading_z, speed, radius, heft, deference } = self;
-        [
-            load(x),
-            load(y),
-            load(z),
-            load(heading_x),
-            load(heading_z),
-            load(speed),
-            load(radius),
-            load(heft),
-            load(deference),
-        ]
-    }
-
-    fn each(&mut self) -> [&mut Vec<f32>; 9] {
-        let Self { x, y, z, heading_x, heading_z, speed, radius, heft, deference } = self;
-        [x, y, z, heading_x, heading_z, speed, radius, heft, deference]
-    }
-}
+/// Rows of cells in a band.
+const BAND: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Grid {
-    pub columns: Columns,
+    pub(super) columns: Columns,
     corner: Vec2,
     /// Cell numbers from one row to the next.
     stride: i32,
@@ -75,65 +37,139 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    /// Makes room for `people` within `bounds`. It allocates only when there are more than ever.
-    pub fn fit(&mut self, people: usize, bounds: Rect) {
+    /// Follows the number of slots. New ones are in no cell until the next sort.
+    pub fn resize(&mut self, slots: usize) {
+        self.columns.resize(slots);
+    }
+
+    /// Shows the others a walker who has changed between ticks.
+    pub fn write(&mut self, slot: usize, walker: &Walker) {
+        columns::write(&mut self.columns.all(), slot, walker);
+    }
+
+    /// The same for those who were due in the tick `now`.
+    pub fn publish(&mut self, team: Team, walkers: &[Walker], now: u8) {
+        const AT_ONCE: usize = 512;
+        team.each(self.columns.all(), |first, mut part| {
+            let mut slots = [Slot::VACANT; AT_ONCE];
+            for from in (0..part.1.len()).step_by(AT_ONCE) {
+                let slots = &mut slots[..AT_ONCE.min(part.1.len() - from)];
+                slots.copy_from_slice(&part.1[from..][..slots.len()]);
+                for_each_where(
+                    slots,
+                    |slot| slot.is_due(now),
+                    |index| {
+                        columns::write(&mut part, from + index, &walkers[first + from + index]);
+                    },
+                );
+            }
+        });
+    }
+
+    #[inline(always)]
+    pub fn slots(&self) -> &[Slot] {
+        &self.columns.slots
+    }
+
+    /// Sorts `walkers`, who are as the columns have them and lie within `bounds`, and drops those
+    /// who have gone. People in one cell keep their order. `slot_of_row` follows. Returns the
+    /// highest speed at full detail. It allocates only when there are more people than ever.
+    pub fn sort(
+        &mut self,
+        team: Team,
+        walkers: &mut Vec<Walker>,
+        slot_of_row: &mut [AtomicU32],
+        bounds: Rect,
+    ) -> f32 {
+        self.fit(walkers.len(), bounds);
+        self.count_into_cells(team);
+        let people = self.starts[self.starts.len() - 1] as usize;
+        self.order.truncate(people);
+        self.spare.resize(people, Walker::default());
+        self.columns.resize(people);
+        let (order, unsorted, fastest) = (&self.order, &**walkers, AtomicU32::new(0));
+        team.each((&mut self.spare[..], self.columns.all()), |first, (sorted, mut part)| {
+            let mut most = 0.0_f32;
+            for (index, (walker, &from)) in sorted.iter_mut().zip(&order[first..]).enumerate() {
+                *walker = unsorted[from as usize];
+                columns::write(&mut part, index, walker);
+                slot_of_row[walker.row as usize].store((first + index) as u32, Ordering::Relaxed);
+                if walker.grade == 0 && walker.intent.speed > most && !walker.is_standing() {
+                    most = walker.intent.speed;
+                }
+            }
+            // The bits of floats that are not negative order as the floats do.
+            fastest.fetch_max(most.to_bits(), Ordering::Relaxed);
+        });
+        std::mem::swap(walkers, &mut self.spare);
+        f32::from_bits(fastest.into_inner())
+    }
+
+    fn fit(&mut self, slots: usize, bounds: Rect) {
         const NARROWEST: f32 = 16.0;
         let across = (bounds.size() / CELL + 1.0).floor().max(Vec2::splat(NARROWEST));
-        let wanted = (across.element_product() as usize).min(4 * people);
+        let wanted = (across.element_product() as usize).min(4 * slots);
         let cells = wanted.max(FEWEST_CELLS).next_power_of_two();
         // No search may meet a cell twice, so the table holds more rows than one search covers.
         let widest = cells as f32 / NARROWEST;
         let stride = if across.x <= widest { across.x } else { (cells as f32).sqrt() + 1.0 };
         (self.corner, self.stride) = (bounds.min, stride as i32);
         self.starts.resize(cells + 1, 0);
-        self.cell_of.resize(people, 0);
-        self.order.resize(people, 0);
-        self.spare.resize(people, Walker::default());
-        self.columns.each().into_iter().for_each(|column| column.resize(people + LANES, 0.0));
+        self.cell_of.resize(slots, 0);
+        self.order.resize(slots, 0);
     }
 
-    /// Sorts `walkers`, for which [`Self::fit`] has made room, and fills the columns. People in
-    /// one cell keep their order.
-    pub fn sort(&mut self, team: Team, walkers: &mut Vec<Walker>) {
+    /// Fills `starts` and `order`. Those who have gone come last.
+    fn count_into_cells(&mut self, team: Team) {
+        let (mut cell_of, [x, _, z]) = (std::mem::take(&mut self.cell_of), self.columns.positions());
+        team.each(&mut cell_of[..], |first, cells| {
+            for (cell, slot) in cells.iter_mut().zip(first..) {
+                let number = self.number(self.cell(Vec2::new(x[slot], z[slot])));
+                *cell = if self.columns.slots[slot] == Slot::VACANT { self.starts.len() - 1 } else { number }
+                    as u32;
+            }
+        });
         self.starts.fill(0);
-        for (slot, walker) in walkers.iter().enumerate() {
-            let cell = self.number(self.cell(walker.position.xz()));
-            self.cell_of[slot] = cell as u32;
-            self.starts[cell] += 1;
-        }
+        cell_of.iter().for_each(|&cell| self.starts[cell as usize] += 1);
         let mut total = 0;
         for start in &mut self.starts {
             total += *start;
             *start = total;
         }
-        for (slot, &cell) in self.cell_of.iter().enumerate().rev() {
+        for (slot, &cell) in cell_of.iter().enumerate().rev() {
             self.starts[cell as usize] -= 1;
             self.order[self.starts[cell as usize] as usize] = slot as u32;
         }
-        let (order, unsorted) = (&self.order, &**walkers);
-        let columns = self.columns.each().map(|column| &mut column[..unsorted.len()]);
-        team.each((&mut self.spare[..], columns), |first, (sorted, mut columns)| {
-            for (index, (walker, &from)) in sorted.iter_mut().zip(&order[first..]).enumerate() {
-                *walker = unsorted[from as usize];
-                let (at, heading) =
-                    (walker.position, if walker.is_standing() { Vec2::ZERO } else { walker.heading });
-                let values = [
-                    at.x,
-                    at.y,
-                    at.z,
-                    heading.x,
-                    heading.y,
-                    walker.speed,
-                    walker.radius,
-                    walker.sway(),
-                    walker.intent.deference,
-                ];
-                for (column, value) in columns.iter_mut().zip(values) {
-                    column[index] = value;
-                }
+        self.cell_of = cell_of;
+    }
+
+    /// For each slot, what it was before the last sort.
+    pub fn former_slots(&self) -> &[u32] {
+        &self.order
+    }
+
+    pub fn band_count(&self) -> usize {
+        (self.starts.len() - 1).div_ceil(BAND * self.stride as usize)
+    }
+
+    /// The first slot of a band.
+    pub fn band_start(&self, band: usize) -> usize {
+        self.starts[band * BAND * self.stride as usize] as usize
+    }
+
+    /// Calls `visit` with the slot and the position of everyone whom the columns have in `area`.
+    pub fn visit_within(&self, area: Rect, mut visit: impl FnMut(usize, Vec3)) {
+        const CHUNK: usize = 64;
+        let [x, y, z] = self.columns.positions();
+        let holds = |(&x, &z): (&f32, &f32)| {
+            (z >= area.min.y) & (z <= area.max.y) & (x >= area.min.x) & (x <= area.max.x)
+        };
+        for (chunk, (xs, zs)) in x.chunks(CHUNK).zip(z.chunks(CHUNK)).enumerate() {
+            if xs.iter().zip(zs).fold(false, |any, at| any | holds(at)) {
+                let slots = (chunk * CHUNK..).zip(xs.iter().zip(zs)).filter(|it| holds(it.1));
+                slots.for_each(|(slot, (&x, &z))| visit(slot, Vec3::new(x, y[slot], z)));
             }
-        });
-        std::mem::swap(walkers, &mut self.spare);
+        }
     }
 
     /// Slots that hold everyone within `reach` metres of `centre`, and some others. `own` is the
@@ -195,6 +231,8 @@ impl Iterator for Runs<'_> {
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec3Swizzles;
+
     use super::*;
     use crate::plan::lift;
     use crate::random::{Purpose, between, keyed};
@@ -208,8 +246,14 @@ mod tests {
             let mut walkers: Vec<_> =
                 (0..900).map(|_| Walker { position: lift(anywhere(), 0.0), ..Walker::default() }).collect();
             let mut grid = Grid::default();
-            grid.fit(walkers.len(), Rect { min: Vec2::ZERO, max: size });
-            grid.sort(Team::Alone, &mut walkers);
+            grid.resize(walkers.len());
+            walkers.iter().enumerate().for_each(|(slot, walker)| grid.write(slot, walker));
+            grid.sort(
+                Team::Alone,
+                &mut walkers,
+                &mut [AtomicU32::new(0)],
+                Rect { min: Vec2::ZERO, max: size },
+            );
             for (own, walker) in walkers.iter().enumerate() {
                 let is_near = |slot: &usize| walkers[*slot].position.distance(walker.position) < 4.0;
                 let mut found: Vec<_> =

@@ -32,18 +32,18 @@ pub struct Manners {
 impl Default for Manners {
     fn default() -> Self {
         Self {
-            time_gap: 1.0,
+            time_gap: 1.07,
             spacing: 0.69,
-            lane: 0.6,
-            crowding: 2.11,
-            shuffle: 0.44,
-            spread: 0.34,
-            repulsion: 1.36,
-            repulsion_range: 0.83,
-            berth: 1.21,
-            oncoming_gap: 0.69,
-            wall_margin: 1.17,
-            squeeze: 0.16,
+            lane: 0.55,
+            crowding: 2.0,
+            shuffle: 0.57,
+            spread: 0.38,
+            repulsion: 1.57,
+            repulsion_range: 0.6,
+            berth: 1.31,
+            oncoming_gap: 0.26,
+            wall_margin: 1.18,
+            squeeze: 0.2,
         }
     }
 }

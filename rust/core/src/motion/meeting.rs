@@ -5,6 +5,7 @@ use glam::Vec2;
 
 use super::Walker;
 use super::neighbours::Pack;
+use super::steering::Advice;
 
 /// Metres ahead over which density is judged, and the half width in metres of who counts as one.
 const CROWD_RANGE: f32 = 1.7;
@@ -15,6 +16,8 @@ pub(super) const PER_BULK: f32 = 2.0 / (CROWD_RANGE * CROWD_RANGE * USUAL_RADIUS
 /// The part of a body that does not yield has this radius in metres, plus a share of its own.
 const CORE: f32 = 0.06;
 const CORE_SHARE: f32 = 0.38;
+/// Metres beyond the shoulders within which a passer-by keeps someone from stepping back.
+const PASSING: f32 = 0.45;
 
 /// Eight vectors in plan view.
 #[derive(Clone, Copy)]
@@ -101,7 +104,59 @@ impl<S: Simd> Meeting<S> {
             shoulders: them.radius + me.radius,
             share,
             pressed: (cores - distance).max(0.0) * share,
-            bulk: (one - square * (CROWD_RANGE * CROWD_RANGE).recip()).max(0.0) * them.radius * them.radius,
+            bulk: bulk(square, them.radius),
+        }
+    }
+}
+
+/// What people of this radius, at this squared distance, add to a crowd.
+#[inline(always)]
+pub(super) fn bulk<S: Simd>(square: f32x8<S>, radius: f32x8<S>) -> f32x8<S> {
+    (square * -(CROWD_RANGE * CROWD_RANGE).recip() + 1.0).max(0.0) * radius * radius
+}
+
+/// Adds up the parts of the advice that are the same in every model.
+pub(super) struct Tally<S: Simd> {
+    course: Vectors<S>,
+    is_standing: bool,
+    overlap: Vectors<S>,
+    throng: f32x8<S>,
+    /// The least room between their shoulders and those of someone who walks.
+    passing: f32x8<S>,
+}
+
+impl<S: Simd> Tally<S> {
+    #[inline(always)]
+    pub fn new(simd: S, me: &Walker) -> Self {
+        Self {
+            course: Vectors::splat(simd, me.course),
+            is_standing: me.is_standing(),
+            overlap: Vectors::splat(simd, Vec2::ZERO),
+            throng: f32x8::splat(simd, 0.0),
+            passing: f32x8::splat(simd, PASSING),
+        }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, them: &Meeting<S>) {
+        self.overlap = self.overlap.plus(them.normal, -them.pressed);
+        self.throng += them.bulk * them.normal.dot(self.course).max(0.0);
+        if self.is_standing {
+            self.passing = them
+                .walks
+                .simd_gt(0.5)
+                .select(self.passing.min(them.distance - them.shoulders), self.passing);
+        }
+    }
+
+    /// It has no swerve and no speed yet. `company` is bulk that they did not see.
+    #[inline(always)]
+    pub fn advice(self, company: f32) -> Advice {
+        Advice {
+            density: (self.throng.reduce_sum() + company) * PER_BULK,
+            overlap: self.overlap.sum(),
+            is_in_the_way: self.is_standing && self.passing.reduce_min() < PASSING,
+            ..Advice::default()
         }
     }
 }

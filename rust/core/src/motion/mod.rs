@@ -1,10 +1,14 @@
 //! How bodies move: each walks towards the point that its mind gave it, among the others.
 
-mod anticipation;
+mod columns;
 mod grid;
+mod legs;
 mod manners;
 mod meeting;
+mod models;
 mod neighbours;
+mod obstacles;
+mod schedule;
 mod steering;
 mod stride;
 mod walker;
@@ -16,8 +20,13 @@ use crate::ground::{Ground, Terrain};
 use crate::workers::Team;
 pub(crate) use grid::Grid;
 pub use manners::Manners;
-use steering::Steering;
+use models::Models;
+pub use models::Steering;
+pub use obstacles::Obstacle;
+pub(crate) use obstacles::Obstacles;
+pub(crate) use schedule::{Slot, Tempo, for_each_where};
 use stride::Stride;
+pub(crate) use stride::{ALONE, Company, Lead};
 pub(crate) use walker::{Gait, Intent, Walker};
 
 /// What bodies move through.
@@ -26,20 +35,35 @@ pub(crate) struct Scene<'a> {
     pub terrain: &'a Terrain,
     /// One for each set of navigation layers.
     pub grounds: &'a [Ground],
-    /// Everyone, as they were before this tick.
+    /// Everyone, as they were after their last step.
     pub grid: &'a Grid,
+    pub obstacles: &'a Obstacles,
 }
 
-/// A tick, or a part of a long one.
+/// What a tick moves people by.
 #[derive(Clone, Copy)]
-pub(crate) struct Span {
-    pub seconds: f32,
-    pub begins_tick: bool,
+pub(crate) struct Motion<'a> {
+    pub scene: Scene<'a>,
+    pub tempo: Tempo<'a>,
+    pub manners: Manners,
+    /// The vector instructions to use.
+    pub level: Level,
+    /// By slot. Empty if nobody is in a cluster.
+    pub company: &'a [Company],
 }
 
-/// Moves `walkers`, which are in the grid's order.
-pub(crate) fn step(team: Team, model: &impl Steering, scene: Scene, walkers: &mut [Walker], span: Span) {
-    let (level, stride) =
-        (Level::new(), Stride { scene, seconds: span.seconds, begins_tick: span.begins_tick });
-    team.each(walkers, |first, batch| dispatch!(level, simd => stride.take_all(simd, model, first, batch)));
+impl Motion<'_> {
+    /// Steps those of `walkers` who are due. `leads` is scratch, as long as `company`.
+    pub fn step(&self, team: Team, walkers: &mut [Walker], leads: &mut [Lead]) {
+        let stride = Stride { motion: self, models: Models(self.manners) };
+        if self.company.is_empty() {
+            return team.each(walkers, |first, batch| {
+                dispatch!(self.level, simd => stride.take_all(simd, first, batch, &mut []));
+            });
+        }
+        team.each((&mut *walkers, &mut *leads), |first, (batch, leads)| {
+            dispatch!(self.level, simd => stride.take_all(simd, first, batch, leads));
+        });
+        team.each(walkers, |first, batch| stride.follow_all(first, batch, leads));
+    }
 }

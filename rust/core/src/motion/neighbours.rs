@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x8, prelude::*};
-use glam::{Vec2, Vec3};
+use fearless_simd::{f32x8, mask32x8, prelude::*};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::Grid;
-use super::grid::LANES;
+use super::columns::LANES;
+use super::{Company, Grid, Walker, meeting};
 
 /// Nobody sees more people than this, which bounds the cost of a heap on one spot.
 const MOST_SEEN: usize = 120;
@@ -17,6 +17,7 @@ const FLOOR: f32 = 1.5;
 pub(super) const TINY: f32 = 1e-3;
 /// Metres to the nobodies who fill a last pack. They have no heft either.
 const NOWHERE: f32 = 1e3;
+const LANE_NUMBERS: [f32; LANES] = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0];
 
 /// The circle in which someone sees others.
 #[derive(Clone, Copy)]
@@ -47,6 +48,8 @@ pub(super) struct Seen {
     pub places: Range<usize>,
     /// Whether someone else is on exactly their spot, so that no side is the one to part to.
     pub shares_spot: bool,
+    /// The bulk ahead of those who were left out for being of their cluster.
+    pub company: f32,
 }
 
 /// The neighbours of a few people. Finding several people's before reading any is faster, as a
@@ -74,12 +77,72 @@ impl Neighbours {
     /// Adds those whom the person in `slot`, who is at `from`, sees. There must be room.
     #[inline(always)]
     pub fn find<S: Simd>(&mut self, simd: S, grid: &Grid, slot: usize, from: Vec3, sight: Sight) -> Seen {
-        let lanes = f32x8::from_slice(simd, &[0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
+        self.find_where(
+            simd,
+            grid,
+            slot,
+            from,
+            sight,
+            #[inline(always)]
+            |_, _, is_seen| is_seen,
+        )
+    }
+
+    /// The same for a stand-in, who does not steer by the members of their cluster.
+    #[inline(never)]
+    pub fn find_strangers<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: &Grid,
+        slot: usize,
+        me: &Walker,
+        sight: Sight,
+        company: &[Company],
+    ) -> Seen {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let (zero, mut ahead) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
+                let seen = self.find_where(
+                    simd,
+                    grid,
+                    slot,
+                    me.position,
+                    sight,
+                    #[inline(always)]
+                    |first, [x, z, radius], is_seen| {
+                        let mut own = [0.0; LANES];
+                        for (own, other) in own.iter_mut().zip(&company[first..]) {
+                            *own = f32::from(other.lead as usize == slot);
+                        }
+                        let (is_own, square) = (f32x8::from_slice(simd, &own).simd_gt(0.0), x * x + z * z);
+                        let cosine = ((x * me.course.x + z * me.course.y) / square.sqrt().max(TINY)).max(0.0);
+                        ahead += (is_own & is_seen).select(meeting::bulk(square, radius) * cosine, zero);
+                        is_seen & !is_own
+                    },
+                );
+                Seen { company: ahead.reduce_sum(), ..seen }
+            },
+        )
+    }
+
+    /// `keeps` gets the first slot of eight, their x, z and radius, and which of them are seen.
+    #[inline(always)]
+    fn find_where<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: &Grid,
+        slot: usize,
+        from: Vec3,
+        sight: Sight,
+        mut keeps: impl FnMut(usize, [f32x8<S>; 3], mask32x8<S>) -> mask32x8<S>,
+    ) -> Seen {
+        let lanes = f32x8::from_slice(simd, &LANE_NUMBERS);
         let (start, mut end, mut on_my_spot) = (self.used, self.used, 0);
         'runs: for run in grid.runs(Vec2::new(from.x, from.z) + sight.ahead, sight.radius, slot) {
             let mut first = run.start;
             while first < run.end {
-                let [x, y, z, others @ ..] = grid.columns.packs(simd, first);
+                let [x, y, z, others @ ..] = grid.columns.packs::<_, 9>(simd, first);
                 let (x, z) = (x - from.x, z - from.z);
                 let (sight_x, sight_z) = (x - sight.ahead.x, z - sight.ahead.y);
                 let is_near = (sight_x * sight_x + sight_z * sight_z).simd_lt(sight.radius * sight.radius)
@@ -90,13 +153,13 @@ impl Neighbours {
                     break 'runs;
                 }
                 let [heading_x, heading_z, speed, radius, heft, deference] = others;
+                on_my_spot += (is_near.to_bitmask() ^ is_seen.to_bitmask()).count_ones();
+                let is_seen = keeps(first, [x, z, radius], is_seen);
                 let values = [x, z, heading_x, heading_z, speed, radius, heft, deference];
                 for (field, value) in self.fields.iter_mut().zip(values) {
                     value.compress(is_seen).store_slice(&mut field[end..end + LANES]);
                 }
-                let seen = is_seen.to_bitmask().count_ones();
-                on_my_spot += is_near.to_bitmask().count_ones() - seen;
-                end += seen as usize;
+                end += is_seen.to_bitmask().count_ones() as usize;
                 first += LANES;
             }
         }
@@ -104,13 +167,42 @@ impl Neighbours {
         x[end..end + LANES].fill(NOWHERE);
         heft[end..end + LANES].fill(0.0);
         self.used = end.next_multiple_of(LANES);
-        Seen { places: start..self.used, shares_spot: on_my_spot > 1 }
+        Seen { places: start..self.used, shares_spot: on_my_spot > 1, company: 0.0 }
     }
 
     #[inline(always)]
     pub fn packs<S: Simd>(&self, simd: S, seen: &Seen) -> Packs<'_, S> {
         Packs { simd, all: self, places: seen.places.clone() }
     }
+}
+
+/// The way from `me` to the middle of those of their role who walk within `range` metres, and
+/// their mean heading. Both are zero if there are none.
+#[inline(always)]
+pub(super) fn flock<S: Simd>(simd: S, grid: &Grid, slot: usize, me: &Walker, range: f32) -> (Vec2, Vec2) {
+    let zero = f32x8::splat(simd, 0.0);
+    let mut sums = [zero; 5];
+    for run in grid.runs(me.position.xz(), range, slot) {
+        for first in run.clone().step_by(LANES) {
+            let [x, y, z, heading_x, heading_z, .., kin] = grid.columns.packs::<_, 10>(simd, first);
+            let (x, z) = (x - me.position.x, z - me.position.z);
+            let (square, walks) = (x * x + z * z, heading_x * heading_x + heading_z * heading_z);
+            let counts = square.simd_lt(range * range)
+                & square.simd_gt(TINY * TINY)
+                & (y - me.position.y).abs().simd_lt(FLOOR)
+                & kin.simd_eq(f32::from(me.kin))
+                & f32x8::from_slice(simd, &LANE_NUMBERS).simd_lt((run.end - first) as f32);
+            for (sum, value) in sums.iter_mut().zip([x * walks, z * walks, heading_x, heading_z, walks]) {
+                *sum += counts.select(value, zero);
+            }
+        }
+    }
+    let [x, z, heading_x, heading_z, count] = sums;
+    let each = count.reduce_sum().max(1.0).recip();
+    (
+        Vec2::new(x.reduce_sum(), z.reduce_sum()) * each,
+        Vec2::new(heading_x.reduce_sum(), heading_z.reduce_sum()) * each,
+    )
 }
 
 pub(crate) struct Packs<'a, S> {

@@ -1,13 +1,13 @@
-//! The seam for steering models. A model is a type parameter of the step, so choosing one costs
-//! nothing per person. Walls, the limits of the body and the ground are dealt with after it.
+//! The seam for steering models. Moving obstacles, walls, the limits of the body and the ground
+//! are dealt with after a model has had its say.
 //!
 //! A model uses only exactly rounded operations, so every instruction set gives the same bits.
 
 use fearless_simd::Simd;
 use glam::Vec2;
 
-use super::Walker;
 use super::neighbours::{Packs, Sight};
+use super::{Scene, Walker};
 
 /// What someone is to do about the people round them.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,12 +24,21 @@ pub(crate) struct Advice {
     pub is_in_the_way: bool,
 }
 
-pub(crate) trait Steering: Sync {
+/// What a model is asked about.
+pub(crate) struct Question<'a, S> {
+    pub simd: S,
+    pub me: &'a Walker,
+    pub slot: usize,
+    /// The unit vector along which they would go alone; zero if they stand.
+    pub goal: Vec2,
+    pub seen: Packs<'a, S>,
+    /// What the members of their cluster, whom they do not see, add to the density ahead.
+    pub company: f32,
+    pub scene: &'a Scene<'a>,
+}
+
+pub(crate) trait Model {
     fn sight(&self, walker: &Walker) -> Sight;
 
-    /// `goal` is the unit vector along which `walker` would go alone; zero if they stand.
-    fn advise<S: Simd>(&self, simd: S, walker: &Walker, goal: Vec2, seen: Packs<S>) -> Advice;
-
-    /// Metres that `walker` keeps between their middle and a wall.
-    fn wall_margin(&self, walker: &Walker) -> f32;
+    fn advise<S: Simd>(&self, question: Question<S>) -> Advice;
 }

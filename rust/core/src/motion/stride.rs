@@ -1,202 +1,166 @@
-//! One tick of one body: takes the steering model's advice within the body's limits, and moves.
+//! One step of those who are due: they look round, their model advises, and their legs move.
+//! In a cluster only the stand-in does that, and the others take over its motion.
 
 use fearless_simd::Simd;
-use glam::{Vec2, Vec3Swizzles};
+use glam::Vec2;
 
+use super::legs::{Legs, UNSTICKING};
+use super::models::Models;
 use super::neighbours::{Neighbours, Seen};
-use super::steering::{Advice, Steering};
-use super::{Gait, Intent, Scene, Walker, walls};
-use crate::ground::Ground;
-use crate::plan::lift;
+use super::steering::{Advice, Model, Question};
+use super::{Motion, Walker, for_each_where};
 use crate::random::{self, Purpose};
 
-/// Metres a second squared, for someone who wants `USUAL_SPEED`; the faster do more.
-const ACCELERATION: f32 = 2.5;
-const BRAKING: f32 = 6.0;
-const USUAL_SPEED: f32 = 1.35;
-/// Radians a second for the legs and for the body, on the same terms.
-const COURSE_TURN: f32 = 6.0;
-const HEADING_TURN: f32 = 4.0;
-/// Seconds in which the course and the heading follow what is asked of them.
-const COURSE_LAG: f32 = 0.12;
-const HEADING_LAG: f32 = 0.15;
-/// Seconds more for someone who is held up, whose body does not follow every shove.
-const JOSTLED_LAG: f32 = 0.8;
-/// Seconds before the aim from which someone who halts there slows down.
-const HALTING: f32 = 0.35;
-/// Seconds in which an overlap of bodies is undone, and the most metres a second that it moves them.
-const PARTING: f32 = 0.05;
-const FASTEST_PUSH: f32 = 1.5;
-/// Metres a second at which someone who stands steps aside and back.
-const SHUFFLE: f32 = 0.7;
-/// Metres from their spot within which someone who stands is content.
-const NEAR_HOME: f32 = 0.08;
-/// Below this share of the wanted speed someone is held up. It counts for `MOST_STALLED` seconds at most.
-const HELD_UP: f32 = 0.15;
-const MOST_STALLED: f32 = 30.0;
-/// Metres to the right of a link's line that people keep, and the least share of their speed on it.
-const LINK_SIDE: f32 = 0.28;
-const LINK_PACE: f32 = 0.3;
-
-/// People who go through each part of a stride together.
+/// People who go through each part of a step together.
 const AT_ONCE: usize = 16;
+/// In place of a stand-in's slot.
+pub(crate) const ALONE: u32 = u32::MAX;
 
-#[derive(Clone, Copy)]
+/// Someone's cluster.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Company {
+    /// The slot of its stand-in.
+    pub lead: u32,
+    /// The mean of the metres a second that its members want.
+    pub speed: f32,
+}
+
+impl Company {
+    pub const NONE: Self = Self { lead: ALONE, speed: 0.0 };
+
+    /// The stand-in of the person in `slot`. A cluster ends when its stand-in leaves it.
+    #[inline(always)]
+    pub fn lead_of(all: &[Self], slot: usize) -> Option<usize> {
+        let lead = all.get(slot)?.lead;
+        (all.get(lead as usize)?.lead == lead).then_some(lead as usize)
+    }
+}
+
+/// What a stand-in's last step hands to the members.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Lead {
+    course: Vec2,
+    heading: Vec2,
+    speed: f32,
+    density: f32,
+    stalled: f32,
+    span: u8,
+    grade: u8,
+}
+
 pub(super) struct Stride<'a> {
-    pub scene: Scene<'a>,
-    pub seconds: f32,
-    pub begins_tick: bool,
+    pub motion: &'a Motion<'a>,
+    pub models: Models,
 }
 
 impl Stride<'_> {
+    /// Steps all but the members of clusters. `walkers` and `leads` begin at the slot `first`.
     #[inline(always)]
-    pub fn take_all<S: Simd>(self, simd: S, model: &impl Steering, first: usize, walkers: &mut [Walker]) {
-        let (mut neighbours, mut done) = (Neighbours::new(), 0);
-        let mut seen: [Seen; AT_ONCE] = Default::default();
-        let mut advice = [Advice::default(); AT_ONCE];
-        while done < walkers.len() {
+    pub fn take_all<S: Simd>(&self, simd: S, first: usize, walkers: &mut [Walker], leads: &mut [Lead]) {
+        const AHEAD: usize = 256;
+        let Motion { scene, tempo, company, .. } = self.motion;
+        let (mut neighbours, mut due) = (None, [0; AHEAD]);
+        for (chunk, slots) in scene.grid.slots()[first..][..walkers.len()].chunks(AHEAD).enumerate() {
             let mut count = 0;
-            neighbours.clear();
-            while count < AT_ONCE.min(walkers.len() - done) && neighbours.has_room() {
-                let (walker, slot) = (&walkers[done + count], first + done + count);
-                seen[count] =
-                    neighbours.find(simd, self.scene.grid, slot, walker.position, model.sight(walker));
-                count += 1;
+            for_each_where(
+                slots,
+                |slot| slot.is_due(tempo.now),
+                |index| {
+                    let slot = first + chunk * AHEAD + index;
+                    due[count] = slot - first;
+                    count += usize::from(Company::lead_of(company, slot).is_none_or(|lead| lead == slot));
+                },
+            );
+            let mut left = &due[..count];
+            while !left.is_empty() {
+                let neighbours = neighbours.get_or_insert_with(Neighbours::new);
+                left = &left[self.take_some(simd, neighbours, first, left, walkers, leads)..];
             }
-            let few = &mut walkers[done..done + count];
-            for ((walker, seen), advice) in few.iter_mut().zip(&seen).zip(&mut advice) {
-                let goal = if walker.is_standing() { Vec2::ZERO } else { walker.way().0 };
-                if std::mem::take(&mut walker.is_new) && !walker.is_standing() {
-                    (walker.course, walker.heading) = (goal, goal);
+        }
+    }
+
+    /// Steps the first few of `due`, which are indices into `walkers`, and returns how many.
+    #[inline(always)]
+    fn take_some<S: Simd>(
+        &self,
+        simd: S,
+        neighbours: &mut Neighbours,
+        first: usize,
+        due: &[usize],
+        walkers: &mut [Walker],
+        leads: &mut [Lead],
+    ) -> usize {
+        let Motion { scene, tempo, company, manners, .. } = self.motion;
+        let is_lead = |slot: usize| company.get(slot).is_some_and(|it| it.lead as usize == slot);
+        let (mut seen, mut count): ([Seen; AT_ONCE], _) = (Default::default(), 0);
+        neighbours.clear();
+        while count < AT_ONCE.min(due.len()) && neighbours.has_room() {
+            let (me, slot) = (&walkers[due[count]], first + due[count]);
+            let sight = self.models.sight(me);
+            seen[count] = if is_lead(slot) {
+                neighbours.find_strangers(simd, scene.grid, slot, me, sight, company)
+            } else {
+                neighbours.find(simd, scene.grid, slot, me.position, sight)
+            };
+            count += 1;
+        }
+        let mut steps = [(Advice::default(), (Vec2::ZERO, 0.0), 0.0, 0.0); AT_ONCE];
+        for ((&index, seen), step) in due[..count].iter().zip(&seen).zip(&mut steps) {
+            let (me, slot) = (&mut walkers[index], first + index);
+            let (seconds, way, own_speed) = (tempo.begin(me), me.way(), me.intent.speed);
+            let goal = if me.is_standing() { Vec2::ZERO } else { way.0 };
+            if std::mem::take(&mut me.is_new) && !me.is_standing() {
+                (me.course, me.heading) = (goal, goal);
+            }
+            if is_lead(slot) {
+                me.intent.speed = company[slot].speed;
+            }
+            let (packs, company) = (neighbours.packs(simd, seen), seen.company);
+            let mut advice =
+                self.models.advise(Question { simd, me, slot, goal, seen: packs, company, scene });
+            if !scene.obstacles.is_empty() {
+                scene.obstacles.amend(me, goal, &mut advice);
+            }
+            if seen.shares_spot {
+                let mut own = random::keyed(0, me.row.into(), Purpose::Start, me.spot.at.x.to_bits().into());
+                advice.overlap += random::direction(&mut own) * UNSTICKING;
+            }
+            *step = (advice, way, seconds, own_speed);
+        }
+        for (&index, &(advice, way, seconds, own_speed)) in due[..count].iter().zip(&steps) {
+            let me = &mut walkers[index];
+            let is_undisturbed = Legs::new(scene, me, seconds).take(me, advice, way, manners);
+            me.intent.speed = own_speed;
+            tempo.end(me, is_undisturbed);
+            if is_lead(first + index) {
+                let Walker { course, heading, speed, density, stalled, span, grade, .. } = *me;
+                leads[index] = Lead { course, heading, speed, density, stalled, span, grade };
+            }
+        }
+        count
+    }
+
+    /// Moves the members of clusters as their stand-ins have just moved.
+    pub fn follow_all(&self, first: usize, walkers: &mut [Walker], leads: &[Lead]) {
+        let Motion { scene, tempo, company, .. } = self.motion;
+        for_each_where(
+            &scene.grid.slots()[first..][..walkers.len()],
+            |slot| slot.is_due(tempo.now),
+            |index| {
+                let Some(lead) = Company::lead_of(company, first + index).filter(|&it| it != first + index)
+                else {
+                    return;
+                };
+                let (me, Lead { course, heading, speed, density, stalled, span, grade }) =
+                    (&mut walkers[index], leads[lead]);
+                if tempo.part == 0 {
+                    (me.previous, me.previous_heading) = (me.position, me.heading);
                 }
-                *advice = model.advise(simd, walker, goal, neighbours.packs(simd, seen));
-                if seen.shares_spot {
-                    let occasion = walker.spot.at.x.to_bits().into();
-                    let mut own = random::keyed(0, walker.row.into(), Purpose::Start, occasion);
-                    advice.overlap += random::direction(&mut own) * (SHUFFLE * PARTING);
-                }
-            }
-            for (walker, &advice) in few.iter_mut().zip(&advice) {
-                self.take(model, walker, advice);
-            }
-            done += count;
-        }
+                (me.course, me.heading, me.speed, me.density) = (course, heading, speed, density);
+                (me.stalled, me.span, me.grade) = (stalled, span, grade);
+                Legs::new(scene, me, tempo.seconds(span)).follow(me);
+                tempo.end(me, false);
+            },
+        );
     }
-
-    #[inline(always)]
-    fn take(self, model: &impl Steering, walker: &mut Walker, advice: Advice) {
-        let (ground, (goal, distance)) = (&self.scene.grounds[walker.ground as usize], walker.way());
-        if self.begins_tick {
-            (walker.previous, walker.previous_heading) = (walker.position, walker.heading);
-        }
-        walker.until_thought -= self.seconds;
-        walker.density = advice.density;
-        match walker.intent.gait {
-            Gait::Stand => self.stand(ground, walker, advice, goal, distance),
-            Gait::Cross(exit) => self.cross(ground, walker, advice, exit),
-            Gait::Walk | Gait::Halt => {
-                // An aim beside a wall has to be reachable.
-                let margin = model.wall_margin(walker).min(distance / 2.0);
-                let direction = (goal * walker.intent.speed + advice.swerve).normalize_or(goal);
-                let direction = walls::deflect(ground, walker, direction, margin).normalize_or(goal);
-                self.walk(ground, walker, advice, direction, goal, distance);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn walk(
-        self,
-        ground: &Ground,
-        walker: &mut Walker,
-        advice: Advice,
-        direction: Vec2,
-        goal: Vec2,
-        distance: f32,
-    ) {
-        let Intent { gait, speed: wanted, .. } = walker.intent;
-        let vigour = (wanted / USUAL_SPEED).max(0.7) * self.seconds;
-        walker.course = turn(walker.course, direction, COURSE_TURN * vigour, self.seconds / COURSE_LAG);
-        let wanted = if gait == Gait::Halt { wanted.min(distance / HALTING) } else { wanted };
-        let for_turn = (0.6 + walker.course.dot(direction)).clamp(0.0, 1.0);
-        let change = advice.speed.min(wanted * for_turn) - walker.speed;
-        walker.speed += change.max(-BRAKING * vigour).min(ACCELERATION * vigour);
-        let moved = self.shift(ground, walker, advice);
-        self.count_stall(walker, moved.dot(goal) < HELD_UP * wanted * self.seconds);
-        // Someone who shuffles in a queue still faces where they are going.
-        let facing = (walker.course * walker.speed + goal * (0.25 * USUAL_SPEED)).normalize_or(goal);
-        let lag = HEADING_LAG + JOSTLED_LAG * walker.stalled.min(1.0);
-        walker.heading = turn(walker.heading, facing, HEADING_TURN * vigour, self.seconds / lag);
-    }
-
-    fn stand(self, ground: &Ground, walker: &mut Walker, advice: Advice, home: Vec2, distance: f32) {
-        let is_returning = !advice.is_in_the_way && distance > NEAR_HOME;
-        let back = if is_returning { (distance / HALTING).min(advice.speed).min(SHUFFLE) } else { 0.0 };
-        let wanted = (advice.swerve + home * back).clamp_length_max(SHUFFLE);
-        let most = ACCELERATION * self.seconds * (walker.speed / USUAL_SPEED).max(1.0);
-        let velocity = (walker.course * walker.speed).move_towards(wanted, most);
-        walker.speed = velocity.length();
-        walker.course = if walker.speed > 0.0 { velocity / walker.speed } else { home };
-        let moved = self.shift(ground, walker, advice);
-        self.count_stall(walker, is_returning && moved.dot(home) < HELD_UP * SHUFFLE * self.seconds);
-        if walker.intent.facing != Vec2::ZERO {
-            let (most, share) = (HEADING_TURN * self.seconds, self.seconds / HEADING_LAG);
-            walker.heading = turn(walker.heading, walker.intent.facing, most, share);
-        }
-    }
-
-    fn cross(self, ground: &Ground, walker: &mut Walker, advice: Advice, exit: u32) {
-        let exit = ground.nodes.get(exit).spot;
-        let [from, to] = [walker.spot, exit].map(|spot| self.scene.terrain.footing(ground.point(spot)));
-        let length = from.distance(to);
-        let change = advice.speed.max(LINK_PACE * walker.intent.speed) - walker.speed;
-        walker.speed += change.clamp(-BRAKING * self.seconds, ACCELERATION * self.seconds);
-        walker.covered += walker.speed * self.seconds;
-        walker.course = (to - from).xz().normalize_or(walker.course);
-        walker.heading =
-            turn(walker.heading, walker.course, HEADING_TURN * self.seconds, self.seconds / HEADING_LAG);
-        if walker.covered < length {
-            let side = LINK_SIDE * walker.covered.min(length - walker.covered).min(1.0);
-            walker.position = from.lerp(to, walker.covered / length) + lift(walker.course.perp() * side, 0.0);
-        } else {
-            (walker.spot, walker.position, walker.intent.gait) = (exit, to, Gait::Halt);
-            (walker.covered, walker.wall_free, walker.until_thought) = (0.0, 0.0, 0.0);
-        }
-    }
-
-    /// Moves over the ground by legs and pushes together, and returns how far that went.
-    #[inline(always)]
-    fn shift(self, ground: &Ground, walker: &mut Walker, advice: Advice) -> Vec2 {
-        let mut step = walker.course * (walker.speed * self.seconds);
-        if advice.overlap != Vec2::ZERO {
-            step += (advice.overlap * (self.seconds / PARTING).min(1.0))
-                .clamp_length_max(FASTEST_PUSH * self.seconds);
-        }
-        if step == Vec2::ZERO {
-            return step;
-        }
-        let from = walker.spot.at;
-        walker.spot = ground.slide(walker.spot, step);
-        walker.position = self.scene.terrain.footing(ground.point(walker.spot));
-        walker.wall_free -= step.length();
-        walker.spot.at - from
-    }
-
-    #[inline(always)]
-    fn count_stall(self, walker: &mut Walker, is_held_up: bool) {
-        let stalled = if is_held_up {
-            walker.stalled + self.seconds
-        } else {
-            walker.stalled * (1.0 - self.seconds) - self.seconds
-        };
-        walker.stalled = stalled.clamp(0.0, MOST_STALLED);
-    }
-}
-
-/// Turns the unit vector `from` by `share` of the way to `to`, and by about `most` radians at most.
-#[inline(always)]
-fn turn(from: Vec2, to: Vec2, most: f32, share: f32) -> Vec2 {
-    let (along, across) = (from.dot(to), from.perp_dot(to));
-    let angle = if along > 0.0 { across * (1.5 - 0.5 * along) } else { (1.5 - 1.5 * along).copysign(across) };
-    (from + from.perp() * (angle * share.min(1.0)).max(-most).min(most)).normalize()
 }

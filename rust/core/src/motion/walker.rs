@@ -2,6 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::Steering;
+use crate::detail::Grade;
 use crate::ground::Spot;
 use crate::people::Body;
 use crate::routes::DestinationId;
@@ -11,6 +13,8 @@ const LARGEST_RADIUS: f32 = 1.0;
 const SMALLEST_RADIUS: f32 = 0.03;
 /// Seconds of being held up after which someone accepts the least space.
 const PATIENCE: f32 = 3.5;
+/// The factor on the heft of someone pushy.
+const PUSHY: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Gait {
@@ -46,10 +50,10 @@ pub(crate) struct Walker {
     pub ground: u32,
     /// On a link, the spot at which they took it.
     pub spot: Spot,
-    /// The feet, now and a tick ago.
+    /// The feet, at the end of their step and at its start.
     pub position: Vec3,
     pub previous: Vec3,
-    /// The unit vector that the body faces along, now and a tick ago.
+    /// The unit vector that the body faces along, at the same two times.
     pub heading: Vec2,
     pub previous_heading: Vec2,
     /// The unit vector that the legs walk along, and their metres a second.
@@ -74,6 +78,18 @@ pub(crate) struct Walker {
     pub settled_at: Option<DestinationId>,
     /// Until their first tick, they need no time to turn.
     pub is_new: bool,
+    /// Whether they were changed since the last tick.
+    pub is_touched: bool,
+    /// Whether they have left the crowd. The next sort drops them.
+    pub is_gone: bool,
+    /// Ticks that their step takes, and the tick in which the next is due.
+    pub span: u8,
+    pub due: u8,
+    pub grade: Grade,
+    /// The same for all of one role.
+    pub kin: u16,
+    pub steering: Steering,
+    pub is_pushy: bool,
 }
 
 impl Walker {
@@ -90,6 +106,7 @@ impl Walker {
             radius: (body.width() / 2.0).clamp(SMALLEST_RADIUS, LARGEST_RADIUS),
             heft: relative_weight * relative_weight * relative_weight,
             is_new: true,
+            span: 1,
             ..Self::default()
         }
     }
@@ -106,6 +123,24 @@ impl Walker {
     pub fn resting_point(&self) -> Vec2 {
         const STOPPING: f32 = 0.25;
         if self.is_on_link() { self.intent.aim } else { self.spot.at + self.course * self.speed * STOPPING }
+    }
+
+    /// Their feet and heading, `blend` of the way through the last of `ticks` finished ticks.
+    #[inline]
+    pub fn at(&self, ticks: u8, blend: f32) -> (Vec3, Vec2) {
+        let left = f32::from(self.due.wrapping_sub(ticks).min(self.span - 1)) + (1.0 - blend);
+        if left == 0.0 {
+            return (self.position, self.heading);
+        }
+        let back = left / f32::from(self.span);
+        let heading = self.heading.lerp(self.previous_heading, back).normalize_or(self.heading);
+        (self.position + (self.previous - self.position) * back, heading)
+    }
+
+    /// Metres a second over their step, with ticks of `tick` seconds.
+    #[inline]
+    pub fn velocity(&self, tick: f32) -> Vec3 {
+        (self.position - self.previous) / (f32::from(self.span) * tick).max(f32::MIN_POSITIVE)
     }
 
     #[inline]
@@ -130,7 +165,8 @@ impl Walker {
     /// Their heft as it counts now: who has waited longer goes first, and who stands makes way.
     #[inline]
     pub fn sway(&self) -> f32 {
-        self.heft * if self.is_standing() { 0.5 } else { 1.0 + self.stalled * PATIENCE.recip() }
+        let heft = if self.is_pushy { PUSHY * self.heft } else { self.heft };
+        heft * if self.is_standing() { 0.5 } else { 1.0 + self.stalled * PATIENCE.recip() }
     }
 
     /// Whether a crowd keeps them to less than half their speed.

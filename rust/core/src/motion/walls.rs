@@ -10,11 +10,17 @@ const APPROACH: f32 = 0.3;
 /// The sine of the steepest angle at which someone leaves a wall that they are too near.
 const STEEPEST_RETREAT: f32 = 0.4;
 
-/// `direction`, a unit vector, less what leads within `margin` metres of a real wall.
+/// `direction`, a unit vector, less what leads within `margin` metres of a real wall, as a unit
+/// vector again. None if nothing is left.
 #[inline]
-pub(super) fn deflect(ground: &Ground, walker: &mut Walker, mut direction: Vec2, margin: f32) -> Vec2 {
+pub(super) fn deflect(
+    ground: &Ground,
+    walker: &mut Walker,
+    mut direction: Vec2,
+    margin: f32,
+) -> Option<Vec2> {
     if walker.wall_free > 0.0 {
-        return direction;
+        return Some(direction);
     }
     let mut free = WALL_REACH - APPROACH - margin;
     for wall in ground.walls_near(walker.spot) {
@@ -29,5 +35,5 @@ pub(super) fn deflect(ground: &Ground, walker: &mut Walker, mut direction: Vec2,
         }
     }
     walker.wall_free = free;
-    direction
+    direction.try_normalize()
 }

@@ -3,6 +3,7 @@
 use super::{Sex, SpeedModel};
 use crate::limits;
 use crate::mend::Mender;
+use crate::motion::Steering;
 
 /// A kind of person. Ranges are lowest and highest, in years, metres, kilograms and m/s.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +30,9 @@ pub struct Role {
     pub speed: [f32; 2],
     /// Ground and links are open to this role if they share a bit with this.
     pub layers: u32,
+    pub steering: Steering,
+    /// With [`Steering::Elastic`], the share of its people who are pushy.
+    pub pushy_share: f32,
 }
 
 impl Default for Role {
@@ -49,6 +53,8 @@ impl Default for Role {
             speed_scatter: 0.0,
             speed: [1.2, 1.5],
             layers: 1,
+            steering: Steering::default(),
+            pushy_share: 0.2,
         }
     }
 }
@@ -99,6 +105,7 @@ impl Role {
             weight: mender.range("weight", self.weight, limits::WEIGHT, usual.weight),
             speed: mender.range("speed", self.speed, limits::SPEED, usual.speed),
             speed_scatter: mender.number("speed_scatter", self.speed_scatter, limits::SPEED, 0.0),
+            pushy_share: mender.number("pushy_share", self.pushy_share, 0.0..=1.0, usual.pushy_share),
             ..self.clone()
         }
     }

@@ -1,4 +1,4 @@
-//! The store of distance fields: one ring of fixed size, in which new fields overwrite the oldest.
+//! The store of distance fields: one ring of bounded size, in which new fields overwrite the oldest.
 
 use crate::ground::Ground;
 
@@ -6,6 +6,7 @@ use crate::ground::Ground;
 const WHOLE_FIELDS: usize = 128;
 const FEWEST_STEPS: usize = 1 << 18;
 const MOST_STEPS: usize = 1 << 23;
+const PER_DESTINATION: usize = 256;
 
 /// The way on from one node.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,22 +23,25 @@ pub(super) struct Step {
 /// A handle to stored steps.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Field {
-    /// Counts every step ever stored, so it tells whether this field has been overwritten.
-    start: u64,
+    /// How often the ring had gone round, which tells whether this field has been overwritten.
+    lap: u64,
+    start: usize,
     length: usize,
     /// The node at which the person who asked for it joins it.
     pub entry: Option<u32>,
 }
 
 impl Field {
-    pub const NONE: Self = Self { start: 0, length: 0, entry: None };
+    pub const NONE: Self = Self { lap: 0, start: 0, length: 0, entry: None };
 }
 
 #[derive(Default)]
 pub(super) struct Fields {
     ring: Vec<Step>,
     size: usize,
-    stored: u64,
+    lap: u64,
+    /// Where the next field goes.
+    next: usize,
 }
 
 impl Fields {
@@ -45,36 +49,39 @@ impl Fields {
         let nodes = ground.nodes.count();
         let size = (WHOLE_FIELDS * nodes).clamp(FEWEST_STEPS, MOST_STEPS).max(2 * nodes);
         // Reserved, not filled: the system lends the pages as they are written.
-        Self { ring: Vec::with_capacity(size), size, stored: 0 }
+        Self { ring: Vec::with_capacity(size), size, ..Self::default() }
+    }
+
+    /// Widens the ring, so that each of so many destinations can keep a path.
+    pub fn make_room_for(&mut self, destinations: usize) {
+        if self.size < (destinations * PER_DESTINATION).min(MOST_STEPS) {
+            self.size = (2 * self.size).min(MOST_STEPS);
+            self.ring.reserve_exact(self.size - self.ring.len());
+        }
     }
 
     /// Stores `steps`, which are in order of their nodes.
     pub fn store(&mut self, steps: impl ExactSizeIterator<Item = Step>, entry: Option<u32>) -> Field {
         let length = steps.len();
-        if self.offset(self.stored) + length > self.size {
-            self.stored = self.stored.next_multiple_of(self.size as u64);
+        if self.next + length > self.size {
+            (self.lap, self.next) = (self.lap + 1, 0);
         }
-        let field = Field { start: self.stored, length, entry };
-        let offset = self.offset(field.start);
-        self.ring.resize(self.ring.len().max(offset + length), Step::default());
-        for (slot, step) in self.ring[offset..].iter_mut().zip(steps) {
+        let field = Field { lap: self.lap, start: self.next, length, entry };
+        self.next += length;
+        self.ring.resize(self.ring.len().max(self.next), Step::default());
+        for (slot, step) in self.ring[field.start..].iter_mut().zip(steps) {
             *slot = step;
         }
-        self.stored += length as u64;
         field
     }
 
     /// None if the field does not reach `node`, or has been overwritten.
     pub fn step(&self, field: Field, node: u32) -> Option<Step> {
-        if field.length == 0 || self.stored > field.start + self.size as u64 {
+        if (self.lap, self.next) > (field.lap + 1, field.start) {
             return None;
         }
-        let steps = &self.ring[self.offset(field.start)..][..field.length];
+        let steps = &self.ring[field.start..][..field.length];
         steps.binary_search_by_key(&node, |step| step.node).ok().map(|index| steps[index])
-    }
-
-    fn offset(&self, position: u64) -> usize {
-        (position % self.size as u64) as usize
     }
 }
 
@@ -84,7 +91,7 @@ mod tests {
 
     #[test]
     fn the_oldest_field_is_forgotten_and_never_misread() {
-        let mut fields = Fields { ring: Vec::new(), size: 10, stored: 0 };
+        let mut fields = Fields { size: 10, ..Fields::default() };
         let [first, second, third] = [1, 2, 3]
             .map(|next| fields.store((0..4).map(|node| Step { node, next, ..Step::default() }), None));
         let next = |field| fields.step(field, 2).map(|step| step.next);

@@ -17,12 +17,16 @@ pub(crate) use follow::{Progress, Traveller, Way};
 use jams::Jams;
 pub(crate) use jams::Opening;
 use legs::Legs;
-use search::Search;
+use search::{Kind, Search};
 
 /// Stands for the destination itself where a node is expected.
 const TARGET: u32 = u32::MAX;
-/// Triangles and nodes that searches look at in a tick: this many, and one for each person.
+/// Triangles and nodes that searches look at in a tick: this many, and two for each person who is stepped.
 const WORK_PER_TICK: usize = 30_000;
+/// With more destinations waiting than this, single paths are searched in a hurry. As that lasts
+/// for many ticks, each has less work.
+const BACKLOG: usize = 64;
+const WORK_IN_BACKLOG: usize = 12_000;
 
 /// A handle to somewhere that people are going.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,12 +62,9 @@ pub(crate) struct Routes {
 
 impl Routes {
     pub fn new(ground: &Ground) -> Self {
-        Self {
-            search: Search::new(ground),
-            fields: Fields::new(ground),
-            jams: Jams::new(ground),
-            ..Self::default()
-        }
+        let jams = Jams::new(ground);
+        let search = Search::new(Legs { ground, jams: &jams, now: 0.0 });
+        Self { search, fields: Fields::new(ground), jams, ..Self::default() }
     }
 
     /// A handle for going to `spot`, to be given back to [`Self::release`].
@@ -87,6 +88,7 @@ impl Routes {
             *reused = Destination { asker: reused.asker.map(|_| spot), ..fresh };
             id
         });
+        self.fields.make_room_for(self.destinations.len());
         self.queue.reserve(self.destinations.len() - self.queue.len());
         self.free.reserve(self.destinations.len() - self.free.len());
         self.destinations[id.0 as usize].users += 1;
@@ -118,6 +120,11 @@ impl Routes {
         *settled = settled.saturating_add_signed(change);
     }
 
+    /// How many destinations wait for a field.
+    pub fn backlog(&self) -> usize {
+        self.queue.len()
+    }
+
     fn legs<'a>(&'a self, ground: &'a Ground) -> Legs<'a> {
         Legs { ground, jams: &self.jams, now: self.now }
     }
@@ -138,9 +145,9 @@ impl Routes {
     }
 
     /// Spends one tick's budget on the fields that were asked for.
-    pub fn plan(&mut self, ground: &Ground, people: usize, now: f64) {
+    pub fn plan(&mut self, ground: &Ground, steps: usize, now: f64) {
         self.now = now;
-        let mut budget = WORK_PER_TICK + people;
+        let mut budget = if self.queue.len() > BACKLOG { WORK_IN_BACKLOG } else { WORK_PER_TICK } + 2 * steps;
         while let Some(id) = self.searching.or_else(|| self.start_search(ground)) {
             self.searching = Some(id);
             if !self.search.run(Legs { ground, jams: &self.jams, now }, &mut budget) {
@@ -157,11 +164,16 @@ impl Routes {
         while let Some(id) = self.queue.pop_front() {
             let destination = &mut self.destinations[id.0 as usize];
             if let Some(asker) = destination.asker.take().filter(|_| destination.users > 0) {
+                let kind = match destination.users {
+                    1 if self.queue.len() > BACKLOG => Kind::Hurried,
+                    1 => Kind::Single,
+                    _ => Kind::Shared,
+                };
                 self.search.start(
                     Legs { ground, jams: &self.jams, now: self.now },
                     destination.spot,
                     asker,
-                    destination.users > 1,
+                    kind,
                 );
                 return Some(id);
             }

@@ -9,6 +9,7 @@ use super::TARGET;
 use super::fields::{Field, Fields, Step};
 use super::legs::Legs;
 use crate::ground::{Ground, Spot};
+use crate::lists::Lists;
 
 /// A shared field goes on past the asker, to this many times their distance plus `EXTRA_REACH`
 /// metres, so that few others have to ask.
@@ -17,6 +18,23 @@ const EXTRA_REACH: f32 = 30.0;
 /// A bend has to save this many metres.
 const BEND: f32 = 0.01;
 const MOST_NEAR_ASKER: usize = 64;
+
+/// How much a search in a hurry favours what is nearer to the asker. Its path is at most so many
+/// times as long as the shortest along the nodes.
+const GREED: f32 = 1.35;
+/// The work of beginning and storing a search.
+const OVERHEAD: usize = 150;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Kind {
+    /// Others go there too, so the field reaches out on every side.
+    #[default]
+    Shared,
+    /// Only the asker's own path is sought.
+    Single,
+    /// The same from node to node, with no line traced and no jam heeded. Walking it cuts the corners.
+    Hurried,
+}
 
 #[derive(Clone, Copy)]
 struct Mark {
@@ -42,8 +60,9 @@ pub(super) struct Search {
     asker: Spot,
     /// The corners that the asker may see.
     near_asker: Vec<u32>,
-    /// Whether others go there too. If not, only the asker's own path is sought and kept.
-    shared: bool,
+    kind: Kind,
+    /// For each node, what it costs each of its neighbours to walk to it.
+    costs: Lists<f32>,
     /// The best node so far in the asker's sight, and the asker's distance by way of it.
     entry: Option<(u32, f32)>,
     work: usize,
@@ -52,10 +71,16 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub fn new(ground: &Ground) -> Self {
-        let nodes = ground.nodes.count();
-        let links: usize = (0..nodes as u32).map(|node| ground.nodes.neighbours(node).len()).sum();
+    pub fn new(legs: Legs) -> Self {
+        let (all, mut costs, mut scratch) = (&legs.ground.nodes, Vec::new(), Self::default());
+        for node in 0..all.count() as u32 {
+            let cost =
+                |&other: &u32| (node, scratch.cost(legs, all.get(other).spot, all.get(node).spot, true));
+            costs.extend(all.neighbours(node).iter().map(cost));
+        }
+        let (nodes, links) = (all.count(), costs.len());
         Self {
+            costs: Lists::new(nodes, costs),
             marks: vec![UNSEEN; nodes],
             seen: Vec::with_capacity(nodes),
             open: BinaryHeap::with_capacity(nodes + links),
@@ -64,18 +89,21 @@ impl Search {
         }
     }
 
-    pub fn start(&mut self, legs: Legs, target: Spot, asker: Spot, shared: bool) {
+    pub fn start(&mut self, legs: Legs, target: Spot, asker: Spot, kind: Kind) {
         for node in self.seen.drain(..) {
             self.marks[node as usize] = UNSEEN;
         }
         self.open.clear();
-        (self.target, self.asker, self.shared, self.entry, self.met_jam) =
-            (target, asker, shared, None, false);
+        (self.target, self.asker, self.kind, self.entry, self.met_jam) = (target, asker, kind, None, false);
+        self.work += OVERHEAD;
         for &node in legs.ground.nodes.of_triangle(target.triangle) {
             self.try_leg(legs, node, TARGET, true);
         }
-        legs.ground.corners_in_sight(target, |node| self.try_leg(legs, node, TARGET, false));
         self.near_asker.clear();
+        if kind == Kind::Hurried {
+            return;
+        }
+        legs.ground.corners_in_sight(target, |node| self.try_leg(legs, node, TARGET, false));
         legs.ground.corners_in_sight(asker, |node| {
             if self.near_asker.len() < MOST_NEAR_ASKER && !self.near_asker.contains(&node) {
                 self.near_asker.push(node);
@@ -90,7 +118,10 @@ impl Search {
             if self.marks[node as usize].settled {
                 continue;
             }
-            let reach = |distance| if self.shared { distance * OVERSHOOT + EXTRA_REACH } else { distance };
+            let reach = |distance| match self.kind {
+                Kind::Shared => distance * OVERSHOOT + EXTRA_REACH,
+                Kind::Single | Kind::Hurried => distance,
+            };
             if self.entry.is_some_and(|(_, distance)| f32::from_bits(priority) > reach(distance)) {
                 return true;
             }
@@ -102,6 +133,9 @@ impl Search {
 
     /// Keeps the result of a finished search.
     pub fn store(&mut self, fields: &mut Fields) -> Field {
+        if self.kind != Kind::Shared {
+            self.keep_only_the_path();
+        }
         let marks = &self.marks;
         self.seen.sort_unstable_by_key(|&node| (!marks[node as usize].settled, node));
         let settled = self.seen.partition_point(|&node| marks[node as usize].settled);
@@ -110,6 +144,26 @@ impl Search {
             Step { node, next, distance, is_link }
         });
         fields.store(steps, self.entry.map(|entry| entry.0))
+    }
+
+    /// Forgets the nodes that are not on the asker's path. A careful search keeps a small field whole,
+    /// which serves someone who is pushed aside.
+    fn keep_only_the_path(&mut self) {
+        const SMALL: usize = 256;
+        if self.kind == Kind::Single && self.seen.len() <= SMALL {
+            return;
+        }
+        self.seen.iter().for_each(|&node| self.marks[node as usize].settled = false);
+        let mut node = self.entry.map_or(TARGET, |entry| entry.0);
+        while node != TARGET {
+            self.marks[node as usize].settled = true;
+            node = self.marks[node as usize].next;
+        }
+        self.seen.retain(|&node| {
+            let mark = &mut self.marks[node as usize];
+            *mark = if mark.settled { *mark } else { UNSEEN };
+            mark.settled
+        });
     }
 
     fn settle(&mut self, legs: Legs, node: u32) {
@@ -122,9 +176,14 @@ impl Search {
                 self.entry = Some((node, total));
             }
         }
-        for &neighbour in nodes.neighbours(node) {
-            self.try_leg(legs, neighbour, mark.next, false);
-            self.try_leg(legs, neighbour, node, true);
+        for (index, &neighbour) in nodes.neighbours(node).iter().enumerate() {
+            if self.kind == Kind::Hurried {
+                let distance = mark.distance + self.costs[node][index] + BEND;
+                self.offer(legs.ground, neighbour, Mark { distance, next: node, ..UNSEEN });
+            } else {
+                self.try_leg(legs, neighbour, mark.next, false);
+                self.try_leg(legs, neighbour, node, true);
+            }
         }
         for &(from, cost) in nodes.links_into(node) {
             self.offer(
@@ -176,8 +235,12 @@ impl Search {
                 self.seen.push(node);
             }
             *mark = Mark { tried: mark.tried, ..offered };
-            let onward =
-                if self.shared { 0.0 } else { ground.nodes.get(node).spot.at.distance(self.asker.at) };
+            let crow = || ground.nodes.get(node).spot.at.distance(self.asker.at);
+            let onward = match self.kind {
+                Kind::Shared => 0.0,
+                Kind::Single => crow(),
+                Kind::Hurried => GREED * crow(),
+            };
             self.open.push(Reverse(((offered.distance + onward).to_bits(), node)));
         }
     }

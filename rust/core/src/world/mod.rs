@@ -4,33 +4,41 @@ mod event;
 mod networks;
 mod orders;
 mod population;
+mod poses;
+mod profile;
 mod queries;
 mod refusal;
 mod roster;
 mod scenery;
+mod settings;
+mod sorting;
 mod starts;
 mod tasks;
 mod thinking;
+mod waking;
 
 use std::collections::BTreeMap;
 
+use fearless_simd::Level;
+
+use crate::detail::{Budget, Detail, Eye, Policy};
 use crate::minds::Thought;
-use crate::motion::{self, Grid, Manners, Scene, Span};
+use crate::motion::{Grid, Manners, Motion, Obstacles, Tempo};
 use crate::people::RoleTable;
 use crate::places::{Place, Sites};
 use crate::workers::{Team, Workers};
 pub use event::{Event, Notice};
 use networks::Networks;
 use orders::Target;
-pub use queries::{Person, Pose};
+pub use poses::Pose;
+pub use profile::{Profile, Stage};
+pub use queries::{Census, Person};
 pub use refusal::Refusal;
 use roster::Roster;
+use sorting::Sorting;
 
 /// Names one person. It is never used again.
 pub type Id = i64;
-
-/// A tick longer than this many seconds is run in several steps.
-const LONGEST_STEP: f32 = 0.051;
 
 /// A crowd. People can be spawned and given orders before [`World::start`] gives it a level.
 #[derive(Default)]
@@ -39,7 +47,14 @@ pub struct World {
     /// Seconds since the start, and in the last tick.
     now: f64,
     last_tick: f32,
+    /// Counts the finished ticks, and wraps round.
+    ticks: u8,
     manners: Manners,
+    detail: Detail,
+    budget: Budget,
+    /// Relative to the ground's origin.
+    eyes: Vec<Eye>,
+    obstacles: Obstacles,
     roles: RoleTable,
     places: Vec<Place>,
     /// Empty until the start.
@@ -49,9 +64,12 @@ pub struct World {
     /// Where people were sent before the start.
     early_orders: BTreeMap<Id, Target>,
     grid: Grid,
+    sorting: Sorting,
     thoughts: Vec<Thought>,
     events: Vec<Event>,
     workers: Workers,
+    has_plain_vectors: bool,
+    profile: Profile,
 }
 
 impl World {
@@ -65,48 +83,53 @@ impl World {
         if !self.is_started() || !seconds.is_finite() || seconds <= 0.0 {
             return;
         }
-        let steps = (seconds / LONGEST_STEP).ceil();
-        let workers = std::mem::take(&mut self.workers);
-        self.last_tick = seconds;
-        self.grid.fit(self.count(), self.networks.bounds);
+        let (workers, eyes) = (std::mem::take(&mut self.workers), std::mem::take(&mut self.eyes));
+        let policy = Policy::new(self.detail, &eyes, self.budget, seconds);
+        let mut tempo = Tempo::new(&policy, self.ticks, seconds);
+        self.profile.begin();
+        self.obstacles.age(self.now);
+        self.wake(seconds);
         workers.run(self.count(), |team| {
-            for step in 0..steps as u32 {
-                self.step(team, Span { seconds: seconds / steps, begins_tick: step == 0 });
+            for part in 0..tempo.parts {
+                tempo.part = part;
+                self.step(team, tempo);
             }
         });
-        self.workers = workers;
+        (self.workers, self.eyes) = (workers, eyes);
+        (self.last_tick, self.ticks) = (seconds, self.ticks.wrapping_add(1));
     }
 
-    fn step(&mut self, team: Team, span: Span) {
-        let manners = self.manners;
-        self.grid.sort(team, &mut self.roster.walkers);
-        self.call_the_roll();
-        self.think(team);
+    fn step(&mut self, team: Team, tempo: Tempo) {
+        let is_sorted_anew = self.sort_if_stale(team, tempo);
+        self.profile.end(Stage::Sort);
+        if is_sorted_anew {
+            self.review_clusters(team, tempo);
+            self.profile.end(Stage::Cluster);
+        }
+        self.call_the_roll(tempo);
+        self.think(team, tempo);
+        self.profile.end(Stage::Think);
         self.plan_routes();
+        self.profile.end(Stage::Plan);
         // Those who have a new task or have asked the way need not wait for the next tick.
-        self.think(team);
-        let scene =
-            Scene { terrain: &self.networks.terrain, grounds: &self.networks.grounds, grid: &self.grid };
-        motion::step(team, &manners, scene, &mut self.roster.walkers, span);
-        self.now += f64::from(span.seconds);
+        self.think(team, tempo);
+        self.profile.end(Stage::Think);
+
+        let level = if self.has_plain_vectors { Level::baseline() } else { Level::new() };
+        let (scene, (company, leads)) =
+            (self.networks.scene(&self.grid, &self.obstacles), self.sorting.clusters());
+        Motion { scene, tempo, manners: self.manners, level, company }.step(
+            team,
+            &mut self.roster.walkers,
+            leads,
+        );
+        self.grid.publish(team, &self.roster.walkers, tempo.now);
+        self.profile.end(Stage::Move);
+        self.now += f64::from(tempo.part_seconds());
     }
 
     pub fn is_started(&self) -> bool {
         !self.networks.grounds.is_empty()
-    }
-
-    /// Keys every draw from now on.
-    pub fn set_seed(&mut self, seed: u64) {
-        self.seed = seed;
-    }
-
-    /// 0 is one for each core. The result does not depend on it.
-    pub fn set_threads(&mut self, count: usize) {
-        self.workers.resize(count);
-    }
-
-    pub fn set_manners(&mut self, manners: Manners) {
-        self.manners = manners;
     }
 
     /// Hands over what has happened since the last call, oldest first.

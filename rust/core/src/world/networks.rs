@@ -2,6 +2,7 @@
 //! its routes.
 
 use crate::ground::{Ground, Terrain};
+use crate::motion::{Grid, Obstacles, Scene};
 use crate::people::Role;
 use crate::plan::Rect;
 use crate::routes::{DestinationId, Routes};
@@ -36,6 +37,10 @@ impl Networks {
         masks.dedup();
         let (grounds, routes, of_role, kept_routes, open) = Default::default();
         Self { terrain, grounds, routes, bounds: Rect::EMPTY, of_role, kept_routes, masks, open }
+    }
+
+    pub fn scene<'a>(&'a self, grid: &'a Grid, obstacles: &'a Obstacles) -> Scene<'a> {
+        Scene { terrain: &self.terrain, grounds: &self.grounds, grid, obstacles }
     }
 
     /// Makes the grounds that `roles` lack.

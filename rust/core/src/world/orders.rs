@@ -145,7 +145,10 @@ impl World {
 
     pub(super) fn put_on(&mut self, row: usize, ground: u32, spot: Spot) {
         let position = self.networks.terrain.footing(self.networks.grounds[ground as usize].point(spot));
-        self.roster.walker_mut(row).place(ground, spot, position);
+        let walker = self.roster.walker_mut(row);
+        walker.place(ground, spot, position);
+        (walker.span, walker.due) = (1, self.ticks);
+        self.roster.newcomers += 1;
     }
 
     pub(super) fn send_one(&mut self, row: usize, target: Target, lookup: &mut Lookup) {

@@ -11,6 +11,7 @@ use super::starts::Starts;
 use super::{Event, Id, Refusal, World};
 use crate::limits;
 use crate::minds::{Identity, Mind, THOUGHT_INTERVAL, Task};
+use crate::motion::Steering;
 use crate::people::{Body, Traits, unknown_role};
 use crate::random::{self, Purpose, Random};
 
@@ -131,10 +132,18 @@ impl World {
         let heading = random::direction(&mut self.next_random(Purpose::Heading));
         let who = Identity { id: self.roster.next_id(), number: self.roster.added, role, body };
         self.events.push(Event::Spawned(who.id));
-        self.roster.add(
-            Row { who, mind: Mind::new(Task::wander(heading, self.now)), is_resident },
-            Vec3::ZERO,
-            heading,
-        )
+        let record = Row { who, mind: Mind::new(Task::wander(heading, self.now)), is_resident };
+        let row = self.roster.add(record, Vec3::ZERO, heading);
+        self.give_steering(row);
+        row
+    }
+
+    /// Makes someone steer as their role says.
+    pub(super) fn give_steering(&mut self, row: usize) {
+        let who = self.roster.rows[row].who;
+        let (role, walker) = (self.roles.row(who.role), self.roster.walker_mut(row));
+        let draw = || random::keyed(self.seed, who.number, Purpose::Pushiness, 0).random::<f32>();
+        (walker.steering, walker.kin) = (role.steering, who.role as u16);
+        walker.is_pushy = role.steering == Steering::Elastic && draw() < role.pushy_share;
     }
 }

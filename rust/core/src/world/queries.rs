@@ -1,8 +1,9 @@
 //! Reading the crowd, as of the last tick. Positions are global, at the feet.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
-use super::{Id, World};
+use super::{Id, Profile, World};
+use crate::detail::COARSEST;
 use crate::motion::Walker;
 use crate::people::{Body, Role};
 use crate::places::Diagram;
@@ -22,15 +23,16 @@ pub struct Person<'a> {
     pub place: Option<u64>,
 }
 
-/// What is drawn of one person.
-#[derive(Clone, Copy, Debug)]
-pub struct Pose {
-    pub position: Vec3,
-    /// The x and z of the unit vector that they face along.
-    pub heading: Vec2,
-    /// Width, height and depth.
-    pub size: Vec3,
-    pub color: [f32; 4],
+/// How the crowd is simulated just now.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Census {
+    /// People at each grade of detail.
+    pub grades: [usize; COARSEST as usize + 1],
+    pub clusters: usize,
+    /// People in those, stand-ins included.
+    pub clustered: usize,
+    /// Destinations that wait for a route.
+    pub awaited_routes: usize,
 }
 
 impl World {
@@ -45,7 +47,7 @@ impl World {
 
     /// In ascending order.
     pub fn ids(&self) -> Vec<Id> {
-        let mut ids: Vec<_> = self.roster.rows.iter().map(|record| record.who.id).collect();
+        let mut ids: Vec<_> = self.roster.looks.iter().map(|look| look.id).collect();
         ids.sort_unstable();
         ids
     }
@@ -81,33 +83,34 @@ impl World {
     }
 
     pub fn position(&self, id: Id) -> Option<Vec3> {
-        self.walker(id).map(|walker| walker.position + self.networks.terrain.origin)
+        self.walker(id).map(|walker| walker.at(self.ticks, 1.0).0 + self.networks.terrain.origin)
     }
 
     /// Metres a second over the last tick.
     pub fn velocity(&self, id: Id) -> Option<Vec3> {
-        self.walker(id)
-            .map(|walker| (walker.position - walker.previous) / self.last_tick.max(f32::MIN_POSITIVE))
+        self.walker(id).map(|walker| walker.velocity(self.last_tick))
     }
 
     /// The level unit vector that they face along.
     pub fn heading(&self, id: Id) -> Option<Vec3> {
-        self.walker(id).map(|walker| lift(walker.heading, 0.0))
+        self.walker(id).map(|walker| lift(walker.at(self.ticks, 1.0).1, 0.0))
     }
 
-    /// Everyone, in no fixed order, `blend` of the way through the last tick.
-    pub fn poses(&self, blend: f32) -> impl ExactSizeIterator<Item = Pose> {
-        self.roster.walkers.iter().map(move |walker| {
-            let look = self.roster.looks[walker.row as usize];
-            Pose {
-                position: walker.previous
-                    + (walker.position - walker.previous) * blend
-                    + self.networks.terrain.origin,
-                heading: walker.previous_heading.lerp(walker.heading, blend).normalize_or(walker.heading),
-                size: look.size,
-                color: self.roles.row(look.role).color,
-            }
-        })
+    /// It looks at everyone.
+    pub fn census(&self) -> Census {
+        let awaited_routes = self.networks.routes.iter().map(|routes| routes.backlog()).sum();
+        let mut census = Census { awaited_routes, ..Census::default() };
+        for (slot, walker) in self.roster.walkers.iter().enumerate().filter(|it| !it.1.is_gone) {
+            let lead = self.sorting.lead_of(slot);
+            census.grades[usize::from(walker.grade)] += 1;
+            census.clusters += usize::from(lead == Some(slot));
+            census.clustered += usize::from(lead.is_some());
+        }
+        census
+    }
+
+    pub fn profile(&self) -> Profile {
+        self.profile
     }
 
     fn walker(&self, id: Id) -> Option<&Walker> {

@@ -2,6 +2,7 @@
 //! to a slot, which changes as people are sorted by cell.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::{Vec2, Vec3};
 
@@ -19,6 +20,7 @@ pub(super) struct Row {
 /// What drawing needs of a row, kept apart so that a frame reads little memory.
 #[derive(Clone, Copy)]
 pub(super) struct Look {
+    pub id: Id,
     pub size: Vec3,
     pub role: u32,
 }
@@ -27,9 +29,16 @@ pub(super) struct Look {
 pub(super) struct Roster {
     pub rows: Vec<Row>,
     pub looks: Vec<Look>,
-    pub slots: Vec<u32>,
-    /// By slot.
+    /// Atomic only so that the threads of a sort can each write their own.
+    pub slots: Vec<AtomicU32>,
+    /// By slot, with those who have gone since the last sort.
     pub walkers: Vec<Walker>,
+    /// The slots of those who were changed since the last tick.
+    pub touched: Vec<u32>,
+    /// How many were put down since the last sort.
+    pub newcomers: usize,
+    /// Metres across the largest body that there has been.
+    pub largest: f32,
     row_of: HashMap<Id, u32>,
     first_id: Id,
     /// How many have ever been added.
@@ -56,9 +65,11 @@ impl Roster {
     /// Adds someone who has the next id, and returns their row.
     pub fn add(&mut self, record: Row, position: Vec3, heading: Vec2) -> usize {
         let (row, Identity { id, role, body, .. }) = (self.rows.len() as u32, record.who);
-        self.slots.push(self.walkers.len() as u32);
+        self.slots.push(AtomicU32::new(self.walkers.len() as u32));
         self.walkers.push(Walker::new(row, &body, position, heading));
-        self.looks.push(Look { size: Vec3::new(body.width(), body.height, body.depth()), role });
+        let size = Vec3::new(body.width(), body.height, body.depth());
+        self.looks.push(Look { id, size, role });
+        self.largest = self.largest.max(size.length());
         self.rows.push(record);
         self.row_of.insert(id, row);
         self.added += 1;
@@ -67,17 +78,14 @@ impl Roster {
 
     /// The last row takes the place of `row`.
     pub fn remove(&mut self, row: usize) {
-        let slot = self.slots[row] as usize;
-        self.walkers.swap_remove(slot);
-        if let Some(moved) = self.walkers.get(slot) {
-            self.slots[moved.row as usize] = slot as u32;
-        }
+        self.walker_mut(row).is_gone = true;
         self.row_of.remove(&self.rows.swap_remove(row).who.id);
         self.looks.swap_remove(row);
         self.slots.swap_remove(row);
         if let Some(moved) = self.rows.get(row) {
             self.row_of.insert(moved.who.id, row as u32);
-            self.walker_mut(row).row = row as u32;
+            let slot = self.slot(row);
+            self.walkers[slot].row = row as u32;
         }
     }
 
@@ -85,11 +93,20 @@ impl Roster {
         self.row_of.get(&id).map(|&row| row as usize)
     }
 
-    pub fn walker(&self, row: usize) -> &Walker {
-        &self.walkers[self.slots[row] as usize]
+    pub fn slot(&self, row: usize) -> usize {
+        self.slots[row].load(Ordering::Relaxed) as usize
     }
 
+    pub fn walker(&self, row: usize) -> &Walker {
+        &self.walkers[self.slot(row)]
+    }
+
+    /// For changes between ticks, which the next one takes up.
     pub fn walker_mut(&mut self, row: usize) -> &mut Walker {
-        &mut self.walkers[self.slots[row] as usize]
+        let slot = self.slot(row);
+        if !std::mem::replace(&mut self.walkers[slot].is_touched, true) {
+            self.touched.push(slot as u32);
+        }
+        &mut self.walkers[slot]
     }
 }

@@ -24,8 +24,9 @@ impl World {
         self.lay_out_places();
         for (row, position) in positions.into_iter().enumerate() {
             self.put_down(row, position);
+            let at = self.roster.walker(row).spot.at;
             if let Task::Hold { home, .. } = &mut self.roster.rows[row].mind.task {
-                *home = self.roster.walkers[self.roster.slots[row] as usize].spot.at;
+                *home = at;
             }
         }
         for (id, target) in std::mem::take(&mut self.early_orders) {
@@ -36,7 +37,11 @@ impl World {
 
     /// Replaces the role table; none means the default roles. People keep their bodies.
     pub fn set_roles(&mut self, roles: Vec<Role>) {
-        if !self.roles.set(&roles, self.count() > 0) || !self.is_started() {
+        if !self.roles.set(&roles, self.count() > 0) {
+            return;
+        }
+        (0..self.count()).for_each(|row| self.give_steering(row));
+        if !self.is_started() {
             return;
         }
         self.networks.serve(self.roles.rows());

@@ -37,7 +37,8 @@ impl Starts {
             });
             running.collect()
         };
-        let taken = walkers.iter().map(|walker| cell(walker.position)).collect();
+        let taken =
+            walkers.iter().filter(|walker| !walker.is_gone).map(|walker| cell(walker.position)).collect();
         Self { weights: grounds.iter().enumerate().map(weigh).collect(), taken }
     }
 

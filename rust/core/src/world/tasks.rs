@@ -54,7 +54,8 @@ impl World {
 
     /// Makes someone's route the one that their task needs.
     pub(super) fn keep_route(&mut self, row: usize) {
-        let walker = &mut self.roster.walkers[self.roster.slots[row] as usize];
+        let slot = self.roster.slot(row);
+        let walker = &mut self.roster.walkers[slot];
         let mind = &mut self.roster.rows[row].mind;
         let Some(routes) = self.networks.routes.get_mut(walker.ground as usize) else { return };
         let target = match mind.task {

@@ -4,26 +4,31 @@ use glam::Vec3Swizzles;
 
 use super::{Event, World};
 use crate::minds::{Outlook, THOUGHT_INTERVAL, Task, Thought};
+use crate::motion::{Slot, Tempo, for_each_where};
 use crate::workers::Team;
 
 impl World {
-    /// Notes everyone's new slot, and whose turn it is.
-    pub(super) fn call_the_roll(&mut self) {
+    /// Notes whose turn it is.
+    pub(super) fn call_the_roll(&mut self, tempo: Tempo) {
+        let slots = self.grid.slots();
         self.thoughts.clear();
-        for (slot, walker) in (0..).zip(&self.roster.walkers) {
-            self.roster.slots[walker.row as usize] = slot;
-            if walker.is_due_to_think() {
-                self.thoughts.push(Thought::new(slot));
-            }
-        }
+        for_each_where(
+            slots,
+            |slot| slot.thinks(tempo.now),
+            |slot| self.thoughts.push(Thought::new(slot as u32)),
+        );
+        let due = |chunk: &[Slot]| chunk.iter().map(|slot| u16::from(slot.is_due(tempo.now))).sum::<u16>();
+        self.profile.steps = slots.chunks(4096).map(|chunk| usize::from(due(chunk))).sum();
+        self.profile.thoughts = self.thoughts.len();
     }
 
     /// Gives their turn to those in `thoughts`, and keeps there the ones who want another.
-    pub(super) fn think(&mut self, team: Team) {
+    pub(super) fn think(&mut self, team: Team, tempo: Tempo) {
         let (networks, roster) = (&self.networks, &self.roster);
         let outlook = Outlook {
             seed: self.seed,
             now: self.now,
+            tick: tempo.tick,
             origin: networks.terrain.origin.xz(),
             grounds: &networks.grounds,
             routes: &networks.routes,
@@ -44,13 +49,16 @@ impl World {
 
     pub(super) fn plan_routes(&mut self) {
         for (routes, ground) in self.networks.routes.iter_mut().zip(&self.networks.grounds) {
-            routes.plan(ground, self.roster.rows.len(), self.now);
+            routes.plan(ground, self.profile.steps, self.now);
         }
     }
 
     /// Carries a thought out, and says whether its thinker wants another turn at once.
     fn settle(&mut self, thought: &Thought) -> bool {
         let walker = &mut self.roster.walkers[thought.slot as usize];
+        if thought.changes_course {
+            self.sorting.leave_cluster(thought.slot as usize);
+        }
         (walker.intent, walker.until_thought) = (thought.intent, thought.rest);
         let (row, ground) = (walker.row as usize, walker.ground as usize);
         let record = &mut self.roster.rows[row];

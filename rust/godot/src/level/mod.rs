@@ -2,6 +2,8 @@
 
 mod bake;
 mod colliders;
+mod eyes;
+mod obstacles;
 mod regions;
 mod sketch;
 mod solids;
@@ -12,6 +14,8 @@ use glam::Vec3Swizzles;
 use godot::prelude::*;
 
 use self::bake::Bake;
+pub use self::eyes::eyes;
+pub use self::obstacles::Obstacles;
 pub use self::sketch::Sketch;
 use self::survey::Survey;
 use crate::convert;

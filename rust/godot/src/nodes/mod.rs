@@ -25,7 +25,7 @@ where
 }
 
 /// The nodes of one class that are in the same tree as `node`, in tree order.
-fn members<T: Inherits<Node>>(node: &Node, group: &str) -> Vec<Gd<T>> {
+pub fn members<T: Inherits<Node>>(node: &Node, group: &str) -> Vec<Gd<T>> {
     let Some(tree) = node.get_tree_or_null() else { return Vec::new() };
     tree.get_nodes_in_group(group).iter_shared().filter_map(|member| member.try_cast().ok()).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use gentio_core::{Role, Sex, SpeedModel};
+use gentio_core::{Role, Sex, SpeedModel, Steering};
 use godot::classes::INode;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
@@ -37,6 +37,16 @@ pub struct AgentRole {
     #[export(flags_3d_navigation)]
     #[init(val = 1)]
     navigation_layers: i64,
+
+    /// How its people find their way among others: one of the `STEERING_` constants.
+    #[export(enum = (Anticipation = 0, SocialForces = 1, Flocking = 2, Elastic = 3))]
+    #[var(set)]
+    steering: i64,
+
+    /// With [constant STEERING_ELASTIC], the share of its people who push their way through.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = Role::default().pushy_share)]
+    pushy_share: f32,
 
     /// [constant SEX_ANY], [constant SEX_MALE] or [constant SEX_FEMALE].
     #[export_group(name = "Body")]
@@ -139,6 +149,28 @@ impl AgentRole {
     #[constant]
     const SPEED_RANGE: i32 = 4;
 
+    /// Keeps a time gap and sidesteps in good time. It is fitted to recordings of real crowds.
+    #[constant]
+    const STEERING_ANTICIPATION: i32 = 0;
+    /// Is repelled by others along its route.
+    #[constant]
+    const STEERING_SOCIAL_FORCES: i32 = 1;
+    /// Keeps together and in line with those of its role, as a herd or pigeons do.
+    #[constant]
+    const STEERING_FLOCKING: i32 = 2;
+    /// Social forces, along a route that bends round moving obstacles from afar. See [member pushy_share].
+    #[constant]
+    const STEERING_ELASTIC: i32 = 3;
+
+    #[func]
+    fn set_steering(&mut self, steering: i64) {
+        let is_valid = (0..Steering::ALL.len() as i64).contains(&steering);
+        if report::accepts(&self.base(), "steering", steering, is_valid, "one of the STEERING_ constants") {
+            self.steering = steering;
+            self.base_mut().notify_property_list_changed();
+        }
+    }
+
     #[func]
     fn set_sex(&mut self, sex: i64) {
         let is_valid = (0..SEXES.len() as i64).contains(&sex);
@@ -171,6 +203,7 @@ impl INode for AgentRole {
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         hide_if(property, &["speed_min", "speed_max"], self.speed_model != Self::SPEED_RANGE.into());
+        hide_if(property, &["pushy_share"], self.steering != Self::STEERING_ELASTIC.into());
     }
 }
 
@@ -194,10 +227,11 @@ impl AgentRole {
         let ranges =
             [self.age_min, self.age_max, self.height_min, self.height_max, self.weight_min, self.weight_max];
         ranges.map(f32::to_bits).hash(hasher);
-        [self.share, self.speed_scatter, self.speed_min, self.speed_max, r, g, b, a]
+        [self.share, self.pushy_share, self.speed_scatter, self.speed_min, self.speed_max, r, g, b, a]
             .map(f32::to_bits)
             .hash(hasher);
-        (self.sex, self.speed_model, self.navigation_layers, self.plausible_bodies).hash(hasher);
+        (self.sex, self.steering, self.speed_model, self.navigation_layers, self.plausible_bodies)
+            .hash(hasher);
         (self.base().instance_id(), self.base().get_name(), self.tags.as_slice()).hash(hasher);
     }
 
@@ -218,6 +252,8 @@ impl AgentRole {
             speed_scatter: self.speed_scatter,
             speed: [self.speed_min, self.speed_max],
             layers: self.navigation_layers as u32,
+            steering: Steering::ALL[self.steering as usize],
+            pushy_share: self.pushy_share,
         }
     }
 }

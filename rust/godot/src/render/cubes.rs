@@ -7,20 +7,23 @@ use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
 use godot::classes::{MultiMesh, MultiMeshInstance3D};
 use godot::prelude::*;
 
-use super::cube_mesh;
+use super::{Colouring, cube_mesh};
 use crate::convert;
 
 /// Three rows of basis and origin, then the colour.
 const FLOATS_PER_INSTANCE: usize = 16;
 /// The buffer grows in steps of this many instances, so that it is not made anew for each spawn.
 const CAPACITY_STEP: usize = 256;
+/// Metres outside a view within which cubes are still drawn, for their shadows.
+const SHADOW_REACH: f32 = 1.5;
 
 #[derive(Default)]
 pub struct Cubes {
     node: Option<Gd<MultiMeshInstance3D>>,
+    instances: Vec<[f32; FLOATS_PER_INSTANCE]>,
     buffer: PackedFloat32Array,
-    /// The blend that the mesh shows, unless the crowd has changed since.
-    shown: Option<f32>,
+    /// The blend that the mesh shows and whether it is culled, unless the crowd or a camera has changed since.
+    shown: Option<(f32, bool)>,
 }
 
 impl Cubes {
@@ -54,26 +57,32 @@ impl Cubes {
         self.shown = None;
     }
 
-    pub fn draw(&mut self, world: &World, blend: f32) {
+    /// Draws those whom a camera sees if it `culls`, and else everyone as long as there is a camera.
+    pub fn draw(&mut self, world: &World, blend: f32, culls: bool, colouring: Colouring) {
         let node = self.node.as_ref().filter(|node| node.is_instance_valid() && node.is_visible_in_tree());
         let Some(mut multimesh) = node.and_then(|node| node.get_multimesh()) else { return };
-        if self.shown.replace(blend) == Some(blend) {
+        if self.shown.replace((blend, culls)) == Some((blend, culls)) {
             return;
         }
-        let poses = world.poses(blend);
-        let count = poses.len();
+        let (mut low, mut high, mut largest) = (Vec3::INFINITY, Vec3::NEG_INFINITY, Vec3::ZERO);
+        self.instances.clear();
+        let add = |pose: Pose| {
+            self.instances.push(instance(&pose, colouring.of(&pose)));
+            (low, high, largest) = (low.min(pose.position), high.max(pose.position), largest.max(pose.size));
+        };
+        if culls {
+            world.visit_seen(blend, SHADOW_REACH, add);
+        } else if world.eyes_include_a_camera() {
+            world.poses(blend).for_each(add);
+        }
+        let count = self.instances.len();
         self.make_room(&mut multimesh, count);
         multimesh.set_visible_instance_count(count as i32);
         if count == 0 {
             return;
         }
-
-        let (mut low, mut high, mut largest) = (Vec3::INFINITY, Vec3::NEG_INFINITY, Vec3::ZERO);
-        let (instances, _) = self.buffer.as_mut_slice().as_chunks_mut();
-        for (floats, pose) in instances.iter_mut().zip(poses) {
-            *floats = instance(&pose);
-            (low, high, largest) = (low.min(pose.position), high.max(pose.position), largest.max(pose.size));
-        }
+        self.buffer.as_mut_slice()[..count * FLOATS_PER_INSTANCE]
+            .copy_from_slice(self.instances.as_flattened());
         // Without a box of ours, Godot scans the instances at every upload.
         let feet = Aabb::new(convert::to_godot(low), convert::to_godot(high - low));
         multimesh.set_custom_aabb(feet.grow(largest.max_element()));
@@ -87,15 +96,16 @@ impl Cubes {
             capacity
         } else {
             multimesh.set_visible_instance_count(0);
-            multimesh.set_instance_count(needed as i32);
-            needed
+            // Those in view change from frame to frame, so there is room for more.
+            multimesh.set_instance_count((needed + needed / 4) as i32);
+            needed + needed / 4
         };
         self.buffer.resize(capacity * FLOATS_PER_INSTANCE);
     }
 }
 
 #[rustfmt::skip]
-fn instance(&Pose { position, heading, size, color: [r, g, b, a] }: &Pose) -> [f32; FLOATS_PER_INSTANCE] {
+fn instance(&Pose { position, heading, size, .. }: &Pose, [r, g, b, a]: [f32; 4]) -> [f32; FLOATS_PER_INSTANCE] {
     [
         -heading.y * size.x, 0.0,    -heading.x * size.z, position.x,
         0.0,                 size.y, 0.0,                 position.y,

@@ -1,21 +1,25 @@
-//! `CrowdManager`: its properties, constants and signals. Its methods are in the modules.
+//! `CrowdManager`: its properties. The rest is in the modules.
 
+mod backstage;
 mod clock;
 mod playback;
 mod signals;
 mod start;
+mod ticker;
 mod traits;
 mod watch;
 
 use std::collections::VecDeque;
 
-use gentio_core::{Event, World, limits};
+use gentio_core::{Detail, Event, World, limits};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, INode3D};
 use godot::prelude::*;
 
+use self::backstage::Backstage;
 use self::clock::Clock;
 use self::start::Phase;
+use self::ticker::Ticker;
 use self::watch::Watch;
 use super::LcpZone;
 use crate::render::Cubes;
@@ -110,9 +114,78 @@ pub struct CrowdManager {
     #[var(set)]
     thread_count: i64,
 
+    /// Simulates less where it shows less: far from the cameras and from the nodes in the group
+    /// `gentio_focus`. With neither, that is everywhere. Cubes that no camera sees are then not drawn.
+    #[export_group(name = "Level of Detail", prefix = "lod_")]
+    #[export]
+    #[init(val = true)]
+    lod_enabled: bool,
+
+    /// Within this distance of a camera or of a node in the group `gentio_focus`, people have full detail,
+    /// seen or not. Each doubling of it is one grade less, down to the fourth.
+    #[export(range = (0.0, 100.0, 0.5, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = Detail::REDUCED.full_distance)]
+    lod_full_distance: f32,
+
+    /// Where an adult is this high on a screen, people have full detail. Each halving is one grade less.
+    #[export(range = (1.0, 200.0, 1.0, or_greater, suffix = "px"))]
+    #[var(set)]
+    #[init(val = Detail::REDUCED.full_pixels)]
+    lod_full_pixels: f32,
+
+    /// The most seconds between the steps of the least important people. With 0, everyone is stepped at
+    /// every tick.
+    #[export(range = (0.0, *detail::LONGEST_STEPS.end() as f64, 0.01, suffix = "s"))]
+    #[var(set)]
+    #[init(val = Detail::REDUCED.longest_step)]
+    lod_longest_step: f32,
+
+    /// Whether people who walk alike are simulated as one: [constant CLUSTERING_AUTO],
+    /// [constant CLUSTERING_ALWAYS] or [constant CLUSTERING_NEVER]. Those at full detail never are.
+    #[export(enum = (Auto = 0, Always = 1, Never = 2))]
+    #[var(set)]
+    lod_clustering: i64,
+
+    /// The most people in a cluster of the least important. Each grade above has half as many.
+    #[export(range = (1.0, 64.0, 1.0, or_greater, suffix = "people"))]
+    #[var(set)]
+    #[init(val = Detail::REDUCED.cluster_size.into())]
+    lod_cluster_size: i64,
+
+    /// The most that the headings in a cluster differ, in degrees.
+    #[export(range = (0.0, *detail::CLUSTER_ANGLES.end() as f64, 1.0, degrees))]
+    #[var(set)]
+    #[init(val = Detail::REDUCED.cluster_angle.to_degrees().round())]
+    lod_cluster_angle: f32,
+
+    /// The most that the fastest speed in a cluster is, over the slowest.
+    #[export(range = (1.0, *detail::SPEED_RATIOS.end() as f64, 0.01))]
+    #[var(set)]
+    #[init(val = Detail::REDUCED.cluster_speed_ratio)]
+    lod_cluster_speed_ratio: f32,
+
+    /// The most metres that a cluster measures along x or z.
+    #[export(range = (0.0, *detail::CLUSTER_LENGTHS.end() as f64, 0.1, suffix = "m"))]
+    #[var(set)]
+    #[init(val = Detail::REDUCED.cluster_length)]
+    lod_cluster_length: f32,
+
+    /// Above 0, the detail rises and falls so that the ticks of a frame take about this long. Runs then no
+    /// longer repeat exactly. It needs [member lod_enabled].
+    #[export(range = (0.0, 33.0, 0.1, or_greater, suffix = "ms"))]
+    #[var(set)]
+    frame_budget_ms: f32,
+
+    /// Draws everyone as cubes that are coloured by cluster or by grade of detail.
+    #[export(enum = (Off = 0, Clusters = 1, Detail = 2))]
+    #[var(set)]
+    debug_view: i64,
+
     chosen_level: Option<InstanceId>,
-    #[init(val = World::new(FIRST_ID))]
-    world: World,
+    #[init(val = Backstage::new(World::new(FIRST_ID)))]
+    world: Backstage,
+    ticker: Ticker,
     phase: Phase,
     is_start_scheduled: bool,
     watch: Watch,
@@ -123,127 +196,10 @@ pub struct CrowdManager {
     base: Base<Node3D>,
 }
 
-#[godot_api]
-impl CrowdManager {
-    /// Boxes, coloured by role and sized by body.
-    #[constant]
-    const APPEARANCE_CUBES: i32 = 0;
+// The primary `godot_api` block has to come before the secondary ones.
+mod interface;
 
-    /// The level's navigation regions or, if it has none, a bake.
-    #[constant]
-    const GROUND_AUTO: i32 = 0;
-    /// Always a bake. Regions that lie on it only mark its cost and layers.
-    #[constant]
-    const GROUND_BAKE: i32 = 1;
-
-    /// The ground is ready and the population placed.
-    #[signal]
-    fn started();
-
-    /// The crowd could not start. Mend what `reason` names, then call [method restart].
-    #[signal]
-    fn start_failed(reason: GString);
-
-    /// Someone joined the crowd.
-    #[signal]
-    fn agent_spawned(id: i64);
-
-    /// Someone left the crowd. The id is already stale.
-    #[signal]
-    fn agent_removed(id: i64);
-
-    /// Someone who was sent to a target has settled there.
-    #[signal]
-    fn agent_arrived(id: i64);
-
-    /// Someone was sent to a target with no way to it.
-    #[signal]
-    fn agent_order_failed(id: i64);
-
-    /// Someone began a stay at `zone`, which is null if it has been freed since.
-    #[signal]
-    fn agent_entered_zone(id: i64, zone: Gd<LcpZone>);
-
-    /// Someone ended a stay at `zone`, which is null if it has been freed.
-    #[signal]
-    fn agent_left_zone(id: i64, zone: Gd<LcpZone>);
-
-    #[func]
-    fn get_level(&self) -> Option<Gd<Node>> {
-        Gd::try_from_instance_id(self.chosen_level?).ok()
-    }
-
-    #[func]
-    fn set_level(&mut self, level: Option<Gd<Node>>) {
-        self.chosen_level = level.map(|level| level.instance_id());
-    }
-
-    #[func]
-    fn set_population(&mut self, count: i64) {
-        if self.is_within("population", count, 0..=limits::PEOPLE as i64) && self.populate(count) {
-            self.population = count;
-        }
-    }
-
-    #[func]
-    fn set_appearance(&mut self, appearance: i64) {
-        let is_valid = appearance == Self::APPEARANCE_CUBES.into();
-        if report::accepts(&self.base(), "appearance", appearance, is_valid, "APPEARANCE_CUBES") {
-            self.appearance = appearance;
-        }
-    }
-
-    #[func]
-    fn set_ground_source(&mut self, source: i64) {
-        let is_valid = [Self::GROUND_AUTO, Self::GROUND_BAKE].map(i64::from).contains(&source);
-        if report::accepts(&self.base(), "ground_source", source, is_valid, "GROUND_AUTO or GROUND_BAKE") {
-            self.ground_source = source;
-        }
-    }
-
-    #[func]
-    fn set_bake_bounds(&mut self, bounds: Aabb) {
-        let is_valid =
-            [bounds.position, bounds.size].map(crate::convert::to_core).into_iter().all(limits::is_in_range);
-        let allowed = format_args!("a finite box within {} m of the origin", limits::DISTANCE);
-        if report::accepts(&self.base(), "bake_bounds", bounds, is_valid, allowed) {
-            self.bake_bounds = bounds;
-        }
-    }
-
-    #[func]
-    fn set_max_step_height(&mut self, height: f32) {
-        if self.is_within("max_step_height", height, 0.0..=HIGHEST_STEP) {
-            self.max_step_height = height;
-        }
-    }
-
-    #[func]
-    fn set_max_slope(&mut self, degrees: f32) {
-        if self.is_within("max_slope", degrees, 1.0..=STEEPEST_SLOPE) {
-            self.max_slope = degrees;
-        }
-    }
-
-    #[func]
-    fn set_tick_rate(&mut self, rate: i64) {
-        if self.is_within("tick_rate", rate, TICK_RATES) {
-            self.tick_rate = rate;
-        }
-    }
-
-    #[func]
-    fn set_thread_count(&mut self, count: i64) {
-        if self.is_within("thread_count", count, 0..=MOST_THREADS) {
-            self.thread_count = count;
-            if self.world.is_started() {
-                self.world.set_threads(count as usize);
-            }
-        }
-    }
-}
-
-// Secondary `godot_api` blocks have to come after the primary one.
+mod detail;
 mod orders;
 mod queries;
 

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use godot::prelude::*;
 
+use super::ticker::Ticker;
 use super::{CrowdManager, signals};
 use crate::render::Cubes;
 
@@ -15,15 +16,44 @@ const LONGEST_ADVANCE: f64 = 3600.0;
 /// Seconds that the handlers of one call or frame may advance between them.
 const HANDLERS_ALLOWANCE: f64 = 60.0;
 /// A frame that has ticked for this long drops the rest, so a slow machine slows the crowd and not the game.
-const CATCH_UP: Duration = Duration::from_millis(40);
+const CATCH_UP: Duration = Duration::from_millis(20);
+/// From this many people on, the ticks of a frame run while Godot draws it.
+const FEWEST_TO_OVERLAP: usize = 1500;
 
 impl CrowdManager {
     /// A notification holds the borrow, so the frame runs once the tree's nodes have been processed.
     pub(super) fn schedule_frame(&mut self) {
-        if self.world.is_started() {
-            let delta = self.base().get_process_delta_time();
-            let seconds = if self.playing && delta.is_finite() { delta.max(0.0) } else { 0.0 };
-            self.run_deferred_gd(move |this| Self::run(this, seconds, Some(Instant::now() + CATCH_UP)));
+        let delta = self.base().get_process_delta_time();
+        let seconds = if self.playing && delta.is_finite() { delta.max(0.0) } else { 0.0 };
+        self.run_deferred_gd(move |this| {
+            let overlaps = {
+                let manager = this.bind();
+                seconds > 0.0 && manager.thread_count != 1 && manager.world.count() >= FEWEST_TO_OVERLAP
+            };
+            match overlaps {
+                true => Self::run_behind(this, seconds),
+                false => Self::run(this, seconds, Some(Instant::now() + CATCH_UP)),
+            }
+        });
+    }
+
+    /// Signals and draws what the last frame's ticks brought, and begins this one's.
+    fn run_behind(mut this: Gd<Self>, seconds: f64) {
+        Self::run(this.clone(), 0.0, Some(Instant::now()));
+        if !this.is_instance_valid() || !this.bind().world.is_started() {
+            return;
+        }
+        let manager = &mut *this.bind_mut();
+        let due = manager.clock.pass(seconds, manager.tick_rate);
+        if due > 0 {
+            manager.read_for_ticks();
+            manager.cubes.invalidate();
+            let (ticker, deadline) = (manager.ticker(due), Instant::now() + CATCH_UP);
+            manager.world.begin(move |world| {
+                (0..due)
+                    .take_while(|&done| done == 0 || Instant::now() < deadline)
+                    .for_each(|_| ticker.tick(world));
+            });
         }
     }
 
@@ -40,14 +70,14 @@ impl CrowdManager {
 
     /// Lets `seconds` pass. Inside a handler it only ticks: the run that called the handler signals.
     pub(super) fn run(mut this: Gd<Self>, seconds: f64, deadline: Option<Instant>) {
-        let (due, rate, is_outermost) = {
+        let (due, is_outermost) = {
             let mut manager = this.bind_mut();
             if !manager.world.is_started() {
                 return;
             }
             let (rate, is_outermost) = (manager.tick_rate, manager.clock.allowance.is_none());
             manager.clock.allowance.get_or_insert(HANDLERS_ALLOWANCE);
-            (manager.clock.pass(seconds, rate), rate, is_outermost)
+            (manager.clock.pass(seconds, rate), is_outermost)
         };
         let signal = |this: &mut Gd<Self>| is_outermost && signals::emit_pending(this);
         let is_running = |this: &Gd<Self>| this.is_instance_valid() && this.bind().world.is_started();
@@ -59,12 +89,12 @@ impl CrowdManager {
                 break;
             }
             if may_have_changed {
-                this.bind_mut().read_scene();
+                this.bind_mut().read_for_ticks();
             }
             if done == due || (done > 0 && deadline.is_some_and(|deadline| Instant::now() > deadline)) {
                 break;
             }
-            this.bind_mut().tick(1.0 / rate as f32);
+            this.bind_mut().tick(if deadline.is_some() { due } else { 1 });
             may_have_changed = signal(&mut this);
         }
         if this.is_instance_valid() {
@@ -84,14 +114,20 @@ impl CrowdManager {
             this.bind_mut().cubes = Cubes::new(node);
         }
         let manager = &mut *this.bind_mut();
-        manager.cubes.draw(&manager.world, manager.clock.blend());
+        manager.read_eyes();
+        manager.cubes.draw(&manager.world, manager.clock.blend(), manager.lod_enabled, manager.colouring());
     }
 
-    fn tick(&mut self, seconds: f32) {
-        let began = Instant::now();
-        self.world.tick(seconds);
-        self.clock.record(began.elapsed());
+    /// Runs one of a frame's `due` ticks.
+    fn tick(&mut self, due: u64) {
+        self.ticker(due).tick(&mut self.world);
         self.cubes.invalidate();
+    }
+
+    fn ticker(&mut self, due: u64) -> Ticker {
+        self.ticker.seconds = 1.0 / self.tick_rate as f32;
+        self.ticker.budget = if self.lod_enabled { self.frame_budget_ms / due as f32 } else { 0.0 };
+        self.ticker.clone()
     }
 
     fn spend(&mut self, seconds: f64) -> Result<(), String> {

@@ -104,7 +104,7 @@ impl CrowdManager {
     /// Milliseconds that a tick takes, averaged over about the last ten. Drawing and signals are not in it.
     #[func]
     fn get_tick_cost(&self) -> f64 {
-        self.clock.cost()
+        self.ticker.cost().into()
     }
 
     /// The names of the roles, in the table's order.

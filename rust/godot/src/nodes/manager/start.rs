@@ -9,6 +9,7 @@ use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
 use super::CrowdManager;
+use super::ticker::Ticker;
 use super::watch::Watch;
 use crate::level::{self, GroundSettings, Loading};
 use crate::nodes::{AgentRole, LcpZone};
@@ -72,14 +73,16 @@ impl CrowdManager {
 
     /// Removes everyone, and waits to read the level again.
     pub(super) fn begin_again(&mut self) {
-        self.world.despawn(&self.world.ids());
+        let everyone = self.world.ids();
+        self.world.despawn(&everyone);
         self.world.take_events(&mut self.events);
-        self.world = World::new(self.world.next_id());
+        *self.world = World::new(self.world.next_id());
         self.phase = Phase::Waiting;
         self.watch = Watch::default();
         self.clock.reset();
+        self.ticker = Ticker::default();
         self.cubes.invalidate();
-        self.cubes.draw(&self.world, 0.0);
+        self.cubes.draw(&self.world, 0.0, false, self.colouring());
         self.schedule_start();
     }
 

@@ -9,6 +9,7 @@ use gentio_core::Notice;
 use godot::prelude::*;
 
 use super::CrowdManager;
+use crate::level::{self, Obstacles};
 use crate::nodes::{AgentRole, LcpZone, fingerprint};
 use crate::{convert, report};
 
@@ -22,6 +23,7 @@ pub struct Watch {
     roles: Option<u64>,
     zones: Option<u64>,
     has_changed: bool,
+    obstacles: Obstacles,
     /// Why the zones were last refused.
     refusal: Option<String>,
     /// A problem is printed when it appears, and not again while it lasts.
@@ -34,6 +36,23 @@ impl CrowdManager {
         self.read_zones();
         if self.watch.has_changed && self.world.is_started() {
             self.report_problems();
+        }
+    }
+
+    /// Reads what ticks need beyond that.
+    pub(super) fn read_for_ticks(&mut self) {
+        self.read_scene();
+        self.read_eyes();
+        let (level, detail) = (self.level_node(), self.detail());
+        let obstacles = if level.is_inside_tree() { self.watch.obstacles.within(&level) } else { Vec::new() };
+        self.world.set_obstacles(&obstacles);
+        self.world.set_detail(detail);
+    }
+
+    pub(super) fn read_eyes(&mut self) {
+        let eyes = level::eyes(&self.base());
+        if self.world.set_eyes(&eyes) {
+            self.cubes.invalidate();
         }
     }
 

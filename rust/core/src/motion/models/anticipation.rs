@@ -4,10 +4,10 @@
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec2;
 
-use super::meeting::{Meeting, PER_BULK, Vectors};
-use super::neighbours::{Packs, Sight, TINY};
-use super::steering::{Advice, Steering};
-use super::{Manners, Walker};
+use crate::motion::meeting::{Meeting, PER_BULK, Tally, Vectors};
+use crate::motion::neighbours::{Sight, TINY};
+use crate::motion::steering::{Advice, Model, Question};
+use crate::motion::{Manners, Walker};
 
 /// Metres that one sees behind, and all round when standing.
 const SIGHT: f32 = 1.2;
@@ -30,10 +30,8 @@ const MOST_BACKWARD: f32 = 0.3;
 const CREEP: f32 = 0.08;
 /// Metres a second at which someone with the right of way shoulders past the oncoming.
 const SHOVE: f32 = 0.5;
-/// Metres beyond the shoulders within which a passer-by keeps someone from stepping back.
-const PASSING: f32 = 0.45;
 
-impl Steering for Manners {
+impl Model for Manners {
     #[inline(always)]
     fn sight(&self, me: &Walker) -> Sight {
         let lead = (me.speed * LEAD).min(MOST_LEAD);
@@ -41,7 +39,7 @@ impl Steering for Manners {
     }
 
     #[inline(always)]
-    fn advise<S: Simd>(&self, simd: S, me: &Walker, goal: Vec2, seen: Packs<S>) -> Advice {
+    fn advise<S: Simd>(&self, Question { simd, me, goal, seen, company, .. }: Question<S>) -> Advice {
         let view = View {
             manners: self,
             me,
@@ -52,34 +50,24 @@ impl Steering for Manners {
             walks: f32::from(!me.is_standing()),
             queueing: (me.density * QUEUE.recip()).min(1.0),
         };
-        let (zero, none) = (f32x8::splat(simd, 0.0), Vectors::splat(simd, Vec2::ZERO));
-        let (mut swerve, mut overlap, mut speed) = (none, none, f32x8::splat(simd, me.intent.speed));
-        let (mut throng, mut in_the_way) = (zero, zero);
+        let (mut swerve, mut speed) = (Vectors::splat(simd, Vec2::ZERO), f32x8::splat(simd, me.intent.speed));
+        let mut tally = Tally::new(simd, me);
         for pack in seen {
             let them = Meeting::new(me, pack);
             let space = view.space(&them);
-            overlap = overlap.plus(them.normal, -them.pressed);
+            tally.add(&them);
             swerve = view.anticipate(&them, view.lean(&them, space, swerve));
             speed = speed.min(view.follow(&them, space));
-            throng += them.bulk * them.normal.dot(view.course).max(0.0);
-            in_the_way += them.distance.simd_lt(them.shoulders + PASSING).select(them.walks, zero);
         }
-        let (swerve, density) = (swerve.sum(), throng.reduce_sum() * PER_BULK);
-        let crowding = density * self.crowding.recip();
+        let (swerve, advice) = (swerve.sum(), tally.advice(company));
+        let crowding = advice.density * self.crowding.recip();
         let in_crowd = self.shuffle + (1.0 - self.shuffle) / (1.0 + crowding * crowding * crowding);
         let astray = (1.0 - me.course.dot(goal) * 1.3).clamp(0.0, RELUCTANCE) * view.queueing * view.walks;
         Advice {
             swerve: swerve + goal * (-swerve.dot(goal) - MOST_BACKWARD * me.intent.speed).max(0.0),
             speed: speed.reduce_min().min(me.intent.speed * in_crowd) * (1.0 - astray),
-            density,
-            overlap: overlap.sum(),
-            is_in_the_way: me.is_standing() && in_the_way.reduce_sum() > 0.5,
+            ..advice
         }
-    }
-
-    #[inline(always)]
-    fn wall_margin(&self, walker: &Walker) -> f32 {
-        walker.radius * self.wall_margin * (1.0 - self.squeeze * walker.impatience())
     }
 }
 

@@ -1,0 +1,62 @@
+//! What others see of each person: one array for each field, in the order of the grid's cells.
+
+use fearless_simd::{f32x8, prelude::*};
+use glam::Vec2;
+
+use super::{Slot, Walker};
+
+/// People that the kernel reads at once. The columns are padded by as many.
+pub(super) const LANES: usize = 8;
+const FIELDS: usize = 10;
+/// The x of someone who has gone.
+const NOWHERE: f32 = 1e9;
+
+#[derive(Default)]
+pub(super) struct Columns {
+    /// In the order in which [`write`] has them.
+    fields: [Vec<f32>; FIELDS],
+    pub slots: Vec<Slot>,
+}
+
+/// The columns of some consecutive slots.
+pub(super) type Part<'a> = ([&'a mut [f32]; FIELDS], &'a mut [Slot]);
+
+impl Columns {
+    pub fn resize(&mut self, people: usize) {
+        self.fields.iter_mut().for_each(|field| field.resize(people + LANES, 0.0));
+        self.slots.resize(people, Slot::VACANT);
+    }
+
+    pub fn all(&mut self) -> Part<'_> {
+        let people = self.slots.len();
+        (self.fields.each_mut().map(|field| &mut field[..people]), &mut self.slots)
+    }
+
+    /// Everyone's x, y and z.
+    pub fn positions(&self) -> [&[f32]; 3] {
+        [0, 1, 2].map(|field| &self.fields[field][..self.slots.len()])
+    }
+
+    /// The first `N` fields of eight people from slot `first` on.
+    #[inline(always)]
+    pub fn packs<S: Simd, const N: usize>(&self, simd: S, first: usize) -> [f32x8<S>; N] {
+        let mut packs = [f32x8::splat(simd, 0.0); N];
+        for (pack, field) in packs.iter_mut().zip(&self.fields) {
+            *pack = f32x8::from_slice(simd, &field[first..first + LANES]);
+        }
+        packs
+    }
+}
+
+#[inline(always)]
+pub(super) fn write((fields, slots): &mut Part, index: usize, walker: &Walker) {
+    let (at, heading) = (walker.position, if walker.is_standing() { Vec2::ZERO } else { walker.heading });
+    let x = if walker.is_gone { NOWHERE } else { at.x };
+    let Walker { speed, radius, intent, kin, .. } = *walker;
+    let values =
+        [x, at.y, at.z, heading.x, heading.y, speed, radius, walker.sway(), intent.deference, kin.into()];
+    for (field, value) in fields.iter_mut().zip(values) {
+        field[index] = value;
+    }
+    slots[index] = Slot::of(walker);
+}

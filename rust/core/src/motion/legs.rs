@@ -1,0 +1,191 @@
+//! One step of one body: takes the steering model's advice within the body's limits, and moves.
+
+use glam::{Vec2, Vec3Swizzles};
+
+use super::steering::Advice;
+use super::{Gait, Intent, Manners, Scene, Walker, walls};
+use crate::ground::{Ground, Terrain};
+use crate::plan::lift;
+
+/// Metres a second squared, for someone who wants `USUAL_SPEED`; the faster do more.
+const ACCELERATION: f32 = 2.5;
+const BRAKING: f32 = 6.0;
+const USUAL_SPEED: f32 = 1.35;
+/// Radians a second for the legs and for the body, on the same terms.
+const COURSE_TURN: f32 = 6.0;
+const HEADING_TURN: f32 = 4.0;
+/// Seconds in which the course and the heading follow what is asked of them.
+const COURSE_LAG: f32 = 0.12;
+const HEADING_LAG: f32 = 0.15;
+/// Seconds more for someone who is held up, whose body does not follow every shove.
+const JOSTLED_LAG: f32 = 0.8;
+/// Seconds before the aim from which someone who halts there slows down.
+const HALTING: f32 = 0.35;
+/// Seconds in which an overlap of bodies is undone, and the most metres a second that it moves them.
+const PARTING: f32 = 0.05;
+const FASTEST_PUSH: f32 = 1.5;
+/// Metres a second at which someone who stands steps aside and back.
+const SHUFFLE: f32 = 0.7;
+/// Metres from their spot within which someone who stands is content.
+const NEAR_HOME: f32 = 0.08;
+/// Below this share of the wanted speed someone is held up. It counts for `MOST_STALLED` seconds at most.
+const HELD_UP: f32 = 0.15;
+const MOST_STALLED: f32 = 30.0;
+/// Metres to the right of a link's line that people keep, and the least share of their speed on it.
+const LINK_SIDE: f32 = 0.28;
+const LINK_PACE: f32 = 0.3;
+
+/// The overlap, in metres, that parts two people who are on exactly one spot.
+pub(super) const UNSTICKING: f32 = SHUFFLE * PARTING;
+/// The cosine of the angle within which someone faces as they were asked to.
+const FACING: f32 = 0.9999;
+
+#[derive(Clone, Copy)]
+pub(super) struct Legs<'a> {
+    terrain: &'a Terrain,
+    ground: &'a Ground,
+    seconds: f32,
+}
+
+impl<'a> Legs<'a> {
+    #[inline(always)]
+    pub fn new(scene: &Scene<'a>, walker: &Walker, seconds: f32) -> Self {
+        Self { terrain: scene.terrain, ground: &scene.grounds[walker.ground as usize], seconds }
+    }
+
+    /// `way` is [`Walker::way`]. Says whether they stand with nothing to do.
+    #[inline(always)]
+    pub fn take(
+        self,
+        walker: &mut Walker,
+        advice: Advice,
+        (goal, distance): (Vec2, f32),
+        manners: &Manners,
+    ) -> bool {
+        walker.until_thought -= self.seconds;
+        walker.density = advice.density;
+        match walker.intent.gait {
+            Gait::Stand => return self.stand(walker, advice, goal, distance),
+            Gait::Cross(exit) => self.cross(walker, advice, exit),
+            Gait::Walk | Gait::Halt => {
+                let margin =
+                    walker.radius * manners.wall_margin * (1.0 - manners.squeeze * walker.impatience());
+                let direction = (goal * walker.intent.speed + advice.swerve).normalize_or(goal);
+                // An aim beside a wall has to be reachable.
+                let direction = walls::deflect(self.ground, walker, direction, margin.min(distance / 2.0));
+                self.walk(walker, advice, direction.unwrap_or(goal), goal, distance);
+            }
+        }
+        false
+    }
+
+    /// Moves at the course and speed that they have.
+    #[inline]
+    pub fn follow(self, walker: &mut Walker) {
+        walker.until_thought -= self.seconds;
+        self.shift(walker, Advice::default());
+    }
+
+    #[inline(always)]
+    fn walk(self, walker: &mut Walker, advice: Advice, direction: Vec2, goal: Vec2, distance: f32) {
+        let Intent { gait, speed: wanted, .. } = walker.intent;
+        let vigour = (wanted * USUAL_SPEED.recip()).max(0.7) * self.seconds;
+        walker.course =
+            turn(walker.course, direction, COURSE_TURN * vigour, self.seconds * COURSE_LAG.recip());
+        let wanted =
+            if gait == Gait::Halt { wanted.min(distance / HALTING.max(self.seconds)) } else { wanted };
+        let for_turn = (0.6 + walker.course.dot(direction)).clamp(0.0, 1.0);
+        let change = advice.speed.min(wanted * for_turn) - walker.speed;
+        walker.speed += change.max(-BRAKING * vigour).min(ACCELERATION * vigour);
+        let moved = self.shift(walker, advice);
+        self.count_stall(walker, moved.dot(goal) < HELD_UP * wanted * self.seconds);
+        // Someone who shuffles in a queue still faces where they are going.
+        let facing = (walker.course * walker.speed + goal * (0.25 * USUAL_SPEED)).normalize_or(goal);
+        let lag = HEADING_LAG + JOSTLED_LAG * walker.stalled.min(1.0);
+        walker.heading = turn(walker.heading, facing, HEADING_TURN * vigour, self.seconds / lag);
+    }
+
+    fn stand(self, walker: &mut Walker, advice: Advice, home: Vec2, distance: f32) -> bool {
+        let is_returning = !advice.is_in_the_way && distance > NEAR_HOME;
+        let back = if is_returning {
+            (distance / HALTING.max(self.seconds)).min(advice.speed).min(SHUFFLE)
+        } else {
+            0.0
+        };
+        let wanted = (advice.swerve + home * back).clamp_length_max(SHUFFLE);
+        let most = ACCELERATION * self.seconds * (walker.speed / USUAL_SPEED).max(1.0);
+        let velocity = (walker.course * walker.speed).move_towards(wanted, most);
+        walker.speed = velocity.length();
+        walker.course = if walker.speed > 0.0 { velocity / walker.speed } else { home };
+        let moved = self.shift(walker, advice);
+        self.count_stall(walker, is_returning && moved.dot(home) < HELD_UP * SHUFFLE * self.seconds);
+        if walker.intent.facing != Vec2::ZERO {
+            let (most, share) = (HEADING_TURN * self.seconds, self.seconds * HEADING_LAG.recip());
+            walker.heading = turn(walker.heading, walker.intent.facing, most, share);
+        }
+        let is_turning =
+            walker.intent.facing != Vec2::ZERO && walker.heading.dot(walker.intent.facing) < FACING;
+        walker.speed == 0.0 && walker.stalled == 0.0 && !(is_returning || is_turning || advice.is_in_the_way)
+    }
+
+    fn cross(self, walker: &mut Walker, advice: Advice, exit: u32) {
+        let exit = self.ground.nodes.get(exit).spot;
+        let [from, to] = [walker.spot, exit].map(|spot| self.terrain.footing(self.ground.point(spot)));
+        let length = from.distance(to);
+        let change = advice.speed.max(LINK_PACE * walker.intent.speed) - walker.speed;
+        walker.speed += change.clamp(-BRAKING * self.seconds, ACCELERATION * self.seconds);
+        walker.covered += walker.speed * self.seconds;
+        walker.course = (to - from).xz().normalize_or(walker.course);
+        walker.heading = turn(
+            walker.heading,
+            walker.course,
+            HEADING_TURN * self.seconds,
+            self.seconds * HEADING_LAG.recip(),
+        );
+        if walker.covered < length {
+            let side = LINK_SIDE * walker.covered.min(length - walker.covered).min(1.0);
+            walker.position = from.lerp(to, walker.covered / length) + lift(walker.course.perp() * side, 0.0);
+        } else {
+            (walker.spot, walker.position, walker.intent.gait) = (exit, to, Gait::Halt);
+            (walker.covered, walker.wall_free, walker.until_thought) = (0.0, 0.0, 0.0);
+        }
+    }
+
+    /// Moves over the ground by legs and pushes together, and returns how far that went.
+    #[inline(always)]
+    fn shift(self, walker: &mut Walker, advice: Advice) -> Vec2 {
+        let mut length = walker.speed * self.seconds;
+        let mut step = walker.course * length;
+        if advice.overlap != Vec2::ZERO {
+            step += (advice.overlap * (self.seconds * PARTING.recip()).min(1.0))
+                .clamp_length_max(FASTEST_PUSH * self.seconds);
+            length = step.length();
+        }
+        if step == Vec2::ZERO {
+            return step;
+        }
+        let from = walker.spot.at;
+        walker.spot = self.ground.slide(walker.spot, step);
+        walker.position = self.terrain.footing(self.ground.point(walker.spot));
+        walker.wall_free -= length;
+        walker.spot.at - from
+    }
+
+    #[inline(always)]
+    fn count_stall(self, walker: &mut Walker, is_held_up: bool) {
+        let stalled = if is_held_up {
+            walker.stalled + self.seconds
+        } else {
+            walker.stalled * (1.0 - self.seconds) - self.seconds
+        };
+        walker.stalled = stalled.clamp(0.0, MOST_STALLED);
+    }
+}
+
+/// Turns the unit vector `from` by `share` of the way to `to`, and by about `most` radians at most.
+#[inline(always)]
+fn turn(from: Vec2, to: Vec2, most: f32, share: f32) -> Vec2 {
+    let (along, across) = (from.dot(to), from.perp_dot(to));
+    let angle = if along > 0.0 { across * (1.5 - 0.5 * along) } else { (1.5 - 1.5 * along).copysign(across) };
+    (from + from.perp() * (angle * share.min(1.0)).max(-most).min(most)).normalize()
+}

@@ -1,0 +1,69 @@
+//! The steering models, of which each role has one.
+
+mod anticipation;
+mod elastic;
+mod flocking;
+mod forces;
+
+use fearless_simd::Simd;
+
+use super::neighbours::Sight;
+use super::steering::{Advice, Model, Question};
+use super::{Manners, Walker};
+use elastic::Elastic;
+use flocking::Flocking;
+use forces::Forces;
+
+/// How a role finds its way among others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Steering {
+    /// Fitted to recordings of real crowds.
+    #[default]
+    Anticipation,
+    /// Helbing and Molnár's, along the route.
+    SocialForces,
+    /// Reynolds's steering, with those of one role as a flock.
+    Flocking,
+    /// Social forces along a route that bends round moving obstacles. Some people are pushy.
+    Elastic,
+}
+
+impl Steering {
+    pub const ALL: [Self; 4] = [Self::Anticipation, Self::SocialForces, Self::Flocking, Self::Elastic];
+}
+
+/// Hands each person to their own model. The default one is first, and costs a predicted branch.
+pub(crate) struct Models(pub Manners);
+
+impl Model for Models {
+    #[inline(always)]
+    fn sight(&self, walker: &Walker) -> Sight {
+        match walker.steering {
+            Steering::Anticipation => self.0.sight(walker),
+            Steering::SocialForces => Forces::POLITE.sight(walker),
+            Steering::Flocking => Flocking.sight(walker),
+            Steering::Elastic => Elastic.sight(walker),
+        }
+    }
+
+    #[inline(always)]
+    fn advise<S: Simd>(&self, question: Question<S>) -> Advice {
+        if question.me.steering == Steering::Anticipation {
+            return self.0.advise(question);
+        }
+        advise_otherwise(question)
+    }
+}
+
+/// Kept out of line, so that the default model's loop stays small.
+#[inline(never)]
+fn advise_otherwise<S: Simd>(question: Question<S>) -> Advice {
+    question.simd.vectorize(
+        #[inline(always)]
+        || match question.me.steering {
+            Steering::Flocking => Flocking.advise(question),
+            Steering::Elastic => Elastic.advise(question),
+            _ => Forces::POLITE.advise(question),
+        },
+    )
+}

@@ -1,0 +1,98 @@
+//! The crowd as it is drawn.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::{Id, World};
+use crate::detail::Grade;
+use crate::motion::Walker;
+use crate::plan::Rect;
+
+/// Metres by which the grid may have someone away from where they are drawn.
+const STEP: f32 = 1.5;
+
+/// What is drawn of one person.
+#[derive(Clone, Copy, Debug)]
+pub struct Pose {
+    pub id: Id,
+    /// Their role's row, which is fixed while the crowd has people.
+    pub role: u32,
+    pub position: Vec3,
+    /// The x and z of the unit vector that they face along.
+    pub heading: Vec2,
+    /// Metres a second.
+    pub speed: f32,
+    /// Width, height and depth.
+    pub size: Vec3,
+    pub color: [f32; 4],
+    /// Whether a camera sees any of them.
+    pub is_in_view: bool,
+    /// What a metre covers there, on the screen that shows it largest.
+    pub pixels: f32,
+    pub grade: Grade,
+    /// The id of their cluster's stand-in.
+    pub cluster: Option<Id>,
+}
+
+impl World {
+    /// Everyone, in no fixed order, `blend` of the way through the last tick.
+    pub fn poses(&self, blend: f32) -> impl Iterator<Item = Pose> {
+        let present = self.roster.walkers.iter().enumerate().filter(|it| !it.1.is_gone);
+        present.map(move |(slot, walker)| self.pose(slot, walker, blend, f32::INFINITY).0)
+    }
+
+    /// The same, for those who are in a camera's view or within `reach` metres of it.
+    pub fn visit_seen(&self, blend: f32, reach: f32, mut visit: impl FnMut(Pose)) {
+        let mut offer = |slot: usize, walker: &Walker| {
+            if !walker.is_gone
+                && let (pose, true) = self.pose(slot, walker, blend, reach)
+            {
+                visit(pose);
+            }
+        };
+        let margin = reach + self.roster.largest + STEP;
+        let bounds = self.eyes.iter().fold(Rect::EMPTY, |rect, eye| rect.union(eye.bounds()));
+        if bounds.is_empty() {
+            return;
+        }
+        self.grid.visit_within(bounds.grown(margin), |slot, position| {
+            if self.eyes.iter().any(|eye| eye.outside(position) < margin) {
+                let walker = &self.roster.walkers[slot];
+                if !walker.is_touched {
+                    offer(slot, walker);
+                }
+            }
+        });
+        self.roster
+            .touched
+            .iter()
+            .for_each(|&slot| offer(slot as usize, &self.roster.walkers[slot as usize]));
+    }
+
+    /// Also whether they are within `reach` metres of a view.
+    #[inline]
+    fn pose(&self, slot: usize, walker: &Walker, blend: f32, reach: f32) -> (Pose, bool) {
+        let (look, (feet, heading)) = (self.roster.looks[walker.row as usize], walker.at(self.ticks, blend));
+        let (middle, radius) = (feet + Vec3::Y * (look.size.y / 2.0), look.size.length() / 2.0);
+        let (mut outside, mut pixels) = (f32::INFINITY, 0.0_f32);
+        for eye in &self.eyes {
+            let beyond = eye.outside(middle) - radius;
+            outside = outside.min(beyond);
+            pixels = pixels.max(if beyond < reach { eye.pixels(middle) } else { 0.0 });
+        }
+        let lead = self.sorting.lead_of(slot).map(|lead| &self.roster.walkers[lead]).filter(|it| !it.is_gone);
+        let pose = Pose {
+            id: look.id,
+            role: look.role,
+            position: feet + self.networks.terrain.origin,
+            heading,
+            speed: walker.velocity(self.last_tick).xz().length(),
+            size: look.size,
+            color: self.roles.row(look.role).color,
+            is_in_view: outside < 0.0,
+            pixels,
+            grade: walker.grade,
+            cluster: lead.map(|lead| self.roster.looks[lead.row as usize].id),
+        };
+        (pose, outside < reach)
+    }
+}

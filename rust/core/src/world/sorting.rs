@@ -1,0 +1,90 @@
+//! When people are sorted into the grid again, and their clusters reviewed.
+
+use super::World;
+use crate::detail::{Clusters, Review, ticks_within};
+use crate::motion::{Company, Lead, Tempo};
+use crate::workers::Team;
+
+/// Metres that people at full detail may walk from where the grid has them. Whom that hides is at
+/// the edge of sight.
+const STALE: f32 = 0.5;
+/// Metres a second that are always allowed for.
+const BRISK: f32 = 1.6;
+/// A newcomer is in no cell until the next sort. So many of the crowd wait for that for each one,
+/// before it is brought forward.
+const PER_NEWCOMER: usize = 5000;
+
+#[derive(Default)]
+pub(super) struct Sorting {
+    /// Ticks from one sort to the next: a power of two.
+    interval: u8,
+    /// By slot, while there may be clusters.
+    company: Vec<Company>,
+    spare: Vec<Company>,
+    leads: Vec<Lead>,
+    has_clusters: bool,
+    clusters: Clusters,
+}
+
+impl Sorting {
+    /// Both are empty if there are no clusters.
+    pub fn clusters(&mut self) -> (&[Company], &mut [Lead]) {
+        if self.has_clusters { (&self.company, &mut self.leads) } else { (&[], &mut []) }
+    }
+
+    /// The slot of the stand-in of the person in `slot`.
+    pub fn lead_of(&self, slot: usize) -> Option<usize> {
+        self.has_clusters.then(|| Company::lead_of(&self.company, slot)).flatten()
+    }
+
+    pub fn leave_cluster(&mut self, slot: usize) {
+        if let Some(company) = self.company.get_mut(slot) {
+            *company = Company::NONE;
+        }
+    }
+
+    /// Follows the number of slots.
+    pub fn resize(&mut self, slots: usize) {
+        if self.has_clusters {
+            self.fit(slots);
+        }
+    }
+
+    fn fit(&mut self, slots: usize) {
+        self.company.resize(slots, Company::NONE);
+        self.spare.resize(slots, Company::NONE);
+        self.leads.resize(slots, Lead::default());
+    }
+}
+
+impl World {
+    /// Says whether it sorted.
+    pub(super) fn sort_if_stale(&mut self, team: Team, tempo: Tempo) -> bool {
+        let (roster, sorting) = (&mut self.roster, &mut self.sorting);
+        let is_due = sorting.interval <= 1 || tempo.part == 0 && tempo.now.is_multiple_of(sorting.interval);
+        if !is_due && roster.newcomers * PER_NEWCOMER <= roster.rows.len() {
+            return false;
+        }
+        let fastest = self.grid.sort(team, &mut roster.walkers, &mut roster.slots, self.networks.bounds);
+        (roster.newcomers, sorting.interval) = (0, ticks_within(STALE / fastest.max(BRISK), tempo.tick));
+        if sorting.has_clusters {
+            sorting.spare.clear();
+            sorting.spare.extend(self.grid.former_slots().iter().map(|&slot| sorting.company[slot as usize]));
+            std::mem::swap(&mut sorting.company, &mut sorting.spare);
+        }
+        true
+    }
+
+    pub(super) fn review_clusters(&mut self, team: Team, tempo: Tempo) {
+        let (sorting, walkers) = (&mut self.sorting, &self.roster.walkers);
+        if !Clusters::are_wanted(tempo.policy, sorting.interval) {
+            sorting.has_clusters = false;
+            return sorting.company.clear();
+        }
+        sorting.fit(walkers.len());
+        sorting.clusters.fit(&self.grid, walkers.len());
+        let scene = self.networks.scene(&self.grid, &self.obstacles);
+        let review = Review { scene, policy: tempo.policy, walkers, ticks: sorting.interval };
+        sorting.has_clusters = sorting.clusters.review(team, review, &mut sorting.company);
+    }
+}

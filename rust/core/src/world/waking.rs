@@ -1,0 +1,39 @@
+//! Takes up, at the start of a tick, the people who were changed since the last one.
+
+use glam::Vec3Swizzles;
+
+use super::World;
+
+/// Orders taken up in one tick: this many, and one for every so many people who are stepped. More
+/// than that are spread over the next ticks.
+const ORDERS_PER_TICK: usize = 512;
+const STEPS_PER_ORDER: usize = 16;
+
+impl World {
+    pub(super) fn wake(&mut self, tick: f32) {
+        let (roster, now) = (&mut self.roster, self.ticks);
+        self.grid.resize(roster.walkers.len());
+        self.sorting.resize(roster.walkers.len());
+        let (most, mut orders) = (ORDERS_PER_TICK + self.profile.steps / STEPS_PER_ORDER, 0);
+        for slot in roster.touched.drain(..).map(|slot| slot as usize) {
+            let walker = &mut roster.walkers[slot];
+            walker.is_touched = false;
+            if walker.is_new {
+                walker.due = now;
+            } else if walker.until_thought <= 0.0 && !walker.is_gone {
+                walker.until_thought = (orders / most) as f32 * tick;
+                orders += 1;
+                if walker.until_thought == 0.0 && walker.due != now && !walker.is_on_link() {
+                    // The rest of their step is taken back.
+                    let ground = &self.networks.grounds[walker.ground as usize];
+                    let (position, heading) = walker.at(now, 1.0);
+                    walker.spot = ground.trace(walker.spot, position.xz()).end;
+                    walker.position = self.networks.terrain.footing(ground.point(walker.spot));
+                    (walker.heading, walker.due, walker.wall_free) = (heading, now, 0.0);
+                }
+            }
+            self.sorting.leave_cluster(slot);
+            self.grid.write(slot, walker);
+        }
+    }
+}

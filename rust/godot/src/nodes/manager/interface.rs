@@ -1,0 +1,219 @@
+//! The constants, signals and setters of `CrowdManager`, which gdext wants in one block.
+
+use godot::prelude::*;
+
+use super::detail::*;
+use super::*;
+
+#[godot_api]
+impl CrowdManager {
+    /// Boxes, coloured by role and sized by body.
+    #[constant]
+    pub const APPEARANCE_CUBES: i32 = 0;
+
+    /// The level's navigation regions or, if it has none, a bake.
+    #[constant]
+    pub const GROUND_AUTO: i32 = 0;
+    /// Always a bake. Regions that lie on it only mark its cost and layers.
+    #[constant]
+    pub const GROUND_BAKE: i32 = 1;
+
+    /// Clusters wherever they save more work than they cost.
+    #[constant]
+    pub const CLUSTERING_AUTO: i32 = 0;
+    /// Clusters wherever their rules allow.
+    #[constant]
+    pub const CLUSTERING_ALWAYS: i32 = 1;
+    /// No clusters.
+    #[constant]
+    pub const CLUSTERING_NEVER: i32 = 2;
+
+    /// People look as [member appearance] says.
+    #[constant]
+    pub const DEBUG_VIEW_OFF: i32 = 0;
+    /// Each cluster has a colour, and those in none are grey.
+    #[constant]
+    pub const DEBUG_VIEW_CLUSTERS: i32 = 1;
+    /// Full detail is green, and the lesser grades are yellow, orange and red.
+    #[constant]
+    pub const DEBUG_VIEW_DETAIL: i32 = 2;
+
+    /// The ground is ready and the population placed.
+    #[signal]
+    fn started();
+
+    /// The crowd could not start. Mend what `reason` names, then call [method restart].
+    #[signal]
+    fn start_failed(reason: GString);
+
+    /// Someone joined the crowd.
+    #[signal]
+    fn agent_spawned(id: i64);
+
+    /// Someone left the crowd. The id is already stale.
+    #[signal]
+    fn agent_removed(id: i64);
+
+    /// Someone who was sent to a target has settled there.
+    #[signal]
+    fn agent_arrived(id: i64);
+
+    /// Someone was sent to a target with no way to it.
+    #[signal]
+    fn agent_order_failed(id: i64);
+
+    /// Someone began a stay at `zone`, which is null if it has been freed since.
+    #[signal]
+    fn agent_entered_zone(id: i64, zone: Gd<LcpZone>);
+
+    /// Someone ended a stay at `zone`, which is null if it has been freed.
+    #[signal]
+    fn agent_left_zone(id: i64, zone: Gd<LcpZone>);
+
+    #[func]
+    pub fn get_level(&self) -> Option<Gd<Node>> {
+        Gd::try_from_instance_id(self.chosen_level?).ok()
+    }
+
+    #[func]
+    pub fn set_level(&mut self, level: Option<Gd<Node>>) {
+        self.chosen_level = level.map(|level| level.instance_id());
+    }
+
+    #[func]
+    pub fn set_population(&mut self, count: i64) {
+        if self.is_within("population", count, 0..=limits::PEOPLE as i64) && self.populate(count) {
+            self.population = count;
+        }
+    }
+
+    #[func]
+    pub fn set_appearance(&mut self, appearance: i64) {
+        let is_valid = appearance == Self::APPEARANCE_CUBES.into();
+        if report::accepts(&self.base(), "appearance", appearance, is_valid, "APPEARANCE_CUBES") {
+            self.appearance = appearance;
+        }
+    }
+
+    #[func]
+    pub fn set_ground_source(&mut self, source: i64) {
+        let is_valid = [Self::GROUND_AUTO, Self::GROUND_BAKE].map(i64::from).contains(&source);
+        if report::accepts(&self.base(), "ground_source", source, is_valid, "GROUND_AUTO or GROUND_BAKE") {
+            self.ground_source = source;
+        }
+    }
+
+    #[func]
+    pub fn set_bake_bounds(&mut self, bounds: Aabb) {
+        let is_valid =
+            [bounds.position, bounds.size].map(crate::convert::to_core).into_iter().all(limits::is_in_range);
+        let allowed = format_args!("a finite box within {} m of the origin", limits::DISTANCE);
+        if report::accepts(&self.base(), "bake_bounds", bounds, is_valid, allowed) {
+            self.bake_bounds = bounds;
+        }
+    }
+
+    #[func]
+    pub fn set_max_step_height(&mut self, height: f32) {
+        if self.is_within("max_step_height", height, 0.0..=HIGHEST_STEP) {
+            self.max_step_height = height;
+        }
+    }
+
+    #[func]
+    pub fn set_max_slope(&mut self, degrees: f32) {
+        if self.is_within("max_slope", degrees, 1.0..=STEEPEST_SLOPE) {
+            self.max_slope = degrees;
+        }
+    }
+
+    #[func]
+    pub fn set_tick_rate(&mut self, rate: i64) {
+        if self.is_within("tick_rate", rate, TICK_RATES) {
+            self.tick_rate = rate;
+        }
+    }
+
+    #[func]
+    pub fn set_thread_count(&mut self, count: i64) {
+        if self.is_within("thread_count", count, 0..=MOST_THREADS) {
+            self.thread_count = count;
+            if self.world.is_started() {
+                self.world.set_threads(count as usize);
+            }
+        }
+    }
+
+    #[func]
+    pub fn set_lod_full_distance(&mut self, metres: f32) {
+        if self.is_within("lod_full_distance", metres, 0.0..=limits::DISTANCE) {
+            self.lod_full_distance = metres;
+        }
+    }
+
+    #[func]
+    pub fn set_lod_full_pixels(&mut self, pixels: f32) {
+        if self.is_within("lod_full_pixels", pixels, PIXELS) {
+            self.lod_full_pixels = pixels;
+        }
+    }
+
+    #[func]
+    pub fn set_lod_longest_step(&mut self, seconds: f32) {
+        if self.is_within("lod_longest_step", seconds, LONGEST_STEPS) {
+            self.lod_longest_step = seconds;
+        }
+    }
+
+    #[func]
+    pub fn set_lod_clustering(&mut self, clustering: i64) {
+        let is_valid = (0..CLUSTERINGS.len() as i64).contains(&clustering);
+        if report::accepts(&self.base(), "lod_clustering", clustering, is_valid, "a CLUSTERING_ constant") {
+            self.lod_clustering = clustering;
+        }
+    }
+
+    #[func]
+    pub fn set_lod_cluster_size(&mut self, people: i64) {
+        if self.is_within("lod_cluster_size", people, CLUSTER_SIZES) {
+            self.lod_cluster_size = people;
+        }
+    }
+
+    #[func]
+    pub fn set_lod_cluster_angle(&mut self, degrees: f32) {
+        if self.is_within("lod_cluster_angle", degrees, CLUSTER_ANGLES) {
+            self.lod_cluster_angle = degrees;
+        }
+    }
+
+    #[func]
+    pub fn set_lod_cluster_speed_ratio(&mut self, ratio: f32) {
+        if self.is_within("lod_cluster_speed_ratio", ratio, SPEED_RATIOS) {
+            self.lod_cluster_speed_ratio = ratio;
+        }
+    }
+
+    #[func]
+    pub fn set_lod_cluster_length(&mut self, metres: f32) {
+        if self.is_within("lod_cluster_length", metres, CLUSTER_LENGTHS) {
+            self.lod_cluster_length = metres;
+        }
+    }
+
+    #[func]
+    pub fn set_frame_budget_ms(&mut self, milliseconds: f32) {
+        if self.is_within("frame_budget_ms", milliseconds, BUDGETS) {
+            self.frame_budget_ms = milliseconds;
+        }
+    }
+
+    #[func]
+    pub fn set_debug_view(&mut self, view: i64) {
+        let is_valid = (0..COLOURINGS.len() as i64).contains(&view);
+        if report::accepts(&self.base(), "debug_view", view, is_valid, "a DEBUG_VIEW_ constant") {
+            self.debug_view = view;
+            self.cubes.invalidate();
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! What a cube's colour tells.
+
+use gentio_core::{COARSEST, Pose};
+use godot::prelude::*;
+
+const GRADES: [[f32; 4]; COARSEST as usize + 1] =
+    [[0.1, 0.75, 0.25, 1.0], [0.95, 0.85, 0.1, 1.0], [0.98, 0.5, 0.05, 1.0], [0.85, 0.1, 0.1, 1.0]];
+const UNCLUSTERED: [f32; 4] = [0.6, 0.6, 0.6, 1.0];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Colouring {
+    Role,
+    Cluster,
+    Detail,
+}
+
+impl Colouring {
+    #[inline]
+    pub fn of(self, pose: &Pose) -> [f32; 4] {
+        match self {
+            Self::Role => pose.color,
+            Self::Detail => GRADES[usize::from(pose.grade)],
+            Self::Cluster => pose.cluster.map_or(UNCLUSTERED, |id| {
+                // Steps of the golden ratio keep the hues of near ids apart.
+                let Color { r, g, b, a } = Color::from_hsv((id as f64 * 0.618_034).fract(), 0.85, 0.95);
+                [r, g, b, a]
+            }),
+        }
+    }
+}
