@@ -51,6 +51,9 @@ pub struct Figures {
     /// The rest is Gentío's alone. The mean of each stage.
     pub stages: Vec<f64>,
     pub share_in_clusters: f64,
+    /// People who are stepped in a tick, and who think.
+    pub steps: f64,
+    pub thoughts: f64,
     /// Of orders: the mean before them, and the seconds until 99% were under way.
     pub usual: f64,
     pub under_way: f64,

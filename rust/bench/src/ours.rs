@@ -26,7 +26,7 @@ pub fn measure(case: Case) -> Figures {
     run.world.set_plain_vectors(case.runner == Runner::PlainVectors);
     run.world.set_threads(case.threads);
     // A city takes a while to find its routes and fill its places.
-    run.advance(if case.scene == Scene::City { 15.0 } else { 2.0 });
+    run.advance(if case.scene == Scene::City { 30.0 } else { 2.0 });
     run.events = Vec::new();
     let mut figures = time(&mut run, if case.people > 100_000 { TICKS / 2 } else { TICKS });
     figures.bytes_per_person =
@@ -39,17 +39,19 @@ pub fn measure(case: Case) -> Figures {
 }
 
 fn time(run: &mut Run, ticks: usize) -> Figures {
-    let mut stages = vec![0.0; Stage::ALL.len()];
+    let (mut stages, mut steps, mut thoughts) = (vec![0.0; Stage::ALL.len()], 0.0, 0.0);
     let figures = Figures::time(ticks, || {
         run.advance(TICK);
         run.events.clear();
-        let times = run.world.profile().times;
+        let profile = run.world.profile();
+        steps += profile.steps as f64 / ticks as f64;
+        thoughts += profile.thoughts as f64 / ticks as f64;
         stages
             .iter_mut()
-            .zip(times)
+            .zip(profile.times)
             .for_each(|(sum, time)| *sum += time.as_secs_f64() * 1000.0 / ticks as f64);
     });
-    Figures { stages, ..figures }
+    Figures { stages, steps, thoughts, ..figures }
 }
 
 /// Sends people to where others are, who were placed at random.

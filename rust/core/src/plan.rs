@@ -98,3 +98,15 @@ where
     }
     kept
 }
+
+/// `f32::min` for numbers that are not NaN, in one instruction.
+#[inline(always)]
+pub(crate) fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+/// `f32::max` in the same way.
+#[inline(always)]
+pub(crate) fn greater(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}

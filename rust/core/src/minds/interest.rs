@@ -9,10 +9,11 @@ use crate::random::Purpose;
 /// Seconds for which someone keeps their mind about one place. Asking again at every turn would
 /// make any interest a certainty.
 const MOOD: f64 = 100.0;
-/// A role with more places than this weighs those within `NEAR` metres and a few others.
-const FEW: usize = 48;
-const NEAR: f32 = 90.0;
-const OTHERS: usize = 4;
+/// A role with more places than this weighs those within the first of these metres that holds one
+/// they fancy, and else any one.
+const FEW: usize = 16;
+const MOST_WEIGHED: usize = 192;
+const REACHES: [f32; 3] = [75.0, 150.0, 400.0];
 
 impl Turn<'_> {
     /// Whether they may be at `site` at all.
@@ -36,7 +37,7 @@ impl Turn<'_> {
     pub(super) fn site_further_off(&mut self) -> Option<u32> {
         let (sites, mut random) = (self.outlook.sites, self.random.clone());
         let attractive = &sites.appeal(self.who.role).attractive;
-        let others: [u32; OTHERS] = std::array::from_fn(|_| self.random.random());
+        let anywhere: u32 = random.random();
         let (mut total, mut chosen) = (0.0, None);
         let mut weigh = |site: u32| {
             if self.fancies(site) {
@@ -49,12 +50,22 @@ impl Turn<'_> {
                     chosen = Some(site);
                 }
             }
+            chosen.is_some()
         };
         if attractive.len() <= FEW {
-            attractive.iter().copied().for_each(weigh);
+            attractive.iter().for_each(|&site| _ = weigh(site));
         } else {
-            sites.within(Rect::around([self.at()]).grown(NEAR), 4 * FEW, &mut weigh);
-            others.into_iter().for_each(|draw| weigh(attractive[draw as usize % attractive.len()]));
+            let mut has_choice = false;
+            for reach in REACHES {
+                if !has_choice {
+                    sites.within(Rect::around([self.at()]).grown(reach), MOST_WEIGHED, |site| {
+                        has_choice = weigh(site)
+                    });
+                }
+            }
+            if !has_choice {
+                weigh(attractive[anywhere as usize % attractive.len()]);
+            }
         }
         chosen
     }

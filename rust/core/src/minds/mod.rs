@@ -83,7 +83,7 @@ pub(crate) struct Thought {
     pub asks_the_way: bool,
     /// The opening that they queue for.
     pub awaits: Option<Opening>,
-    /// Whether the intent is so new that they cannot stay in a cluster.
+    /// Whether the intent is so new that they cannot stay in a cluster, or go by their last advice.
     pub changes_course: bool,
 }
 
@@ -119,6 +119,22 @@ pub(crate) struct Outlook<'a> {
 }
 
 impl Outlook<'_> {
+    /// Reads what the turn will read first, so that it is in the cache by then.
+    pub fn warm(&self, thought: &Thought, who: &Identity) {
+        let walker = &self.walkers[thought.slot as usize];
+        let (ground, routes) = (&self.grounds[walker.ground as usize], &self.routes[walker.ground as usize]);
+        let triangle = ground.triangle(walker.spot.triangle);
+        std::hint::black_box((
+            who.number,
+            walker.speed,
+            walker.previous.x,
+            walker.grade,
+            triangle.piece,
+            triangle.corners[0].x,
+        ));
+        std::hint::black_box(thought.mind.route.map(|route| routes.company(route)));
+    }
+
     /// The turn of the person in `slot`.
     pub fn think(&self, slot: u32, who: &Identity, mind: Mind) -> Thought {
         let walker = &self.walkers[slot as usize];
@@ -143,9 +159,8 @@ impl Outlook<'_> {
             Task::Hold { home, errand } => turn.hold(home, errand),
         }
         let (was, is) = (walker.intent, turn.thought.intent);
-        turn.thought.changes_course = walker.grade > 0
-            && ((was.gait, was.speed) != (is.gait, is.speed)
-                || walker.way().0.dot((is.aim - turn.at()).normalize_or_zero()) < NEW_COURSE);
+        turn.thought.changes_course = (was.gait, was.speed) != (is.gait, is.speed)
+            || walker.way().0.dot((is.aim - turn.at()).normalize_or_zero()) < NEW_COURSE;
         turn.thought
     }
 }

@@ -6,7 +6,7 @@ use glam::Vec2;
 use super::{Slot, Walker};
 
 /// People that the kernel reads at once. The columns are padded by as many.
-pub(super) const LANES: usize = 8;
+pub(crate) const LANES: usize = 8;
 const FIELDS: usize = 10;
 /// The x of someone who has gone.
 const NOWHERE: f32 = 1e9;
@@ -37,11 +37,26 @@ impl Columns {
         [0, 1, 2].map(|field| &self.fields[field][..self.slots.len()])
     }
 
+    /// The fields, cut to one length so that one check of an index serves for all.
+    #[inline(always)]
+    pub fn view(&self) -> View<'_> {
+        let mut fields = [&self.fields[0][..]; FIELDS];
+        for (view, field) in fields.iter_mut().zip(&self.fields) {
+            *view = &field[..self.fields[0].len()];
+        }
+        View(fields)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct View<'a>([&'a [f32]; FIELDS]);
+
+impl View<'_> {
     /// The first `N` fields of eight people from slot `first` on.
     #[inline(always)]
     pub fn packs<S: Simd, const N: usize>(&self, simd: S, first: usize) -> [f32x8<S>; N] {
         let mut packs = [f32x8::splat(simd, 0.0); N];
-        for (pack, field) in packs.iter_mut().zip(&self.fields) {
+        for (pack, field) in packs.iter_mut().zip(self.0) {
             *pack = f32x8::from_slice(simd, &field[first..first + LANES]);
         }
         packs

@@ -3,9 +3,9 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::steering::Advice;
-use super::{Gait, Intent, Manners, Scene, Walker, walls};
+use super::{Gait, Manners, Scene, Walker, walls};
 use crate::ground::{Ground, Terrain};
-use crate::plan::lift;
+use crate::plan::{greater, lesser, lift};
 
 /// Metres a second squared, for someone who wants `USUAL_SPEED`; the faster do more.
 const ACCELERATION: f32 = 2.5;
@@ -53,27 +53,59 @@ impl<'a> Legs<'a> {
         Self { terrain: scene.terrain, ground: &scene.grounds[walker.ground as usize], seconds }
     }
 
-    /// `way` is [`Walker::way`]. Says whether they stand with nothing to do.
+    /// The first part of a step: the direction that someone who walks would take, walls aside.
     #[inline(always)]
-    pub fn take(
+    pub fn direction(walker: &Walker, advice: &Advice, goal: Vec2) -> Vec2 {
+        (goal * walker.intent.speed + advice.swerve).normalize_or(goal)
+    }
+
+    /// The second, for someone who walks: their course and speed. `way` is [`Walker::way`].
+    #[inline(always)]
+    pub fn steer(
         self,
         walker: &mut Walker,
-        advice: Advice,
-        (goal, distance): (Vec2, f32),
+        allowed: f32,
+        direction: Vec2,
+        way: (Vec2, f32),
         manners: &Manners,
-    ) -> bool {
+    ) {
+        let direction = if walker.wall_free > 0.0 {
+            direction
+        } else {
+            let margin = walker.radius * manners.wall_margin * (1.0 - manners.squeeze * walker.impatience());
+            // An aim beside a wall has to be reachable.
+            walls::deflect(self.ground, walker, direction, margin.min(way.1 / 2.0)).unwrap_or(way.0)
+        };
+        let vigour = self.vigour(walker);
+        walker.course =
+            turn(walker.course, direction, COURSE_TURN * vigour, self.seconds * COURSE_LAG.recip());
+        let for_turn = (0.6 + walker.course.dot(direction)).clamp(0.0, 1.0);
+        let change = lesser(allowed, self.wanted(walker, way.1) * for_turn) - walker.speed;
+        walker.speed += lesser(greater(change, -BRAKING * vigour), ACCELERATION * vigour);
+    }
+
+    /// The third, for someone who walks. Shuffling in a queue, they still face where they are going.
+    #[inline(always)]
+    pub fn face(self, walker: &mut Walker, goal: Vec2) {
+        let facing = (walker.course * walker.speed + goal * (0.25 * USUAL_SPEED)).normalize_or(goal);
+        let lag = HEADING_LAG + JOSTLED_LAG * lesser(walker.stalled, 1.0);
+        walker.heading = turn(walker.heading, facing, HEADING_TURN * self.vigour(walker), self.seconds / lag);
+    }
+
+    /// The last, which moves them. Says whether they stand with nothing to do.
+    #[inline(always)]
+    pub fn take(self, walker: &mut Walker, advice: Advice, (goal, distance): (Vec2, f32)) -> bool {
         walker.until_thought -= self.seconds;
         walker.density = advice.density;
         match walker.intent.gait {
             Gait::Stand => return self.stand(walker, advice, goal, distance),
             Gait::Cross(exit) => self.cross(walker, advice, exit),
             Gait::Walk | Gait::Halt => {
-                let margin =
-                    walker.radius * manners.wall_margin * (1.0 - manners.squeeze * walker.impatience());
-                let direction = (goal * walker.intent.speed + advice.swerve).normalize_or(goal);
-                // An aim beside a wall has to be reachable.
-                let direction = walls::deflect(self.ground, walker, direction, margin.min(distance / 2.0));
-                self.walk(walker, advice, direction.unwrap_or(goal), goal, distance);
+                let moved = self.shift(walker, advice);
+                self.count_stall(
+                    walker,
+                    moved.dot(goal) < HELD_UP * self.wanted(walker, distance) * self.seconds,
+                );
             }
         }
         false
@@ -86,23 +118,17 @@ impl<'a> Legs<'a> {
         self.shift(walker, Advice::default());
     }
 
+    /// The seconds of this step, and more for someone fast.
     #[inline(always)]
-    fn walk(self, walker: &mut Walker, advice: Advice, direction: Vec2, goal: Vec2, distance: f32) {
-        let Intent { gait, speed: wanted, .. } = walker.intent;
-        let vigour = (wanted * USUAL_SPEED.recip()).max(0.7) * self.seconds;
-        walker.course =
-            turn(walker.course, direction, COURSE_TURN * vigour, self.seconds * COURSE_LAG.recip());
-        let wanted =
-            if gait == Gait::Halt { wanted.min(distance / HALTING.max(self.seconds)) } else { wanted };
-        let for_turn = (0.6 + walker.course.dot(direction)).clamp(0.0, 1.0);
-        let change = advice.speed.min(wanted * for_turn) - walker.speed;
-        walker.speed += change.max(-BRAKING * vigour).min(ACCELERATION * vigour);
-        let moved = self.shift(walker, advice);
-        self.count_stall(walker, moved.dot(goal) < HELD_UP * wanted * self.seconds);
-        // Someone who shuffles in a queue still faces where they are going.
-        let facing = (walker.course * walker.speed + goal * (0.25 * USUAL_SPEED)).normalize_or(goal);
-        let lag = HEADING_LAG + JOSTLED_LAG * walker.stalled.min(1.0);
-        walker.heading = turn(walker.heading, facing, HEADING_TURN * vigour, self.seconds / lag);
+    fn vigour(self, walker: &Walker) -> f32 {
+        greater(walker.intent.speed * USUAL_SPEED.recip(), 0.7) * self.seconds
+    }
+
+    /// Metres a second, at `distance` from the aim.
+    #[inline(always)]
+    fn wanted(self, walker: &Walker, distance: f32) -> f32 {
+        let room = if walker.intent.gait == Gait::Halt { distance } else { f32::MAX };
+        lesser(walker.intent.speed, room / greater(HALTING, self.seconds))
     }
 
     fn stand(self, walker: &mut Walker, advice: Advice, home: Vec2, distance: f32) -> bool {
@@ -187,5 +213,5 @@ impl<'a> Legs<'a> {
 fn turn(from: Vec2, to: Vec2, most: f32, share: f32) -> Vec2 {
     let (along, across) = (from.dot(to), from.perp_dot(to));
     let angle = if along > 0.0 { across * (1.5 - 0.5 * along) } else { (1.5 - 1.5 * along).copysign(across) };
-    (from + from.perp() * (angle * share.min(1.0)).max(-most).min(most)).normalize()
+    (from + from.perp() * lesser(greater(angle * lesser(share, 1.0), -most), most)).normalize()
 }

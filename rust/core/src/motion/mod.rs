@@ -18,6 +18,7 @@ use fearless_simd::{Level, dispatch};
 
 use crate::ground::{Ground, Terrain};
 use crate::workers::Team;
+pub(crate) use columns::LANES;
 pub(crate) use grid::Grid;
 pub use manners::Manners;
 use models::Models;
@@ -48,22 +49,21 @@ pub(crate) struct Motion<'a> {
     pub manners: Manners,
     /// The vector instructions to use.
     pub level: Level,
-    /// By slot. Empty if nobody is in a cluster.
+    /// By slot, and padded as the columns are. Empty if nobody is in a cluster.
     pub company: &'a [Company],
 }
 
 impl Motion<'_> {
-    /// Steps those of `walkers` who are due. `leads` is scratch, as long as `company`.
+    /// Steps those of `walkers` who are due. `leads` is scratch, as long as `walkers`.
     pub fn step(&self, team: Team, walkers: &mut [Walker], leads: &mut [Lead]) {
         let stride = Stride { motion: self, models: Models(self.manners) };
-        if self.company.is_empty() {
-            return team.each(walkers, |first, batch| {
-                dispatch!(self.level, simd => stride.take_all(simd, first, batch, &mut []));
-            });
-        }
-        team.each((&mut *walkers, &mut *leads), |first, (batch, leads)| {
+        let take_all = |first, batch: &mut [Walker], leads: &mut [Lead]| {
             dispatch!(self.level, simd => stride.take_all(simd, first, batch, leads));
-        });
+        };
+        if self.company.is_empty() {
+            return team.each(walkers, |first, batch| take_all(first, batch, &mut []));
+        }
+        team.each((&mut *walkers, &mut *leads), |first, (batch, leads)| take_all(first, batch, leads));
         team.each(walkers, |first, batch| stride.follow_all(first, batch, leads));
     }
 }

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x8, mask32x8, prelude::*};
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8};
+use glam::{Vec2, Vec3Swizzles};
 
 use super::columns::LANES;
 use super::{Company, Grid, Walker, meeting};
 
 /// Nobody sees more people than this, which bounds the cost of a heap on one spot.
 const MOST_SEEN: usize = 120;
-const CAPACITY: usize = 512;
+const CAPACITY: usize = 392;
 /// People whose feet differ by more metres than this are on different floors.
 const FLOOR: f32 = 1.5;
 /// Metres within which two people are on one spot.
@@ -25,6 +25,48 @@ pub(crate) struct Sight {
     /// From the person to its centre.
     pub ahead: Vec2,
     pub radius: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Looker<'a> {
+    pub slot: usize,
+    pub me: &'a Walker,
+    pub sight: Sight,
+}
+
+/// Chooses among those who are seen.
+trait Sieve<S: Simd> {
+    /// It gets the first slot of eight people, and their x, z and radius.
+    fn keeps(&mut self, first: usize, people: [f32x8<S>; 3], is_seen: mask32x8<S>) -> mask32x8<S>;
+}
+
+struct Everyone;
+
+impl<S: Simd> Sieve<S> for Everyone {
+    #[inline(always)]
+    fn keeps(&mut self, _: usize, _: [f32x8<S>; 3], is_seen: mask32x8<S>) -> mask32x8<S> {
+        is_seen
+    }
+}
+
+struct Strangers<'a, S: Simd> {
+    looker: Looker<'a>,
+    company: &'a [Company],
+    /// The bulk ahead of those who were left out.
+    ahead: f32x8<S>,
+}
+
+impl<S: Simd> Sieve<S> for Strangers<'_, S> {
+    #[inline(always)]
+    fn keeps(&mut self, first: usize, [x, z, radius]: [f32x8<S>; 3], is_seen: mask32x8<S>) -> mask32x8<S> {
+        let (simd, course, company) = (x.simd, self.looker.me.course, &self.company[first..first + LANES]);
+        let leads = u32x8::from_fn(simd, |lane| company[lane].lead);
+        let (is_own, square) = (leads.simd_eq(self.looker.slot as u32), x * x + z * z);
+        let cosine = ((x * course.x + z * course.y) / square.sqrt().max(TINY)).max(0.0);
+        self.ahead +=
+            (is_own & is_seen).select(meeting::bulk(square, radius) * cosine, f32x8::splat(simd, 0.0));
+        is_seen & !is_own
+    }
 }
 
 /// Eight neighbours.
@@ -43,9 +85,10 @@ pub(crate) struct Pack<S: Simd> {
 }
 
 /// Where one person's neighbours are kept.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Seen {
-    pub places: Range<usize>,
+    start: usize,
+    end: usize,
     /// Whether someone else is on exactly their spot, so that no side is the one to part to.
     pub shares_spot: bool,
     /// The bulk ahead of those who were left out for being of their cluster.
@@ -74,75 +117,43 @@ impl Neighbours {
         self.used + MOST_SEEN + 2 * LANES <= CAPACITY
     }
 
-    /// Adds those whom the person in `slot`, who is at `from`, sees. There must be room.
+    /// Adds those whom `looker` sees, and says where in `seen`. There must be room.
     #[inline(always)]
-    pub fn find<S: Simd>(&mut self, simd: S, grid: &Grid, slot: usize, from: Vec3, sight: Sight) -> Seen {
-        self.find_where(
-            simd,
-            grid,
-            slot,
-            from,
-            sight,
-            #[inline(always)]
-            |_, _, is_seen| is_seen,
-        )
+    pub fn find<S: Simd>(&mut self, simd: S, grid: &Grid, looker: Looker, seen: &mut Seen) {
+        self.find_where(simd, grid, looker, seen, &mut Everyone);
     }
 
     /// The same for a stand-in, who does not steer by the members of their cluster.
-    #[inline(never)]
+    #[inline(always)]
     pub fn find_strangers<S: Simd>(
         &mut self,
         simd: S,
         grid: &Grid,
-        slot: usize,
-        me: &Walker,
-        sight: Sight,
+        looker: Looker,
         company: &[Company],
-    ) -> Seen {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let (zero, mut ahead) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
-                let seen = self.find_where(
-                    simd,
-                    grid,
-                    slot,
-                    me.position,
-                    sight,
-                    #[inline(always)]
-                    |first, [x, z, radius], is_seen| {
-                        let mut own = [0.0; LANES];
-                        for (own, other) in own.iter_mut().zip(&company[first..]) {
-                            *own = f32::from(other.lead as usize == slot);
-                        }
-                        let (is_own, square) = (f32x8::from_slice(simd, &own).simd_gt(0.0), x * x + z * z);
-                        let cosine = ((x * me.course.x + z * me.course.y) / square.sqrt().max(TINY)).max(0.0);
-                        ahead += (is_own & is_seen).select(meeting::bulk(square, radius) * cosine, zero);
-                        is_seen & !is_own
-                    },
-                );
-                Seen { company: ahead.reduce_sum(), ..seen }
-            },
-        )
+        seen: &mut Seen,
+    ) {
+        let mut strangers = Strangers { looker, company, ahead: f32x8::splat(simd, 0.0) };
+        self.find_where(simd, grid, looker, seen, &mut strangers);
+        seen.company = strangers.ahead.reduce_sum();
     }
 
-    /// `keeps` gets the first slot of eight, their x, z and radius, and which of them are seen.
     #[inline(always)]
     fn find_where<S: Simd>(
         &mut self,
         simd: S,
         grid: &Grid,
-        slot: usize,
-        from: Vec3,
-        sight: Sight,
-        mut keeps: impl FnMut(usize, [f32x8<S>; 3], mask32x8<S>) -> mask32x8<S>,
-    ) -> Seen {
+        looker: Looker,
+        seen: &mut Seen,
+        sieve: &mut impl Sieve<S>,
+    ) {
+        let (Looker { slot, sight, .. }, from, columns) = (looker, looker.me.position, grid.columns.view());
         let lanes = f32x8::from_slice(simd, &LANE_NUMBERS);
         let (start, mut end, mut on_my_spot) = (self.used, self.used, 0);
         'runs: for run in grid.runs(Vec2::new(from.x, from.z) + sight.ahead, sight.radius, slot) {
             let mut first = run.start;
             while first < run.end {
-                let [x, y, z, others @ ..] = grid.columns.packs::<_, 9>(simd, first);
+                let [x, y, z, others @ ..] = columns.packs::<_, 9>(simd, first);
                 let (x, z) = (x - from.x, z - from.z);
                 let (sight_x, sight_z) = (x - sight.ahead.x, z - sight.ahead.y);
                 let is_near = (sight_x * sight_x + sight_z * sight_z).simd_lt(sight.radius * sight.radius)
@@ -154,7 +165,7 @@ impl Neighbours {
                 }
                 let [heading_x, heading_z, speed, radius, heft, deference] = others;
                 on_my_spot += (is_near.to_bitmask() ^ is_seen.to_bitmask()).count_ones();
-                let is_seen = keeps(first, [x, z, radius], is_seen);
+                let is_seen = sieve.keeps(first, [x, z, radius], is_seen);
                 let values = [x, z, heading_x, heading_z, speed, radius, heft, deference];
                 for (field, value) in self.fields.iter_mut().zip(values) {
                     value.compress(is_seen).store_slice(&mut field[end..end + LANES]);
@@ -167,12 +178,12 @@ impl Neighbours {
         x[end..end + LANES].fill(NOWHERE);
         heft[end..end + LANES].fill(0.0);
         self.used = end.next_multiple_of(LANES);
-        Seen { places: start..self.used, shares_spot: on_my_spot > 1, company: 0.0 }
+        (seen.start, seen.end, seen.shares_spot, seen.company) = (start, self.used, on_my_spot > 1, 0.0);
     }
 
     #[inline(always)]
     pub fn packs<S: Simd>(&self, simd: S, seen: &Seen) -> Packs<'_, S> {
-        Packs { simd, all: self, places: seen.places.clone() }
+        Packs { simd, all: self, places: seen.start..seen.end }
     }
 }
 
@@ -184,7 +195,7 @@ pub(super) fn flock<S: Simd>(simd: S, grid: &Grid, slot: usize, me: &Walker, ran
     let mut sums = [zero; 5];
     for run in grid.runs(me.position.xz(), range, slot) {
         for first in run.clone().step_by(LANES) {
-            let [x, y, z, heading_x, heading_z, .., kin] = grid.columns.packs::<_, 10>(simd, first);
+            let [x, y, z, heading_x, heading_z, .., kin] = grid.columns.view().packs::<_, 10>(simd, first);
             let (x, z) = (x - me.position.x, z - me.position.z);
             let (square, walks) = (x * x + z * z, heading_x * heading_x + heading_z * heading_z);
             let counts = square.simd_lt(range * range)

@@ -17,6 +17,8 @@ const QUEUE_STEP: f32 = 0.07;
 const CROWDED: f32 = 0.9;
 /// The most metres of one step.
 const LONGEST_STRIDE: f32 = 0.6;
+/// Seconds between the looks round of someone at ease. People take twice as long to react.
+const GLANCE: f32 = 0.07;
 /// Seconds for which someone who stands undisturbed is not looked at, and between looks at how
 /// important someone is.
 const NAP: f32 = 0.14;
@@ -83,6 +85,7 @@ pub(crate) struct Tempo<'a> {
     pub part: u32,
     crowded: u8,
     queueing: u8,
+    glance: u8,
     nap: u8,
     regrade: u8,
 }
@@ -92,25 +95,26 @@ impl<'a> Tempo<'a> {
     const LONGEST_PART: f32 = 0.051;
 
     pub fn new(policy: &'a Policy<'a>, now: u8, tick: f32) -> Self {
-        let [crowded, queueing, nap, regrade] =
-            [CROWDED_STEP, QUEUE_STEP, NAP, REGRADE].map(|seconds| ticks_within(seconds, tick));
+        let [crowded, queueing, glance, nap, regrade] =
+            [CROWDED_STEP, QUEUE_STEP, GLANCE, NAP, REGRADE].map(|seconds| ticks_within(seconds, tick));
         let parts = (tick / Self::LONGEST_PART).ceil() as u32;
-        Self { policy, now, tick, parts, part: 0, crowded, queueing, nap, regrade }
+        Self { policy, now, tick, parts, part: 0, crowded, queueing, glance, nap, regrade }
     }
 
     pub fn part_seconds(&self) -> f32 {
         self.tick / self.parts as f32
     }
 
-    /// Starts a step that is due, and returns its seconds.
+    /// Starts a step that is due, and says whether they look round in it.
     #[inline(always)]
-    pub(super) fn begin(&self, walker: &mut Walker) -> f32 {
+    pub(super) fn begin(&self, walker: &mut Walker) -> bool {
         if self.part == 0 {
             (walker.previous, walker.previous_heading) = (walker.position, walker.heading);
             (walker.span, walker.grade) =
                 if self.policy.detail.is_enabled { self.span(walker) } else { (1, 0) };
         }
-        self.seconds(walker.span)
+        let is_their_turn = (self.now ^ walker.row as u8) & (self.glance - 1) == 0;
+        is_their_turn | !walker.is_at_ease | (walker.span > 1)
     }
 
     /// The seconds that a step of `span` ticks covers now.

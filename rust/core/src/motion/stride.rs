@@ -6,13 +6,15 @@ use glam::Vec2;
 
 use super::legs::{Legs, UNSTICKING};
 use super::models::Models;
-use super::neighbours::{Neighbours, Seen};
-use super::steering::{Advice, Model, Question};
-use super::{Motion, Walker, for_each_where};
+use super::neighbours::{Looker, Neighbours, Seen};
+use super::steering::{Advice, Question};
+use super::{Motion, Slot, Walker, for_each_where};
 use crate::random::{self, Purpose};
 
 /// People who go through each part of a step together.
-const AT_ONCE: usize = 16;
+const AT_ONCE: usize = 64;
+/// People a square metre ahead below which someone who touches nobody need not look at every tick.
+const AT_EASE: f32 = 1.5;
 /// In place of a stand-in's slot.
 pub(crate) const ALONE: u32 = u32::MAX;
 
@@ -53,114 +55,181 @@ pub(super) struct Stride<'a> {
     pub models: Models,
 }
 
+/// What the parts of one person's step hand on.
+#[derive(Clone, Copy, Default)]
+struct Step {
+    /// Into the batch.
+    index: usize,
+    seen: Seen,
+    advice: Advice,
+    /// [`Walker::way`].
+    way: (Vec2, f32),
+    direction: Vec2,
+    seconds: f32,
+    /// What a stand-in wants for themselves.
+    own_speed: f32,
+}
+
 impl Stride<'_> {
     /// Steps all but the members of clusters. `walkers` and `leads` begin at the slot `first`.
+    /// Each part is done for many people in turn, so that the processor works on several at once.
     #[inline(always)]
     pub fn take_all<S: Simd>(&self, simd: S, first: usize, walkers: &mut [Walker], leads: &mut [Lead]) {
-        const AHEAD: usize = 256;
         let Motion { scene, tempo, company, .. } = self.motion;
-        let (mut neighbours, mut due) = (None, [0; AHEAD]);
-        for (chunk, slots) in scene.grid.slots()[first..][..walkers.len()].chunks(AHEAD).enumerate() {
-            let mut count = 0;
-            for_each_where(
-                slots,
-                |slot| slot.is_due(tempo.now),
-                |index| {
-                    let slot = first + chunk * AHEAD + index;
-                    due[count] = slot - first;
-                    count += usize::from(Company::lead_of(company, slot).is_none_or(|lead| lead == slot));
-                },
-            );
-            let mut left = &due[..count];
+        let (mut scratch, is_due) = (None, |slot: Slot| slot.is_due(tempo.now));
+        for (chunk, slots) in scene.grid.slots()[first..][..walkers.len()].chunks(AT_ONCE).enumerate() {
+            if !slots.iter().fold(false, |any, &slot| any | is_due(slot)) {
+                continue;
+            }
+            let (neighbours, steps, lookers) =
+                scratch.get_or_insert_with(|| (Neighbours::new(), [Step::default(); AT_ONCE], [0; AT_ONCE]));
+            let (mut count, mut looking) = (0, 0);
+            for_each_where(slots, is_due, |index| {
+                let index = chunk * AT_ONCE + index;
+                steps[count].index = index;
+                count += usize::from(
+                    Company::lead_of(company, first + index).is_none_or(|it| it == first + index),
+                );
+            });
+            for (number, step) in steps[..count].iter_mut().enumerate() {
+                lookers[looking] = number;
+                looking += usize::from(self.begin(first + step.index, &mut walkers[step.index], step));
+            }
+            let mut left = &lookers[..looking];
             while !left.is_empty() {
-                let neighbours = neighbours.get_or_insert_with(Neighbours::new);
-                left = &left[self.take_some(simd, neighbours, first, left, walkers, leads)..];
+                left = &left[self.look(simd, neighbours, first, left, steps, walkers)..];
+            }
+            self.turn(&mut steps[..count], walkers);
+            for step in &steps[..count] {
+                self.finish(first + step.index, &mut walkers[step.index], step, leads);
             }
         }
     }
 
-    /// Steps the first few of `due`, which are indices into `walkers`, and returns how many.
     #[inline(always)]
-    fn take_some<S: Simd>(
+    fn is_lead(&self, slot: usize) -> bool {
+        self.motion.company.get(slot).is_some_and(|it| it.lead as usize == slot)
+    }
+
+    /// Says whether they look round in this step. If not, their last advice holds.
+    #[inline(always)]
+    fn begin(&self, slot: usize, me: &mut Walker, step: &mut Step) -> bool {
+        let looks = self.motion.tempo.begin(me);
+        step.seconds = self.motion.tempo.seconds(me.span);
+        (step.way, step.own_speed) = (me.way(), me.intent.speed);
+        step.advice =
+            Advice { swerve: me.swerve, speed: me.allowed, density: me.density, ..Advice::default() };
+        if std::mem::take(&mut me.is_new) && !me.is_standing() {
+            (me.course, me.heading) = (step.way.0, step.way.0);
+        }
+        if self.is_lead(slot) {
+            me.intent.speed = self.motion.company[slot].speed;
+        }
+        looks
+    }
+
+    /// Advises the first few of `lookers`, which are numbers of `steps`, and returns how many.
+    #[inline(always)]
+    fn look<S: Simd>(
         &self,
         simd: S,
         neighbours: &mut Neighbours,
         first: usize,
-        due: &[usize],
+        lookers: &[usize],
+        steps: &mut [Step],
         walkers: &mut [Walker],
-        leads: &mut [Lead],
     ) -> usize {
-        let Motion { scene, tempo, company, manners, .. } = self.motion;
-        let is_lead = |slot: usize| company.get(slot).is_some_and(|it| it.lead as usize == slot);
-        let (mut seen, mut count): ([Seen; AT_ONCE], _) = (Default::default(), 0);
+        let Motion { scene, company, .. } = self.motion;
+        let mut count = 0;
         neighbours.clear();
-        while count < AT_ONCE.min(due.len()) && neighbours.has_room() {
-            let (me, slot) = (&walkers[due[count]], first + due[count]);
-            let sight = self.models.sight(me);
-            seen[count] = if is_lead(slot) {
-                neighbours.find_strangers(simd, scene.grid, slot, me, sight, company)
+        while count < lookers.len() && neighbours.has_room() {
+            let step = &mut steps[lookers[count]];
+            let (me, slot) = (&walkers[step.index], first + step.index);
+            let looker = Looker { slot, me, sight: self.models.sight(me) };
+            if self.is_lead(slot) {
+                neighbours.find_strangers(simd, scene.grid, looker, company, &mut step.seen);
             } else {
-                neighbours.find(simd, scene.grid, slot, me.position, sight)
-            };
+                neighbours.find(simd, scene.grid, looker, &mut step.seen);
+            }
             count += 1;
         }
-        let mut steps = [(Advice::default(), (Vec2::ZERO, 0.0), 0.0, 0.0); AT_ONCE];
-        for ((&index, seen), step) in due[..count].iter().zip(&seen).zip(&mut steps) {
-            let (me, slot) = (&mut walkers[index], first + index);
-            let (seconds, way, own_speed) = (tempo.begin(me), me.way(), me.intent.speed);
+        for &number in &lookers[..count] {
+            let Step { index, seen, advice, way, .. } = &mut steps[number];
+            let (me, slot) = (&mut walkers[*index], first + *index);
             let goal = if me.is_standing() { Vec2::ZERO } else { way.0 };
-            if std::mem::take(&mut me.is_new) && !me.is_standing() {
-                (me.course, me.heading) = (goal, goal);
-            }
-            if is_lead(slot) {
-                me.intent.speed = company[slot].speed;
-            }
             let (packs, company) = (neighbours.packs(simd, seen), seen.company);
-            let mut advice =
-                self.models.advise(Question { simd, me, slot, goal, seen: packs, company, scene });
+            self.models.advise(Question { simd, me, slot, goal, seen: packs, company, scene }, advice);
             if !scene.obstacles.is_empty() {
-                scene.obstacles.amend(me, goal, &mut advice);
+                scene.obstacles.amend(me, goal, advice);
             }
             if seen.shares_spot {
                 let mut own = random::keyed(0, me.row.into(), Purpose::Start, me.spot.at.x.to_bits().into());
                 advice.overlap += random::direction(&mut own) * UNSTICKING;
             }
-            *step = (advice, way, seconds, own_speed);
-        }
-        for (&index, &(advice, way, seconds, own_speed)) in due[..count].iter().zip(&steps) {
-            let me = &mut walkers[index];
-            let is_undisturbed = Legs::new(scene, me, seconds).take(me, advice, way, manners);
-            me.intent.speed = own_speed;
-            tempo.end(me, is_undisturbed);
-            if is_lead(first + index) {
-                let Walker { course, heading, speed, density, stalled, span, grade, .. } = *me;
-                leads[index] = Lead { course, heading, speed, density, stalled, span, grade };
-            }
+            (me.swerve, me.allowed) = (advice.swerve, advice.speed);
+            me.is_at_ease = (advice.overlap == Vec2::ZERO) & (advice.density < AT_EASE) & !me.is_standing();
         }
         count
+    }
+
+    /// Each of these loops waits on a root and a division for each person, so they are kept short.
+    #[inline(always)]
+    fn turn(&self, steps: &mut [Step], walkers: &mut [Walker]) {
+        let Motion { scene, manners, .. } = self.motion;
+        for step in steps.iter_mut() {
+            step.direction = Legs::direction(&walkers[step.index], &step.advice, step.way.0);
+        }
+        for step in steps.iter() {
+            let me = &mut walkers[step.index];
+            if me.is_walking() {
+                Legs::new(scene, me, step.seconds).steer(
+                    me,
+                    step.advice.speed,
+                    step.direction,
+                    step.way,
+                    manners,
+                );
+            }
+        }
+        for step in steps.iter() {
+            let me = &mut walkers[step.index];
+            if me.is_walking() {
+                Legs::new(scene, me, step.seconds).face(me, step.way.0);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn finish(&self, slot: usize, me: &mut Walker, step: &Step, leads: &mut [Lead]) {
+        let Motion { scene, tempo, .. } = self.motion;
+        let is_undisturbed = Legs::new(scene, me, step.seconds).take(me, step.advice, step.way);
+        tempo.end(me, is_undisturbed);
+        if self.is_lead(slot) {
+            me.intent.speed = step.own_speed;
+            let Walker { course, heading, speed, density, stalled, span, grade, .. } = *me;
+            leads[step.index] = Lead { course, heading, speed, density, stalled, span, grade };
+        }
     }
 
     /// Moves the members of clusters as their stand-ins have just moved.
     pub fn follow_all(&self, first: usize, walkers: &mut [Walker], leads: &[Lead]) {
         let Motion { scene, tempo, company, .. } = self.motion;
-        for_each_where(
-            &scene.grid.slots()[first..][..walkers.len()],
-            |slot| slot.is_due(tempo.now),
-            |index| {
-                let Some(lead) = Company::lead_of(company, first + index).filter(|&it| it != first + index)
-                else {
-                    return;
-                };
-                let (me, Lead { course, heading, speed, density, stalled, span, grade }) =
-                    (&mut walkers[index], leads[lead]);
-                if tempo.part == 0 {
-                    (me.previous, me.previous_heading) = (me.position, me.heading);
-                }
-                (me.course, me.heading, me.speed, me.density) = (course, heading, speed, density);
-                (me.stalled, me.span, me.grade) = (stalled, span, grade);
-                Legs::new(scene, me, tempo.seconds(span)).follow(me);
-                tempo.end(me, false);
-            },
-        );
+        let (slots, is_due) =
+            (&scene.grid.slots()[first..][..walkers.len()], |slot: Slot| slot.is_due(tempo.now));
+        for_each_where(slots, is_due, |index| {
+            let Some(lead) = Company::lead_of(company, first + index).filter(|&it| it != first + index)
+            else {
+                return;
+            };
+            let (me, Lead { course, heading, speed, density, stalled, span, grade }) =
+                (&mut walkers[index], leads[lead]);
+            if tempo.part == 0 {
+                (me.previous, me.previous_heading) = (me.position, me.heading);
+            }
+            (me.course, me.heading, me.speed, me.density) = (course, heading, speed, density);
+            (me.stalled, me.span, me.grade, me.is_at_ease) = (stalled, span, grade, false);
+            Legs::new(scene, me, tempo.seconds(span)).follow(me);
+            tempo.end(me, false);
+        });
     }
 }

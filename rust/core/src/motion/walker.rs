@@ -64,6 +64,11 @@ pub(crate) struct Walker {
     pub until_thought: f32,
     /// Seconds for which they have wanted to get on and could not. It falls once they do.
     pub stalled: f32,
+    /// The swerve and the most speed of their last advice.
+    pub swerve: Vec2,
+    pub allowed: f32,
+    /// Whether that advice may serve for more than one tick.
+    pub is_at_ease: bool,
     /// People a square metre ahead.
     pub density: f32,
     /// Half the shoulders' width, in metres.
@@ -114,6 +119,7 @@ impl Walker {
     /// Puts them down at rest.
     pub fn place(&mut self, ground: u32, spot: Spot, position: Vec3) {
         (self.ground, self.spot, self.position, self.previous) = (ground, spot, position, position);
+        self.is_at_ease = false;
         self.intent = Intent { aim: spot.at, ..Intent::default() };
         (self.speed, self.stalled, self.wall_free, self.covered, self.until_thought) =
             (0.0, 0.0, 0.0, 0.0, 0.0);
@@ -141,6 +147,12 @@ impl Walker {
     #[inline]
     pub fn velocity(&self, tick: f32) -> Vec3 {
         (self.position - self.previous) / (f32::from(self.span) * tick).max(f32::MIN_POSITIVE)
+    }
+
+    /// Whether they walk over the ground, and not on a link.
+    #[inline]
+    pub fn is_walking(&self) -> bool {
+        matches!(self.intent.gait, Gait::Walk | Gait::Halt)
     }
 
     #[inline]

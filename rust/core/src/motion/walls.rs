@@ -19,9 +19,6 @@ pub(super) fn deflect(
     mut direction: Vec2,
     margin: f32,
 ) -> Option<Vec2> {
-    if walker.wall_free > 0.0 {
-        return Some(direction);
-    }
     let mut free = WALL_REACH - APPROACH - margin;
     for wall in ground.walls_near(walker.spot) {
         let away = wall.away(walker.spot.at);

@@ -21,12 +21,14 @@ use search::{Kind, Search};
 
 /// Stands for the destination itself where a node is expected.
 const TARGET: u32 = u32::MAX;
-/// Triangles and nodes that searches look at in a tick: this many, and two for each person who is stepped.
+/// Triangles and nodes that searches look at in a tick: this many, and four for each person who is stepped.
 const WORK_PER_TICK: usize = 30_000;
 /// With more destinations waiting than this, single paths are searched in a hurry. As that lasts
 /// for many ticks, each has less work.
 const BACKLOG: usize = 64;
 const WORK_IN_BACKLOG: usize = 12_000;
+/// Over time, one part in so many of the work may go into searching again because of jams.
+const NEWS_SHARE: usize = 8;
 
 /// A handle to somewhere that people are going.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +41,8 @@ struct Destination {
     /// Those of its users who have arrived and stand round it.
     settled: u32,
     field: Field,
+    /// Metres to which a shared field has had to go. The next goes as far.
+    reach: f32,
     planned_at: f64,
     /// Whether a jam had a say in the field.
     met_jam: bool,
@@ -57,6 +61,8 @@ pub(crate) struct Routes {
     search: Search,
     fields: Fields,
     jams: Jams,
+    /// What may still go into news of jams. Every search spends it.
+    spare_work: isize,
     now: f64,
 }
 
@@ -75,6 +81,7 @@ impl Routes {
                 users: 0,
                 settled: 0,
                 field: Field::NONE,
+                reach: 0.0,
                 planned_at: f64::MIN,
                 met_jam: false,
                 asker: None,
@@ -130,8 +137,10 @@ impl Routes {
     }
 
     /// Asks for the field of `id` to reach `from`, from where there is a way to it.
-    pub fn ask(&mut self, id: DestinationId, from: Spot) {
-        if self.searching == Some(id) {
+    /// Someone who knows their way, as `progress` tells, wants only news of jams, which can wait.
+    pub fn ask(&mut self, id: DestinationId, from: Spot, progress: Progress) {
+        let is_only_news = progress.corner().is_some();
+        if self.searching == Some(id) || is_only_news && (self.spare_work <= 0 || !self.queue.is_empty()) {
             return;
         }
         let destination = &mut self.destinations[id.0 as usize];
@@ -147,14 +156,23 @@ impl Routes {
     /// Spends one tick's budget on the fields that were asked for.
     pub fn plan(&mut self, ground: &Ground, steps: usize, now: f64) {
         self.now = now;
-        let mut budget = if self.queue.len() > BACKLOG { WORK_IN_BACKLOG } else { WORK_PER_TICK } + 2 * steps;
+        let mut budget = if self.queue.len() > BACKLOG { WORK_IN_BACKLOG } else { WORK_PER_TICK } + 4 * steps;
+        let whole = budget;
+        self.search_within(ground, &mut budget);
+        let (earned, spent) = ((whole / NEWS_SHARE).cast_signed(), (whole - budget).cast_signed());
+        self.spare_work = (self.spare_work + earned - spent).clamp(-100 * earned, 30 * earned);
+    }
+
+    fn search_within(&mut self, ground: &Ground, budget: &mut usize) {
+        let now = self.now;
         while let Some(id) = self.searching.or_else(|| self.start_search(ground)) {
             self.searching = Some(id);
-            if !self.search.run(Legs { ground, jams: &self.jams, now }, &mut budget) {
+            if !self.search.run(Legs { ground, jams: &self.jams, now }, budget) {
                 return;
             }
             let destination = &mut self.destinations[id.0 as usize];
             destination.field = self.search.store(&mut self.fields);
+            destination.reach = self.search.reach();
             (destination.planned_at, destination.met_jam) = (now, self.search.met_jam);
             self.searching = None;
         }
@@ -167,7 +185,7 @@ impl Routes {
                 let kind = match destination.users {
                     1 if self.queue.len() > BACKLOG => Kind::Hurried,
                     1 => Kind::Single,
-                    _ => Kind::Shared,
+                    _ => Kind::Shared(destination.reach),
                 };
                 self.search.start(
                     Legs { ground, jams: &self.jams, now: self.now },

@@ -27,10 +27,10 @@ const OVERHEAD: usize = 150;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Kind {
-    /// Others go there too, so the field reaches out on every side.
-    #[default]
-    Shared,
+    /// Others go there too, so the field reaches out on every side, by at least so many metres.
+    Shared(f32),
     /// Only the asker's own path is sought.
+    #[default]
     Single,
     /// The same from node to node, with no line traced and no jam heeded. Walking it cuts the corners.
     Hurried,
@@ -118,11 +118,7 @@ impl Search {
             if self.marks[node as usize].settled {
                 continue;
             }
-            let reach = |distance| match self.kind {
-                Kind::Shared => distance * OVERSHOOT + EXTRA_REACH,
-                Kind::Single | Kind::Hurried => distance,
-            };
-            if self.entry.is_some_and(|(_, distance)| f32::from_bits(priority) > reach(distance)) {
+            if self.entry.is_some() && f32::from_bits(priority) > self.reach() {
                 return true;
             }
             self.settle(legs, node);
@@ -131,9 +127,18 @@ impl Search {
         false
     }
 
+    /// Metres from the target to which the search goes, once it has found the asker.
+    pub fn reach(&self) -> f32 {
+        let distance = self.entry.map_or(0.0, |entry| entry.1);
+        match self.kind {
+            Kind::Shared(least) => least.max(distance * OVERSHOOT + EXTRA_REACH),
+            Kind::Single | Kind::Hurried => distance,
+        }
+    }
+
     /// Keeps the result of a finished search.
     pub fn store(&mut self, fields: &mut Fields) -> Field {
-        if self.kind != Kind::Shared {
+        if !matches!(self.kind, Kind::Shared(_)) {
             self.keep_only_the_path();
         }
         let marks = &self.marks;
@@ -237,7 +242,7 @@ impl Search {
             *mark = Mark { tried: mark.tried, ..offered };
             let crow = || ground.nodes.get(node).spot.at.distance(self.asker.at);
             let onward = match self.kind {
-                Kind::Shared => 0.0,
+                Kind::Shared(_) => 0.0,
                 Kind::Single => crow(),
                 Kind::Hurried => GREED * crow(),
             };

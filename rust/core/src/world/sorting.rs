@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::detail::{Clusters, Review, ticks_within};
-use crate::motion::{Company, Lead, Tempo};
+use crate::motion::{Company, LANES, Lead, Tempo};
 use crate::workers::Team;
 
 /// Metres that people at full detail may walk from where the grid has them. Whom that hides is at
@@ -51,8 +51,8 @@ impl Sorting {
     }
 
     fn fit(&mut self, slots: usize) {
-        self.company.resize(slots, Company::NONE);
-        self.spare.resize(slots, Company::NONE);
+        self.company.resize(slots + LANES, Company::NONE);
+        self.spare.resize(slots + LANES, Company::NONE);
         self.leads.resize(slots, Lead::default());
     }
 }
@@ -85,6 +85,6 @@ impl World {
         sorting.clusters.fit(&self.grid, walkers.len());
         let scene = self.networks.scene(&self.grid, &self.obstacles);
         let review = Review { scene, policy: tempo.policy, walkers, ticks: sorting.interval };
-        sorting.has_clusters = sorting.clusters.review(team, review, &mut sorting.company);
+        sorting.has_clusters = sorting.clusters.review(team, review, &mut sorting.company[..walkers.len()]);
     }
 }

@@ -7,6 +7,8 @@ use crate::minds::{Outlook, THOUGHT_INTERVAL, Task, Thought};
 use crate::motion::{Slot, Tempo, for_each_where};
 use crate::workers::Team;
 
+const AT_ONCE: usize = 16;
+
 impl World {
     /// Notes whose turn it is.
     pub(super) fn call_the_roll(&mut self, tempo: Tempo) {
@@ -37,9 +39,14 @@ impl World {
             walkers: &roster.walkers,
         };
         team.each(&mut self.thoughts[..], |_, batch| {
-            for thought in batch {
-                let row = &roster.rows[roster.walkers[thought.slot as usize].row as usize];
-                *thought = outlook.think(thought.slot, &row.who, row.mind);
+            let row = |slot: u32| &roster.rows[roster.walkers[slot as usize].row as usize];
+            // Reading for several people in a row lets their waits for memory overlap.
+            for few in batch.chunks_mut(AT_ONCE) {
+                few.iter_mut().for_each(|thought| thought.mind = row(thought.slot).mind);
+                few.iter().for_each(|thought| outlook.warm(thought, &row(thought.slot).who));
+                few.iter_mut().for_each(|thought| {
+                    *thought = outlook.think(thought.slot, &row(thought.slot).who, thought.mind)
+                });
             }
         });
         let mut thoughts = std::mem::take(&mut self.thoughts);
@@ -58,6 +65,7 @@ impl World {
         let walker = &mut self.roster.walkers[thought.slot as usize];
         if thought.changes_course {
             self.sorting.leave_cluster(thought.slot as usize);
+            walker.is_at_ease = false;
         }
         (walker.intent, walker.until_thought) = (thought.intent, thought.rest);
         let (row, ground) = (walker.row as usize, walker.ground as usize);
@@ -70,7 +78,7 @@ impl World {
                 routes.report_jam(opening, THOUGHT_INTERVAL);
             }
             if thought.asks_the_way {
-                routes.ask(route, walker.spot);
+                routes.ask(route, walker.spot, thought.mind.progress);
             }
         }
         let is_hasty = walker.is_due_to_think() || thought.asks_the_way && !walker.is_on_link();

@@ -35,9 +35,9 @@ impl Steering {
 /// Hands each person to their own model. The default one is first, and costs a predicted branch.
 pub(crate) struct Models(pub Manners);
 
-impl Model for Models {
+impl Models {
     #[inline(always)]
-    fn sight(&self, walker: &Walker) -> Sight {
+    pub fn sight(&self, walker: &Walker) -> Sight {
         match walker.steering {
             Steering::Anticipation => self.0.sight(walker),
             Steering::SocialForces => Forces::POLITE.sight(walker),
@@ -47,23 +47,24 @@ impl Model for Models {
     }
 
     #[inline(always)]
-    fn advise<S: Simd>(&self, question: Question<S>) -> Advice {
+    pub fn advise<S: Simd>(&self, question: Question<S>, advice: &mut Advice) {
         if question.me.steering == Steering::Anticipation {
-            return self.0.advise(question);
+            *advice = self.0.advise(question);
+        } else {
+            advise_otherwise(question, advice);
         }
-        advise_otherwise(question)
     }
 }
 
 /// Kept out of line, so that the default model's loop stays small.
 #[inline(never)]
-fn advise_otherwise<S: Simd>(question: Question<S>) -> Advice {
-    question.simd.vectorize(
+fn advise_otherwise<S: Simd>(question: Question<S>, advice: &mut Advice) {
+    *advice = question.simd.vectorize(
         #[inline(always)]
         || match question.me.steering {
             Steering::Flocking => Flocking.advise(question),
             Steering::Elastic => Elastic.advise(question),
             _ => Forces::POLITE.advise(question),
         },
-    )
+    );
 }
