@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
-use gentio_core::Manners;
+use gentio_core::{Detail, Manners, Steering};
 use gentio_lab::recording::Recording;
 
 /// Experiments on the core. docs/model.md and docs/speed.md explain them.
@@ -38,6 +38,12 @@ enum Task {
     Sweep {
         #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..))]
         seeds: u64,
+        /// The steering model: 0 anticipation, 1 social forces, 2 flocking, 3 elastic
+        #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u8).range(..Steering::ALL.len() as i64))]
+        model: u8,
+        /// With the level of detail on, and nobody seen
+        #[arg(long)]
+        lod: bool,
     },
     /// Run scenes with and without the level of detail, for each steering model, and print how far they part
     Verify {
@@ -60,7 +66,11 @@ fn main() -> Result<()> {
             compare::run(&recordings, manners, 8);
             Ok(())
         }
-        Task::Sweep { seeds } => sweep::run(seeds),
+        Task::Sweep { seeds, model, lod } => sweep::run(
+            seeds,
+            Steering::ALL[usize::from(model)],
+            if lod { Detail::REDUCED } else { Detail::FULL },
+        ),
         Task::Verify { caps } => {
             verify::run(&caps);
             Ok(())

@@ -48,7 +48,12 @@ impl Trial {
     /// The time at which each person was through, in order; infinite for those who are stuck.
     /// `role` may be a tag.
     pub fn times(self, role: &str, manners: Manners, seed: u64) -> Vec<f32> {
-        let (mut run, ways) = self.set_up(role, manners, seed);
+        let (run, ways) = self.set_up(role, manners, seed);
+        Self::finish(run, &ways)
+    }
+
+    /// The same for what [`Self::set_up`] gave.
+    pub fn finish(mut run: Run, ways: &HashMap<i64, Vec3>) -> Vec<f32> {
         run.drain(LIMIT, |id, position| position.dot(ways[&id]) > THROUGH)
     }
 

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::{Grade, Policy};
-use crate::motion::Walker;
+use crate::motion::{Steering, Walker};
 use crate::plan::Rect;
 
 /// Aims that lie within this many lengths of a cluster are one goal: each person rounds a corner
@@ -18,7 +18,7 @@ pub(super) struct Summary {
     low: [Vec4; 2],
     high: [Vec4; 2],
     /// What all must have in common, and whether they do not.
-    kind: (u32, u16, u8, Grade),
+    kind: (u32, (Steering, u16), u8, Grade),
     is_mixed: bool,
     pub count: u32,
     total_speed: f32,
@@ -31,10 +31,11 @@ impl Summary {
         let (at, aim, way) = (walker.position.xz(), walker.intent.aim, walker.way().0);
         let directed = |direction: Vec2| Vec4::new(at.x, at.y, direction.x, direction.y);
         let rest = Vec4::new(aim.x, aim.y, walker.intent.speed, walker.position.y);
+        let flock = if walker.steering == Steering::Flocking { walker.kin } else { 0 };
         Self {
             low: [directed(way.min(walker.heading)), rest],
             high: [directed(way.max(walker.heading)), rest],
-            kind: (walker.ground, walker.kin, walker.due, walker.grade),
+            kind: (walker.ground, (walker.steering, flock), walker.due, walker.grade),
             is_mixed: false,
             count: 1,
             total_speed: walker.intent.speed,
@@ -104,7 +105,7 @@ mod tests {
             ("length", Walker { position: Vec3::X * 4.1, ..one }),
             ("goal", Walker { intent: Intent { aim: Vec2::new(70.0, 0.0), ..intent }, ..one }),
             ("floor", Walker { position: Vec3::Y * 3.0, ..one }),
-            ("model", Walker { kin: 1, ..one }),
+            ("model", Walker { steering: Steering::Elastic, ..one }),
         ] {
             assert!(!pair(other).is_alike(&policy), "{rule}");
         }

@@ -183,8 +183,9 @@ impl<'a> Legs<'a> {
         let mut length = walker.speed * self.seconds;
         let mut step = walker.course * length;
         if advice.overlap != Vec2::ZERO {
-            step += (advice.overlap * (self.seconds * PARTING.recip()).min(1.0))
+            let push = (advice.overlap * (self.seconds * PARTING.recip()).min(1.0))
                 .clamp_length_max(FASTEST_PUSH * self.seconds);
+            step = (step + push).clamp_length_max(length.max(FASTEST_PUSH * self.seconds));
             length = step.length();
         }
         if step == Vec2::ZERO {

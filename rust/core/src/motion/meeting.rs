@@ -14,8 +14,10 @@ const USUAL_RADIUS: f32 = 0.23;
 /// falloff adds up to half the range squared over the plane.
 pub(super) const PER_BULK: f32 = 2.0 / (CROWD_RANGE * CROWD_RANGE * USUAL_RADIUS * USUAL_RADIUS);
 /// The part of a body that does not yield has this radius in metres, plus a share of its own.
-const CORE: f32 = 0.06;
-const CORE_SHARE: f32 = 0.38;
+const CORE: f32 = 0.1;
+const CORE_SHARE: f32 = 0.22;
+/// Seconds before cores would touch from which they push apart.
+const BRACING: f32 = 0.08;
 /// Metres beyond the shoulders within which a passer-by keeps someone from stepping back.
 const PASSING: f32 = 0.45;
 
@@ -94,16 +96,19 @@ impl<S: Simd> Meeting<S> {
         let share = their_heft / (their_heft + my_heft);
         let my_core = (CORE + CORE_SHARE * me.radius).min(me.radius);
         let cores = (them.radius * CORE_SHARE + CORE).min(them.radius) + my_core;
+        let normal = Vectors { x: them.x * inverse, z: them.z * inverse };
+        let closing =
+            normal.dot(Vectors::splat(them.x.simd, me.course * me.speed).plus(heading, -them.speed));
         Self {
             offset,
             distance,
-            normal: Vectors { x: them.x * inverse, z: them.z * inverse },
+            normal,
             heading,
             speed: them.speed,
             walks,
             shoulders: them.radius + me.radius,
             share,
-            pressed: (cores - distance).max(0.0) * share,
+            pressed: (cores - distance + closing.max(0.0) * BRACING).max(0.0) * share,
             bulk: bulk(square, them.radius),
         }
     }
@@ -121,6 +126,7 @@ pub(super) struct Tally<S: Simd> {
     is_standing: bool,
     overlap: Vectors<S>,
     throng: f32x8<S>,
+    nearest: f32x8<S>,
     /// The least room between their shoulders and those of someone who walks.
     passing: f32x8<S>,
 }
@@ -133,6 +139,7 @@ impl<S: Simd> Tally<S> {
             is_standing: me.is_standing(),
             overlap: Vectors::splat(simd, Vec2::ZERO),
             throng: f32x8::splat(simd, 0.0),
+            nearest: f32x8::splat(simd, f32::MAX),
             passing: f32x8::splat(simd, PASSING),
         }
     }
@@ -140,6 +147,7 @@ impl<S: Simd> Tally<S> {
     #[inline(always)]
     pub fn add(&mut self, them: &Meeting<S>) {
         self.overlap = self.overlap.plus(them.normal, -them.pressed);
+        self.nearest = self.nearest.min(them.distance - them.shoulders);
         self.throng += them.bulk * them.normal.dot(self.course).max(0.0);
         if self.is_standing {
             self.passing = them
@@ -155,6 +163,7 @@ impl<S: Simd> Tally<S> {
         Advice {
             density: (self.throng.reduce_sum() + company) * PER_BULK,
             overlap: self.overlap.sum(),
+            room: self.nearest.reduce_min(),
             is_in_the_way: self.is_standing && self.passing.reduce_min() < PASSING,
             ..Advice::default()
         }

@@ -126,6 +126,7 @@ impl Obstacles {
             let (normal, distance) = (offset.normalize_or(me.course), offset.length());
             let (touch, wanted) = (mover.radius + me.radius, mover.radius + me.radius + BERTH);
             advice.overlap -= normal * (touch - distance).max(0.0);
+            advice.room = advice.room.min(distance - wanted);
             let approach = me.course.dot(normal);
             if approach > 0.1 {
                 let allowed = (distance - touch) / TIME_GAP + mover.velocity.dot(normal).max(0.0);
@@ -140,8 +141,11 @@ impl Obstacles {
             // Nothing is gained by going round what stands on the aim, or beyond it.
             let is_moot = mover.velocity.dot(along) > -0.2 && (is_home_taken || me.way().1 < until - wanted);
             if until > 0.0 && miss.abs() < wanted && seconds < HORIZON && !is_moot {
-                let sidestep = (wanted - miss.abs()) / (seconds + SOONEST);
-                advice.swerve += along.perp() * sidestep.copysign(KEEP_RIGHT - miss);
+                // Nobody runs to get in front of what crosses their way: they slow, and pass behind.
+                let side = (KEEP_RIGHT - miss - 0.8 * wanted * along.perp().dot(goal)).signum();
+                let sidestep = along.perp() * side * (wanted + side * miss) / (seconds + SOONEST);
+                advice.swerve += sidestep;
+                advice.speed = advice.speed.min((me.intent.speed + sidestep.dot(me.course)).max(0.0));
                 advice.is_in_the_way = true;
             }
         }

@@ -16,7 +16,7 @@ const CROWDED_STEP: f32 = 0.14;
 const QUEUE_STEP: f32 = 0.07;
 const CROWDED: f32 = 0.9;
 /// The most metres of one step.
-const LONGEST_STRIDE: f32 = 0.6;
+const LONGEST_STRIDE: f32 = 0.9;
 /// Seconds between the looks round of someone at ease. People take twice as long to react.
 const GLANCE: f32 = 0.07;
 /// Seconds for which someone who stands undisturbed is not looked at, and between looks at how

@@ -20,6 +20,8 @@ pub(crate) struct Advice {
     pub density: f32,
     /// Metres that would part them from the bodies that they touch.
     pub overlap: Vec2,
+    /// Metres between their shoulders and the nearest others.
+    pub room: f32,
     /// Whether someone is walking close by.
     pub is_in_the_way: bool,
 }

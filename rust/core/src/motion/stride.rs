@@ -167,7 +167,7 @@ impl Stride<'_> {
                 advice.overlap += random::direction(&mut own) * UNSTICKING;
             }
             (me.swerve, me.allowed) = (advice.swerve, advice.speed);
-            me.is_at_ease = (advice.overlap == Vec2::ZERO) & (advice.density < AT_EASE) & !me.is_standing();
+            me.is_at_ease = (advice.room > 0.0) & (advice.density < AT_EASE) & !me.is_standing();
         }
         count
     }

@@ -1,8 +1,10 @@
 //! The core's behaviour, through its public interface.
 
+mod detail;
 mod generated;
 mod locking;
 mod manners;
+mod models;
 mod places;
 mod recordings;
 mod routes;

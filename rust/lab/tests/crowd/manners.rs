@@ -99,3 +99,20 @@ fn those_who_stand_make_way_and_step_back() {
     assert_within(made_way, 0.15, 2.0);
     assert_within(furthest(&run), 0.0, 0.12);
 }
+
+#[test]
+fn bodies_of_every_size_keep_apart_when_two_crowds_swap_sides() {
+    for seed in 1..=3 {
+        let mut run = Run::new(levels::square(50.0), seed);
+        for (side, role) in [(-1.0, "male"), (1.0, "female")] {
+            for id in run.fill(role, [side * 15.0 - 7.0, -7.0], [side * 15.0 + 7.0, 7.0], 200) {
+                run.send(&[id], run.position(id) - at(side * 30.0, 0.0), 0.5);
+            }
+        }
+        let closest = (0..150).map(|_| {
+            run.advance(0.2);
+            run.closest_pair()
+        });
+        assert_within(closest.fold(1.0, f32::min), 0.22, 0.6);
+    }
+}
