@@ -3,6 +3,7 @@ extends Control
 
 const SCENES: Dictionary[String, String] = {
 	"City": "res://city.tscn",
+	"Large city": "res://metropolis/metropolis.tscn",
 	"Bottleneck": "res://experiments/bottleneck.tscn",
 	"Obstacles": "res://experiments/obstacles.tscn",
 	"Swapping sides": "res://experiments/swap.tscn",

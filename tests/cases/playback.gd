@@ -5,6 +5,11 @@ extends "res://support/case.gd"
 const STRIDE := 16
 
 
+func set_up() -> void:
+	super()
+	add(Camera3D.new(), {position = Vector3.UP * 100, rotation_degrees = Vector3.LEFT * 90})
+
+
 func test_advance_runs_whole_ticks_and_carries_the_rest() -> void:
 	add(Build.plaza())
 	var whole := await started_crowd({population = 20})

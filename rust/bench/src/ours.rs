@@ -61,7 +61,7 @@ fn order(run: &mut Run) -> Figures {
     let targets: Vec<_> = all.iter().rev().take(ids.len()).map(|&id| run.position(id)).collect();
     run.world.send_each(ids, &targets).expect("the targets are in range");
     let (began, mut ticks) = (run.time(), Vec::new());
-    while ticks.len() < 30 || run.world.census().awaited_routes > ids.len() / 100 && ticks.len() < 10 * TICKS
+    while ticks.len() < 90 || run.world.census().awaited_routes > ids.len() / 100 && ticks.len() < 10 * TICKS
     {
         ticks.push(time(run, 1).mean);
     }

@@ -21,7 +21,7 @@ const CLEARANCE: f32 = 0.5;
 const NEARLY_THERE: f32 = 4.0;
 /// Nanoseconds that a review costs for each candidate, and that a member saves at each step, as
 /// `cargo xtask bench` measures them. Only their ratio counts.
-const REVIEW_COST: u32 = 45;
+const REVIEW_COST: u32 = 60;
 const STEP_SAVING: u32 = 90;
 /// Reviews that a band sits out after one that did not pay.
 const REST: u8 = 16;

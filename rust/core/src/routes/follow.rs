@@ -38,6 +38,8 @@ pub(crate) struct Progress {
     berth: f32,
     /// Whether the berth allows for their lane.
     keeps_lane: bool,
+    /// Whether they go by a field that was made in a hurry.
+    is_rough: bool,
 }
 
 impl Progress {
@@ -86,6 +88,9 @@ impl Routes {
     ) -> (Way, bool) {
         let destination = &self.destinations[id.0 as usize];
         let view = View { routes: self, legs: self.legs(ground), id, destination, who };
+        if progress.is_rough && !destination.is_rough {
+            *progress = Progress::default();
+        }
         let mut is_stale = false;
         if let Some(corner) = progress.corner.filter(|_| who.looks_again) {
             let leg = view.leg(corner);
@@ -108,7 +113,8 @@ impl Routes {
         if !matches!(way, Way::Walk(_)) {
             *progress = Progress::default();
         }
-        (way, is_stale || way == Way::Unknown)
+        progress.is_rough = destination.is_rough;
+        (way, is_stale || destination.is_rough || way == Way::Unknown)
     }
 }
 
@@ -179,7 +185,11 @@ impl View<'_> {
         let onward = self.step(corner).map_or(0.0, |step| step.distance);
         let by_legs = BERTH_PER_LEG * onward.min(node.spot.at.distance(self.who.spot.at));
         let spare = (WIDEST_BERTH * node.room - 2.0 * least).clamp(0.0, by_legs);
-        Progress { corner: Some(corner), berth: least + spare * self.leaning(TARGET - 1), keeps_lane: false }
+        Progress {
+            corner: Some(corner),
+            berth: least + spare * self.leaning(TARGET - 1),
+            ..Progress::default()
+        }
     }
 
     /// Sets the berth, so that they pass the corner as far across the way as they are now.

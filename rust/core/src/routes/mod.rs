@@ -23,10 +23,13 @@ use search::{Kind, Search};
 const TARGET: u32 = u32::MAX;
 /// Triangles and nodes that searches look at in a tick: this many, and four for each person who is stepped.
 const WORK_PER_TICK: usize = 30_000;
-/// With more destinations waiting than this, single paths are searched in a hurry. As that lasts
-/// for many ticks, each has less work.
+/// With more destinations waiting than this, single paths are searched in a hurry.
 const BACKLOG: usize = 64;
-const WORK_IN_BACKLOG: usize = 12_000;
+/// So many new destinations at once are a flood. Until searches have had time to spare for
+/// `FLOOD_LASTS` seconds a tick does less, as there will be many such ticks.
+const FLOOD: usize = 3000;
+const FLOOD_LASTS: f64 = 1.0;
+const WORK_IN_FLOOD: usize = 6_000;
 /// Over time, one part in so many of the work may go into searching again because of jams.
 const NEWS_SHARE: usize = 8;
 
@@ -46,6 +49,8 @@ struct Destination {
     planned_at: f64,
     /// Whether a jam had a say in the field.
     met_jam: bool,
+    /// Whether the field was made in a hurry. It is made again when there is time.
+    is_rough: bool,
     /// Where the furthest of those who wait for a field stands.
     asker: Option<Spot>,
 }
@@ -63,6 +68,9 @@ pub(crate) struct Routes {
     jams: Jams,
     /// What may still go into news of jams. Every search spends it.
     spare_work: isize,
+    /// Destinations that are new since the last tick.
+    fresh: usize,
+    flooded_until: f64,
     now: f64,
 }
 
@@ -76,6 +84,7 @@ impl Routes {
     /// A handle for going to `spot`, to be given back to [`Self::release`].
     pub fn acquire(&mut self, spot: Spot) -> DestinationId {
         let id = *self.by_spot.entry(key(spot)).or_insert_with(|| {
+            self.fresh += 1;
             let fresh = Destination {
                 spot,
                 users: 0,
@@ -84,6 +93,7 @@ impl Routes {
                 reach: 0.0,
                 planned_at: f64::MIN,
                 met_jam: false,
+                is_rough: false,
                 asker: None,
             };
             let Some(id) = self.free.pop() else {
@@ -137,10 +147,13 @@ impl Routes {
     }
 
     /// Asks for the field of `id` to reach `from`, from where there is a way to it.
-    /// Someone who knows their way, as `progress` tells, wants only news of jams, which can wait.
+    /// Someone who knows their way, as `progress` tells, wants only a better one, which can wait.
     pub fn ask(&mut self, id: DestinationId, from: Spot, progress: Progress) {
-        let is_only_news = progress.corner().is_some();
-        if self.searching == Some(id) || is_only_news && (self.spare_work <= 0 || !self.queue.is_empty()) {
+        let has_time = match self.destinations[id.0 as usize].is_rough {
+            true => self.queue.len() < BACKLOG / 4,
+            false => self.spare_work > 0 && self.queue.is_empty(),
+        };
+        if self.searching == Some(id) || progress.corner().is_some() && !has_time {
             return;
         }
         let destination = &mut self.destinations[id.0 as usize];
@@ -156,7 +169,14 @@ impl Routes {
     /// Spends one tick's budget on the fields that were asked for.
     pub fn plan(&mut self, ground: &Ground, steps: usize, now: f64) {
         self.now = now;
-        let mut budget = if self.queue.len() > BACKLOG { WORK_IN_BACKLOG } else { WORK_PER_TICK } + 4 * steps;
+        if std::mem::take(&mut self.fresh) > FLOOD {
+            self.flooded_until = now + FLOOD_LASTS;
+        }
+        let is_flooded = now < self.flooded_until;
+        if is_flooded && self.spare_work < 0 {
+            self.flooded_until = now + FLOOD_LASTS;
+        }
+        let mut budget = if is_flooded { WORK_IN_FLOOD + 2 * steps } else { WORK_PER_TICK + 4 * steps };
         let whole = budget;
         self.search_within(ground, &mut budget);
         let (earned, spent) = ((whole / NEWS_SHARE).cast_signed(), (whole - budget).cast_signed());
@@ -172,7 +192,7 @@ impl Routes {
             }
             let destination = &mut self.destinations[id.0 as usize];
             destination.field = self.search.store(&mut self.fields);
-            destination.reach = self.search.reach();
+            (destination.reach, destination.is_rough) = (self.search.reach(), self.search.is_hurried());
             (destination.planned_at, destination.met_jam) = (now, self.search.met_jam);
             self.searching = None;
         }

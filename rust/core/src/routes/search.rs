@@ -136,6 +136,10 @@ impl Search {
         }
     }
 
+    pub fn is_hurried(&self) -> bool {
+        self.kind == Kind::Hurried
+    }
+
     /// Keeps the result of a finished search.
     pub fn store(&mut self, fields: &mut Fields) -> Field {
         if !matches!(self.kind, Kind::Shared(_)) {

@@ -4,17 +4,19 @@ use glam::Vec3Swizzles;
 
 use super::World;
 
-/// Orders taken up in one tick: this many, and one for every so many people who are stepped. More
-/// than that are spread over the next ticks.
-const ORDERS_PER_TICK: usize = 512;
-const STEPS_PER_ORDER: usize = 16;
+/// Up to so many orders are taken up at once. More are spread over the next ticks: each takes
+/// `ORDERS_PER_TICK`, and one for every so many people who are stepped.
+const AT_ONCE: usize = 2000;
+const ORDERS_PER_TICK: usize = 128;
+const STEPS_PER_ORDER: usize = 24;
 
 impl World {
     pub(super) fn wake(&mut self, tick: f32) {
         let (roster, now) = (&mut self.roster, self.ticks);
         self.grid.resize(roster.walkers.len());
         self.sorting.resize(roster.walkers.len());
-        let (most, mut orders) = (ORDERS_PER_TICK + self.profile.steps / STEPS_PER_ORDER, 0);
+        let usual = if roster.touched.len() > AT_ONCE { ORDERS_PER_TICK } else { AT_ONCE };
+        let (most, mut orders) = (usual + self.profile.steps / STEPS_PER_ORDER, 0);
         for slot in roster.touched.drain(..).map(|slot| slot as usize) {
             let walker = &mut roster.walkers[slot];
             walker.is_touched = false;
