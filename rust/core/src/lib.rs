@@ -20,6 +20,7 @@ mod world;
 
 pub use detail::{COARSEST, Clustering, Detail, Eye, Grade};
 pub use ground::{GroundError, Level, Link, Patch, tiles};
+pub use minds::{Demeanour, Mood, Stance};
 pub use motion::{Manners, Obstacle, Steering};
 pub use people::{Body, Role, Sex, SpeedModel, Traits, unknown_role};
 pub use places::{Diagram, Place, Shape};

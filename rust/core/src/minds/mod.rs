@@ -2,6 +2,7 @@
 //! after the last tick, and answers with an intent for the body and perhaps a new task. Whatever
 //! the task needs from others, such as room in a place, is settled afterwards.
 
+mod demeanour;
 mod errand;
 mod interest;
 mod shun;
@@ -20,6 +21,7 @@ use crate::places::Sites;
 use crate::random::{self, Purpose, Random};
 use crate::routes::{DestinationId, Opening, Progress, Routes};
 use crate::world::Id;
+pub use demeanour::{Demeanour, Mood, Stance};
 pub(crate) use task::{Errand, Stage, Task};
 
 /// Seconds between the turns of a mind, on average.

@@ -4,7 +4,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Id, World};
 use crate::detail::Grade;
+use crate::minds::Demeanour;
 use crate::motion::Walker;
+use crate::people::{Body, Role, Sex};
 use crate::plan::Rect;
 
 /// Metres by which the grid may have someone away from where they are drawn.
@@ -23,14 +25,19 @@ pub struct Pose {
     pub speed: f32,
     /// Width, height and depth.
     pub size: Vec3,
+    pub age: f32,
+    pub sex: Sex,
     pub color: [f32; 4],
     /// Whether a camera sees any of them.
     pub is_in_view: bool,
     /// What a metre covers there, on the screen that shows it largest.
     pub pixels: f32,
+    /// Metres to the nearest camera.
+    pub distance: f32,
     pub grade: Grade,
     /// The id of their cluster's stand-in.
     pub cluster: Option<Id>,
+    slot: u32,
 }
 
 impl World {
@@ -68,13 +75,32 @@ impl World {
             .for_each(|&slot| offer(slot as usize, &self.roster.walkers[slot as usize]));
     }
 
+    /// What a humanoid needs beyond a pose, which has to be of the crowd as it is now. It is slower to read.
+    #[inline]
+    pub fn portrait(&self, pose: &Pose) -> (Body, Demeanour) {
+        let walker = &self.roster.walkers[pose.slot as usize];
+        let record = &self.roster.rows[walker.row as usize];
+        (record.who.body, Demeanour::of(&record.mind.task, walker.stalled))
+    }
+
+    /// The roles by the rows that poses name, with those that have left the table.
+    pub fn role_rows(&self) -> &[Role] {
+        self.roles.rows()
+    }
+
+    /// Seconds since the start, `blend` of the way through the last tick.
+    pub fn time_at(&self, blend: f32) -> f64 {
+        self.now - f64::from((1.0 - blend) * self.last_tick)
+    }
+
     /// Also whether they are within `reach` metres of a view.
     #[inline]
     fn pose(&self, slot: usize, walker: &Walker, blend: f32, reach: f32) -> (Pose, bool) {
         let (look, (feet, heading)) = (self.roster.looks[walker.row as usize], walker.at(self.ticks, blend));
         let (middle, radius) = (feet + Vec3::Y * (look.size.y / 2.0), look.size.length() / 2.0);
-        let (mut outside, mut pixels) = (f32::INFINITY, 0.0_f32);
-        for eye in &self.eyes {
+        let (mut outside, mut nearest, mut pixels) = (f32::INFINITY, f32::INFINITY, 0.0_f32);
+        for eye in self.eyes.iter().filter(|eye| eye.is_camera()) {
+            nearest = nearest.min(eye.position.distance_squared(middle));
             let beyond = eye.outside(middle) - radius;
             outside = outside.min(beyond);
             pixels = pixels.max(if beyond < reach { eye.pixels(middle) } else { 0.0 });
@@ -87,9 +113,13 @@ impl World {
             heading,
             speed: walker.velocity(self.last_tick).xz().length(),
             size: look.size,
+            age: look.age,
+            sex: look.sex,
             color: self.roles.row(look.role).color,
             is_in_view: outside < 0.0,
             pixels,
+            distance: nearest.sqrt(),
+            slot: slot as u32,
             grade: walker.grade,
             cluster: lead.map(|lead| self.roster.looks[lead.row as usize].id),
         };

@@ -9,6 +9,7 @@ use glam::{Vec2, Vec3};
 use super::Id;
 use crate::minds::{Identity, Mind};
 use crate::motion::Walker;
+use crate::people::Sex;
 
 pub(super) struct Row {
     pub who: Identity,
@@ -23,6 +24,8 @@ pub(super) struct Look {
     pub id: Id,
     pub size: Vec3,
     pub role: u32,
+    pub age: f32,
+    pub sex: Sex,
 }
 
 #[derive(Default)]
@@ -68,7 +71,7 @@ impl Roster {
         self.slots.push(AtomicU32::new(self.walkers.len() as u32));
         self.walkers.push(Walker::new(row, &body, position, heading));
         let size = Vec3::new(body.width(), body.height, body.depth());
-        self.looks.push(Look { id, size, role });
+        self.looks.push(Look { id, size, role, age: body.age, sex: body.sex });
         self.largest = self.largest.max(size.length());
         self.rows.push(record);
         self.row_of.insert(id, row);

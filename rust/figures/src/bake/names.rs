@@ -1,0 +1,179 @@
+//! Finds a model's clips by their names, and fills the states that it has none for.
+
+use crate::{Clip, MOST_CLIPS, State};
+
+/// By state, the words that name its animation, the likeliest first.
+const WORDS: [&[&str]; State::ALL.len()] = [
+    &["idle", "stand", "standing", "breathing", "survey"],
+    &["walk", "walking", "walkcycle", "stroll", "trot", "march", "move"],
+    &["run", "running", "runcycle", "jog", "jogging", "sprint", "gallop"],
+    &["turn", "turning", "shuffle"],
+    &["talk", "talking", "speak", "speaking", "chat"],
+    &["sit", "sitting", "seated"],
+    &["wave", "waving", "greet", "greeting", "hello"],
+    &["cheer", "cheering", "victory", "celebrate", "clap", "clapping", "dance", "dancing"],
+];
+/// Words that say nothing against a name.
+const NEUTRAL: &[&str] =
+    &["loop", "cycle", "fwd", "forward", "idle", "a", "chair", "armature", "rig", "anim"];
+/// Words of an animation that is no loop, or goes another way.
+const UNSUITED: &[&str] = &[
+    "back",
+    "backward",
+    "backwards",
+    "left",
+    "right",
+    "strafe",
+    "enter",
+    "exit",
+    "start",
+    "stop",
+    "end",
+    "up",
+    "down",
+    "to",
+    "pose",
+    "jump",
+    "death",
+    "attack",
+];
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Miscast {
+    #[error("it has no animation. Import it with an AnimationPlayer that has one for walking")]
+    NoAnimation,
+    #[error("clips names \"{asked}\" for {clip}, and it has no such animation. Use one of these: {known}")]
+    Unknown { clip: String, asked: String, known: String },
+    #[error(
+        "none of its animations is named like a walk. Name one in clips, as in {{walk = \"{first}\"}}. It has: {known}"
+    )]
+    NoWalk { first: String, known: String },
+    #[error("clips has more than {} names of your own. Leave some out", MOST_CLIPS - State::ALL.len())]
+    TooMany,
+}
+
+/// `Rig|WalkCycle_02` is `rig`, `walk`, `cycle`.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (before, letter) in std::iter::once(' ').chain(name.chars()).zip(name.chars()) {
+        spaced.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
+        spaced.push(if letter.is_alphabetic() { letter } else { ' ' });
+    }
+    spaced.to_lowercase().split_whitespace().map(String::from).collect()
+}
+
+/// 1 for the name of something on the left, such as `foot.L`; -1 on the right; else 0.
+pub fn side_of(name: &str) -> f32 {
+    let words = words(name);
+    let has = |ways: [&str; 2]| f32::from(words.iter().any(|word| ways.contains(&word.as_str())));
+    has(["l", "left"]) - has(["r", "right"])
+}
+
+/// Whether what hangs on a joint is held or trails, by the joint's name. None if the name does not tell.
+pub fn is_held(name: &str) -> Option<bool> {
+    const HELD: &[&str] = &["hand", "handslot", "weapon", "prop", "tail", "cape"];
+    const OF_THE_BODY: &[&str] = &["head", "neck", "foot", "toe", "toes", "leg", "shin", "thigh", "paw"];
+    let words = words(name);
+    let has = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
+    (has(HELD) || has(OF_THE_BODY)).then(|| has(HELD))
+}
+
+/// Pairs the name of each clip with its place in `animations`. `asked` pairs clips with the names of
+/// animations, and an empty name leaves a state to borrow; the states that it leaves out are guessed.
+pub fn cast(animations: &[String], asked: &[(String, String)]) -> Result<Vec<(String, usize)>, Miscast> {
+    let (first, known) = (animations.first().ok_or(Miscast::NoAnimation)?.clone(), animations.join(", "));
+    let asked: Vec<_> = asked.iter().map(|(clip, name)| (clip.trim().to_lowercase(), name)).collect();
+    if asked.iter().filter(|(clip, _)| State::named(clip).is_none()).count() > MOST_CLIPS - State::ALL.len() {
+        return Err(Miscast::TooMany);
+    }
+    let mut clips: Vec<(String, usize)> = Vec::new();
+    for (clip, name) in asked.iter().filter(|(_, name)| !name.is_empty()) {
+        let unknown =
+            || Miscast::Unknown { clip: clip.clone(), asked: name.to_string(), known: known.clone() };
+        clips.retain(|(earlier, _)| earlier != clip);
+        clips.push((clip.clone(), find(animations, name).ok_or_else(unknown)?));
+    }
+    for state in State::ALL.into_iter().filter(|state| asked.iter().all(|(clip, _)| clip != state.name())) {
+        clips.extend(guess(animations, state).map(|found| (state.name().into(), found)));
+    }
+    let moves = clips.iter().any(|(clip, _)| matches!(State::named(clip), Some(State::Walk | State::Run)));
+    if moves { Ok(clips) } else { Err(Miscast::NoWalk { first, known }) }
+}
+
+/// Letter case and the library do not matter, nor the `_Loop` that Godot's importer takes off.
+fn find(animations: &[String], name: &str) -> Option<usize> {
+    let plain = |name: &str| {
+        let name = name.rsplit('/').next().unwrap_or_default().to_lowercase();
+        name.strip_suffix("loop").unwrap_or(&name).trim_end_matches(['_', '-']).to_owned()
+    };
+    let exact = animations.iter().position(|animation| animation == name);
+    exact.or_else(|| animations.iter().position(|animation| plain(animation) == plain(name)))
+}
+
+fn guess(animations: &[String], state: State) -> Option<usize> {
+    let demerits = |name: &String| {
+        let words = words(name);
+        let rank = WORDS[state as usize].iter().position(|key| words.iter().any(|word| word == key))?;
+        let others = words
+            .iter()
+            .filter(|word| !NEUTRAL.contains(&word.as_str()) && *word != WORDS[state as usize][rank]);
+        let is_unsuited = words.iter().any(|word| UNSUITED.contains(&word.as_str()));
+        (!is_unsuited).then_some((others.count(), rank))
+    };
+    let ranked = animations.iter().enumerate().filter_map(|(at, name)| Some((demerits(name)?, at)));
+    ranked.min().map(|(_, at)| at)
+}
+
+/// The clip of each state: its own, or else the nearest state's. With nothing to stand in, it stands in the
+/// mean of its gait, which is added to `clips`.
+pub fn borrow(clips: &mut Vec<Clip>) -> [usize; State::ALL.len()] {
+    use State::*;
+    let own = |clips: &[Clip], state: State| clips.iter().position(|clip| clip.name == state.name());
+    if own(clips, Idle).is_none() {
+        let gait = &clips[own(clips, Walk).or(own(clips, Run)).unwrap_or_default()];
+        let mut mean = gait.frames[0].clone();
+        for (count, frame) in (2..).zip(&gait.frames[1..]) {
+            mean.iter_mut().zip(frame).for_each(|(mean, bone)| *mean = mean.blend(bone, 1.0 / count as f32));
+        }
+        clips.push(Clip::sample(Idle.name(), 1.0, 1, |_| mean.clone()));
+    }
+    State::ALL.map(|state| {
+        let nearest: &[State] = match state {
+            Walk | Run | Turn => &[Walk, Run],
+            Wave | Cheer => &[Wave, Cheer, Talk],
+            Idle | Talk | Sit => &[],
+        };
+        [state].iter().chain(nearest).chain(&[Idle]).find_map(|&state| own(clips, state)).unwrap_or_default()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn guessed(names: &str, asked: &[(&str, &str)]) -> Result<String, Miscast> {
+        let names: Vec<_> = names.split(' ').map(String::from).collect();
+        let asked: Vec<_> = asked.iter().map(|&(clip, name)| (clip.into(), name.into())).collect();
+        Ok(cast(&names, &asked)?.iter().map(|(clip, at)| format!("{clip}={} ", names[*at])).collect())
+    }
+
+    #[test]
+    fn the_plainest_name_of_each_state_wins() {
+        let names = "Crouch_Idle_Loop Idle_Talking_Loop Idle_Loop Jog_Fwd_Loop Sitting_Enter Sitting_Idle_Loop \
+                     Walking_Backwards Walk_Formal_Loop Rig|WalkCycle Trunk";
+        let wanted = "idle=Idle_Loop walk=Rig|WalkCycle run=Jog_Fwd_Loop talk=Idle_Talking_Loop sit=Sitting_Idle_Loop ";
+        assert_eq!(guessed(names, &[]).as_deref(), Ok(wanted));
+    }
+
+    #[test]
+    fn names_that_are_asked_for_are_found_in_any_case_and_without_their_loop() {
+        let found = guessed("Amble Run lib/Spin", &[("Walk", "amble_loop"), ("run", ""), ("dance", "Spin")]);
+        assert_eq!(found.as_deref(), Ok("walk=Amble dance=lib/Spin "));
+    }
+
+    #[test]
+    fn a_missing_walk_and_a_wrong_name_list_the_animations() {
+        assert!(guessed("Idle Take1", &[]).unwrap_err().to_string().ends_with("It has: Idle, Take1"));
+        assert!(matches!(guessed("Walk", &[("idle", "Rest")]), Err(Miscast::Unknown { .. })));
+    }
+}

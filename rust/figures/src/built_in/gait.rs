@@ -1,0 +1,126 @@
+//! Walking and running. The feet are placed first, fixed to the passing ground, and the body follows.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::Vec3;
+
+use super::frame::Frame;
+use super::gestures::STEPS;
+use super::limb::swing;
+use super::rig::{Arm, Foot, Posture};
+use super::sculptor::ease;
+
+pub struct Gait<'a> {
+    frame: &'a Frame,
+    /// Heights in one loop.
+    pub stride: f32,
+    /// The part of the loop for which a foot is down, and the part of that way which lies before the hips.
+    duty: f32,
+    lead: f32,
+    /// Radians by which the foot is tilted as it lands and leaves.
+    strike: f32,
+    push: f32,
+    lift: f32,
+    is_run: bool,
+    /// How far the hips sink, through the loop.
+    dips: [f32; STEPS],
+}
+
+impl<'a> Gait<'a> {
+    pub fn walk(frame: &'a Frame) -> Self {
+        // The old shuffle: their feet stay low and flat.
+        let spring = 1.0 - 1.2 * frame.stoop;
+        let (strike, push, lift) = (-0.3 * spring, 0.9 * spring, 0.008 + 0.012 * spring);
+        Self {
+            frame,
+            stride: frame.stride,
+            duty: 0.58,
+            lead: 0.38,
+            strike,
+            push,
+            lift,
+            is_run: false,
+            dips: [0.0; STEPS],
+        }
+        .within_reach()
+    }
+
+    pub fn run(frame: &'a Frame) -> Self {
+        let (stride, lift) = (1.7 * frame.stride, 0.13 - 0.2 * frame.stoop);
+        let duty = 0.33;
+        let dips =
+            std::array::from_fn(|at| 0.017 + 0.014 * (TAU * (2.0 * at as f32 / STEPS as f32 - duty)).cos());
+        Self { frame, stride, duty, lead: 0.3, strike: -0.1, push: 1.0, lift, is_run: true, dips }
+    }
+
+    /// Lets the hips sink as far as the legs need to reach the feet, and rounds off the corners of that path.
+    fn within_reach(mut self) -> Self {
+        const ROUNDING: usize = 3;
+        const STRAIGHTEST: f32 = 0.997;
+        let [hip, _, ankle] = self.frame.leg();
+        let needed: [_; STEPS] = std::array::from_fn(|sample| {
+            let Posture { shift, feet, .. } = self.posture(sample as f32 / STEPS as f32);
+            let short = |foot: Foot| {
+                let off = foot.ankle - hip - shift;
+                -off.y - ((STRAIGHTEST * (hip.y - ankle.y)).powi(2) - off.z * off.z).sqrt()
+            };
+            feet.map(short).into_iter().fold(0.0, f32::max)
+        });
+        let near = |all: [f32; STEPS], at: usize| {
+            (0..=2 * ROUNDING).map(move |off| all[(at + STEPS + off - ROUNDING) % STEPS])
+        };
+        let widened = std::array::from_fn(|at| near(needed, at).fold(0.0, f32::max));
+        self.dips = std::array::from_fn(|at| near(widened, at).sum::<f32>() / (2 * ROUNDING + 1) as f32);
+        self
+    }
+
+    /// The left foot, which lands at phase 0.
+    fn foot(&self, phase: f32) -> Foot {
+        let travel = self.stride * self.duty;
+        let down = |part: f32| {
+            let rest = self.frame.leg()[2];
+            let ankle = Vec3::new(0.85 * rest.x, rest.y, travel * (self.lead - part));
+            let heel_off = ((part - 0.5) / 0.5).max(0.0).powi(2);
+            (ankle, self.strike * ease(0.2, -0.05, part) + self.push * heel_off)
+        };
+        if phase <= self.duty {
+            let (ankle, pitch) = down(phase / self.duty);
+            return Foot::planted(ankle, pitch);
+        }
+        let (from, to, part) = (down(1.0), down(0.0), (phase - self.duty) / (1.0 - self.duty));
+        let ground = (self.stride - travel) * if self.is_run { 0.6 } else { 1.0 };
+        let kick = if self.is_run { 1.5 - 1.2 * part } else { 1.0 };
+        // The way is that of a flat foot, so however it is tilted, its lowest point clears the ground.
+        let pitch = from.1 + (to.1 - from.1) * ease(0.1, 0.9, part);
+        let foot = Foot::planted(swing(from.0, to.0, ground, 0.0, part), pitch);
+        Foot { ankle: foot.ankle + Vec3::Y * self.lift * kick * (PI * part).sin().max(0.0).powf(0.7), ..foot }
+    }
+
+    pub fn posture(&self, phase: f32) -> Posture {
+        let Frame { swing, sway, stoop, .. } = *self.frame;
+        let mut posture = Posture::standing(self.frame);
+        let (over, ahead) = (TAU * phase).sin_cos();
+        let lean = if self.is_run { 0.2 - 0.3 * stoop } else { 0.03 };
+        posture.feet = [phase, phase + 0.5].map(|phase| self.foot(phase.fract()));
+        posture.shift += Vec3::new(
+            (0.007 + 0.015 * stoop) * over,
+            -self.dips[(phase * STEPS as f32).round() as usize % STEPS],
+            0.1 * lean,
+        );
+        posture.hips += Vec3::new(0.5 * lean, -0.09 * ahead, 0.028 * sway * over);
+        posture.chest +=
+            Vec3::new(0.5 * lean, 0.09 * (1.0 + swing) * ahead, -(0.036 * sway + 0.08 * stoop) * over);
+        posture.head += Vec3::new(-0.7 * lean, -0.08 * swing * ahead, 0.008 * sway * over);
+        posture.arms = [-1.0, 1.0].map(|side| {
+            let (upper, lower) = (side * ahead, side * (TAU * (phase - 0.07)).cos());
+            match self.is_run {
+                true => Arm::hanging(0.6 * swing.sqrt() * upper - 0.15, 1.5 + 0.22 * lower),
+                false => Arm::hanging(
+                    0.6 * stoop - 0.04 + 0.3 * swing * upper,
+                    0.34 + 0.7 * stoop + 0.18 * swing * lower,
+                ),
+            }
+        });
+        posture
+    }
+}

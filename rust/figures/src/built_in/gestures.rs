@@ -1,0 +1,127 @@
+//! A person's clips. Each takes a phase from 0 to 1, and ends as it began.
+
+use std::f32::consts::TAU;
+
+use glam::Vec3;
+
+use super::frame::Frame;
+use super::gait::Gait;
+use super::rig::{Arm, Foot, Posture};
+use super::sculptor::ease;
+use crate::{Clip, State};
+
+/// Steps in a clip.
+pub const STEPS: usize = 64;
+
+/// In the order of the states.
+pub fn clips(frame: &Frame) -> Vec<Clip> {
+    let clip = |state: State, seconds: f32, posture: &dyn Fn(f32) -> Posture| {
+        Clip::sample(state.name(), seconds, STEPS, |phase| posture(phase).bones(frame))
+    };
+    let moving = |state, seconds, gait: Gait| Clip {
+        stride: gait.stride,
+        ..clip(state, seconds, &|at| gait.posture(at))
+    };
+    vec![
+        clip(State::Idle, 9.0, &|phase| idle(frame, phase)),
+        moving(State::Walk, 1.05, Gait::walk(frame)),
+        moving(State::Run, 0.7, Gait::run(frame)),
+        clip(State::Turn, 0.85, &|phase| turn(frame, phase)),
+        clip(State::Talk, 5.0, &|phase| talk(frame, phase)),
+        clip(State::Sit, 9.0, &|phase| sit(frame, phase)),
+        clip(State::Wave, 0.8, &|phase| wave(frame, phase)),
+        clip(State::Cheer, 0.75, &|phase| cheer(frame, phase)),
+    ]
+}
+
+/// Swings from -1 to 1, `times` in a loop.
+pub fn beat(phase: f32, times: f32, lag: f32) -> f32 {
+    (TAU * (phase * times - lag)).sin()
+}
+
+/// Breathes, shifts from one leg to the other and looks about.
+fn idle(frame: &Frame, phase: f32) -> Posture {
+    let mut posture = Posture::standing(frame);
+    let (weight, breath) = ((1.6 * beat(phase, 1.0, 0.0)).tanh(), beat(phase, 3.0, 0.0));
+    let glance = (2.5 * beat(phase, 1.0, 0.3).powi(3)).tanh();
+    posture.shift += Vec3::new(0.013 * weight, -0.002 * weight * weight, 0.0);
+    posture.hips.z += 0.035 * weight;
+    posture.chest += Vec3::new(0.012 * breath, 0.07 * glance, -0.05 * weight);
+    posture.head += Vec3::new(0.03 * beat(phase, 2.0, 0.1) - 0.012 * breath, 0.32 * glance, 0.02 * weight);
+    posture.arms.iter_mut().for_each(|arm| arm.lower.z += 0.03 * breath);
+    posture
+}
+
+fn turn(frame: &Frame, phase: f32) -> Posture {
+    let mut posture = Posture::standing(frame);
+    let over = beat(phase, 1.0, 0.0);
+    posture.shift += Vec3::new(0.012 * over, -0.003, 0.0);
+    posture.chest.z -= 0.015 * over;
+    for (side, step) in [-over, over].into_iter().enumerate() {
+        let (foot, raised) = (&mut posture.feet[side], ease(0.0, 1.0, step));
+        *foot = Foot { splay: foot.splay, ..Foot::planted(foot.ankle, 0.25 * raised) };
+        foot.ankle.y += 0.016 * raised;
+        posture.arms[side].lower.z -= 0.06 * step;
+    }
+    posture
+}
+
+fn talk(frame: &Frame, phase: f32) -> Posture {
+    let mut posture = Posture::standing(frame);
+    posture.shift.x += 0.008 * beat(phase, 1.0, 0.0);
+    posture.chest += Vec3::new(0.02 * beat(phase, 3.0, 0.0), 0.08 * beat(phase, 1.0, 0.2), 0.0);
+    posture.head +=
+        Vec3::new(0.06 * beat(phase, 5.0, 0.1), 0.12 * beat(phase, 2.0, 0.0), 0.06 * beat(phase, 1.0, 0.4));
+    posture.arms = [(0.0, 3.0), (0.45, 5.0)].map(|(lag, times)| {
+        let raised = ease(-0.9, 0.1, beat(phase, 1.0, lag));
+        let mut arm = Arm::hanging(
+            0.12 * raised + 0.7 * frame.stoop,
+            0.4 + raised * (1.05 + 0.22 * beat(phase, times, lag)),
+        );
+        arm.lower.x += raised * (0.4 + 0.3 * beat(phase, 2.0, lag));
+        Arm { twist: 0.25 - 1.2 * raised, ..arm }
+    });
+    posture
+}
+
+/// The seat is over the origin, a quarter of their height up.
+fn sit(frame: &Frame, phase: f32) -> Posture {
+    const HIP_HEIGHT: f32 = 0.3;
+    let mut posture = idle(frame, phase);
+    let [hip, knee, ankle] = frame.leg();
+    posture.shift = Vec3::Y * (HIP_HEIGHT - hip.y);
+    posture.hips = Vec3::X * -0.12;
+    posture.chest = Vec3::new(posture.chest.x + 0.16, posture.chest.y, 0.0);
+    for (foot, ahead) in posture.feet.iter_mut().zip([0.02, -0.015]) {
+        foot.ankle = ankle + Vec3::new(0.004, 0.0, hip.y - knee.y + ahead);
+    }
+    let stoop = frame.stoop;
+    posture.arms = [Arm::pointing([0.08, -1.0, 0.15 + stoop], [-0.32, stoop - 0.62, 1.0], 1.4); 2];
+    posture
+}
+
+fn wave(frame: &Frame, phase: f32) -> Posture {
+    let mut posture = Posture::standing(frame);
+    let sweep = beat(phase, 1.0, 0.25);
+    posture.shift.x += 0.006;
+    posture.chest.z -= 0.06 + 0.012 * sweep;
+    posture.head += Vec3::new(-0.05, 0.0, 0.1);
+    posture.arms[1] = Arm::pointing([1.0, 0.18 - 0.08 * sweep, 0.35], [0.25 + 0.42 * sweep, 1.0, 0.2], -1.3);
+    posture
+}
+
+/// Throws both arms up and hops, the less the older.
+fn cheer(frame: &Frame, phase: f32) -> Posture {
+    let mut posture = Posture::standing(frame);
+    let (up, spring) = (beat(phase, 1.0, 0.25), (1.0 - 2.5 * frame.stoop).max(0.0));
+    let (rise, hop) = (ease(-0.1, 0.7, up), 0.03 * spring * ease(0.4, 1.0, up));
+    posture.shift.y += 0.025 * rise + hop - 0.035 * ease(0.2, -1.0, up);
+    posture.chest.x -= 0.05 + 0.06 * up + 0.3 * frame.stoop;
+    posture.head.x += 0.3 * frame.stoop - 0.14;
+    for foot in &mut posture.feet {
+        *foot = Foot { splay: foot.splay, ..Foot::planted(foot.ankle, 0.5 * rise) };
+        foot.ankle.y += hop;
+    }
+    posture.arms = [Arm::pointing([0.85, 0.6 + 0.5 * up, 0.3], [0.15 + 0.2 * up, 1.0, 0.15], -1.1); 2];
+    posture
+}

@@ -1,0 +1,122 @@
+//! The figures that need no asset: eight people and a dog, sculpted and animated by code.
+
+mod body;
+mod dog;
+mod extras;
+mod frame;
+mod gait;
+mod gestures;
+mod head;
+mod limb;
+mod paint;
+mod rig;
+mod sculptor;
+mod tube;
+mod wardrobe;
+
+use self::frame::Frame;
+pub use self::paint::{FIRST_OPTIONAL_PAINT, PAINTS};
+use self::sculptor::Sculptor;
+pub use self::wardrobe::OUTFITS;
+use crate::impostor::Impostor;
+use crate::{Finish, Look, MESH_TIERS, Mesh};
+
+/// How far each tier may stray from the true shape, in heights.
+const TOLERANCES: [f32; MESH_TIERS] = [0.0009, 0.003, 0.009];
+/// People break into a run at a Froude number of 0.5. See [`Look::run_speed`] for the unit.
+pub(crate) const RUN_SPEED: f32 = 1.6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Figure {
+    Boy,
+    Girl,
+    YoungMan,
+    YoungWoman,
+    Man,
+    Woman,
+    OldMan,
+    OldWoman,
+    Dog,
+}
+
+impl Figure {
+    pub const ALL: [Self; 9] = [
+        Self::Boy,
+        Self::Girl,
+        Self::YoungMan,
+        Self::YoungWoman,
+        Self::Man,
+        Self::Woman,
+        Self::OldMan,
+        Self::OldWoman,
+        Self::Dog,
+    ];
+
+    /// The person who suits an age in years, by the bands of the default roles.
+    pub fn person(age: f32, is_female: bool) -> Self {
+        let band = [14.5, 32.5, 64.5].into_iter().filter(|&limit| age > limit).count();
+        Self::ALL[2 * band + usize::from(is_female)]
+    }
+
+    /// How a body of these metres and kilograms differs from the figure as it is sculpted.
+    pub fn physique(self, height: f32, weight: f32) -> Physique {
+        /// The body mass index, in kg/m², that a build of 1 adds.
+        const STOUT: f32 = 15.0;
+        let (usual_height, usual_index) = match self {
+            Self::Dog => return Physique::default(),
+            Self::Boy | Self::Girl => (1.2, 17.0),
+            Self::YoungMan | Self::Man | Self::OldMan => (1.74, 25.0),
+            Self::YoungWoman | Self::Woman | Self::OldWoman => (1.62, 24.0),
+        };
+        // Heads differ less than bodies do.
+        Physique {
+            build: (weight / (height * height) - usual_index) / STOUT,
+            head: (usual_height / height).sqrt(),
+        }
+    }
+
+    pub fn look(self) -> Look {
+        let frame = Frame::of(self);
+        let meshes = TOLERANCES.map(|tolerance| {
+            let mut sculptor = Sculptor::new(tolerance);
+            if self == Self::Dog {
+                dog::sculpt(&mut sculptor);
+            } else {
+                body::sculpt(&mut sculptor, &frame);
+                head::sculpt(&mut sculptor, &frame);
+                extras::sculpt(&mut sculptor, &frame);
+            }
+            Mesh(vec![sculptor.surface])
+        });
+        let (clips, run_speed) = if self == Self::Dog {
+            (dog::clips(), dog::RUN_SPEED)
+        } else {
+            (gestures::clips(&frame), RUN_SPEED)
+        };
+        let finishes = vec![Finish::PLAIN];
+        Look {
+            impostor: Impostor::draw(&meshes[MESH_TIERS - 1], &finishes, &[], &clips),
+            meshes,
+            finishes,
+            clips,
+            states: std::array::from_fn(|state| state),
+            palette: wardrobe::palette(self),
+            head: frame.head_centre(),
+            run_speed,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Physique {
+    /// From -0.5, which is thin, to 1, which is stout.
+    pub build: f32,
+    /// A factor on the size of the head.
+    pub head: f32,
+}
+
+impl Default for Physique {
+    fn default() -> Self {
+        Self { build: 0.0, head: 1.0 }
+    }
+}

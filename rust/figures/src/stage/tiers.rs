@@ -1,0 +1,114 @@
+//! Which mesh or impostor draws someone, by their size on screen and within a budget of triangles.
+
+use super::Sighting;
+use crate::{Look, MESH_TIERS};
+
+/// The meshes, and then the impostor.
+pub const TIERS: usize = MESH_TIERS + 1;
+pub const IMPOSTOR: usize = MESH_TIERS;
+
+/// Pixels of height from which the full mesh and the middle one are used.
+const FULL_FROM: f32 = 230.0;
+const MIDDLE_FROM: f32 = 90.0;
+/// A mesh dissolves into its impostor from a texel a pixel down to this part of that size.
+const DISSOLVED_AT: f32 = 0.9;
+/// Times that a shadow is drawn at most: once for each of a sun's splits.
+const SHADOW_PASSES: usize = 4;
+/// A squeeze that is this much tighter than it needs to be eases, by the second factor in each frame.
+const SLACK: f32 = 1.1;
+const EASING: f32 = 0.98;
+const TIGHTEST: f32 = 1e6;
+
+pub struct Costs {
+    triangles: [usize; MESH_TIERS],
+    /// Texels to the impostor's height.
+    density: f32,
+}
+
+pub struct Choice {
+    pub seen: Option<usize>,
+    pub shadow: Option<usize>,
+    /// The part of the mesh's pixels that the impostor has taken over.
+    pub dissolve: f32,
+}
+
+impl Costs {
+    pub fn of(look: &Look) -> Self {
+        Self {
+            triangles: look.meshes.each_ref().map(|mesh| mesh.triangles()),
+            density: look.impostor.density,
+        }
+    }
+
+    /// A `squeeze` above 1 takes detail away: from the meshes first, since a large impostor shows more.
+    pub fn choose(&self, person: &Sighting, squeeze: f32) -> Choice {
+        let size = person.pixels * person.height;
+        let dissolve = ((1.0 - size / (self.density * squeeze.sqrt())) / (1.0 - DISSOLVED_AT)).max(0.0);
+        let tier = match size / squeeze {
+            _ if dissolve >= 1.0 => IMPOSTOR,
+            FULL_FROM.. => 0,
+            MIDDLE_FROM.. => 1,
+            _ => 2,
+        };
+        // A shadow shows only an outline, so a coarser tier casts it.
+        let shadow = (tier + if person.is_in_view { 1 } else { 2 }).min(IMPOSTOR);
+        Choice {
+            seen: person.is_in_view.then_some(tier),
+            shadow: person.casts_shadow.then_some(shadow),
+            dissolve: if tier == IMPOSTOR { 0.0 } else { dissolve },
+        }
+    }
+
+    fn of_person(&self, person: &Sighting, squeeze: f32) -> usize {
+        let Choice { seen, shadow, .. } = self.choose(person, squeeze);
+        let triangles =
+            |tier: Option<usize>| tier.and_then(|tier| self.triangles.get(tier)).map_or(0, |count| *count);
+        triangles(seen) + SHADOW_PASSES * triangles(shadow)
+    }
+}
+
+#[derive(Default)]
+pub struct Budget {
+    squeeze: f32,
+    pub is_easing: bool,
+    /// Those who would have a mesh if nothing were squeezed.
+    near: Vec<Sighting>,
+}
+
+impl Budget {
+    /// The squeeze under which the meshes of `people` take at most `triangles`. It tightens at once and eases
+    /// slowly, so that nobody flickers between two tiers.
+    pub fn fit<'a>(
+        &mut self,
+        people: &[Sighting],
+        costs: impl Fn(usize) -> &'a Costs,
+        triangles: usize,
+    ) -> f32 {
+        const TIGHTENING: f32 = 1.03;
+        self.near.clear();
+        self.near.extend(
+            people.iter().filter(|one| one.pixels * one.height > DISSOLVED_AT * costs(one.look).density),
+        );
+        let fits = |squeeze: f32| {
+            self.near.iter().map(|person| costs(person.look).of_person(person, squeeze)).sum::<usize>()
+                <= triangles
+        };
+        let mut squeeze = self.squeeze.max(1.0);
+        if !fits(squeeze) {
+            let mut tight = TIGHTEST;
+            while tight > squeeze * TIGHTENING {
+                let middle = (squeeze * tight).sqrt();
+                *(if fits(middle) { &mut tight } else { &mut squeeze }) = middle;
+            }
+            squeeze = tight;
+        } else if squeeze > 1.0 {
+            // After a cut to an emptier view it falls faster.
+            let eased = [(0.25, 0.5), (1.0 / SLACK, EASING)]
+                .into_iter()
+                .find(|(probe, _)| fits((squeeze * probe).max(1.0)));
+            squeeze = (squeeze * eased.map_or(1.0, |(_, factor)| factor)).max(1.0);
+        }
+        self.is_easing = squeeze < std::mem::replace(&mut self.squeeze, squeeze);
+        squeeze
+    }
+}

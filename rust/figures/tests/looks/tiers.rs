@@ -1,0 +1,64 @@
+use gentio_figures::State;
+use gentio_figures::built_in::Figure;
+use gentio_figures::stage::{Batch, IMPOSTOR};
+
+use super::*;
+
+fn counts(batches: &[Batch]) -> Vec<usize> {
+    batches.iter().map(|batch| batch.instances.len()).collect()
+}
+
+#[test]
+fn an_impostor_begins_at_a_texel_a_pixel_and_takes_over_by_degrees() {
+    let look = Figure::Man.look();
+    let (mut stage, mut share, mut tier) = (stage_of(&look), 0.0, 0);
+    for pixels in (100..3000).rev().map(|tenths| tenths as f32 / 10.0) {
+        stage.show(&[Sighting { pixels, ..person(1, 1.0) }], 0.0, usize::MAX);
+        let seen = &stage.troupes[0].seen;
+        let finest = counts(seen).iter().position(|&count| count == 1).expect("they are drawn");
+        let now =
+            seen[IMPOSTOR].instances.first().map_or(0.0, |it| if finest == IMPOSTOR { 1.0 } else { -it[15] });
+        assert_eq!(now > 0.0, pixels < look.impostor.density, "at {pixels} pixels");
+        assert!((0.0..0.05).contains(&(now - share)) && (tier..=tier + 1).contains(&finest));
+        (share, tier) = (now, finest);
+    }
+    assert_eq!((share, tier), (1.0, IMPOSTOR));
+}
+
+#[test]
+fn specks_still_walk_run_and_stand() {
+    let mut stage = stage_of(&Figure::Man.look());
+    let specks = [0.0, 1.4, 3.0].map(|speed| Sighting { pixels: 3.0, speed, ..person(1, 1.8) });
+    let [before, after] = [5.0, 5.1].map(|time| {
+        stage.show(&specks, time, 0);
+        stage.troupes[0].seen[IMPOSTOR].instances.clone()
+    });
+    assert_eq!(
+        after.iter().map(|it| State::ALL[it[18] as usize]).collect::<Vec<_>>(),
+        [State::Idle, State::Walk, State::Run]
+    );
+    assert!((0.05..0.15).contains(&(after[1][16] - before[1][16]).rem_euclid(1.0)));
+}
+
+#[test]
+fn the_budget_holds_in_a_crush_and_detail_comes_back_after_it() {
+    const BUDGET: usize = 100_000;
+    let look = Figure::Man.look();
+    let mut stage = stage_of(&look);
+    let crush: Vec<_> =
+        (1..3000).map(|id| Sighting { pixels: 2000.0 / (id as f32).sqrt(), ..person(id, 1.8) }).collect();
+    stage.show(&crush, 0.0, BUDGET);
+    let cost = |batches: &[Batch]| {
+        counts(batches).iter().zip(&look.meshes).map(|(count, mesh)| count * mesh.triangles()).sum::<usize>()
+    };
+    let troupe = &stage.troupes[0];
+    let spent = cost(&troupe.seen) + 4 * cost(&troupe.shadows);
+    assert!((BUDGET * 8 / 10..=BUDGET).contains(&spent), "{spent}");
+    assert_eq!(counts(&troupe.shadows).iter().sum::<usize>(), crush.len());
+
+    for _ in 0..20 {
+        stage.show(&crush[100..101], 0.0, BUDGET);
+    }
+    assert!(stage.is_settled());
+    assert_eq!(counts(&stage.troupes[0].seen), [1, 0, 0, 0]);
+}
