@@ -1,5 +1,5 @@
 extends Control
-## A button for each of the demo's scenes.
+## A button for each of the demo's scenes, and the switch between humanoids and cubes.
 
 const SCENES: Dictionary[String, String] = {
 	"City": "res://city.tscn",
@@ -9,8 +9,15 @@ const SCENES: Dictionary[String, String] = {
 	"Swapping sides": "res://experiments/swap.tscn",
 }
 
+## It lasts from one scene to the next.
+static var _shows_cubes: bool = false
+
 
 func _ready() -> void:
+	var cubes: Button = %Cubes
+	cubes.button_pressed = _shows_cubes
+	cubes.toggled.connect(_show_cubes)
+	_show_cubes(_shows_cubes)
 	var group: ButtonGroup = ButtonGroup.new()
 	for title: String in SCENES:
 		var button: Button = Button.new()
@@ -23,3 +30,11 @@ func _ready() -> void:
 			get_tree().change_scene_to_file.bind(SCENES[title]), CONNECT_DEFERRED
 		)
 		%Scenes.add_child(button)
+
+
+func _show_cubes(is_on: bool) -> void:
+	_shows_cubes = is_on
+	for crowd: CrowdManager in get_tree().root.find_children("", "CrowdManager", true, false):
+		crowd.appearance = (
+			CrowdManager.APPEARANCE_CUBES if is_on else CrowdManager.APPEARANCE_HUMANOIDS
+		)

@@ -4,6 +4,7 @@ extends Node
 ## Needs a display: it looks at the gizmos.
 
 const Build := preload("res://support/build.gd")
+const Puppet := preload("res://support/puppet.gd")
 const Judge := preload("res://support/judge.gd")
 
 const SAMPLE := "res://samples/market.tscn"
@@ -99,6 +100,32 @@ func test_the_inspector_shows_units_and_only_what_applies() -> void:
 	expect.that("suffix:m" in zone.size and "suffix:s" in zone.stay_min, "the zone's units")
 	expect.that("suffix:m/s" in inspected(scene.get_node("Crowd/Goose")).speed_min, "the role's")
 	expect.that(not inspected(scene.get_node("Crowd/Shopper")).has("speed_min"), "a formula's range")
+
+
+func test_the_bake_button_shows_progress_and_saves_beside_the_model() -> void:
+	var model := Puppet.of_nodes()
+	var packed := PackedScene.new()
+	packed.pack(model)
+	model.free()
+	ResourceSaver.save(packed, "user://puppet.tscn")
+	var character := CrowdCharacter.new()
+	EditorInterface.edit_resource(character)
+	var inspector := EditorInterface.get_inspector()
+	var panels := inspector.find_children.bind("", "GentioBakePanel", true, false)
+	expect.that(await until(func(): return not panels.call().is_empty()), "the panel is there")
+	var parts: Array[Node] = panels.call()[0].get_children()
+	parts[0].pressed.emit()
+	expect.error(["model_path", "Choose an imported model"])
+
+	character.model_path = "user://puppet.tscn"
+	var progress := {}
+	parts[1].value_changed.connect(func(value: float): progress[value] = parts[1].visible)
+	parts[0].pressed.emit()
+	expect.that(await until(func(): return character.resource_path != ""), "it is saved")
+	expect.between(progress.values().count(true), 4, 20, "steps shown")
+	expect.equal(character.resource_path, "user://puppet_crowd.res", "its file")
+	var stored := ResourceLoader.load(character.resource_path, "", ResourceLoader.CACHE_MODE_IGNORE)
+	expect.equal(stored.baked_data, Puppet.baked().baked_data, "what the file holds")
 
 
 ## The hint strings of the properties that the inspector shows.

@@ -4,7 +4,8 @@ extends "res://support/case.gd"
 
 func test_a_cube_shows_its_colour_and_its_front() -> void:
 	add(Build.plaza())
-	var crowd := await started_crowd({}, [{name = "Guard", color = Color.RED}])
+	var cubes := {appearance = CrowdManager.APPEARANCE_CUBES}
+	var crowd := await started_crowd(cubes, [{name = "Guard", color = Color.RED}])
 	var ids := crowd.spawn(&"Guard", [Vector3.ZERO], {height = 2.0})
 	crowd.hold(ids)
 	var camera: Camera3D = add(Camera3D.new(), {position = Vector3(0, 1.5, 3)})

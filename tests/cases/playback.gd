@@ -10,6 +10,10 @@ func set_up() -> void:
 	add(Camera3D.new(), {position = Vector3.UP * 100, rotation_degrees = Vector3.LEFT * 90})
 
 
+func add_crowd(properties := {}, roles: Array[Dictionary] = []) -> CrowdManager:
+	return super(properties.merged({appearance = CrowdManager.APPEARANCE_CUBES}), roles)
+
+
 func test_advance_runs_whole_ticks_and_carries_the_rest() -> void:
 	add(Build.plaza())
 	var whole := await started_crowd({population = 20})

@@ -1,7 +1,12 @@
 //! Values on their way between Godot and the core.
 
 use gentio_core::Rect;
-use glam::{Vec2, Vec3};
+use gentio_figures::Surface;
+use glam::{Affine3A, Vec2, Vec3};
+use godot::classes::ShaderMaterial;
+use godot::classes::mesh::ArrayType;
+use godot::meta::GodotImmutable;
+use godot::obj::IndexEnum;
 use godot::prelude::*;
 
 pub type Face = [Vec3; 3];
@@ -49,4 +54,65 @@ pub fn number(value: &Variant) -> Option<f32> {
 /// A script's `String` or `StringName`.
 pub fn text(value: &Variant) -> Option<String> {
     matches!(value.get_type(), VariantType::STRING | VariantType::STRING_NAME).then(|| value.to_string())
+}
+
+pub fn affine(transform: Transform3D) -> Affine3A {
+    let [x, y, z] = transform.basis.to_cols().map(|axis| to_core(axis).into());
+    Affine3A::from_cols(x, y, z, to_core(transform.origin).into())
+}
+
+pub fn rgb(color: Color) -> Vec3 {
+    Vec3::new(color.r, color.g, color.b)
+}
+
+/// Positions, normals, UVs and indices, as Godot's meshes take them.
+pub fn surface_arrays(surface: &Surface) -> VarArray {
+    let vertices = || surface.vertices.iter();
+    let mut arrays = VarArray::new();
+    arrays.resize(ArrayType::ENUMERATOR_COUNT, &Variant::nil());
+    for (kind, array) in [
+        (
+            ArrayType::VERTEX,
+            PackedVector3Array::from_iter(vertices().map(|it| to_godot(it.position))).to_variant(),
+        ),
+        (
+            ArrayType::NORMAL,
+            PackedVector3Array::from_iter(vertices().map(|it| to_godot(it.normal))).to_variant(),
+        ),
+        (
+            ArrayType::TEX_UV,
+            PackedVector2Array::from_iter(vertices().map(|it| Vector2::new(it.uv.x, it.uv.y))).to_variant(),
+        ),
+        (
+            ArrayType::INDEX,
+            PackedInt32Array::from_iter(surface.indices.iter().map(|&it| it as i32)).to_variant(),
+        ),
+    ] {
+        arrays.set(kind.to_index(), &array);
+    }
+    arrays
+}
+
+/// Each uniform of a material's shader, with the material's value for it.
+pub fn uniforms(material: &Gd<ShaderMaterial>) -> Vec<(String, Variant)> {
+    let listed = material.get_shader().map(|shader| shader.get_shader_uniform_list()).unwrap_or_default();
+    let names = listed
+        .iter_shared()
+        .filter_map(|uniform| text(&uniform.try_to::<VarDictionary>().ok()?.get("name")?));
+    names.map(|name| (name.clone(), material.get_shader_parameter(&name))).collect()
+}
+
+/// A dictionary that may have a default, which gdext refuses to a bare one.
+#[derive(GodotConvert, Clone, Debug)]
+#[godot(transparent)]
+pub struct Options(pub VarDictionary);
+
+// SAFETY: the only value that gdext shares is the default, which is empty and read-only.
+#[allow(unsafe_code)]
+unsafe impl GodotImmutable for Options {}
+
+impl Options {
+    pub fn none() -> Self {
+        Self(VarDictionary::new().into_read_only())
+    }
 }

@@ -1,5 +1,6 @@
 //! The Godot extension: nodes that read a scene into `gentio-core` and draw its crowd.
 
+mod character;
 mod convert;
 mod editor;
 mod level;

@@ -1,5 +1,6 @@
-//! What the editor shows: the zones' gizmos, and warnings that keep up with the scene.
+//! What the editor shows: the zones' gizmos, the Bake button, and warnings that keep up with the scene.
 
+mod bake_panel;
 mod drawing;
 mod gizmo;
 mod plugin;

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use godot::classes::{EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
 
+use super::bake_panel::GentioCharacterInspector;
 use super::gizmo::GentioZoneGizmo;
 use crate::level::Sketch;
 use crate::nodes::{self, AgentRole, CrowdManager, LcpZone, fingerprint};
@@ -17,6 +18,7 @@ const CALM: Duration = Duration::from_millis(300);
 #[class(tool, init, internal, base = EditorPlugin)]
 struct GentioEditorPlugin {
     gizmo: Option<Gd<GentioZoneGizmo>>,
+    inspector: Option<Gd<GentioCharacterInspector>>,
     /// Fingerprints of the zones and the roles as they were last shown.
     shown: Vec<u64>,
     /// By the level that each is of.
@@ -32,6 +34,8 @@ impl IEditorPlugin for GentioEditorPlugin {
         let gizmo = GentioZoneGizmo::create(self.base().get_undo_redo());
         self.base_mut().add_node_3d_gizmo_plugin(&gizmo);
         self.gizmo = Some(gizmo);
+        let inspector = self.inspector.insert(GentioCharacterInspector::new_gd()).clone();
+        self.base_mut().add_inspector_plugin(&inspector);
         if let Some(mut history) = self.base().get_undo_redo() {
             for signal in ["version_changed", "history_changed"] {
                 let flags = godot::classes::object::ConnectFlags::DEFERRED;
@@ -43,6 +47,9 @@ impl IEditorPlugin for GentioEditorPlugin {
     fn exit_tree(&mut self) {
         if let Some(gizmo) = self.gizmo.take() {
             self.base_mut().remove_node_3d_gizmo_plugin(&gizmo);
+        }
+        if let Some(inspector) = self.inspector.take() {
+            self.base_mut().remove_inspector_plugin(&inspector);
         }
     }
 

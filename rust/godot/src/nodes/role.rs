@@ -3,11 +3,13 @@
 use std::hash::{Hash, Hasher};
 
 use gentio_core::{Role, Sex, SpeedModel, Steering};
+use gentio_figures::store::Unreadable;
 use godot::classes::INode;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
 use super::{CrowdManager, hide_if};
+use crate::character::CrowdCharacter;
 use crate::{convert, report};
 
 /// One kind of person in a crowd.
@@ -28,10 +30,19 @@ pub struct AgentRole {
     #[export]
     tags: PackedStringArray,
 
-    /// The colour of its cubes.
+    /// The colour of its cubes, and of its clothes with [member CrowdManager.tint_by_role].
     #[export(color_no_alpha)]
     #[init(val = color_of(&Role::default()))]
     color: Color,
+
+    /// Its built-in look: [constant FIGURE_PERSON] or [constant FIGURE_DOG].
+    #[export(enum = (Person = 0, Dog = 1))]
+    #[var(set)]
+    figure: i64,
+
+    /// Models of your own, in place of [member figure]. Each of its people has one of them, at even odds.
+    #[export]
+    characters: Array<Option<Gd<CrowdCharacter>>>,
 
     /// Its people walk only on regions and links that share a layer with this mask.
     #[export(flags_3d_navigation)]
@@ -123,6 +134,13 @@ const SPEED_MODELS: [SpeedModel; 5] =
 
 #[godot_api]
 impl AgentRole {
+    /// One of eight people, by age and sex.
+    #[constant]
+    const FIGURE_PERSON: i32 = 0;
+    /// A dog. Its height is that of the top of its head.
+    #[constant]
+    const FIGURE_DOG: i32 = 1;
+
     /// Men and women alike.
     #[constant]
     const SEX_ANY: i32 = 0;
@@ -172,6 +190,14 @@ impl AgentRole {
     }
 
     #[func]
+    fn set_figure(&mut self, figure: i64) {
+        let is_valid = [Self::FIGURE_PERSON, Self::FIGURE_DOG].map(i64::from).contains(&figure);
+        if report::accepts(&self.base(), "figure", figure, is_valid, "FIGURE_PERSON or FIGURE_DOG") {
+            self.figure = figure;
+        }
+    }
+
+    #[func]
     fn set_sex(&mut self, sex: i64) {
         let is_valid = (0..SEXES.len() as i64).contains(&sex);
         if report::accepts(&self.base(), "sex", sex, is_valid, "SEX_ANY, SEX_MALE or SEX_FEMALE") {
@@ -194,6 +220,8 @@ impl INode for AgentRole {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let node = self.to_gd().upcast::<Node>();
         let mut problems = self.to_role().problems();
+        let unbaked = self.listed_characters().filter(|(_, character)| !character.bind().is_baked());
+        problems.extend(unbaked.map(|(index, _)| CrowdCharacter::problem(index, Unreadable::Empty)));
         let is_in_table = node.get_parent().is_some_and(|parent| parent.try_cast::<CrowdManager>().is_ok());
         if !is_in_table && super::home(&node) != node {
             problems.push("a role has no effect here. Make it a child of a CrowdManager".into());
@@ -221,7 +249,16 @@ impl AgentRole {
         }
     }
 
-    /// Feeds `hasher` all that `to_role` reads.
+    pub fn is_dog(&self) -> bool {
+        self.figure == Self::FIGURE_DOG.into()
+    }
+
+    /// With the place of each in the array, whose empty places are skipped.
+    pub fn listed_characters(&self) -> impl Iterator<Item = (usize, Gd<CrowdCharacter>)> {
+        self.characters.iter_shared().enumerate().filter_map(|(index, character)| Some((index, character?)))
+    }
+
+    /// Feeds `hasher` all that `to_role` and the drawing read.
     pub fn fingerprint(&self, hasher: &mut impl Hasher) {
         let Color { r, g, b, a } = self.color;
         let ranges =
@@ -232,6 +269,8 @@ impl AgentRole {
             .hash(hasher);
         (self.sex, self.steering, self.speed_model, self.navigation_layers, self.plausible_bodies)
             .hash(hasher);
+        self.figure.hash(hasher);
+        self.listed_characters().for_each(|(_, it)| (it.instance_id(), it.bind().revision()).hash(hasher));
         (self.base().instance_id(), self.base().get_name(), self.tags.as_slice()).hash(hasher);
     }
 

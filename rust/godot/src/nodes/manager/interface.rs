@@ -10,6 +10,25 @@ impl CrowdManager {
     /// Boxes, coloured by role and sized by body.
     #[constant]
     pub const APPEARANCE_CUBES: i32 = 0;
+    /// Animated figures: the built-in ones, or a role's [member AgentRole.characters].
+    #[constant]
+    pub const APPEARANCE_HUMANOIDS: i32 = 1;
+
+    /// The face follows what the person is doing.
+    #[constant]
+    pub const EXPRESSION_AUTO: i32 = 0;
+    /// A face at rest.
+    #[constant]
+    pub const EXPRESSION_CALM: i32 = 1;
+    /// A smile.
+    #[constant]
+    pub const EXPRESSION_HAPPY: i32 = 2;
+    /// A frown.
+    #[constant]
+    pub const EXPRESSION_ANNOYED: i32 = 3;
+    /// Wide eyes and an open mouth.
+    #[constant]
+    pub const EXPRESSION_AFRAID: i32 = 4;
 
     /// The level's navigation regions or, if it has none, a bake.
     #[constant]
@@ -89,9 +108,41 @@ impl CrowdManager {
 
     #[func]
     pub fn set_appearance(&mut self, appearance: i64) {
-        let is_valid = appearance == Self::APPEARANCE_CUBES.into();
-        if report::accepts(&self.base(), "appearance", appearance, is_valid, "APPEARANCE_CUBES") {
+        let is_valid =
+            [Self::APPEARANCE_CUBES, Self::APPEARANCE_HUMANOIDS].map(i64::from).contains(&appearance);
+        let allowed = "APPEARANCE_HUMANOIDS or APPEARANCE_CUBES";
+        if report::accepts(&self.base(), "appearance", appearance, is_valid, allowed) {
             self.appearance = appearance;
+        }
+    }
+
+    #[func]
+    pub fn set_triangle_budget(&mut self, triangles: i64) {
+        if self.is_within("triangle_budget", triangles, 0..=i32::MAX.into()) {
+            self.triangle_budget = triangles;
+        }
+    }
+
+    #[func]
+    pub fn set_cast_shadow(&mut self, setting: i64) {
+        let is_valid = (0..looks::SHADOW_SETTINGS.len() as i64).contains(&setting);
+        let allowed = "a SHADOW_CASTING_SETTING_ constant of GeometryInstance3D";
+        if report::accepts(&self.base(), "cast_shadow", setting, is_valid, allowed) {
+            self.cast_shadow = setting;
+        }
+    }
+
+    #[func]
+    pub fn set_shadow_distance(&mut self, metres: f32) {
+        if self.is_within("shadow_distance", metres, 0.0..=limits::DISTANCE) {
+            self.shadow_distance = metres;
+        }
+    }
+
+    #[func]
+    pub fn set_draw_distance(&mut self, metres: f32) {
+        if self.is_within("draw_distance", metres, 0.0..=limits::DISTANCE) {
+            self.draw_distance = metres;
         }
     }
 
@@ -213,7 +264,7 @@ impl CrowdManager {
         let is_valid = (0..COLOURINGS.len() as i64).contains(&view);
         if report::accepts(&self.base(), "debug_view", view, is_valid, "a DEBUG_VIEW_ constant") {
             self.debug_view = view;
-            self.cubes.invalidate();
+            self.drawing.invalidate();
         }
     }
 }

@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 
 use gentio_core::{Detail, Event, World, limits};
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Engine, INode3D};
+use godot::classes::{Engine, INode3D, Material};
 use godot::prelude::*;
 
 use self::backstage::Backstage;
@@ -22,7 +22,7 @@ use self::start::Phase;
 use self::ticker::Ticker;
 use self::watch::Watch;
 use super::LcpZone;
-use crate::render::Cubes;
+use crate::render::Drawing;
 use crate::report;
 
 const GROUP: &str = "_gentio_managers";
@@ -68,10 +68,49 @@ pub struct CrowdManager {
     #[init(val = true)]
     playing: bool,
 
-    /// How people are drawn.
-    #[export(enum = (Cubes = 0))]
+    /// How people are drawn: [constant APPEARANCE_HUMANOIDS] or [constant APPEARANCE_CUBES].
+    #[export_group(name = "Drawing")]
+    #[export(enum = (Cubes = 0, Humanoids = 1))]
     #[var(set)]
+    #[init(val = Self::APPEARANCE_HUMANOIDS.into())]
     appearance: i64,
+
+    /// Dresses humanoids in the colour of their role.
+    #[export]
+    tint_by_role: bool,
+
+    /// The most triangles that the humanoids' meshes take in one view, with each shadow counted four times. Past
+    /// it, reduced meshes and impostors begin nearer. Impostors, at two triangles each, come on top.
+    #[export(range = (0.0, 4_000_000.0, 1000.0, or_greater))]
+    #[var(set)]
+    #[init(val = 450_000)]
+    triangle_budget: i64,
+
+    /// As [member GeometryInstance3D.cast_shadow].
+    #[export(enum = (Off = 0, On = 1, DoubleSided = 2, ShadowsOnly = 3))]
+    #[var(set)]
+    #[init(val = 1)]
+    cast_shadow: i64,
+
+    /// People further than this from every camera cast no shadow. 0 is no limit.
+    #[export(range = (0.0, 500.0, 1.0, or_greater, suffix = "m"))]
+    #[var(set)]
+    shadow_distance: f32,
+
+    /// People further than this from every camera are not drawn. 0 is no limit.
+    #[export(range = (0.0, 500.0, 1.0, or_greater, suffix = "m"))]
+    #[var(set)]
+    draw_distance: f32,
+
+    /// As [member VisualInstance3D.layers].
+    #[export(flags_3d_render)]
+    #[init(val = 1)]
+    render_layers: i64,
+
+    /// As [member GeometryInstance3D.material_override]. For humanoids, a [ShaderMaterial] starts from a copy of
+    /// `addons/gentio/shaders/crowd.gdshader`; one of Godot's own materials gives them its colour and finish.
+    #[export]
+    material_override: Option<Gd<Material>>,
 
     /// [constant GROUND_AUTO] or [constant GROUND_BAKE].
     #[export_group(name = "Ground")]
@@ -192,7 +231,7 @@ pub struct CrowdManager {
     clock: Clock,
     /// Those that have happened and are not yet signalled.
     events: VecDeque<Event>,
-    cubes: Cubes,
+    drawing: Drawing,
     base: Base<Node3D>,
 }
 
@@ -200,6 +239,7 @@ pub struct CrowdManager {
 mod interface;
 
 mod detail;
+mod looks;
 mod orders;
 mod queries;
 

@@ -2,9 +2,8 @@
 
 use godot::prelude::*;
 
-use super::traits::TraitTable;
 use super::*;
-use crate::convert;
+use crate::convert::{self, Options};
 
 #[godot_api(secondary)]
 impl CrowdManager {
@@ -31,11 +30,13 @@ impl CrowdManager {
         &mut self,
         role: StringName,
         positions: PackedVector3Array,
-        #[opt(default = &TraitTable::none())] traits: TraitTable,
+        #[opt(default = &Options::none())] traits: Options,
     ) -> PackedInt64Array {
-        let Some(traits) = self.checked("spawn", traits.read()) else { return PackedInt64Array::new() };
+        let Some(traits) = self.checked("spawn", traits::read(&traits)) else {
+            return PackedInt64Array::new();
+        };
         self.prepare_to_draw_people();
-        self.cubes.invalidate();
+        self.drawing.invalidate();
         let outcome = self.world.spawn(&role.to_string(), &convert::points(&positions), traits);
         self.checked("spawn", outcome).unwrap_or_default().into()
     }
@@ -43,14 +44,14 @@ impl CrowdManager {
     /// Removes these people. They are not replaced.
     #[func]
     fn despawn(&mut self, ids: PackedInt64Array) {
-        self.cubes.invalidate();
+        self.drawing.invalidate();
         self.world.despawn(ids.as_slice());
     }
 
     /// Puts someone on the ground nearest to `position`.
     #[func]
     fn teleport(&mut self, id: i64, position: Vector3) {
-        self.cubes.invalidate();
+        self.drawing.invalidate();
         let outcome = self.world.teleport(id, convert::to_core(position));
         self.checked("teleport", outcome);
     }

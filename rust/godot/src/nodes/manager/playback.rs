@@ -5,11 +5,11 @@
 
 use std::time::{Duration, Instant};
 
+use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
 use super::ticker::Ticker;
 use super::{CrowdManager, signals};
-use crate::render::Cubes;
 
 /// Seconds that one call of `advance` may run.
 const LONGEST_ADVANCE: f64 = 3600.0;
@@ -47,7 +47,7 @@ impl CrowdManager {
         let due = manager.clock.pass(seconds, manager.tick_rate);
         if due > 0 {
             manager.read_for_ticks();
-            manager.cubes.invalidate();
+            manager.drawing.invalidate();
             let (ticker, deadline) = (manager.ticker(due), Instant::now() + CATCH_UP);
             manager.world.begin(move |world| {
                 (0..due)
@@ -106,22 +106,21 @@ impl CrowdManager {
     }
 
     pub(super) fn draw(mut this: Gd<Self>) {
-        if !this.bind().cubes.has_node() {
-            let node = Cubes::add_node(this.clone().upcast());
-            if !this.is_instance_valid() {
-                return;
+        let orphans = this.bind_mut().fill_buffers();
+        for orphan in orphans {
+            match this.is_instance_valid() {
+                true => {
+                    this.clone().upcast::<Node>().add_child_ex(&orphan).internal(InternalMode::BACK).done()
+                }
+                false => orphan.free(),
             }
-            this.bind_mut().cubes = Cubes::new(node);
         }
-        let manager = &mut *this.bind_mut();
-        manager.read_eyes();
-        manager.cubes.draw(&manager.world, manager.clock.blend(), manager.lod_enabled, manager.colouring());
     }
 
     /// Runs one of a frame's `due` ticks.
     fn tick(&mut self, due: u64) {
         self.ticker(due).tick(&mut self.world);
-        self.cubes.invalidate();
+        self.drawing.invalidate();
     }
 
     fn ticker(&mut self, due: u64) -> Ticker {

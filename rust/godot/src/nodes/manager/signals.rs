@@ -18,6 +18,9 @@ pub fn emit_pending(this: &mut Gd<CrowdManager>) -> bool {
     let mut was_heard = false;
     for _ in 0..count {
         let Some(event) = this.bind_mut().events.pop_front() else { break };
+        if let Event::Removed(id) = event {
+            this.bind_mut().drawing.humanoids.stage.cues.remove(&id);
+        }
         was_heard |= emit(this, event);
         if !this.is_instance_valid() {
             break;

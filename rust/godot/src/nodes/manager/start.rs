@@ -81,8 +81,7 @@ impl CrowdManager {
         self.watch = Watch::default();
         self.clock.reset();
         self.ticker = Ticker::default();
-        self.cubes.invalidate();
-        self.cubes.draw(&self.world, 0.0, false, self.colouring());
+        self.drawing.clear();
         self.schedule_start();
     }
 
@@ -92,7 +91,7 @@ impl CrowdManager {
             return true;
         }
         self.read_scene();
-        self.cubes.invalidate();
+        self.drawing.invalidate();
         let outcome = self.world.set_population(count as usize);
         self.checked("population", outcome).is_some()
     }

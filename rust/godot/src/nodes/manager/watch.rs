@@ -52,7 +52,7 @@ impl CrowdManager {
     pub(super) fn read_eyes(&mut self) {
         let eyes = level::eyes(&self.base());
         if self.world.set_eyes(&eyes) {
-            self.cubes.invalidate();
+            self.drawing.invalidate();
         }
     }
 
@@ -61,7 +61,7 @@ impl CrowdManager {
         let now = Some(fingerprint(&nodes, AgentRole::fingerprint));
         if std::mem::replace(&mut self.watch.roles, now) != now {
             self.world.set_roles(AgentRole::table(&nodes));
-            self.cubes.invalidate();
+            self.drawing.invalidate();
             self.watch.has_changed = true;
         }
     }

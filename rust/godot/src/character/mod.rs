@@ -1,0 +1,131 @@
+//! `CrowdCharacter`: a user's model, baked so that a crowd can wear it.
+
+mod baking;
+mod finish;
+mod reduce;
+mod rig;
+mod skin;
+mod tracks;
+
+use std::cell::OnceCell;
+
+use gentio_figures::store::{self, Unreadable};
+use gentio_figures::{Look, State};
+use godot::classes::Texture2D;
+use godot::prelude::*;
+
+pub use self::baking::{Baked, Baking};
+pub use self::finish::Coat;
+use crate::convert::Options;
+use crate::report;
+
+pub type Textures = Array<Option<Gd<Texture2D>>>;
+
+/// A model and its animations, baked so that thousands can be drawn.
+///
+/// Add one to [member AgentRole.characters], choose its [member model_path] and press Bake in the inspector, or
+/// call [method bake]. It is scaled to each person's height.
+#[derive(GodotClass)]
+#[class(tool, init, base = Resource)]
+pub struct CrowdCharacter {
+    /// The scene that the Bake button reads. A game does not need it.
+    #[export(file = "*.tscn,*.scn,*.glb,*.gltf,*.fbx,*.blend,*.dae")]
+    pub model_path: GString,
+
+    /// What the Bake button passes to [method bake].
+    #[export]
+    pub clips: VarDictionary,
+
+    /// What the bake made. It is not for scripts.
+    #[export(storage)]
+    #[var(set)]
+    baked_data: PackedByteArray,
+
+    /// The textures that the bake found. They are not for scripts.
+    #[export(storage)]
+    baked_textures: Textures,
+
+    /// Grows whenever the baked data changes.
+    revision: u64,
+    /// Read from the baked data when they are first asked for.
+    clip_names: OnceCell<Vec<String>>,
+    base: Base<Resource>,
+}
+
+#[godot_api]
+impl CrowdCharacter {
+    /// Bakes `model`, which need not be in the tree and is left as it is. Returns null, after an error that
+    /// says why, if it cannot.
+    ///
+    /// `clips` maps `idle`, `walk`, `run`, `turn`, `talk`, `sit`, `wave` and `cheer` to the model's animations,
+    /// as in `{walk = "Walk_Loop"}`. Those left out are guessed by name, then borrowed from the nearest state.
+    /// Any other key adds a clip for [method CrowdManager.play_clip].
+    #[func]
+    fn bake(
+        model: Option<Gd<Node3D>>,
+        #[opt(default = &Options::none())] clips: Options,
+    ) -> Option<Gd<Self>> {
+        let Some(model) = model else {
+            godot_error!(
+                "CrowdCharacter.bake: the model is null. Pass a Node3D, such as an instance of its scene."
+            );
+            return None;
+        };
+        let failed = |problem| report::error(&model, format_args!("CrowdCharacter.bake: {problem}"));
+        let baked = Baking::begin(&model, &clips.0).and_then(Baking::complete).map_err(failed).ok()?;
+        let mut character = Self::new_gd();
+        let mut own = character.bind_mut();
+        (own.model_path, own.clips) = (model.get_scene_file_path(), clips.0.duplicate_shallow());
+        own.accept(baked);
+        drop(own);
+        Some(character)
+    }
+
+    #[func]
+    fn set_baked_data(&mut self, data: PackedByteArray) {
+        self.baked_data = data;
+        self.revision += 1;
+        self.clip_names.take();
+    }
+}
+
+impl CrowdCharacter {
+    pub fn accept(&mut self, baked: Baked) {
+        self.set_baked_data(baked.bytes.into());
+        self.baked_textures = baked.textures;
+    }
+
+    /// Words what is wrong with the one at `index` of a role's characters.
+    pub fn problem(index: usize, cause: Unreadable) -> String {
+        format!("characters[{index}] is left out, since {cause}")
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn is_baked(&self) -> bool {
+        !self.baked_data.is_empty()
+    }
+
+    pub fn look(&self) -> Result<(Look, Textures), Unreadable> {
+        Ok((store::read(self.baked_data.as_slice())?, self.baked_textures.clone()))
+    }
+
+    pub fn clip_names(&self) -> Vec<String> {
+        let clips = || self.look().map_or(Vec::new(), |(look, _)| look.clips);
+        self.clip_names.get_or_init(|| clips().into_iter().map(|clip| clip.name).collect()).clone()
+    }
+
+    /// What it holds, in a few lines.
+    pub fn summary(&self) -> Result<String, Unreadable> {
+        let (look, _) = self.look()?;
+        let [full, middle, coarse] = look.meshes.each_ref().map(|mesh| mesh.triangles());
+        let names: Vec<_> = look.clips.iter().map(|clip| clip.name.as_str()).collect();
+        Ok(format!(
+            "{full}, {middle} and {coarse} triangles. A stride of {:.2} heights.\nClips: {}.",
+            look.clip(State::Walk).stride,
+            names.join(", ")
+        ))
+    }
+}

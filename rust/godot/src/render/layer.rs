@@ -1,0 +1,108 @@
+//! One mesh drawn many times, through a `MultiMeshInstance3D` in global coordinates.
+
+use glam::Vec3;
+use godot::classes::geometry_instance_3d::ShadowCastingSetting;
+use godot::classes::multi_mesh::TransformFormat;
+use godot::classes::node::PhysicsInterpolationMode;
+use godot::classes::{ArrayMesh, Material, MultiMesh, MultiMeshInstance3D};
+use godot::prelude::*;
+
+use crate::convert;
+
+/// Three rows of basis and origin, then the colour. Custom data may follow.
+const PLAIN_FLOATS: usize = 16;
+/// The buffer grows in steps of this many instances, so that it is not made anew for each newcomer.
+const CAPACITY_STEP: usize = 64;
+
+/// What a layer's node is set to.
+#[derive(Clone, PartialEq)]
+pub struct Manner {
+    pub shadow: ShadowCastingSetting,
+    pub layers: u32,
+    pub material: Option<Gd<Material>>,
+}
+
+/// Nodes that wait for their parent. Adding one notifies the manager, so it cannot be done while that is bound.
+pub type Orphans = Vec<Gd<MultiMeshInstance3D>>;
+
+/// Each instance has `FLOATS` numbers.
+pub struct Layer<const FLOATS: usize> {
+    name: String,
+    multimesh: Gd<MultiMesh>,
+    node: Option<(Gd<MultiMeshInstance3D>, Manner)>,
+    buffer: PackedFloat32Array,
+    count: usize,
+}
+
+impl<const FLOATS: usize> Layer<FLOATS> {
+    pub fn new(name: String, mesh: Option<&Gd<ArrayMesh>>) -> Self {
+        let mut multimesh = MultiMesh::new_gd();
+        multimesh.set_transform_format(TransformFormat::TRANSFORM_3D);
+        multimesh.set_use_colors(true);
+        multimesh.set_use_custom_data(FLOATS > PLAIN_FLOATS);
+        multimesh.set_visible_instance_count(0);
+        multimesh.set_mesh(mesh);
+        Self { name, multimesh, node: None, buffer: PackedFloat32Array::new(), count: 0 }
+    }
+
+    /// Makes its node if it has none.
+    pub fn dress(&mut self, manner: &Manner, orphans: &mut Orphans) {
+        let mut node = match self.node.take().filter(|(node, _)| node.is_instance_valid()) {
+            Some((node, worn)) if worn == *manner => return self.node = Some((node, worn)),
+            Some((node, _)) => node,
+            None => {
+                let mut node = MultiMeshInstance3D::new_alloc();
+                node.set_name(&self.name);
+                node.set_as_top_level(true);
+                // Godot would blend by slot, and a slot passes from one person to another.
+                node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
+                node.set_multimesh(&self.multimesh);
+                orphans.push(node.clone());
+                node
+            }
+        };
+        node.set_cast_shadows_setting(manner.shadow);
+        node.set_layer_mask(manner.layers);
+        node.set_material_override(manner.material.as_ref());
+        self.node = Some((node, manner.clone()));
+    }
+
+    /// `low` and `high` are the corners of a box that holds the instances.
+    pub fn fill(&mut self, instances: &[[f32; FLOATS]], [low, high]: [Vec3; 2]) {
+        let count = instances.len();
+        if std::mem::replace(&mut self.count, count) == 0 && count == 0 {
+            return;
+        }
+        self.make_room(count);
+        self.multimesh.set_visible_instance_count(count as i32);
+        if count > 0 {
+            self.buffer.as_mut_slice()[..count * FLOATS].copy_from_slice(instances.as_flattened());
+            // Without a box of ours, Godot scans the instances at every upload.
+            self.multimesh.set_custom_aabb(Aabb::new(convert::to_godot(low), convert::to_godot(high - low)));
+            self.multimesh.set_buffer(&self.buffer);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.fill(&[], [Vec3::ZERO; 2]);
+    }
+
+    /// Takes its node out of the scene.
+    pub fn retire(mut self) {
+        self.clear();
+        if let Some((mut node, _)) = self.node.filter(|(node, _)| node.is_instance_valid()) {
+            node.queue_free();
+        }
+    }
+
+    fn make_room(&mut self, count: usize) {
+        let needed = count.next_multiple_of(CAPACITY_STEP);
+        if !(needed..=2 * needed + CAPACITY_STEP).contains(&(self.buffer.len() / FLOATS)) {
+            // Those in view change from frame to frame, so there is room for more.
+            let capacity = needed + needed / 4;
+            self.multimesh.set_visible_instance_count(0);
+            self.multimesh.set_instance_count(capacity as i32);
+            self.buffer.resize(capacity * FLOATS);
+        }
+    }
+}
