@@ -137,9 +137,9 @@ impl Routes {
         *settled = settled.saturating_add_signed(change);
     }
 
-    /// How many destinations wait for a field.
+    /// How many destinations wait for a field, not counting those that only want a better one.
     pub fn backlog(&self) -> usize {
-        self.queue.len()
+        self.queue.iter().filter(|id| !self.destinations[id.0 as usize].is_rough).count()
     }
 
     fn legs<'a>(&'a self, ground: &'a Ground) -> Legs<'a> {
