@@ -141,9 +141,8 @@ func check_slide(role: Dictionary, height: float) -> void:
 	for tick in 60:
 		crowd.advance(TICK)
 		camera.position.x = where(crowd, ids[0]).x
-		var spot := Rect2((await picture()).get_used_rect())
-		var at := spot.get_center() / PIXELS_PER_METRE
-		track.append(Vector2(camera.position.x + at.x, -at.y if spot.has_area() else INF))
+		var at := centroid(await picture()) / PIXELS_PER_METRE
+		track.append(Vector2(camera.position.x + at.x, -at.y if at.is_finite() else INF))
 	var lowest: float = track.map(func(at: Vector2) -> float: return at.y).min()
 	var moves := []
 	for tick in track.size() - 1:
@@ -196,6 +195,16 @@ func mean(image: Image) -> Color:
 		for x in image.get_width():
 			sum += image.get_pixel(x, y) * image.get_pixel(x, y).a
 	return Color(sum / sum.a, sum.a / (image.get_width() * image.get_height()))
+
+
+## The mean place of what is drawn, which the stray pixel of an edge-on triangle hardly moves.
+func centroid(image: Image) -> Vector2:
+	var used := image.get_used_rect()
+	var sum := Vector3.ZERO
+	for y in range(used.position.y, used.end.y):
+		for x in range(used.position.x, used.end.x):
+			sum += Vector3(x, y, 1) * image.get_pixel(x, y).a
+	return Vector2(sum.x, sum.y) / sum.z
 
 
 func rgb(color: Color) -> Vector3:

@@ -16,6 +16,11 @@ float gentio_inside(float distance_to, float blur) {
 	return clamp(0.5 - distance_to / blur, 0.0, 1.0);
 }
 
+// The strength of a line or a dot. Thinner than a pixel it has to fade, or it would smudge the face.
+float gentio_fine(float distance_to, float blur) {
+	return gentio_inside(distance_to, blur) * min(0.07 / blur, 1.0);
+}
+
 // `mood` is 1 in one of calm, happy, annoyed and afraid. The two halves of the face are alike.
 vec3 gentio_eye(vec3 under, vec2 at, vec4 mood, float shut, float blur, vec4 person) {
 	vec2 eye = vec2(abs(at.x) - 0.32, at.y + 0.02);
@@ -27,22 +32,24 @@ vec3 gentio_eye(vec3 under, vec2 at, vec4 mood, float shut, float blur, vec4 per
 	float opening = max(socket, max(eye.y - lid, cheek - eye.y));
 
 	float pupil = length(eye + vec2(0.012, 0.0)) / mix(1.0, 0.72, mood.w);
-	vec3 ball = mix(vec3(0.96, 0.95, 0.93), gentio_paint(GENTIO_IRIS, person).rgb, gentio_inside(pupil - 0.098, blur));
+	// Far off, white and pupil would mix to grey.
+	vec3 white = mix(vec3(0.96, 0.95, 0.93), under, smoothstep(0.07, 0.17, blur));
+	vec3 ball = mix(white, gentio_paint(GENTIO_IRIS, person).rgb, gentio_inside(pupil - 0.098, blur));
 	ball = mix(ball, vec3(0.06, 0.05, 0.06), gentio_inside(pupil - 0.055, blur));
-	ball = mix(ball, vec3(1.0), gentio_inside(length(eye - vec2(0.03 * sign(at.x) - 0.012, 0.035)) - 0.022, blur));
+	ball = mix(ball, white, gentio_fine(length(eye - vec2(0.03 * sign(at.x) - 0.012, 0.035)) - 0.022, blur));
 	vec3 color = mix(under, ball, gentio_inside(opening, blur) * step(shut, 0.9));
 	float lash = max(abs(max(socket, eye.y - lid)) - 0.015, min(lid, 0.03) - 0.03 - eye.y);
-	color = mix(color, vec3(0.14, 0.09, 0.08), gentio_inside(lash, blur));
+	color = mix(color, vec3(0.14, 0.09, 0.08), gentio_fine(lash, blur));
 
 	float arch = dot(mood, vec4(0.25, 0.28, 0.19, 0.3)) + dot(mood, vec4(0.0, -0.05, 0.42, -0.42)) * eye.x;
 	arch -= dot(mood, vec4(1.3, 1.8, 0.3, 0.0)) * eye.x * eye.x;
 	float brow = length(vec2(max(abs(eye.x) - 0.125, 0.0), eye.y - arch)) - 0.03 + 0.05 * eye.x;
-	color = mix(color, 0.72 * gentio_paint(GENTIO_HAIR, person).rgb, gentio_inside(brow, blur));
+	color = mix(color, 0.72 * gentio_paint(GENTIO_HAIR, person).rgb, gentio_inside(brow, blur) * min(0.12 / blur, 1.0));
 
 	vec4 glasses = gentio_paint(GENTIO_GLASSES, person);
 	float lens = gentio_oval(eye, vec2(0.24, 0.2));
 	float rim = min(abs(lens) - 0.016, max(abs(eye.y - 0.05) - 0.016, -lens));
-	return mix(color, glasses.rgb, glasses.a * gentio_inside(rim, blur));
+	return mix(color, glasses.rgb, glasses.a * gentio_fine(rim, blur));
 }
 
 vec3 gentio_mouth(vec3 under, vec2 at, vec4 mood, float speech, float blur, vec4 person) {

@@ -71,13 +71,13 @@ fn lower_trunk(frame: &Frame) -> Tube {
     match frame.legwear {
         Legwear::Skirt(length) => {
             let hem = hip - length * (hip - frame.leg()[2].y);
-            let wide = [seat[0] + 0.024, seat[1] + 0.024];
+            let wide = [seat[0] + 0.022, seat[1] + 0.006];
             Tube::upright([
                 ring([0.0, hem + 0.12, 0.0], [0.0; 2], 0.25, Skirt),
-                ring([0.0, hem + 0.1, 0.0], seat, 0.25, Skirt),
+                ring([0.0, hem + 0.1, 0.0], seat.map(|radius| radius - 2.0 * CLOTH), 0.25, Skirt),
                 ring([0.0, hem, 0.0], wide.map(|radius| radius - CLOTH), 0.25, Skirt),
                 ring([0.0, hem + 0.004, 0.0], wide, 0.25, Skirt),
-                ring([0.0, hip - 0.06, 0.0], [seat[0] + 0.01, seat[1] + 0.011], 0.3, Skirt),
+                ring([0.0, hip - 0.06, 0.0], [seat[0] + 0.01, seat[1] + 0.006], 0.3, Skirt),
                 ring([0.0, hip + 0.015, -0.002], seat, 0.32, Skirt),
                 top(Skirt),
             ])

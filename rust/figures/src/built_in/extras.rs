@@ -99,10 +99,11 @@ fn backpack(sculptor: &mut Sculptor, frame: &Frame) {
 
 /// A bag behind the left hip, on a strap across the body.
 fn satchel(sculptor: &mut Sculptor, frame: &Frame) {
-    let [x, z] = [0.72 * frame.seat[0], -frame.seat[1] - 0.004];
-    let rings = [(0.0, 0.046), (0.17, 0.041)];
-    let rings = rings.map(|(part, wide)| ring([x, frame.trunk(part), z], [wide, 0.022], 0.0, Bag));
-    let bag = Tube::upright(rings).domed(0.012, 0.012).squared(0.6).shifting(Vec3::new(0.018, 0.0, -0.02));
+    let rings = [(0.07, 0.046, frame.seat), (0.25, 0.041, frame.waist)];
+    let rings = rings.map(|(part, wide, body)| {
+        ring([0.62 * frame.seat[0], frame.trunk(part), -body[1] - 0.01], [wide, 0.022], 0.0, Bag)
+    });
+    let bag = Tube::upright(rings).domed(0.012, 0.012).squared(0.6).shifting(Vec3::new(0.018, 0.0, -0.022));
     bag.sculpt(sculptor, |_| tied(HIPS));
     let strap = [(0.26, 1.45, 0.13), (0.6, 0.0, 0.08), (0.86, -0.55, 0.07), (0.955, -0.95, 0.13)];
     strip(sculptor, frame, &strap, 2.0, Bag);

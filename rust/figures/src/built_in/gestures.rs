@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::frame::Frame;
+use super::frame::{Frame, Legwear};
 use super::gait::Gait;
 use super::rig::{Arm, Foot, Posture};
 use super::sculptor::ease;
@@ -96,7 +96,9 @@ fn sit(frame: &Frame, phase: f32) -> Posture {
         foot.ankle = ankle + Vec3::new(0.004, 0.0, hip.y - knee.y + ahead);
     }
     let stoop = frame.stoop;
-    posture.arms = [Arm::pointing([0.08, -1.0, 0.15 + stoop], [-0.32, stoop - 0.62, 1.0], 1.4); 2];
+    // The hands rest on the lap, which a skirt raises.
+    let drop = if matches!(frame.legwear, Legwear::Skirt(_)) { 0.18 - 0.4 * stoop } else { 0.6 - stoop };
+    posture.arms = [Arm::pointing([0.1, -1.0, 0.12 + stoop], [-0.32, -drop, 1.0], 1.4); 2];
     posture
 }
 
@@ -106,7 +108,7 @@ fn wave(frame: &Frame, phase: f32) -> Posture {
     posture.shift.x += 0.006;
     posture.chest.z -= 0.06 + 0.012 * sweep;
     posture.head += Vec3::new(-0.05, 0.0, 0.1);
-    posture.arms[1] = Arm::pointing([1.0, 0.18 - 0.08 * sweep, 0.35], [0.25 + 0.42 * sweep, 1.0, 0.2], -1.3);
+    posture.arms[1] = Arm::pointing([1.0, 0.1 - 0.08 * sweep, 0.3], [0.45 + 0.4 * sweep, 1.0, 0.2], -1.3);
     posture
 }
 
