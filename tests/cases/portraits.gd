@@ -122,7 +122,7 @@ func test_a_tint_and_a_standard_material_colour_the_clothes() -> void:
 	expect.near(rgb(mean(await picture())), own, 0.01, "as at first")
 
 
-## Follows the ball of the left foot from the side, and measures its speed while it is at its lowest.
+## Follows the ball of the left foot from the side, and measures its speed while it is lowest.
 func check_slide(role: Dictionary, height: float) -> void:
 	const SPEED := 1.3
 	const PIXELS_PER_METRE := 800.0

@@ -14,6 +14,8 @@ mod sculptor;
 mod tube;
 mod wardrobe;
 
+use std::thread::Builder;
+
 use self::frame::Frame;
 pub use self::paint::{FIRST_OPTIONAL_PAINT, PAINTS};
 use self::sculptor::Sculptor;
@@ -73,6 +75,16 @@ impl Figure {
             build: (weight / (height * height) - usual_index) / STOUT,
             head: (usual_height / height).sqrt(),
         }
+    }
+
+    /// The look of each of `figures`. One takes about a tenth of a second, so they are made side by side.
+    pub fn looks(figures: &[Self]) -> Vec<Look> {
+        std::thread::scope(|scope| {
+            let start = |&figure: &Self| Builder::new().spawn_scoped(scope, move || figure.look()).ok();
+            let threads: Vec<_> = figures.iter().map(start).collect();
+            let made = threads.into_iter().map(|thread| thread?.join().ok());
+            made.zip(figures).map(|(look, figure)| look.unwrap_or_else(|| figure.look())).collect()
+        })
     }
 
     pub fn look(self) -> Look {

@@ -104,14 +104,15 @@ fn whole_numbers_stay_within_what_a_half_float_holds() {
 
 #[test]
 fn children_have_larger_heads_and_the_old_a_stoop_and_shorter_steps() {
-    let [boy, man, old] = [8.0, 45.0, 80.0].map(|age| Figure::person(age, false).look());
+    let looks = Figure::looks(&[8.0, 45.0, 80.0].map(|age| Figure::person(age, false)));
+    let [boy, man, old] = looks.as_slice() else { panic!("{} looks", looks.len()) };
     let head = |look: &Look| {
         let instance = step(&mut stage_of(look), &mut person(1, 1.0), 0);
         let points = placed(look, &instance, look.meshes[1].vertices().filter(|vertex| vertex.is_of_head));
         let chin = points.iter().map(|point| point.y).fold(1.0, f32::min);
         (1.0 - chin, points.iter().map(|point| point.x).sum::<f32>() / points.len() as f32)
     };
-    assert!(head(&boy).0 > 1.25 * head(&man).0);
-    assert!(head(&old).1 > head(&man).1 + 0.04);
+    assert!(head(boy).0 > 1.25 * head(man).0);
+    assert!(head(old).1 > head(man).1 + 0.04);
     assert!(old.clip(State::Walk).stride < 0.85 * man.clip(State::Walk).stride);
 }

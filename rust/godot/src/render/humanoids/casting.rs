@@ -56,10 +56,15 @@ impl Casting {
                 Some(node) => self.part_of(&node, &former, stage, materials),
                 None => former.get(row).filter(|part| part.key == role.key).cloned().unwrap_or_default(),
             };
-            for figure in Figure::ALL.into_iter().filter(|&figure| part.calls_for(figure, role)) {
-                self.figure(figure, stage, materials);
-            }
             self.parts.push(Part { key: role.key, ..part });
+        }
+        let is_lacking = |&figure: &Figure| {
+            self.figures[figure as usize].is_none()
+                && self.parts.iter().zip(roles).any(|(part, role)| part.calls_for(figure, role))
+        };
+        let lacking: Vec<_> = Figure::ALL.into_iter().filter(is_lacking).collect();
+        for (&figure, look) in lacking.iter().zip(Figure::looks(&lacking)) {
+            self.load_figure(figure, &look, stage, materials);
         }
         materials.set_tints(&tints);
         for &look in former.iter().flat_map(|part| &part.looks) {
@@ -109,14 +114,19 @@ impl Casting {
         }
         let figure =
             if part.is_dog { Figure::Dog } else { Figure::person(pose.age, pose.sex == Sex::Female) };
-        (self.figure(figure, stage, materials), Some(figure))
+        let known = self.figures[figure as usize];
+        (known.unwrap_or_else(|| self.load_figure(figure, &figure.look(), stage, materials)), Some(figure))
     }
 
-    fn figure(&mut self, figure: Figure, stage: &mut Stage, materials: &mut Materials) -> usize {
-        self.figures[figure as usize].unwrap_or_else(|| {
-            let look = self.load(&format!("{figure:?}"), &figure.look(), &Textures::new(), stage, materials);
-            *self.figures[figure as usize].insert(look)
-        })
+    fn load_figure(
+        &mut self,
+        figure: Figure,
+        look: &Look,
+        stage: &mut Stage,
+        materials: &mut Materials,
+    ) -> usize {
+        let number = self.load(&format!("{figure:?}"), look, &Textures::new(), stage, materials);
+        *self.figures[figure as usize].insert(number)
     }
 
     fn load(
