@@ -1,5 +1,5 @@
 extends SceneTree
-## Prints the milliseconds that filling the buffers takes, with the crowd paused and in full view.
+## Prints the milliseconds that filling the buffers takes, for a paused crowd seen from its edge.
 
 const Build := preload("res://support/build.gd")
 
