@@ -5,6 +5,7 @@
 
 mod detail;
 mod ground;
+mod groups;
 pub mod limits;
 mod lists;
 mod mend;
@@ -14,15 +15,21 @@ mod people;
 mod places;
 mod plan;
 mod random;
+mod recording;
 mod routes;
 mod workers;
 mod world;
 
 pub use detail::{COARSEST, Clustering, Detail, Eye, Grade};
 pub use ground::{GroundError, Level, Link, Patch, tiles};
+pub use groups::{Formation, GroupId};
 pub use minds::{Demeanour, Mood, Stance};
 pub use motion::{Manners, Obstacle, Steering};
-pub use people::{Body, Role, Sex, SpeedModel, Traits, unknown_role};
-pub use places::{Diagram, Place, Shape};
+pub use people::{Body, Companionship, Personality, Role, Sex, SpeedModel, Traits, unknown_role};
+pub use places::{Activity, Crossing, Diagram, HOURS_A_DAY, Hours, Passage, Place, Preset, Seat, Shape};
 pub use plan::Rect;
-pub use world::{Census, Event, Id, Notice, Person, Pose, Profile, Refusal, Stage, World};
+pub use recording::Recording;
+pub use world::{
+    COMPANY_SHARE, Census, Event, Id, LoadError, Notice, Person, Pose, Profile, Refusal, Selection, Source,
+    Stage, World,
+};

@@ -8,6 +8,16 @@ pub const PEOPLE: usize = 4_000_000;
 pub const PLACES: usize = 20_000;
 /// Links in one level.
 pub const LINKS: usize = 10_000;
+/// People in one group.
+pub const GROUP: usize = 2_000;
+/// Alarms that stand at once.
+pub const ALARMS: usize = 256;
+/// People a second from one source.
+pub const RATE: RangeInclusive<f32> = 0.0..=10_000.0;
+/// Corners of one obstacle's outline.
+pub const OUTLINE: usize = 1_000;
+/// Bytes of a save.
+pub const SAVE: usize = 2_000_000_000;
 /// Triangles of walkable ground.
 pub const TRIANGLES: usize = 4_000_000;
 /// Metres from the origin, for any point or size.

@@ -19,6 +19,12 @@ pub(crate) enum Purpose {
     Interest = 7,
     Aversion = 8,
     Pushiness = 9,
+    Personality = 10,
+    Posts = 11,
+    Company = 12,
+    Formation = 13,
+    Gesture = 14,
+    Source = 15,
 }
 
 /// The stream of one person for one purpose. `occasion` tells repeated draws apart.

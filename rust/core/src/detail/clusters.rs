@@ -49,7 +49,7 @@ struct Note {
 #[derive(Default)]
 pub(crate) struct Clusters {
     /// For each band, the reviews that it still sits out.
-    rests: Vec<u8>,
+    pub rests: Vec<u8>,
     units: Vec<Unit>,
     points: Vec<Point>,
     notes: Vec<Note>,
@@ -125,7 +125,7 @@ impl Review<'_> {
         let is_on_the_way = match walker.intent.gait {
             Gait::Walk => true,
             Gait::Halt => walker.intent.aim.distance_squared(walker.spot.at) > NEARLY_THERE * NEARLY_THERE,
-            Gait::Stand | Gait::Cross(_) => false,
+            _ => false,
         };
         walker.grade > 0
             && (self.policy.detail.clustering == Clustering::Always

@@ -9,6 +9,7 @@ use crate::plan::{clip_polygon, lift};
 
 /// Metres above or below the ground within which a region lies on it.
 const REACH: f32 = 1.0;
+const HOLE_REACH: f32 = 1.9;
 /// Square metres of overlap that are only rounding.
 const SLIGHTEST: f64 = 1e-4;
 
@@ -18,6 +19,7 @@ pub(super) struct Marks {
     index: TriangleIndex,
     /// For each patch, its place in that order. A patch is marked only by those before it.
     ranks: Vec<usize>,
+    reach: f32,
 }
 
 impl Marks {
@@ -32,23 +34,32 @@ impl Marks {
         }
         order.pop();
         let triangles: Vec<_> = order.into_iter().flat_map(|patch| patches[patch].iter().cloned()).collect();
-        Self { index: TriangleIndex::new(&triangles), triangles, ranks }
+        Self { index: TriangleIndex::new(&triangles), triangles, ranks, reach: REACH }
+    }
+
+    /// Marks that leave any ground on no layer.
+    pub fn holes(triangles: Vec<Triangle>) -> Self {
+        let triangles: Vec<_> = triangles.into_iter().map(|it| Triangle { layers: 0, ..it }).collect();
+        Self { index: TriangleIndex::new(&triangles), triangles, ranks: Vec::new(), reach: HOLE_REACH }
     }
 
     /// `ground`, in as many parts as it has different marks.
     pub fn apply(&self, ground: Triangle) -> Vec<Triangle> {
         let rank = |triangle: &Triangle| self.ranks[triangle.patch as usize];
         let mut near: Vec<_> = self.index.within(ground.bounds()).collect();
+        if near.is_empty() {
+            return vec![ground];
+        }
         near.sort_unstable();
         let marks = near.into_iter().map(|index| &self.triangles[index as usize]);
         let mut unmarked = vec![ground.corners.map(|corner| corner.as_dvec2()).to_vec()];
         let mut parts = Vec::new();
-        for mark in marks.filter(|mark| rank(mark) < rank(&ground)) {
+        for mark in marks.filter(|mark| self.ranks.is_empty() || rank(mark) < rank(&ground)) {
             for polygon in std::mem::take(&mut unmarked) {
                 let (inside, outside) = split(&polygon, mark);
                 let middle = (inside.iter().sum::<DVec2>() / inside.len() as f64).as_vec2();
                 if area(&inside) > SLIGHTEST
-                    && (mark.height_at(middle) - ground.height_at(middle)).abs() < REACH
+                    && (mark.height_at(middle) - ground.height_at(middle)).abs() < self.reach
                 {
                     parts.push((inside, mark));
                     unmarked.extend(outside);

@@ -22,6 +22,7 @@ mod walk;
 mod walls;
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::lists::Lists;
 use crate::plan::{Rect, lift};
@@ -36,7 +37,7 @@ use triangle::{Side, Span};
 pub(crate) use walls::{WALL_REACH, Wall};
 
 /// A point on the ground. The triangle tells floors apart.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Spot {
     pub at: Vec2,
     pub triangle: u32,
@@ -93,6 +94,25 @@ impl Ground {
     #[inline]
     pub fn triangle(&self, index: u32) -> &Triangle {
         &self.triangles[index as usize]
+    }
+
+    /// Whether `spot` lies on this ground, as far as rounding allows.
+    pub fn has(&self, spot: Spot) -> bool {
+        self.triangles
+            .get(spot.triangle as usize)
+            .is_some_and(|it| it.nearest(spot.at).distance(spot.at) < 1.0)
+    }
+
+    /// A number that tells this ground from one whose triangles or nodes are numbered otherwise.
+    pub fn fingerprint(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        let corners = self.triangles.iter().flat_map(|it| [0, 1, 2].map(|corner| it.point(corner)));
+        let nodes = (0..self.nodes.count() as u32).map(|node| self.nodes.get(node).point);
+        corners
+            .chain(nodes)
+            .flat_map(|at| at.to_array())
+            .for_each(|number| hasher.update(&number.to_le_bytes()));
+        hasher.finalize()
     }
 
     /// The number of the connected piece that `spot` is on.

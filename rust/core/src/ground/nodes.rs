@@ -39,6 +39,8 @@ pub(crate) struct Nodes {
     of_triangle: Lists<u32>,
     neighbours: Lists<u32>,
     links_into: Lists<(u32, f32)>,
+    /// The ends of links come last.
+    first_link_end: u32,
 }
 
 /// Nodes as they are found.
@@ -92,7 +94,7 @@ impl Nodes {
             found.add(Node::rounding(ground, Spot { at, triangle }, STAND_OFF), owners);
         }
         (0..ground.triangles.len() as u32).for_each(|triangle| found.add_along_sides(ground, triangle));
-        let mut links = Vec::new();
+        let (mut links, first_link_end) = (Vec::new(), found.all.len() as u32);
         for crossing in crossings {
             let [from, to] = crossing.ends.map(|end| found.add(Node::at(ground, end), [end.triangle]));
             links.push((to, (from, crossing.cost)));
@@ -106,7 +108,7 @@ impl Nodes {
             pairs.extend(others.map(|&other| (node, other)));
         }
         let (neighbours, links_into) = (Lists::new(all.len(), Vec::new()), Lists::new(all.len(), links));
-        let mut nodes = Self { all, of_triangle, neighbours, links_into };
+        let mut nodes = Self { all, of_triangle, neighbours, links_into, first_link_end };
         nodes.join(pairs);
         nodes
     }
@@ -138,6 +140,16 @@ impl Nodes {
     #[inline]
     pub fn neighbours(&self, node: u32) -> &[u32] {
         &self.neighbours[node]
+    }
+
+    /// The end of a link at `at`, on the floor that is nearest to `height`.
+    pub fn link_end_at(&self, at: glam::Vec2, height: f32) -> Option<u32> {
+        const SAME: f32 = 0.3;
+        let ends = (self.first_link_end..self.count() as u32)
+            .filter(|&node| self.get(node).spot.at.distance(at) < SAME);
+        ends.min_by(|&a, &b| {
+            (self.get(a).point.y - height).abs().total_cmp(&(self.get(b).point.y - height).abs())
+        })
     }
 
     /// The nodes from which a link leads to `node`, each with what the crossing costs.

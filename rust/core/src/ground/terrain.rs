@@ -19,7 +19,8 @@ pub(crate) struct Terrain {
 }
 
 impl Terrain {
-    pub fn new(level: &Level) -> Result<Self, GroundError> {
+    /// `holes` are global triangles that are cut out of it. With no `origin`, it lies in the middle.
+    pub fn new(level: &Level, holes: &Patch, origin: Option<Vec3>) -> Result<Self, GroundError> {
         let all_patches = || level.patches.iter().chain(&level.marks);
         let count = all_patches().map(|patch| patch.triangles.len()).sum();
         if count > limits::TRIANGLES {
@@ -34,12 +35,14 @@ impl Terrain {
         }
         let corners = level.patches.iter().flat_map(|patch| patch.triangles.as_flattened());
         let bounds = Rect::around(corners.map(|corner| corner.xz()));
-        let origin = lift(bounds.centre().round(), 0.0);
+        let origin = origin.unwrap_or_else(|| lift(bounds.centre().round(), 0.0));
         let mut patches: Vec<_> =
             (0..).zip(all_patches()).map(|(number, it)| local(it, number, origin)).collect();
         let marks = Marks::new(&patches, level.patches.len());
         patches.truncate(level.patches.len());
-        let triangles: Vec<_> = patches.into_iter().flatten().flat_map(|it| marks.apply(it)).collect();
+        let holes = Marks::holes(local(holes, 0, origin));
+        let marked = patches.into_iter().flatten().flat_map(|it| marks.apply(it));
+        let triangles: Vec<_> = marked.flat_map(|it| holes.apply(it)).filter(|it| it.layers != 0).collect();
         if triangles.is_empty() {
             return Err(GroundError::Empty);
         }

@@ -1,11 +1,13 @@
 //! What shows of someone's state: what they do while they stand, and their face.
 
-use super::task::{Stage, Task};
+use serde::{Deserialize, Serialize};
+
+use super::Record;
 
 /// Seconds of being held up after which it shows.
 const VEXED_AFTER: f32 = 2.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stance {
     #[default]
     Idle,
@@ -32,13 +34,11 @@ pub struct Demeanour {
 
 impl Demeanour {
     /// `stalled` is the seconds for which they have wanted to get on and could not.
-    pub(crate) fn of(task: &Task, stalled: f32) -> Self {
-        let mood = match task {
-            Task::Visit { stage: Stage::Staying(_), .. } => Mood::Happy,
-            Task::Visit { stage: Stage::Waiting(_), .. } => Mood::Annoyed,
-            _ if stalled > VEXED_AFTER => Mood::Annoyed,
-            _ => Mood::Calm,
+    pub(crate) fn of(Record { who, mind }: &Record, stalled: f32) -> Self {
+        let mood = match mind.task.behaviour().mood() {
+            Mood::Calm if stalled > VEXED_AFTER * who.personality.endurance() => Mood::Annoyed,
+            mood => mood,
         };
-        Self { stance: Stance::Idle, mood }
+        Self { stance: mind.stance, mood }
     }
 }

@@ -1,8 +1,11 @@
 //! Going where one was sent, and standing there.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
-use super::{Errand, Task, Turn};
+use super::task::{Behaviour, Goal};
+use super::{News, Task, Turn};
+use crate::ground::Spot;
 use crate::motion::Walker;
 use crate::random::Purpose;
 use crate::routes::DestinationId;
@@ -22,32 +25,75 @@ const NEAR_ENOUGH: f32 = 0.9;
 /// Seconds between the turns of someone who stands.
 const STANDING_REST: f32 = 1.0;
 
-impl Turn<'_> {
-    pub(super) fn go(&mut self, errand: Errand) {
-        match self.thought.mind.route.filter(|&route| self.has_way_to(route)) {
-            Some(route) => {
-                self.travel(route);
-                let crowd = crowd_radius(self.routes.company(route).1);
-                self.think_within(
-                    self.at().distance(errand.target.at) - errand.radius.max(crowd) - NEAR_ENOUGH,
-                );
-                if self.has_arrived(route, errand) {
-                    self.thought.asks_the_way = false;
-                    self.hold(self.resting_point(), Some(errand));
-                }
-            }
-            None => self.hold(self.resting_point(), None),
+/// An order to walk somewhere.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Errand {
+    pub target: Spot,
+    /// Metres from the target that count as being there.
+    pub radius: f32,
+    /// When the order was last given.
+    pub given_at: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Hold {
+    pub home: Vec2,
+    /// The one that brought them here.
+    pub errand: Option<Errand>,
+}
+
+impl Behaviour for Errand {
+    fn act(&self, turn: &mut Turn) {
+        if !turn.can_get_to(self.target) {
+            turn.thought.news = Some(News::OrderFailed);
+            return Hold { home: turn.resting_point(), errand: None }.act(turn);
+        }
+        let Some(route) = turn.own_route() else { return };
+        turn.travel(route);
+        let crowd = crowd_radius(turn.routes.company(route).1);
+        turn.think_within(turn.at().distance(self.target.at) - self.radius.max(crowd) - NEAR_ENOUGH);
+        if turn.has_arrived(route, *self) {
+            (turn.thought.asks_the_way, turn.thought.news) = (false, Some(News::Arrived));
+            Hold { home: turn.resting_point(), errand: Some(*self) }.act(turn);
         }
     }
 
-    pub(super) fn hold(&mut self, home: Vec2, errand: Option<Errand>) {
-        let is_taken = self.walker.is_standing() && self.walker.stalled > RESIGNED;
-        let home = if is_taken { self.at() } else { home };
-        self.thought.mind.task = Task::Hold { home, errand };
-        self.thought.rest += STANDING_REST;
-        self.stand(home);
+    fn name(&self) -> &'static str {
+        "sent"
     }
 
+    fn goal(&self) -> Goal {
+        Goal::Spot(self.target)
+    }
+
+    fn is_order(&self) -> bool {
+        true
+    }
+}
+
+impl Behaviour for Hold {
+    fn act(&self, turn: &mut Turn) {
+        let is_taken = turn.walker.is_standing() && turn.walker.stalled > RESIGNED;
+        let home = if is_taken { turn.at() } else { self.home };
+        turn.thought.mind.task = Task::hold(home, self.errand);
+        turn.thought.rest += STANDING_REST;
+        turn.stand(home);
+    }
+
+    fn name(&self) -> &'static str {
+        "holding"
+    }
+
+    fn goal(&self) -> Goal {
+        self.errand.map_or(Goal::None, |errand| errand.goal())
+    }
+
+    fn is_order(&self) -> bool {
+        true
+    }
+}
+
+impl Turn<'_> {
     fn has_arrived(&self, route: DestinationId, errand: Errand) -> bool {
         let (users, settled) = self.routes.company(route);
         let distance = self.ground.point(self.walker.spot).distance(self.ground.point(errand.target));
@@ -57,26 +103,15 @@ impl Turn<'_> {
         let is_held_up = self.walker.stalled > RESIGNED && self.walker.speed < SLOW;
         if self.thought.mind.progress.is_last_leg() && distance < errand.radius.max(crowd) + NEAR_ENOUGH {
             // Those who walk will be gone in a moment, unless they all want this spot.
-            let is_taken = || self.walker.stalled > LONG_WAIT || self.is_beside(Walker::is_standing);
+            let is_taken =
+                || self.walker.stalled > LONG_WAIT || self.is_beside(NEAR_ENOUGH, Walker::is_standing);
             return distance < (errand.radius * depth()).max(crowd).max(CLOSEST) || is_held_up && is_taken();
         }
-        is_held_up && settled > 0 && self.is_beside(|other| other.settled_at == Some(route))
-    }
-
-    fn is_beside(&self, counts: impl Fn(&Walker) -> bool) -> bool {
-        let me = self.walker;
-        let slots = self.outlook.grid.runs(self.at(), NEAR_ENOUGH, self.thought.slot as usize).flatten();
-        slots.map(|slot| &self.outlook.walkers[slot]).any(|other| {
-            counts(other)
-                && !other.is_gone
-                && other.ground == me.ground
-                && other.position.distance(me.position) < NEAR_ENOUGH
-                && self.ground.trace(me.spot, other.spot.at).wall.is_none()
-        })
+        is_held_up && settled > 0 && self.is_beside(NEAR_ENOUGH, |other| other.settled_at == Some(route))
     }
 }
 
 /// Metres from a target that so many people fill.
-fn crowd_radius(settled: u32) -> f32 {
+pub(super) fn crowd_radius(settled: u32) -> f32 {
     (settled as f32 * STANDING_ROOM / std::f32::consts::PI).sqrt()
 }

@@ -2,9 +2,9 @@
 
 use rand::RngExt;
 
-use super::Turn;
+use super::{Identity, Mind, Record, Turn};
 use crate::plan::Rect;
-use crate::random::Purpose;
+use crate::random::{self, Purpose};
 
 /// Seconds for which someone keeps their mind about one place. Asking again at every turn would
 /// make any interest a certainty.
@@ -14,37 +14,75 @@ const MOOD: f64 = 100.0;
 const FEW: usize = 16;
 const MOST_WEIGHED: usize = 192;
 const REACHES: [f32; 3] = [75.0, 150.0, 400.0];
+/// Metres beyond which places fade for someone of middling curiosity.
+const NEAR: f32 = 60.0;
+/// The interest in a place that draws only someone else of the company.
+const SLIGHTEST: f32 = 0.01;
+/// Years under which nobody is left outside a place by those whom they are with.
+const MINDED: f32 = 12.0;
 
 impl Turn<'_> {
-    /// Whether they may be at `site` at all.
-    pub(super) fn suits(&self, site: u32) -> bool {
+    /// Whether `who` may be at `site` at all.
+    pub(super) fn suits(&self, who: &Identity, site: u32) -> bool {
         let site = &self.outlook.sites[site];
         let [youngest, oldest] = site.place.age;
-        site.interests[self.who.role as usize] > 0.0
-            && (youngest..=oldest).contains(&self.who.body.age.floor())
+        site.interests[who.role as usize] > 0.0
+            && site.is_open
+            && (youngest..=oldest).contains(&who.body.age.floor())
+            && site.is_usable()
     }
 
+    /// The same, unless they have just been there.
+    pub(super) fn would_join(&self, Record { who, mind }: &Record, site: u32) -> bool {
+        self.suits(who, site) && !self.is_done_with(mind, site)
+    }
+
+    fn is_done_with(&self, mind: &Mind, site: u32) -> bool {
+        mind.done_with.is_some_and(|(it, until)| {
+            self.outlook.now < until && (it == site || it == self.outlook.sites[site].root)
+        })
+    }
+
+    /// The owner of the cell that they are in or, if that does not draw them, a place nested in it.
     pub(super) fn site_of_this_cell(&self) -> Option<u32> {
-        if self.outlook.sites.appeal(self.who.role).attractive.is_empty() {
+        let is_drawn = |who: &Identity| !self.outlook.sites.appeal(who.role).attractive.is_empty();
+        if !is_drawn(self.who) && !self.followers().any(|it| is_drawn(&it.record.who)) {
             return None;
         }
         let owners = self.outlook.sites.owners(self.walker.position);
-        let first = self.who.number as usize % owners.len().max(1);
-        owners[first..].iter().chain(&owners[..first]).copied().find(|&site| self.fancies(site))
+        self.in_own_order(owners)
+            .find_map(|site| if self.fancies(site) { Some(site) } else { self.site_within(site) })
+    }
+
+    /// A place that is nested in `site`, however deep, and draws them.
+    pub(super) fn site_within(&self, site: u32) -> Option<u32> {
+        self.in_own_order(&self.outlook.sites[site].children).find_map(|child| {
+            let is_wanted =
+                self.fancies(child) && self.outlook.sites[child].admission.has_room_for(self.who.id);
+            if is_wanted { Some(child) } else { self.site_within(child) }
+        })
+    }
+
+    fn in_own_order<'a>(&self, sites: &'a [u32]) -> impl Iterator<Item = u32> + use<'a> {
+        let first = self.who.number as usize % sites.len().max(1);
+        sites[first..].iter().chain(&sites[..first]).copied()
     }
 
     /// A draw among the places that they fancy, by interest and nearness.
     pub(super) fn site_further_off(&mut self) -> Option<u32> {
         let (sites, mut random) = (self.outlook.sites, self.random.clone());
-        let attractive = &sites.appeal(self.who.role).attractive;
+        // A company goes where its youngest child, or else its head, would.
+        let child = self.followers().map(|it| &it.record.who).filter(|who| is_minded(who)).last();
+        let (role, range) = (child.unwrap_or(self.who).role, self.who.personality.range());
+        let attractive = &sites.appeal(role).attractive;
         let anywhere: u32 = random.random();
         let (mut total, mut chosen) = (0.0, None);
         let mut weigh = |site: u32| {
             if self.fancies(site) {
                 let distance = sites[site].place.position.distance(self.walker.position);
-                let far = (distance / 60.0) * (distance / 60.0);
-                let weight =
-                    sites[site].interests[self.who.role as usize] / ((distance + 20.0) * (1.0 + far * far));
+                let far = (distance / (NEAR * range)).powi(2);
+                let interest = sites[site].interests[role as usize].max(SLIGHTEST) * sites[site].allure;
+                let weight = interest / ((distance + 20.0) * (1.0 + far * far));
                 total += weight;
                 if random.random::<f32>() * total <= weight {
                     chosen = Some(site);
@@ -58,9 +96,11 @@ impl Turn<'_> {
             let mut has_choice = false;
             for reach in REACHES {
                 if !has_choice {
-                    sites.within(Rect::around([self.at()]).grown(reach), MOST_WEIGHED, |site| {
-                        has_choice = weigh(site)
-                    });
+                    sites.within(
+                        Rect::around([self.at()]).grown(reach * range.max(1.0)),
+                        MOST_WEIGHED,
+                        |site| has_choice = weigh(site),
+                    );
                 }
             }
             if !has_choice {
@@ -70,19 +110,36 @@ impl Turn<'_> {
         chosen
     }
 
+    /// Whether it draws them or one who follows them, and would part no child from them.
     fn fancies(&self, index: u32) -> bool {
         let (site, now) = (&self.outlook.sites[index], self.outlook.now);
-        let is_done_with =
-            self.thought.mind.done_with.is_some_and(|(site, until)| site == index && now < until);
-        let Some(floor) =
-            site.floors[self.walker.ground as usize].filter(|_| !is_done_with && self.suits(index))
-        else {
-            return false;
+        let draws = |record: &Record| {
+            let number = |purpose, occasion| {
+                random::between(
+                    &mut random::keyed(self.outlook.seed, record.who.number, purpose, occasion),
+                    0.0,
+                    1.0,
+                )
+            };
+            // Moods change at another moment for each person.
+            let mood = || (now / MOOD + f64::from(number(Purpose::Habits, 2))) as u64;
+            !(record.who.is_pet && record.who.id != self.who.id)
+                && self.would_join(record, index)
+                && number(Purpose::Interest, mood() << 32 | u64::from(index))
+                    < site.interests[record.who.role as usize] * site.allure
         };
-        // Moods change at another moment for each person.
-        let mood = (now / MOOD + f64::from(self.own_number(Purpose::Habits, 2))) as u64;
-        self.own_number(Purpose::Interest, mood << 32 | u64::from(index))
-            < site.interests[self.who.role as usize]
-            && self.ground.leads(self.ground.piece_at(self.walker.spot), self.ground.piece_at(floor.anchor))
+        let objects = |who: &Identity| {
+            site.interests[who.role as usize] < 0.0 || is_minded(who) && !self.suits(who, index)
+        };
+        !self.is_done_with(&self.thought.mind, index)
+            && (draws(self.record())
+                || site.interests[self.who.role as usize] >= 0.0
+                    && self.followers().any(|it| draws(it.record)))
+            && !self.followers().any(|it| objects(&it.record.who))
+            && site.floors[self.walker.ground as usize].is_some_and(|floor| self.can_get_to(floor.anchor))
     }
+}
+
+fn is_minded(who: &Identity) -> bool {
+    who.body.age < MINDED && !who.is_pet
 }

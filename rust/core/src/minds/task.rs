@@ -1,100 +1,106 @@
-//! What a person is doing.
+//! The list of behaviours. To add one, write its module and name it here.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
+use super::wander::Wander;
+use super::{Accompany, Driven, Errand, Flee, Follow, Hold, Mood, Turn, Visit};
+use super::{company, flight, kerb};
 use crate::ground::Spot;
 
-/// Times are seconds since the crowd's start.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What a person is doing. Times are seconds since the crowd's start.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Task {
-    /// From `restless_at` on they look further off for a place.
-    Wander {
-        direction: Vec2,
-        restless_at: f64,
-    },
-    /// The stage ends at `until` at the latest.
-    Visit {
-        site: u32,
-        stage: Stage,
-        until: f64,
-    },
+    Wander(Wander),
+    Visit(Visit),
     Go(Errand),
-    /// `errand` is the one that brought them here.
-    Hold {
-        home: Vec2,
-        errand: Option<Errand>,
-    },
+    Hold(Hold),
+    Accompany(Accompany),
+    Flee(Flee),
+    Follow(Follow),
+    Driven(Driven),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Stage {
-    Approaching,
-    /// In the queue, standing here.
-    Waiting(Vec2),
-    /// Room is kept for them.
-    Entering,
-    /// Inside, on their way to this point.
-    Staying(Vec2),
+/// What may come before the task, the most urgent first. Each says whether it has taken the turn.
+pub(super) const URGES: [fn(&mut Turn) -> bool; 2] = [flight::heed_alarms, company::keep_company];
+/// What may overrule the intent that a turn has come to.
+pub(super) const SCRUPLES: [fn(&mut Turn); 1] = [kerb::heed_crossings];
+
+/// Where a task leads. The world keeps a route there for as long as it does.
+#[derive(Clone, Copy)]
+pub(crate) enum Goal {
+    None,
+    Site(u32),
+    Spot(Spot),
 }
 
-/// An order to walk somewhere.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Errand {
-    pub target: Spot,
-    /// Metres from the target that count as being there.
-    pub radius: f32,
-    /// When the order was last given.
-    pub given_at: f64,
+pub(crate) trait Behaviour {
+    /// Takes one turn.
+    fn act(&self, turn: &mut Turn);
+
+    /// The word for it in the public interface.
+    fn name(&self) -> &'static str;
+
+    fn goal(&self) -> Goal {
+        Goal::None
+    }
+
+    /// Whether they are free to choose what to do next.
+    fn is_free(&self) -> bool {
+        false
+    }
+
+    /// Whether a script gave it, and may take it back.
+    fn is_order(&self) -> bool {
+        false
+    }
+
+    fn mood(&self) -> Mood {
+        Mood::Calm
+    }
 }
 
 impl Task {
-    /// Seconds for which someone who has just become free looks only near by.
-    const CONTENT: f64 = 6.0;
-
-    pub fn wander(direction: Vec2, now: f64) -> Self {
-        Self::Wander { direction, restless_at: now + Self::CONTENT }
+    pub fn behaviour(&self) -> &dyn Behaviour {
+        match self {
+            Self::Wander(it) => it,
+            Self::Visit(it) => it,
+            Self::Go(it) => it,
+            Self::Hold(it) => it,
+            Self::Accompany(it) => it,
+            Self::Flee(it) => it,
+            Self::Follow(it) => it,
+            Self::Driven(it) => it,
+        }
     }
 
-    /// The word for it in the public interface.
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Wander { .. } => "wandering",
-            Self::Visit { stage: Stage::Approaching, .. } => "approaching",
-            Self::Visit { stage: Stage::Waiting(_), .. } => "waiting",
-            Self::Visit { stage: Stage::Entering, .. } => "entering",
-            Self::Visit { stage: Stage::Staying(_), .. } => "visiting",
-            Self::Go(_) => "sent",
-            Self::Hold { .. } => "holding",
-        }
+    pub fn wander(direction: Vec2, now: f64) -> Self {
+        Self::Wander(Wander::new(direction, now))
+    }
+
+    pub fn hold(home: Vec2, errand: Option<Errand>) -> Self {
+        Self::Hold(Hold { home, errand })
     }
 
     /// The order that they are carrying out, or have carried out and stand by.
     pub fn errand(&self) -> Option<Errand> {
         match *self {
             Self::Go(errand) => Some(errand),
-            Self::Hold { errand, .. } => errand,
+            Self::Hold(hold) => hold.errand,
             _ => None,
         }
     }
 
-    /// The site whose queue they are in.
-    pub fn queues_at(&self) -> Option<u32> {
-        self.site_if(|stage| matches!(stage, Stage::Waiting(_)))
+    pub fn visit(&self) -> Option<Visit> {
+        if let Self::Visit(visit) = *self { Some(visit) } else { None }
     }
 
-    /// The site whose capacity they count against.
-    pub fn booked_at(&self) -> Option<u32> {
-        self.site_if(|stage| matches!(stage, Stage::Entering | Stage::Staying(_)))
+    pub fn flight(&self) -> Option<Flee> {
+        if let Self::Flee(flight) = *self { Some(flight) } else { None }
     }
 
+    /// The site where they are staying.
     pub fn stays_at(&self) -> Option<u32> {
-        self.site_if(|stage| matches!(stage, Stage::Staying(_)))
-    }
-
-    pub fn site_if(&self, holds: impl Fn(Stage) -> bool) -> Option<u32> {
-        match *self {
-            Self::Visit { site, stage, .. } => holds(stage).then_some(site),
-            _ => None,
-        }
+        self.visit().filter(Visit::is_staying).map(|visit| visit.site)
     }
 }

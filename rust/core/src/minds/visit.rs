@@ -1,130 +1,205 @@
-//! A visit to a place: the way there, the queue, the stay and the leaving.
+//! A visit to a place: the way there, the wait for room, the stay and the leaving.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
-use super::{Stage, Task, Turn};
+use super::task::{Behaviour, Goal};
+use super::{Mood, News, Task, Turn};
 use crate::motion::Gait;
-use crate::places::Site;
-use crate::routes::DestinationId;
+use crate::places::{Activity, Site};
 
 /// Metres outside the edge from which someone sees whether there is room.
 const DOORSTEP: f32 = 3.0;
-/// Metres inside the edge at which a stay begins, and outside it at which it is broken off.
-const INSIDE: f32 = 0.3;
-const PUSHED_OUT: f32 = 0.35;
 /// Seconds allowed for the way there, beyond `DETOUR` times the straight walk.
 const WAY_THERE: f32 = 90.0;
 const DETOUR: f32 = 4.0;
-/// Seconds for which someone waits for room, and tries to get in once there is.
+/// Seconds for which someone of middling patience waits for room, and anyone tries to get in once there is.
 const WAITING: [f32; 2] = [15.0, 40.0];
-const ENTERING: f32 = 40.0;
+const ENTERING: f64 = 60.0;
+/// People in the longest line that someone of middling patience joins.
+const LONGEST_LINE: f32 = 24.0;
 /// Seconds for which someone keeps from the place that they left.
 const SATED: [f32; 2] = [45.0, 90.0];
-/// The share of their speed at which visitors stroll.
-const STROLL: f32 = 0.5;
-const STROLL_TRIES: usize = 4;
+const BREATHER: [f32; 2] = [8.0, 20.0];
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Visit {
+    pub site: u32,
+    pub stage: Stage,
+    /// The stage ends then at the latest.
+    pub until: f64,
+    /// Of the site's posts, the one that they hold while room is kept for them.
+    pub post: Option<u16>,
+    /// Whether a script sent them, so that neither their interests nor the hours count.
+    pub is_bidden: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Stage {
+    Approaching,
+    /// For room, standing here.
+    Waiting(Vec2),
+    /// Room is kept for them.
+    Entering,
+    /// Inside, at this point or on their way to it.
+    Staying(Vec2),
+}
+
+impl Visit {
+    pub fn new(site: u32, stage: Stage, until: f64) -> Self {
+        Self { site, stage, until, post: None, is_bidden: false }
+    }
+
+    pub fn bidden(site: u32, stage: Stage) -> Self {
+        Self { is_bidden: true, ..Self::new(site, stage, f64::MAX) }
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.stage, Stage::Waiting(_))
+    }
+
+    /// Whether they count against the capacity.
+    pub fn is_booked(&self) -> bool {
+        matches!(self.stage, Stage::Entering | Stage::Staying(_))
+    }
+
+    pub fn is_staying(&self) -> bool {
+        matches!(self.stage, Stage::Staying(_))
+    }
+}
+
+impl Behaviour for Visit {
+    fn act(&self, turn: &mut Turn) {
+        let site = &turn.outlook.sites[self.site];
+        let floor = site.floors[turn.walker.ground as usize].filter(|floor| turn.can_get_to(floor.anchor));
+        let is_for_them = site.is_usable() && (self.is_bidden || turn.suits(turn.who, self.site));
+        let is_escort = !is_for_them
+            && self.stage == Stage::Approaching
+            && turn.followers().any(|it| !it.record.who.is_pet && turn.would_join(it.record, self.site));
+        let Some(floor) = floor.filter(|_| turn.outlook.now < self.until && (is_for_them || is_escort))
+        else {
+            return turn.leave(*self);
+        };
+        let is_level = site.is_level_with(turn.walker.ground, turn.walker.position.y);
+        let outside = if is_level { site.edge(turn.at()).0 } else { f32::INFINITY };
+        match self.stage {
+            Stage::Approaching if outside > DOORSTEP => turn.approach(outside),
+            Stage::Approaching if is_escort => turn.see_off(floor.anchor.at),
+            Stage::Approaching | Stage::Waiting(_) => turn.seek_room(*self, site, outside),
+            Stage::Entering => turn.enter(*self, site, outside, floor.anchor),
+            Stage::Staying(home) => turn.stay(*self, site, outside, home, floor.anchor),
+        }
+    }
+
+    fn name(&self) -> &'static str {
+        match self.stage {
+            Stage::Approaching => "approaching",
+            Stage::Waiting(_) => "waiting",
+            Stage::Entering => "entering",
+            Stage::Staying(_) => "visiting",
+        }
+    }
+
+    fn goal(&self) -> Goal {
+        Goal::Site(self.site)
+    }
+
+    fn is_order(&self) -> bool {
+        self.is_bidden
+    }
+
+    fn mood(&self) -> Mood {
+        match self.stage {
+            Stage::Staying(_) => Mood::Happy,
+            Stage::Waiting(_) => Mood::Annoyed,
+            _ => Mood::Calm,
+        }
+    }
+}
 
 impl Turn<'_> {
     pub(super) fn set_out_for(&mut self, site: u32) {
         let distance = self.outlook.sites[site].place.position.distance(self.walker.position);
         let allowed =
             WAY_THERE + DETOUR * distance / (self.who.body.preferred_speed * self.thought.mind.pace).max(0.1);
-        self.switch_to(Task::Visit {
+        self.switch_to(Task::Visit(Visit::new(
             site,
-            stage: Stage::Approaching,
-            until: self.outlook.now + f64::from(allowed),
-        });
+            Stage::Approaching,
+            self.outlook.now + f64::from(allowed),
+        )));
     }
 
-    pub(super) fn visit(&mut self, index: u32, stage: Stage, until: f64) {
-        let site = &self.outlook.sites[index];
-        let route = self.thought.mind.route.filter(|&route| self.has_way_to(route));
-        let Some(route) = route.filter(|_| self.outlook.now < until && self.suits(index)) else {
-            return self.leave(index);
-        };
-        let is_level = site.is_level_with(self.walker.ground, self.walker.position.y);
-        let outside = if is_level { site.edge(self.at()).0 } else { f32::INFINITY };
-        let anchor = self.routes.spot(route).at;
-        let has_room = || site.admission.has_room_for(self.who.id);
-        let next = match stage {
-            Stage::Approaching if outside > DOORSTEP => {
-                self.approach(route);
-                return self.think_within(outside - DOORSTEP);
-            }
-            Stage::Approaching | Stage::Waiting(_) if has_room() => (Stage::Entering, [ENTERING; 2]),
-            Stage::Approaching if site.admission.is_queue_full() => return self.leave(index),
-            Stage::Approaching => {
-                // Someone who finds themselves inside a full place waits outside it.
-                let (beyond, outward) = site.edge(self.resting_point());
-                let spot = self
-                    .ground
-                    .trace(self.walker.spot, self.resting_point() + outward * (1.0 - beyond).max(0.0));
-                (Stage::Waiting(spot.end.at), WAITING)
-            }
-            Stage::Waiting(_) if outside > 2.0 * DOORSTEP => return self.leave(index),
-            Stage::Waiting(home) if outside < 0.5 && self.at().distance(home) > 0.5 => {
-                return self.walk(Gait::Halt, home, 1.0);
-            }
-            Stage::Waiting(home) => {
-                self.stand(home);
-                self.thought.intent.facing = (anchor - self.at()).normalize_or_zero();
-                return;
-            }
-            Stage::Entering
-                if outside < -INSIDE || outside < 0.0 && self.at().distance(anchor) < 2.0 * INSIDE =>
-            {
-                (Stage::Staying(self.at()), site.place.stay)
-            }
-            Stage::Entering => {
-                self.travel(route);
-                return self.think_within(outside + INSIDE);
-            }
-            Stage::Staying(_) if outside > PUSHED_OUT => return self.leave(index),
-            Stage::Staying(aim) => {
-                let aim = self.stroll(site, aim, outside, anchor);
-                self.thought.mind.task = Task::Visit { site: index, stage: Stage::Staying(aim), until };
-                return;
-            }
-        };
-        let (stage, [shortest, longest]) = next;
-        let until = self.later(shortest, longest);
-        self.switch_to(Task::Visit { site: index, stage, until });
+    /// Whether they are near enough to `site` to see if there is room.
+    pub(super) fn is_on_doorstep(&self, site: u32, slack: f32) -> bool {
+        let site = &self.outlook.sites[site];
+        site.edge(self.at()).0 <= DOORSTEP + slack
+            && site.is_level_with(self.walker.ground, self.walker.position.y)
     }
 
-    fn approach(&mut self, route: DestinationId) {
+    fn approach(&mut self, outside: f32) {
+        let Some(route) = self.own_route() else { return };
         self.travel(route);
         let intent = self.thought.intent;
         let direction = (intent.aim - self.at()).normalize_or_zero();
         let shunning = self.shunning(direction);
         if shunning != direction && matches!(intent.gait, Gait::Walk | Gait::Halt) {
-            self.walk(Gait::Walk, self.at() + shunning * 2.0, 1.0);
+            self.walk(Gait::Walk, self.at() + shunning * 2.0);
         }
+        self.think_within(outside - DOORSTEP);
     }
 
-    /// Walks on to `aim` or to a new point, and returns which.
-    fn stroll(&mut self, site: &Site, mut aim: Vec2, outside: f32, anchor: Vec2) -> Vec2 {
-        let is_held_up = self.walker.stalled > 0.8 && self.between(0.0, 1.0) < 0.4;
-        if outside > 0.0 {
-            aim = anchor;
-        } else if is_held_up || self.at().distance(aim) < 0.4 || site.edge(aim).0 > 0.0 {
-            aim = self.at();
-            for _ in 0..STROLL_TRIES {
-                let trace = self.ground.trace(self.walker.spot, site.anywhere(&mut self.random));
-                let point =
-                    trace.end.at.move_towards(self.at(), if trace.wall.is_some() { 0.4 } else { 0.0 });
-                if point.distance(self.at()) > aim.distance(self.at()) && aim.distance(self.at()) < 1.5 {
-                    aim = point;
-                }
+    fn seek_room(&mut self, visit: Visit, site: &Site, outside: f32) {
+        let (now, endurance) = (self.outlook.now, self.who.personality.endurance());
+        let is_put_off = site.place.activity == Activity::Queue
+            && site.admission.booked as f32 > LONGEST_LINE * endurance
+            || site.admission.is_queue_full()
+                && !visit.is_waiting()
+                && !site.admission.has_room_for(self.who.id);
+        let (stage, until) = match visit.stage {
+            _ if is_put_off && !visit.is_bidden => return self.leave(visit),
+            _ if site.admission.has_room_for(self.who.id) => (Stage::Entering, now + ENTERING),
+            Stage::Waiting(_) if outside > 2.0 * DOORSTEP => (Stage::Approaching, now + f64::from(WAY_THERE)),
+            Stage::Waiting(home) if outside < 0.5 && self.at().distance(home) > 0.5 => {
+                return self.walk(Gait::Halt, home);
             }
-        }
-        self.walk(Gait::Halt, aim, STROLL);
-        aim
+            Stage::Waiting(home) => {
+                self.stand(home);
+                return self.face(site.centre() - self.at());
+            }
+            _ if site.admission.is_queue_full() => return self.pause(),
+            _ => {
+                // Someone who finds themselves inside a full place waits outside it.
+                let (beyond, outward) = site.edge(self.resting_point());
+                let spot = self
+                    .ground
+                    .trace(self.walker.spot, self.resting_point() + outward * (1.0 - beyond).max(0.0));
+                (Stage::Waiting(spot.end.at), self.later(WAITING[0] * endurance, WAITING[1] * endurance))
+            }
+        };
+        let until = if visit.is_bidden { f64::MAX } else { until };
+        self.switch_to(Task::Visit(Visit { stage, until, ..visit }));
     }
 
-    fn leave(&mut self, site: u32) {
-        let outward = self.outlook.sites[site].edge(self.at()).1;
+    /// Companions who stay together leave together, as far as the place's times allow.
+    pub(super) fn end_of_stay(&mut self, visit: Visit) -> f64 {
+        let [shortest, longest] = self.outlook.sites[visit.site].place.stay;
+        let is_here = |it: &Visit| it.site == visit.site && it.is_staying() && it.until < f64::MAX;
+        let shared = self.companions().find_map(|it| it.record.mind.task.visit().filter(is_here));
+        match shared.map(|it| (it.until - self.outlook.now) as f32) {
+            Some(left) => self.outlook.now + f64::from(left.max(shortest).min(longest)),
+            None => self.later(shortest, longest),
+        }
+    }
+
+    pub(super) fn leave(&mut self, visit: Visit) {
+        let site = &self.outlook.sites[visit.site];
+        let outward = site.edge(self.at()).1;
         let direction = (outward + outward.perp() * self.between(-0.8, 0.8)).normalize();
-        self.thought.mind.done_with = Some((site, self.later(SATED[0], SATED[1])));
+        // From the swings they go back to the park, and may come again.
+        let stays_about = site.parent.is_some_and(|parent| self.suits(self.who, parent));
+        let [shortest, longest] = if stays_about { BREATHER } else { SATED };
+        self.thought.mind.done_with = Some((visit.site, self.later(shortest, longest)));
+        self.thought.news = (visit.is_bidden && !visit.is_staying()).then_some(News::OrderFailed);
         self.switch_to(Task::wander(direction, self.outlook.now));
     }
 }

@@ -1,7 +1,9 @@
 //! Walking on with no goal, until a place catches the eye.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
+use super::task::Behaviour;
 use super::{Task, Turn};
 use crate::motion::{Gait, Steering};
 use crate::random::direction;
@@ -19,10 +21,45 @@ const DRIFT: f32 = 0.07;
 /// Seconds until someone who found nothing further off looks again.
 const SEARCH_AGAIN: [f32; 2] = [8.0, 20.0];
 
+/// Seconds for which someone who has just become free looks only near by.
+const CONTENT: f64 = 6.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Wander {
+    direction: Vec2,
+    /// From then on they look further off for a place.
+    restless_at: f64,
+}
+
+impl Wander {
+    pub fn is_sound(&self) -> bool {
+        (0.5..2.0).contains(&self.direction.length())
+    }
+
+    pub fn new(direction: Vec2, now: f64) -> Self {
+        Self { direction: direction.normalize_or(Vec2::X), restless_at: now + CONTENT }
+    }
+}
+
+impl Behaviour for Wander {
+    fn act(&self, turn: &mut Turn) {
+        turn.wander(self.direction, self.restless_at);
+    }
+
+    fn name(&self) -> &'static str {
+        "wandering"
+    }
+
+    fn is_free(&self) -> bool {
+        true
+    }
+}
+
 impl Turn<'_> {
-    pub(super) fn wander(&mut self, direction: Vec2, mut restless_at: f64) {
-        let mut site = self.site_of_this_cell();
-        if site.is_none() && self.outlook.now >= restless_at {
+    fn wander(&mut self, direction: Vec2, mut restless_at: f64) {
+        let may_visit = self.group().is_none_or(|group| group.formation().is_none());
+        let mut site = may_visit.then(|| self.site_of_this_cell()).flatten();
+        if may_visit && site.is_none() && self.outlook.now >= restless_at {
             site = self.site_further_off();
             restless_at = self.later(SEARCH_AGAIN[0], SEARCH_AGAIN[1]);
         }
@@ -40,9 +77,9 @@ impl Turn<'_> {
         if run < BLOCKED || is_held_up {
             (direction, run) = self.turn_away(direction);
         }
-        self.thought.mind.task = Task::Wander { direction, restless_at };
+        self.thought.mind.task = Task::Wander(Wander { direction, restless_at });
         self.thought.rest *= 1.5;
-        self.walk(Gait::Walk, self.at() + direction * run.max(BLOCKED / 2.0), 1.0);
+        self.walk(Gait::Walk, self.at() + direction * run.max(BLOCKED / 2.0));
     }
 
     /// A wanderer does not step from the pavement into the road.

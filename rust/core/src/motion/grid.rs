@@ -7,10 +7,11 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::{IVec2, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::columns::{self, Columns};
 use super::{Slot, Walker, for_each_where};
-use crate::plan::Rect;
+use crate::plan::{Rect, greater};
 use crate::workers::Team;
 
 /// Metres along x and z. A run crosses cells along x at no cost, so they are short that way.
@@ -36,7 +37,53 @@ pub(crate) struct Grid {
     spare: Vec<Walker>,
 }
 
+/// The cells of the last sort, for a save.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Cells {
+    corner: Vec2,
+    stride: i32,
+    /// People in each.
+    counts: Vec<u32>,
+}
+
+impl Cells {
+    pub fn is_sound(&self, slots: usize) -> bool {
+        let cells = self.counts.len();
+        let people: u64 = self.counts.iter().map(|&count| u64::from(count)).sum();
+        cells == 0
+            || cells >= FEWEST_CELLS
+                && cells.is_power_of_two()
+                && (16..=cells as i32 / 16).contains(&self.stride)
+                && people <= slots as u64
+                && self.corner.is_finite()
+    }
+}
+
 impl Grid {
+    pub fn cells(&self) -> Cells {
+        Cells {
+            corner: self.corner,
+            stride: self.stride,
+            counts: self.starts.windows(2).map(|it| it[1] - it[0]).collect(),
+        }
+    }
+
+    pub fn restore(&mut self, Cells { corner, stride, counts }: Cells, walkers: &[Walker]) {
+        let ends = counts.iter().scan(0, |total, count| {
+            *total += count;
+            Some(*total)
+        });
+        let starts = if counts.is_empty() { Vec::new() } else { [0].into_iter().chain(ends).collect() };
+        *self = Self { corner, stride, starts, ..Self::default() };
+        self.resize(walkers.len());
+        walkers.iter().enumerate().for_each(|(slot, walker)| self.write(slot, walker));
+    }
+
+    /// Whether it has had a sort.
+    pub fn has_cells(&self) -> bool {
+        !self.starts.is_empty()
+    }
+
     /// Follows the number of slots. New ones are in no cell until the next sort.
     pub fn resize(&mut self, slots: usize) {
         self.columns.resize(slots);
@@ -73,36 +120,40 @@ impl Grid {
 
     /// Sorts `walkers`, who are as the columns have them and lie within `bounds`, and drops those
     /// who have gone. People in one cell keep their order. `slot_of_row` follows. Returns the
-    /// highest speed at full detail. It allocates only when there are more people than ever.
+    /// highest speed at full detail, and of all. It allocates only when there are more people than ever.
     pub fn sort(
         &mut self,
         team: Team,
         walkers: &mut Vec<Walker>,
         slot_of_row: &mut [AtomicU32],
         bounds: Rect,
-    ) -> f32 {
+    ) -> [f32; 2] {
         self.fit(walkers.len(), bounds);
         self.count_into_cells(team);
         let people = self.starts[self.starts.len() - 1] as usize;
         self.order.truncate(people);
         self.spare.resize(people, Walker::default());
         self.columns.resize(people);
-        let (order, unsorted, fastest) = (&self.order, &**walkers, AtomicU32::new(0));
+        let (order, unsorted, fastest) = (&self.order, &**walkers, [0; 2].map(AtomicU32::new));
         team.each((&mut self.spare[..], self.columns.all()), |first, (sorted, mut part)| {
-            let mut most = 0.0_f32;
+            let mut most = [0.0_f32; 2];
             for (index, (walker, &from)) in sorted.iter_mut().zip(&order[first..]).enumerate() {
-                *walker = unsorted[from as usize];
+                *walker = Walker { is_stray: false, ..unsorted[from as usize] };
                 columns::write(&mut part, index, walker);
                 slot_of_row[walker.row as usize].store((first + index) as u32, Ordering::Relaxed);
-                if walker.grade == 0 && walker.intent.speed > most && !walker.is_standing() {
-                    most = walker.intent.speed;
+                if walker.grade == 0 && walker.intent.speed > most[0] && !walker.is_standing() {
+                    most[0] = walker.intent.speed;
                 }
+                most[1] = greater(most[1], greater(walker.speed, walker.intent.speed));
             }
             // The bits of floats that are not negative order as the floats do.
-            fastest.fetch_max(most.to_bits(), Ordering::Relaxed);
+            fastest
+                .iter()
+                .zip(most)
+                .for_each(|(all, own)| _ = all.fetch_max(own.to_bits(), Ordering::Relaxed));
         });
         std::mem::swap(walkers, &mut self.spare);
-        f32::from_bits(fastest.into_inner())
+        fastest.map(|bits| f32::from_bits(bits.into_inner()))
     }
 
     fn fit(&mut self, slots: usize, bounds: Rect) {
@@ -168,6 +219,29 @@ impl Grid {
             if xs.iter().zip(zs).fold(false, |any, at| any | holds(at)) {
                 let slots = (chunk * CHUNK..).zip(xs.iter().zip(zs)).filter(|it| holds(it.1));
                 slots.for_each(|(slot, (&x, &z))| visit(slot, Vec3::new(x, y[slot], z)));
+            }
+        }
+    }
+
+    /// The same by way of the cells, at a cost that follows the area and not the crowd. It misses those who
+    /// are not in their cell.
+    pub fn visit_cells(&self, area: Rect, mut visit: impl FnMut(usize, Vec3)) {
+        let cells = self.starts.len().saturating_sub(1);
+        let size = area.size() / CELL + 2.0;
+        if !(size.x < self.stride as f32 && size.y * (self.stride as f32) < cells as f32) {
+            return self.visit_within(area, visit);
+        }
+        let ([x, y, z], low, high) = (self.columns.positions(), self.cell(area.min), self.cell(area.max));
+        for row in low.y..=high.y {
+            let from = self.number(IVec2::new(low.x, row));
+            let to = from + (high.x - low.x) as usize + 1;
+            let runs = [(from, to.min(cells)), (0, to.saturating_sub(cells))];
+            for slot in
+                runs.into_iter().flat_map(|(from, to)| self.starts[from] as usize..self.starts[to] as usize)
+            {
+                if area.encloses(Rect::around([Vec2::new(x[slot], z[slot])])) {
+                    visit(slot, Vec3::new(x[slot], y[slot], z[slot]));
+                }
             }
         }
     }

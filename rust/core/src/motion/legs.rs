@@ -41,7 +41,7 @@ pub(super) const UNSTICKING: f32 = SHUFFLE * PARTING;
 const FACING: f32 = 0.9999;
 
 #[derive(Clone, Copy)]
-pub(super) struct Legs<'a> {
+pub(crate) struct Legs<'a> {
     terrain: &'a Terrain,
     ground: &'a Ground,
     seconds: f32,
@@ -49,19 +49,19 @@ pub(super) struct Legs<'a> {
 
 impl<'a> Legs<'a> {
     #[inline(always)]
-    pub fn new(scene: &Scene<'a>, walker: &Walker, seconds: f32) -> Self {
+    pub(super) fn new(scene: &Scene<'a>, walker: &Walker, seconds: f32) -> Self {
         Self { terrain: scene.terrain, ground: &scene.grounds[walker.ground as usize], seconds }
     }
 
     /// The first part of a step: the direction that someone who walks would take, walls aside.
     #[inline(always)]
-    pub fn direction(walker: &Walker, advice: &Advice, goal: Vec2) -> Vec2 {
+    pub(super) fn direction(walker: &Walker, advice: &Advice, goal: Vec2) -> Vec2 {
         (goal * walker.intent.speed + advice.swerve).normalize_or(goal)
     }
 
     /// The second, for someone who walks: their course and speed. `way` is [`Walker::way`].
     #[inline(always)]
-    pub fn steer(
+    pub(super) fn steer(
         self,
         walker: &mut Walker,
         allowed: f32,
@@ -86,7 +86,7 @@ impl<'a> Legs<'a> {
 
     /// The third, for someone who walks. Shuffling in a queue, they still face where they are going.
     #[inline(always)]
-    pub fn face(self, walker: &mut Walker, goal: Vec2) {
+    pub(super) fn face(self, walker: &mut Walker, goal: Vec2) {
         let facing = (walker.course * walker.speed + goal * (0.25 * USUAL_SPEED)).normalize_or(goal);
         let lag = HEADING_LAG + JOSTLED_LAG * lesser(walker.stalled, 1.0);
         walker.heading = turn(walker.heading, facing, HEADING_TURN * self.vigour(walker), self.seconds / lag);
@@ -94,12 +94,13 @@ impl<'a> Legs<'a> {
 
     /// The last, which moves them. Says whether they stand with nothing to do.
     #[inline(always)]
-    pub fn take(self, walker: &mut Walker, advice: Advice, (goal, distance): (Vec2, f32)) -> bool {
+    pub(super) fn take(self, walker: &mut Walker, advice: Advice, (goal, distance): (Vec2, f32)) -> bool {
         walker.until_thought -= self.seconds;
         walker.density = advice.density;
         match walker.intent.gait {
             Gait::Stand => return self.stand(walker, advice, goal, distance),
             Gait::Cross(exit) => self.cross(walker, advice, exit),
+            Gait::Perch(height) | Gait::Carried(height) => return self.glide(walker, height),
             Gait::Walk | Gait::Halt => {
                 let moved = self.shift(walker, advice);
                 self.count_stall(
@@ -113,7 +114,7 @@ impl<'a> Legs<'a> {
 
     /// Moves at the course and speed that they have.
     #[inline]
-    pub fn follow(self, walker: &mut Walker) {
+    pub(super) fn follow(self, walker: &mut Walker) {
         walker.until_thought -= self.seconds;
         self.shift(walker, Advice::default());
     }
@@ -138,20 +139,41 @@ impl<'a> Legs<'a> {
         } else {
             0.0
         };
-        let wanted = (advice.swerve + home * back).clamp_length_max(SHUFFLE);
-        let most = ACCELERATION * self.seconds * (walker.speed / USUAL_SPEED).max(1.0);
+        let wanted = (advice.swerve + home * back).clamp_length_max(SHUFFLE + advice.urgency);
+        let most = ACCELERATION * self.seconds * (walker.speed / USUAL_SPEED).max(1.0 + advice.urgency);
         let velocity = (walker.course * walker.speed).move_towards(wanted, most);
         walker.speed = velocity.length();
         walker.course = if walker.speed > 0.0 { velocity / walker.speed } else { home };
         let moved = self.shift(walker, advice);
         self.count_stall(walker, is_returning && moved.dot(home) < HELD_UP * SHUFFLE * self.seconds);
-        if walker.intent.facing != Vec2::ZERO {
-            let (most, share) = (HEADING_TURN * self.seconds, self.seconds * HEADING_LAG.recip());
-            walker.heading = turn(walker.heading, walker.intent.facing, most, share);
-        }
-        let is_turning =
-            walker.intent.facing != Vec2::ZERO && walker.heading.dot(walker.intent.facing) < FACING;
+        let is_turning = self.turn_as_asked(walker);
         walker.speed == 0.0 && walker.stalled == 0.0 && !(is_returning || is_turning || advice.is_in_the_way)
+    }
+
+    /// Says whether they have further to turn.
+    fn turn_as_asked(self, walker: &mut Walker) -> bool {
+        if walker.intent.facing == Vec2::ZERO {
+            return false;
+        }
+        let (most, share) = (HEADING_TURN * self.seconds, self.seconds * HEADING_LAG.recip());
+        walker.heading = turn(walker.heading, walker.intent.facing, most, share);
+        walker.heading.dot(walker.intent.facing) < FACING
+    }
+
+    /// Says whether they are at rest.
+    fn glide(self, walker: &mut Walker, height: f32) -> bool {
+        let (from, to) = (walker.position, lift(walker.intent.aim, height));
+        walker.position = from.move_towards(to, walker.intent.speed * self.seconds);
+        let (course, covered) = (walker.position - from).xz().normalize_and_length();
+        (walker.course, walker.speed, walker.stalled) = (course, covered / self.seconds, 0.0);
+        !self.turn_as_asked(walker) && from == to
+    }
+
+    /// Metres and seconds in which someone who stands is brought to rest from `speed`.
+    pub fn stopping(speed: f32) -> (f32, f32) {
+        let (fast, slow) = (speed.max(USUAL_SPEED), speed.min(USUAL_SPEED));
+        let metres = (fast - USUAL_SPEED) * USUAL_SPEED + slow * slow / 2.0;
+        (metres / ACCELERATION, (USUAL_SPEED * (fast / USUAL_SPEED - 1.0).sqrt() + slow) / ACCELERATION)
     }
 
     fn cross(self, walker: &mut Walker, advice: Advice, exit: u32) {

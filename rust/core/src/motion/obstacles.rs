@@ -1,10 +1,12 @@
-//! Round things that move among the crowd and do not give way, such as the player.
+//! Things that move among the crowd and do not give way, such as the player or a car.
 
 use std::collections::HashMap;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::Walker;
+use super::outline::{self, Hole};
 use super::steering::Advice;
 use crate::lists::Lists;
 
@@ -29,57 +31,117 @@ const JUMP: f32 = 60.0;
 const SMOOTHING: f32 = 0.1;
 const STALE: f64 = 1.0;
 
-/// An upright cylinder.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Seconds for which an outline has to stand before routes go round it, and the same for a new one.
+const PARKING: f64 = 1.5;
+const ARRIVING: f64 = 0.15;
+/// Metres by which a corner may stir and still stand.
+const STIR: f32 = 0.02;
+/// The most metres a second, beyond a shuffle, at which someone who stands gets out of the way.
+const DODGING: f32 = 2.0;
+
+/// An upright cylinder or, with three corners or more, a prism.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Obstacle {
     /// Tells it from the others as it moves.
     pub key: u64,
     pub position: Vec3,
     pub radius: f32,
+    /// Global x and z.
+    pub outline: Vec<Vec2>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Mover {
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Mover {
     pub position: Vec3,
+    /// That of the circle round it.
     pub radius: f32,
     pub velocity: Vec2,
+    /// From its position.
+    outline: Vec<Vec2>,
     /// Where it was when its velocity was last taken.
     last: Vec2,
+    /// Where it has stood, and from when routes go round that.
+    resting: Hole,
+    parked_at: f64,
+    #[serde(skip)]
+    key: u64,
 }
 
 #[derive(Default)]
 pub(crate) struct Obstacles {
     all: Vec<Mover>,
-    by_key: HashMap<u64, usize>,
     cells: Lists<u32>,
+    origin: Vec3,
     read_at: f64,
+    now: f64,
 }
 
 impl Obstacles {
     /// Replaces them. Each one's velocity comes from where it was when they were last set.
-    pub fn set(&mut self, obstacles: impl Iterator<Item = Obstacle> + Clone, now: f64) {
+    pub fn set<'a>(&mut self, obstacles: impl Iterator<Item = &'a Obstacle>, now: f64) {
         let seconds = (now - std::mem::replace(&mut self.read_at, now)) as f32;
-        let moved = obstacles.clone().map(|Obstacle { key, position, radius }| {
-            let fresh = Mover { position, radius, velocity: Vec2::ZERO, last: position.xz() };
-            let Some(&Mover { velocity, last, .. }) = self.by_key.get(&key).map(|&index| &self.all[index])
-            else {
-                return fresh;
-            };
-            match (position.xz() - last) / seconds {
-                _ if seconds == 0.0 => Mover { velocity, last, ..fresh },
-                latest if latest.length() > JUMP => fresh,
-                latest => Mover { velocity: velocity.lerp(latest, (seconds / SMOOTHING).min(1.0)), ..fresh },
+        let (mut unnamed, mut known) = (Vec::new(), HashMap::new());
+        for mover in self.all.drain(..) {
+            if mover.key == 0 { unnamed.push(mover) } else { _ = known.insert(mover.key, mover) }
+        }
+        for obstacle in obstacles {
+            let mut mover = Mover::new(obstacle, self.origin, now + ARRIVING);
+            // Those of a save have no keys.
+            let distance = |index: &usize| unnamed[*index].position.distance(mover.position);
+            let nearest = (0..unnamed.len())
+                .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+                .filter(|it| distance(it) < 1.0);
+            if let Some(former) =
+                known.remove(&obstacle.key).or_else(|| nearest.map(|index| unnamed.swap_remove(index)))
+            {
+                mover.carry_on(former, seconds, now);
             }
-        });
-        self.all = moved.collect();
-        self.by_key = obstacles.enumerate().map(|(index, it)| (it.key, index)).collect();
+            self.all.push(mover);
+        }
         if !self.all.is_empty() {
             self.index();
         }
     }
 
+    /// Takes them from global coordinates to the ground's. Those that are there at the start have stood long.
+    pub fn start_at(&mut self, origin: Vec3) {
+        self.origin = origin;
+        for mover in &mut self.all {
+            (mover.position, mover.last, mover.parked_at) =
+                (mover.position - origin, mover.last - origin.xz(), 0.0);
+        }
+        self.index();
+    }
+
+    pub fn all(&self) -> &[Mover] {
+        &self.all
+    }
+
+    pub fn read_at(&self) -> f64 {
+        self.read_at
+    }
+
+    pub fn restore(&mut self, all: Vec<Mover>, read_at: f64, origin: Vec3) {
+        (self.all, self.read_at, self.origin) = (all, read_at, origin);
+        self.index();
+    }
+
+    /// The outlines that routes go round at the time `now`.
+    pub fn holes(&self, now: f64) -> Vec<Hole> {
+        self.parked(now).cloned().collect()
+    }
+
+    pub fn has_holes(&self, holes: &[Hole], now: f64) -> bool {
+        self.parked(now).eq(holes)
+    }
+
+    fn parked(&self, now: f64) -> impl Iterator<Item = &Hole> {
+        self.all.iter().filter(move |it| it.is_parked(now)).map(|it| &it.resting)
+    }
+
     /// Obstacles that have not been heard of for a while stand still.
     pub fn age(&mut self, now: f64) {
+        self.now = now;
         if now > self.read_at + STALE {
             self.all.iter_mut().for_each(|mover| mover.velocity = Vec2::ZERO);
         }
@@ -111,6 +173,11 @@ impl Obstacles {
         movers.filter(move |mover| (mover.position.y - feet.y).abs() < SAME_FLOOR)
     }
 
+    /// Those of them that routes do not go round.
+    pub(super) fn loose(&self, feet: Vec3) -> impl Iterator<Item = &Mover> {
+        self.near(feet).filter(|mover| !mover.is_parked(self.now))
+    }
+
     /// Whether anyone within `reach` metres of `feet` may have to turn for one soon.
     pub fn may_disturb(&self, feet: Vec3, reach: f32) -> bool {
         const WALK: f32 = 1.5;
@@ -122,32 +189,111 @@ impl Obstacles {
     /// Adds the sidestep, the slowing and the push that they call for.
     pub(super) fn amend(&self, me: &Walker, goal: Vec2, advice: &mut Advice) {
         for mover in self.near(me.position) {
-            let offset = (mover.position - me.position).xz();
-            let (normal, distance) = (offset.normalize_or(me.course), offset.length());
-            let (touch, wanted) = (mover.radius + me.radius, mover.radius + me.radius + BERTH);
-            advice.overlap -= normal * (touch - distance).max(0.0);
-            advice.room = advice.room.min(distance - wanted);
-            let approach = me.course.dot(normal);
-            if approach > 0.1 {
-                let allowed = (distance - touch) / TIME_GAP + mover.velocity.dot(normal).max(0.0);
-                advice.speed = advice.speed.min(allowed.max(0.0) / approach);
+            let (offset, speed) =
+                ((mover.position - me.position).xz(), mover.velocity.length() + me.intent.speed);
+            if offset.length_squared() > (mover.radius + me.radius + 1.0 + speed * HORIZON).powi(2) {
+                continue;
             }
-            let is_home_taken = me.intent.aim.distance(mover.position.xz()) < touch;
-            advice.is_in_the_way |= is_home_taken;
+            let (normal, distance) = mover.edge_from(offset, me.course);
+            advice.overlap -= normal * (me.radius - distance).max(0.0);
+            advice.room = advice.room.min(distance - me.radius - BERTH);
+            if !mover.is_parked(self.now) {
+                mover.anticipate(me, goal, (normal, distance), advice);
+            }
+        }
+    }
+}
 
-            let (along, closing) = (goal * me.intent.speed - mover.velocity).normalize_and_length();
-            let (until, miss) = (along.dot(offset), along.perp_dot(offset));
-            let seconds = (until - wanted).max(0.0) / closing;
-            // Nothing is gained by going round what stands on the aim, or beyond it.
-            let is_moot = mover.velocity.dot(along) > -0.2 && (is_home_taken || me.way().1 < until - wanted);
-            if until > 0.0 && miss.abs() < wanted && seconds < HORIZON && !is_moot {
-                // Nobody runs to get in front of what crosses their way: they slow, and pass behind.
-                let side = (KEEP_RIGHT - miss - 0.8 * wanted * along.perp().dot(goal)).signum();
-                let sidestep = along.perp() * side * (wanted + side * miss) / (seconds + SOONEST);
-                advice.swerve += sidestep;
-                advice.speed = advice.speed.min((me.intent.speed + sidestep.dot(me.course)).max(0.0));
-                advice.is_in_the_way = true;
-            }
+impl Mover {
+    pub fn is_sound(&self) -> bool {
+        let mut vectors = self.outline.iter().copied().chain([
+            self.last,
+            self.position.xz(),
+            Vec2::new(self.radius, self.position.y),
+        ]);
+        vectors.all(|it| it.length() < 1e7) && self.velocity.length() <= 2.0 * JUMP && self.resting.is_sound()
+    }
+
+    fn new(obstacle: &Obstacle, origin: Vec3, parked_at: f64) -> Self {
+        let corners = if obstacle.outline.len() >= 3 { &obstacle.outline[..] } else { &[] };
+        let outline: Vec<_> = corners.iter().map(|&corner| corner - obstacle.position.xz()).collect();
+        let (position, reach) =
+            (obstacle.position - origin, outline.iter().map(|it| it.length()).reduce(f32::max));
+        let resting = Hole { corners: corners.to_vec(), height: obstacle.position.y };
+        let (radius, velocity) = (reach.unwrap_or(obstacle.radius), Vec2::ZERO);
+        Self {
+            position,
+            radius,
+            velocity,
+            outline,
+            last: position.xz(),
+            resting,
+            parked_at,
+            key: obstacle.key,
+        }
+    }
+
+    /// Takes over from what it was `seconds` ago.
+    fn carry_on(&mut self, former: Self, seconds: f32, now: f64) {
+        match (self.last - former.last) / seconds {
+            _ if seconds == 0.0 => (self.velocity, self.last) = (former.velocity, former.last),
+            latest if latest.length() > JUMP => {}
+            latest => self.velocity = former.velocity.lerp(latest, (seconds / SMOOTHING).min(1.0)),
+        }
+        if self.resting.is_within(&former.resting, STIR) {
+            (self.resting, self.parked_at) = (former.resting, former.parked_at);
+        } else {
+            self.parked_at = now + PARKING;
+        }
+    }
+
+    fn is_parked(&self, now: f64) -> bool {
+        !self.outline.is_empty() && now >= self.parked_at
+    }
+
+    /// The unit vector towards it and the metres to its edge, negative within, for someone whom it is `offset` from.
+    fn edge_from(&self, offset: Vec2, fallback: Vec2) -> (Vec2, f32) {
+        match self.outline.is_empty() {
+            true => (offset.normalize_or(fallback), offset.length() - self.radius),
+            false => outline::edge_from(&self.outline, -offset),
+        }
+    }
+
+    /// Metres from its position to its two sides along the unit vector `axis`.
+    fn span(&self, axis: Vec2) -> [f32; 2] {
+        let widen = |[low, high]: [f32; 2], metres: f32| [low.min(metres), high.max(metres)];
+        match self.outline.is_empty() {
+            true => [-self.radius, self.radius],
+            false => self.outline.iter().map(|corner| corner.dot(axis)).fold([f32::MAX, f32::MIN], widen),
+        }
+    }
+
+    fn anticipate(&self, me: &Walker, goal: Vec2, (normal, distance): (Vec2, f32), advice: &mut Advice) {
+        let (offset, approach) = ((self.position - me.position).xz(), me.course.dot(normal));
+        if approach > 0.1 {
+            let allowed = (distance - me.radius) / TIME_GAP + self.velocity.dot(normal).max(0.0);
+            advice.speed = advice.speed.min(allowed.max(0.0) / approach);
+        }
+        let is_home_taken = self.edge_from(self.position.xz() - me.intent.aim, normal).1 < me.radius;
+        advice.is_in_the_way |= is_home_taken;
+
+        let (along, closing) = (goal * me.intent.speed - self.velocity).normalize_and_length();
+        let ([near, far], [left, right]) = (self.span(along), self.span(along.perp()));
+        let (wanted, miss) =
+            ((right - left) / 2.0 + me.radius + BERTH, along.perp_dot(offset) + (left + right) / 2.0);
+        let until = along.dot(offset) + near - me.radius - BERTH;
+        let seconds = until.max(0.0) / closing;
+        // Nothing is gained by going round what stands on the aim, or beyond it.
+        let is_moot = self.velocity.dot(along) > -0.2 && (is_home_taken || me.way().1 < until);
+        let is_ahead = along.dot(offset) + if self.outline.is_empty() { 0.0 } else { far } > 0.0;
+        if is_ahead && miss.abs() < wanted && seconds < HORIZON && closing > 0.0 && !is_moot {
+            // Nobody runs to get in front of what crosses their way: they slow, and pass behind.
+            let side = (KEEP_RIGHT - miss - 0.8 * wanted * along.perp().dot(goal)).signum();
+            let sidestep = along.perp() * side * (wanted + side * miss) / (seconds + SOONEST);
+            advice.swerve += sidestep;
+            advice.speed = advice.speed.min((me.intent.speed + sidestep.dot(me.course)).max(0.0));
+            advice.urgency = advice.urgency.max(sidestep.length().min(DODGING));
+            advice.is_in_the_way = true;
         }
     }
 }

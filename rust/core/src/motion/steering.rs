@@ -24,6 +24,8 @@ pub(crate) struct Advice {
     pub room: f32,
     /// Whether someone is walking close by.
     pub is_in_the_way: bool,
+    /// Metres a second beyond a shuffle at which someone who stands has to get out of the way.
+    pub urgency: f32,
 }
 
 /// What a model is asked about.

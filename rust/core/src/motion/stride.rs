@@ -3,6 +3,7 @@
 
 use fearless_simd::Simd;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::legs::{Legs, UNSTICKING};
 use super::models::Models;
@@ -19,7 +20,7 @@ const AT_EASE: f32 = 1.5;
 pub(crate) const ALONE: u32 = u32::MAX;
 
 /// Someone's cluster.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Company {
     /// The slot of its stand-in.
     pub lead: u32,

@@ -1,11 +1,14 @@
 //! What every tick reads and writes of one person.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::Steering;
-use crate::detail::Grade;
-use crate::ground::Spot;
+use crate::detail::{COARSEST, Grade};
+use crate::ground::{Ground, Spot, Terrain};
+use crate::limits;
 use crate::people::Body;
+use crate::plan::lift;
 use crate::routes::DestinationId;
 
 /// Metres. Wider bodies move as if they were this wide.
@@ -15,8 +18,10 @@ const SMALLEST_RADIUS: f32 = 0.03;
 const PATIENCE: f32 = 3.5;
 /// The factor on the heft of someone pushy.
 const PUSHY: f32 = 10.0;
+/// The heft of someone whom nobody can move.
+const FIXED: f32 = 1e6;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Gait {
     /// Stays at the aim, and makes way for those who walk.
     #[default]
@@ -27,10 +32,14 @@ pub(crate) enum Gait {
     Halt,
     /// Is on a link, bound for this node.
     Cross(u32),
+    /// Moves straight to the aim, at this height and whatever the ground and the others, and rests there.
+    Perch(f32),
+    /// The same, as one who is on their way.
+    Carried(f32),
 }
 
 /// What a mind asks of its body.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Intent {
     pub gait: Gait,
     pub aim: Vec2,
@@ -40,9 +49,11 @@ pub(crate) struct Intent {
     pub facing: Vec2,
     /// Among those who walk, their heft is divided by one more than this.
     pub deference: f32,
+    /// The time gap that they keep is divided by one more than this.
+    pub eagerness: f32,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Walker {
     /// Where the rest of this person is kept.
     pub row: u32,
@@ -95,10 +106,14 @@ pub(crate) struct Walker {
     pub kin: u16,
     pub steering: Steering,
     pub is_pushy: bool,
+    /// Whether they flee, and so need not be told to.
+    pub is_alarmed: bool,
+    /// Whether they were put down since the last sort, so that the grid has them elsewhere or nowhere.
+    pub is_stray: bool,
 }
 
 impl Walker {
-    pub fn new(row: u32, body: &Body, position: Vec3, heading: Vec2) -> Self {
+    pub fn new(row: u32, body: &Body, firmness: f32, position: Vec3, heading: Vec2) -> Self {
         // The cube makes someone of half the weight do eight ninths of the giving way.
         let relative_weight = (body.weight / 70.0).clamp(0.02, 20.0);
         Self {
@@ -109,11 +124,44 @@ impl Walker {
             previous_heading: heading,
             course: heading,
             radius: (body.width() / 2.0).clamp(SMALLEST_RADIUS, LARGEST_RADIUS),
-            heft: relative_weight * relative_weight * relative_weight,
+            heft: relative_weight * relative_weight * relative_weight * firmness,
             is_new: true,
             span: 1,
             ..Self::default()
         }
+    }
+
+    /// Whether they could be someone's, after so many `ticks`.
+    pub fn is_sound(&self, ticks: u8) -> bool {
+        let height =
+            if let Gait::Perch(height) | Gait::Carried(height) = self.intent.gait { height } else { 0.0 };
+        let points = [
+            self.position,
+            self.previous,
+            lift(self.spot.at, height),
+            lift(self.intent.aim, self.wall_free.max(0.0)),
+        ];
+        let directions = [self.heading, self.previous_heading, self.course, self.intent.facing];
+        let Intent { speed, deference, eagerness, .. } = self.intent;
+        let amounts = [
+            self.speed,
+            speed,
+            deference,
+            self.stalled,
+            self.allowed.min(speed),
+            self.density,
+            self.heft,
+            self.covered,
+            self.swerve.length(),
+        ];
+        points.into_iter().all(|point| limits::is_in_range(point / 4.0))
+            && directions.into_iter().all(|it| it.length() < 1.01)
+            && amounts.into_iter().all(|it| (-1.0..1e7).contains(&it))
+            && (-0.5..10.0).contains(&eagerness)
+            && (SMALLEST_RADIUS..=LARGEST_RADIUS).contains(&self.radius)
+            && self.grade <= COARSEST
+            && self.span > 0
+            && (self.is_gone || self.is_new || self.due.wrapping_sub(ticks) <= self.span)
     }
 
     /// Puts them down at rest.
@@ -123,6 +171,20 @@ impl Walker {
         self.intent = Intent { aim: spot.at, ..Intent::default() };
         (self.speed, self.stalled, self.wall_free, self.covered, self.until_thought) =
             (0.0, 0.0, 0.0, 0.0, 0.0);
+    }
+
+    /// Takes back the rest of their step, so that they are due in the tick `now`.
+    pub fn cut_step_short(&mut self, terrain: &Terrain, grounds: &[Ground], now: u8) {
+        if self.due == now || self.is_on_link() {
+            return;
+        }
+        let (ground, (position, heading)) = (&grounds[self.ground as usize], self.at(now, 1.0));
+        self.position = position;
+        if !self.is_aloft() {
+            self.spot = ground.trace(self.spot, position.xz()).end;
+            self.position = terrain.footing(ground.point(self.spot));
+        }
+        (self.heading, self.due, self.wall_free) = (heading, now, 0.0);
     }
 
     /// Where they come to rest if they stop now, walls aside. A link is walked to its end.
@@ -157,7 +219,13 @@ impl Walker {
 
     #[inline]
     pub fn is_standing(&self) -> bool {
-        self.intent.gait == Gait::Stand
+        matches!(self.intent.gait, Gait::Stand | Gait::Perch(_))
+    }
+
+    /// Whether they sit or are carried, so that their position may lie off their spot.
+    #[inline]
+    pub fn is_aloft(&self) -> bool {
+        matches!(self.intent.gait, Gait::Perch(_) | Gait::Carried(_))
     }
 
     /// The unit vector towards their aim, and the metres to it.
@@ -178,6 +246,7 @@ impl Walker {
     #[inline]
     pub fn sway(&self) -> f32 {
         let heft = if self.is_pushy { PUSHY * self.heft } else { self.heft };
+        let heft = if self.is_aloft() { FIXED } else { heft };
         heft * if self.is_standing() { 0.5 } else { 1.0 + self.stalled * PATIENCE.recip() }
     }
 

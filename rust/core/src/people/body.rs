@@ -2,6 +2,7 @@
 
 use rand::RngExt;
 use rand_distr::StandardNormal;
+use serde::{Deserialize, Serialize};
 
 use super::growth::{self, Spread};
 use super::{Role, speed};
@@ -13,14 +14,14 @@ const FURTHEST: f32 = 3.0;
 /// Draws of a height before a role counts as lying outside the data.
 const TRIES: usize = 12;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Sex {
     Male,
     Female,
 }
 
 /// Years, metres, kilograms and metres a second.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     pub sex: Sex,
     pub age: f32,
@@ -36,6 +37,8 @@ pub struct Traits {
     pub height: Option<f32>,
     pub weight: Option<f32>,
     pub preferred_speed: Option<f32>,
+    /// In the order of [`super::Personality::NAMES`].
+    pub personality: [Option<f32>; 4],
 }
 
 impl Body {

@@ -2,11 +2,13 @@
 
 mod body;
 mod growth;
+mod personality;
 mod role;
 mod speed;
 mod table;
 
 pub use body::{Body, Sex, Traits};
-pub use role::{Role, unknown_role};
+pub use personality::Personality;
+pub use role::{Companionship, Role, unknown_role};
 pub use speed::SpeedModel;
 pub(crate) use table::RoleTable;

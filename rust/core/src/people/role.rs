@@ -1,9 +1,20 @@
 //! One row of the role table.
 
-use super::{Sex, SpeedModel};
+use super::{Personality, Sex, SpeedModel};
 use crate::limits;
 use crate::mend::Mender;
 use crate::motion::Steering;
+
+/// Whom the people of a role walk with, when they are of the population.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Companionship {
+    /// Some of them walk in company.
+    #[default]
+    Social,
+    Alone,
+    /// Each keeps by an owner.
+    Pet,
+}
 
 /// A kind of person. Ranges are lowest and highest, in years, metres, kilograms and m/s.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +44,11 @@ pub struct Role {
     pub steering: Steering,
     /// With [`Steering::Elastic`], the share of its people who are pushy.
     pub pushy_share: f32,
+    /// The range of each trait, in the order of [`Personality::NAMES`].
+    pub personality: [[f32; 2]; 4],
+    pub companionship: Companionship,
+    /// Whether a script of its own decides for it. Its people then keep company only with each other.
+    pub is_scripted: bool,
 }
 
 impl Default for Role {
@@ -55,6 +71,9 @@ impl Default for Role {
             layers: 1,
             steering: Steering::default(),
             pushy_share: 0.2,
+            personality: [Personality::USUAL_RANGE; 4],
+            companionship: Companionship::default(),
+            is_scripted: false,
         }
     }
 }
@@ -106,6 +125,14 @@ impl Role {
             speed: mender.range("speed", self.speed, limits::SPEED, usual.speed),
             speed_scatter: mender.number("speed_scatter", self.speed_scatter, limits::SPEED, 0.0),
             pushy_share: mender.number("pushy_share", self.pushy_share, 0.0..=1.0, usual.pushy_share),
+            personality: std::array::from_fn(|index| {
+                mender.range(
+                    Personality::NAMES[index],
+                    self.personality[index],
+                    0.0..=1.0,
+                    Personality::USUAL_RANGE,
+                )
+            }),
             ..self.clone()
         }
     }

@@ -5,6 +5,7 @@ use crate::mend::Mender;
 
 /// Every role that the crowd has had. A role that is taken out of the table keeps its row, for
 /// the people who were drawn from it.
+#[derive(Clone)]
 pub(crate) struct RoleTable {
     present: Vec<Role>,
     /// The row of each present role.
@@ -41,6 +42,15 @@ impl RoleTable {
         }
         self.present = roles;
         true
+    }
+
+    /// The row of the role that has the name of `role`. If there is none, it gets one as a role that has left.
+    pub fn adopt(&mut self, role: Role) -> u32 {
+        let mut rows = self.present_rows.iter().copied().chain(0..self.rows.len() as u32);
+        rows.find(|&row| self.row(row).is_named(&role.name)).unwrap_or_else(|| {
+            self.rows.push(Role { key: u64::MAX, ..role });
+            self.rows.len() as u32 - 1
+        })
     }
 
     pub fn present(&self) -> &[Role] {

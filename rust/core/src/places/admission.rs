@@ -2,6 +2,9 @@
 
 use std::collections::VecDeque;
 
+use glam::Vec2;
+
+use super::Post;
 use crate::world::Id;
 
 /// The longest queue is half the capacity, within these bounds.
@@ -12,9 +15,14 @@ pub(crate) struct Admission {
     capacity: usize,
     /// The visitors, and those who have been promised room.
     pub booked: usize,
+    /// In the order in which they came.
     pub visitors: Vec<Id>,
     /// Longest waiting first.
     pub queue: VecDeque<Id>,
+    /// For each post, whether someone holds it.
+    pub taken: Vec<bool>,
+    /// Those who flee by this exit and are held up on the way.
+    pub jammed: u32,
 }
 
 impl Admission {
@@ -22,13 +30,38 @@ impl Admission {
     pub fn resize(&mut self, capacity: usize, expected: usize) {
         self.capacity = capacity;
         self.visitors.reserve(capacity.min(expected).saturating_sub(self.visitors.len()));
-        self.queue.reserve(QUEUE[1] - self.queue.len());
+        self.queue.reserve(QUEUE[1].saturating_sub(self.queue.len()));
+    }
+
+    pub fn clear(&mut self) {
+        (self.booked, self.jammed) = (0, 0);
+        self.visitors.clear();
+        self.queue.clear();
+        self.taken.fill(false);
     }
 
     /// Whether there is room for `id` once those ahead in the queue have theirs.
     pub fn has_room_for(&self, id: Id) -> bool {
         let ahead = self.queue.iter().take_while(|&&waiting| waiting != id).count();
         self.booked + ahead < self.capacity
+    }
+
+    /// Takes the best free post for someone at `from`. A circle that has begun comes before a new one.
+    pub fn claim(&mut self, posts: &[Post], from: Vec2) -> Option<u16> {
+        const COMPANY: f32 = 1000.0;
+        let cost = |&index: &usize| {
+            let post = &posts[index];
+            post.spot.at.distance(from) + post.drawback - COMPANY * f32::from(self.company_at(post) > 0)
+        };
+        let free = (0..posts.len()).filter(|&index| !self.taken[index]);
+        let best = free.min_by(|a, b| cost(a).total_cmp(&cost(b)))?;
+        self.taken[best] = true;
+        Some(best as u16)
+    }
+
+    /// How many hold a post in the circle of `post`.
+    pub fn company_at(&self, post: &Post) -> usize {
+        self.taken[post.circle[0].into()..post.circle[1].into()].iter().filter(|&&it| it).count()
     }
 
     pub fn is_queue_full(&self) -> bool {

@@ -38,7 +38,7 @@ impl Diagram {
     /// Cells are clipped to a rectangle round `bounds` and the places. `floors_at` gives the
     /// heights of the floors above and below a place; only where they stack are there storeys.
     pub fn new(places: &[Place], bounds: Rect, floors_at: impl Fn(Vec3) -> Vec<f32>) -> Self {
-        let is_site = |place: &Place| !place.is_nested && limits::is_in_range(place.position);
+        let is_site = |place: &Place| place.parent.is_none() && limits::is_in_range(place.position);
         let mut members: Vec<_> = (0..).zip(places).filter(|(_, place)| is_site(place)).collect();
         let outlines = members.iter().flat_map(|(_, place)| place.outline());
         let bounds = bounds.union(Rect::around(outlines)).grown(MARGIN);

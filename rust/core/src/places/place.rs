@@ -2,6 +2,7 @@
 
 use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
 
+use super::Hours;
 use crate::limits;
 use crate::mend::Mender;
 use crate::people::{Role, unknown_role};
@@ -14,17 +15,46 @@ pub enum Shape {
     Box { size: Vec2 },
 }
 
+/// What visitors do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Activity {
+    #[default]
+    Stroll,
+    /// In small circles that face inward.
+    Talk,
+    Sit,
+    /// In a line. The stay is the time at its head.
+    Queue,
+    Watch,
+    /// They leave the crowd.
+    Exit,
+}
+
+impl Activity {
+    pub const ALL: [Self; 6] = [Self::Stroll, Self::Talk, Self::Sit, Self::Queue, Self::Watch, Self::Exit];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Seat {
+    /// On the seat, or on the floor under it.
+    pub position: Vec3,
+    /// The x and z of where the sitter looks.
+    pub facing: Vec2,
+}
+
 /// A place of population concentration: somewhere that attracts or repels some roles.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Place {
     /// Tells this place from the others when places change.
     pub key: u64,
+    /// Does the same from one run to the next.
+    pub name: String,
     pub position: Vec3,
     /// Takes the shape's x and z to global ones: rotation and scale.
     pub basis: Mat2,
     pub shape: Shape,
-    /// A place inside another has no Voronoi cell.
-    pub is_nested: bool,
+    /// The key of the place that it is nested in. It then has no Voronoi cell.
+    pub parent: Option<u64>,
     /// Role names or tags, each with a number from −1 (keeps away) to 1.
     pub interests: Vec<(String, f32)>,
     /// The youngest and oldest whom it attracts, in whole years.
@@ -33,20 +63,34 @@ pub struct Place {
     pub capacity: i64,
     /// The shortest and longest stay, in seconds.
     pub stay: [f32; 2],
+    pub hours: Hours,
+    pub activity: Activity,
+    /// For [`Activity::Sit`].
+    pub seats: Vec<Seat>,
+    /// For [`Activity::Queue`]: a line whose end nearer to `position` is the head. With none, it makes its own.
+    pub queue: Vec<Vec3>,
+    /// For [`Activity::Watch`]. With none, they face `position`.
+    pub focus: Option<Vec3>,
 }
 
 impl Default for Place {
     fn default() -> Self {
         Self {
             key: 0,
+            name: String::new(),
             position: Vec3::ZERO,
             basis: Mat2::IDENTITY,
             shape: Shape::Circle { radius: USUAL_SIZE },
-            is_nested: false,
+            parent: None,
             interests: Vec::new(),
             age: [0.0, *limits::AGE.end()],
             capacity: 0,
             stay: [20.0, 60.0],
+            hours: Hours::default(),
+            activity: Activity::default(),
+            seats: Vec::new(),
+            queue: Vec::new(),
+            focus: None,
         }
     }
 }
@@ -85,6 +129,11 @@ impl Place {
             let cause = format!("capacity is {}, so there is no limit.", self.capacity);
             mender.problems.push(cause + " Set it to -1 or more.");
         }
+        if self.activity == Activity::Sit && self.seats.is_empty() {
+            let cause = "its activity is to sit and it has no seat, so nobody visits it.";
+            mender.problems.push(format!("{cause} Add a Marker3D under it for each seat."));
+        }
+        let is_usable_seat = |seat: &&Seat| limits::is_in_range(seat.position) && seat.facing.is_finite();
         let mut size = |name, value| mender.number(name, value, SIZES, USUAL_SIZE);
         let shape = match self.shape {
             Shape::Circle { radius } => Shape::Circle { radius: size("radius", radius) },
@@ -101,8 +150,23 @@ impl Place {
             interests: interests.collect(),
             age: mender.range("age", self.age, limits::AGE, usual.age),
             stay: mender.range("stay", self.stay, STAYS, usual.stay),
+            hours: self.hours.mended(mender),
+            seats: self.seats.iter().filter(is_usable_seat).copied().collect(),
+            queue: self.queue.iter().copied().filter(|&point| limits::is_in_range(point)).collect(),
+            focus: self.focus.filter(|&point| limits::is_in_range(point)),
+            name: self.name.clone(),
             ..*self
         })
+    }
+
+    pub(super) fn moved(mut self, by: Vec3) -> Self {
+        let seats = self.seats.iter_mut().map(|seat| &mut seat.position);
+        seats
+            .chain(&mut self.queue)
+            .chain(&mut self.focus)
+            .chain([&mut self.position])
+            .for_each(|at| *at += by);
+        self
     }
 
     /// The edge of its shape, as global x and z. Empty for a place that is nowhere.

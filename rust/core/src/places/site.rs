@@ -3,7 +3,7 @@
 use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
 
 use super::admission::Admission;
-use super::{Place, Shape};
+use super::{Activity, Place, Post, Shape, posts};
 use crate::ground::{Ground, Spot};
 use crate::plan::Rect;
 use crate::random::{Random, between, direction};
@@ -35,6 +35,14 @@ pub(crate) struct Site {
     /// For each ground.
     pub floors: Vec<Option<Floor>>,
     pub admission: Admission,
+    pub posts: Vec<Post>,
+    /// As of the clock's hour, and with the places that it is nested in.
+    pub is_open: bool,
+    pub allure: f32,
+    /// The sites that it is nested in: the nearest, and the outermost or else itself.
+    pub parent: Option<u32>,
+    pub root: u32,
+    pub children: Vec<u32>,
 }
 
 impl Site {
@@ -47,6 +55,12 @@ impl Site {
             interests: Vec::new(),
             floors: Vec::new(),
             admission: Admission::default(),
+            posts: Vec::new(),
+            is_open: true,
+            allure: 1.0,
+            parent: None,
+            root: 0,
+            children: Vec::new(),
         };
         let outline = |place: &Place| (place.position, place.basis, place.shape);
         let is_unmoved = former.as_ref().is_some_and(|former| outline(&former.place) == outline(&site.place));
@@ -55,14 +69,61 @@ impl Site {
             let floor = known.filter(|_| is_unmoved).unwrap_or_else(|| site.survey(ground, known.flatten()));
             site.floors.push(floor);
         }
-        site.admission = former.map(|former| former.admission).unwrap_or_default();
+        let is_same = |former: &Site| former.place == site.place && former.floors.len() == grounds.len();
+        match former {
+            Some(former) if is_same(&former) => {
+                (site.posts, site.admission) = (former.posts, former.admission)
+            }
+            former => {
+                site.posts = site.lay_out_posts(grounds);
+                site.admission = former.map(|former| former.admission).unwrap_or_default();
+            }
+        }
+        site.admission.taken = vec![false; site.posts.len()];
         let area = site.floors.iter().flatten().map(|floor| floor.area).fold(0.0, f32::max);
         let capacity = match site.place.capacity {
             0 => (area.round() as usize).max(1),
             given => usize::try_from(given).unwrap_or(usize::MAX),
         };
-        site.admission.resize(capacity, ((4.0 * area) as usize).min(4096));
+        let capacity = match (site.place.activity, site.place.capacity) {
+            (Activity::Exit, _) => usize::MAX,
+            (Activity::Sit, 0) => site.posts.len(),
+            (Activity::Queue, 0) if !site.place.queue.is_empty() => site.posts.len(),
+            (Activity::Sit | Activity::Queue, _) => capacity.min(site.posts.len()),
+            (_, 0) if !site.posts.is_empty() => capacity.min(site.posts.len()),
+            _ => capacity,
+        };
+        site.admission.resize(capacity, ((4.0 * area) as usize).min(4096).max(site.posts.len()));
         site
+    }
+
+    /// They lie on the ground that has most of the place.
+    fn lay_out_posts(&self, grounds: &[Ground]) -> Vec<Post> {
+        let floors = (0..).zip(&self.floors).filter_map(|(number, floor)| Some((number, (*floor)?)));
+        let widest = floors.max_by(|a, b| a.1.area.total_cmp(&b.1.area));
+        let lay_out = |(number, floor): (u32, Floor)| {
+            posts::lay_out(self, number, &grounds[number as usize], floor.anchor)
+        };
+        widest.map(lay_out).unwrap_or_default()
+    }
+
+    /// Puts the ways in where they once were, as far as those are still inside.
+    pub fn move_anchors(&mut self, anchors: &[Option<Spot>], grounds: &[Ground]) {
+        for (ground, anchor) in anchors.iter().enumerate().take(self.floors.len()) {
+            let anchor = anchor.filter(|it| self.edge(it.at).0 < 0.0);
+            if let Some((floor, anchor)) =
+                self.floors[ground].as_mut().zip(anchor).filter(|(floor, it)| floor.anchor != *it)
+            {
+                floor.anchor = anchor;
+                self.posts = self.lay_out_posts(grounds);
+                self.admission.taken = vec![false; self.posts.len()];
+            }
+        }
+    }
+
+    /// Whether its activity can be done at all.
+    pub fn is_usable(&self) -> bool {
+        self.place.activity != Activity::Sit || !self.posts.is_empty()
     }
 
     pub fn centre(&self) -> Vec2 {

@@ -8,7 +8,7 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
 use super::site::{self, Site};
-use super::{Diagram, Place};
+use super::{Activity, Diagram, Place};
 use crate::ground::Ground;
 use crate::mend::Mender;
 use crate::people::Role;
@@ -29,6 +29,7 @@ pub(crate) struct Sites {
     /// For each row of the role table.
     appeals: Vec<Appeal>,
     origin: Vec3,
+    pub exits: Vec<u32>,
     pub diagram: Diagram,
 }
 
@@ -46,7 +47,7 @@ impl Sites {
         let mut entries = Vec::new();
         for (index, place) in (0..).zip(places) {
             let former = former.remove(&place.key);
-            let mut site = Site::new(Place { position: place.position - origin, ..place }, grounds, former);
+            let mut site = Site::new(place.moved(-origin), grounds, former);
             site.interests = roles.iter().map(|role| site.place.interest_of(role)).collect();
             for (appeal, &interest) in sites.appeals.iter_mut().zip(&site.interests) {
                 appeal.attractive.extend((interest > 0.0).then_some(index));
@@ -55,9 +56,48 @@ impl Sites {
             let Rect { min, max } = site.bounds();
             entries.push(GeomWithData::new(Rectangle::from_corners(min.into(), max.into()), index));
             sites.by_key.insert(site.place.key, index);
+            sites.exits.extend((site.place.activity == Activity::Exit).then_some(index));
             sites.all.push(site);
         }
+        sites.nest();
         Self { tree: RTree::bulk_load(entries), ..sites }
+    }
+
+    /// A parent comes before its children, as in a scene's tree.
+    fn nest(&mut self) {
+        for index in 0..self.all.len() as u32 {
+            let parent = self[index].place.parent.and_then(|key| self.find(key)).filter(|&it| it < index);
+            (self[index].parent, self[index].root) =
+                (parent, parent.map_or(index, |parent| self[parent].root));
+            if let Some(parent) = parent {
+                self[parent].children.push(index);
+            }
+        }
+    }
+
+    /// With no hour, every place is open at its plain interests.
+    pub fn set_hour(&mut self, hour: Option<f32>) {
+        for index in 0..self.all.len() as u32 {
+            let is_within_open = self[index].parent.is_none_or(|parent| self[parent].is_open);
+            let site = &mut self[index];
+            site.is_open = is_within_open && hour.is_none_or(|hour| site.place.hours.is_open(hour));
+            site.allure = hour.map_or(1.0, |hour| site.place.hours.factor(hour));
+        }
+    }
+
+    /// Moves onto other grounds, on which `surveyed` were laid out. They have to be laid out again after.
+    pub fn take_floors_from(&mut self, mut surveyed: Self) {
+        for site in &mut self.all {
+            let known = surveyed.find(site.place.key).filter(|&index| surveyed[index].place == site.place);
+            let taken = |index: u32| {
+                (std::mem::take(&mut surveyed[index].floors), std::mem::take(&mut surveyed[index].posts))
+            };
+            (site.floors, site.posts) = known.map(taken).unwrap_or_default();
+        }
+    }
+
+    pub fn all_mut(&mut self) -> &mut [Site] {
+        &mut self.all
     }
 
     pub fn all(&self) -> &[Site] {

@@ -1,5 +1,7 @@
 //! The store of distance fields: one ring of bounded size, in which new fields overwrite the oldest.
 
+use serde::{Deserialize, Serialize};
+
 use crate::ground::Ground;
 
 /// The ring holds this many fields that cover the whole ground, within the bounds below.
@@ -9,7 +11,7 @@ const MOST_STEPS: usize = 1 << 23;
 const PER_DESTINATION: usize = 256;
 
 /// The way on from one node.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Step {
     pub node: u32,
     /// The corner to walk straight to, or `TARGET`.
@@ -21,7 +23,7 @@ pub(super) struct Step {
 }
 
 /// A handle to stored steps.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Field {
     /// How often the ring had gone round, which tells whether this field has been overwritten.
     lap: u64,
@@ -44,7 +46,46 @@ pub(super) struct Fields {
     next: usize,
 }
 
+/// The ring, with only the fields that are in use.
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedFields {
+    size: usize,
+    filled: usize,
+    lap: u64,
+    next: usize,
+    /// Each with its start.
+    runs: Vec<(usize, Vec<Step>)>,
+}
+
+impl SavedFields {
+    pub fn holds(&self, field: Field) -> bool {
+        field.lap <= self.lap && field.start.saturating_add(field.length) <= self.filled
+    }
+
+    pub fn fits(&self, ground: &Ground, is_step: impl Fn(&Step) -> bool) -> bool {
+        let least = 2 * ground.nodes.count();
+        (least.max(FEWEST_STEPS)..=least.max(MOST_STEPS)).contains(&self.size)
+            && self.next <= self.filled
+            && self.filled <= self.size
+            && self.lap < 1 << 60
+            && self.runs.iter().all(|(start, steps)| {
+                start.saturating_add(steps.len()) <= self.filled && steps.iter().all(&is_step)
+            })
+    }
+}
+
 impl Fields {
+    pub fn saved(&self, in_use: impl Iterator<Item = Field>) -> SavedFields {
+        let runs = in_use.filter_map(|field| Some((field.start, self.steps(field)?.to_vec()))).collect();
+        SavedFields { size: self.size, filled: self.ring.len(), lap: self.lap, next: self.next, runs }
+    }
+
+    pub fn restore(&mut self, SavedFields { size, filled, lap, next, runs }: SavedFields) {
+        *self = Self { ring: Vec::with_capacity(size), size, lap, next };
+        self.ring.resize(filled, Step::default());
+        runs.into_iter().for_each(|(start, steps)| self.ring[start..][..steps.len()].copy_from_slice(&steps));
+    }
+
     pub fn new(ground: &Ground) -> Self {
         let nodes = ground.nodes.count();
         let size = (WHOLE_FIELDS * nodes).clamp(FEWEST_STEPS, MOST_STEPS).max(2 * nodes);
@@ -54,7 +95,7 @@ impl Fields {
 
     /// Widens the ring, so that each of so many destinations can keep a path.
     pub fn make_room_for(&mut self, destinations: usize) {
-        if self.size < (destinations * PER_DESTINATION).min(MOST_STEPS) {
+        while self.size < (destinations * PER_DESTINATION).min(MOST_STEPS) {
             self.size = (2 * self.size).min(MOST_STEPS);
             self.ring.reserve_exact(self.size - self.ring.len());
         }
@@ -77,11 +118,13 @@ impl Fields {
 
     /// None if the field does not reach `node`, or has been overwritten.
     pub fn step(&self, field: Field, node: u32) -> Option<Step> {
-        if (self.lap, self.next) > (field.lap + 1, field.start) {
-            return None;
-        }
-        let steps = &self.ring[field.start..][..field.length];
+        let steps = self.steps(field)?;
         steps.binary_search_by_key(&node, |step| step.node).ok().map(|index| steps[index])
+    }
+
+    fn steps(&self, field: Field) -> Option<&[Step]> {
+        ((self.lap, self.next) <= (field.lap + 1, field.start))
+            .then(|| &self.ring[field.start..][..field.length])
     }
 }
 

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use rand::{RngExt, SeedableRng};
+use serde::{Deserialize, Serialize};
 
 use super::fields::Step;
 use super::jams::Opening;
@@ -30,7 +31,7 @@ const NOTICED_DELAY: f32 = 4.0;
 const FRESH: f64 = 2.0;
 
 /// How far along a route someone is. The default has not found the way yet.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Progress {
     /// The node that they walk to, or `TARGET`.
     corner: Option<u32>,
@@ -45,6 +46,14 @@ pub(crate) struct Progress {
 impl Progress {
     pub(super) fn corner(self) -> Option<u32> {
         self.corner
+    }
+
+    pub fn is_sound(self) -> bool {
+        (0.0..1e6).contains(&self.berth)
+    }
+
+    pub fn fits(self, ground: &Ground) -> bool {
+        self.corner.is_none_or(|corner| corner == TARGET || (corner as usize) < ground.nodes.count())
     }
 
     /// Whether they walk straight to the destination.

@@ -1,6 +1,8 @@
 //! Where people queue. A jam is a toll on the opening that they wait for, not on the ground that
 //! they stand on, so that walking round a queue to the same door gains nothing.
 
+use serde::{Deserialize, Serialize};
+
 use crate::ground::Ground;
 
 const SLOTS: usize = 1 << 12;
@@ -22,7 +24,7 @@ pub(crate) struct Opening {
     pub distance: f32,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Toll {
     between: [u32; 2],
     /// The wait as of `time`, in metres that one could walk instead.
@@ -38,7 +40,38 @@ pub(super) struct Jams {
     jammed_until: Vec<f64>,
 }
 
+/// Those that have ever had a toll.
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedJams {
+    tolls: Vec<Toll>,
+    jammed_until: Vec<(u32, f64)>,
+}
+
+impl SavedJams {
+    pub fn fits(&self, ground: &Ground) -> bool {
+        self.jammed_until.iter().all(|it| (it.0 as usize) < ground.triangles().len())
+            && self.tolls.iter().all(|toll| (0.0..1e9).contains(&toll.metres) && toll.time.is_finite())
+    }
+}
+
 impl Jams {
+    pub fn saved(&self) -> SavedJams {
+        SavedJams {
+            tolls: self.tolls.iter().copied().filter(|toll| toll.metres > 0.0).collect(),
+            jammed_until: (0..).zip(self.jammed_until.iter().copied()).filter(|it| it.1 > 0.0).collect(),
+        }
+    }
+
+    pub fn restore(&mut self, saved: SavedJams) {
+        self.tolls.fill(Toll::default());
+        self.jammed_until.fill(0.0);
+        saved.tolls.into_iter().for_each(|toll| self.tolls[locate(toll.between).1] = toll);
+        saved
+            .jammed_until
+            .into_iter()
+            .for_each(|(triangle, until)| self.jammed_until[triangle as usize] = until);
+    }
+
     pub fn new(ground: &Ground) -> Self {
         Self { tolls: vec![Toll::default(); SLOTS], jammed_until: vec![0.0; ground.triangles().len()] }
     }

@@ -7,9 +7,12 @@ mod follow;
 mod jams;
 mod legs;
 mod queues;
+mod saved;
 mod search;
 
 use std::collections::{HashMap, VecDeque};
+
+use serde::{Deserialize, Serialize};
 
 use crate::ground::{Ground, Spot};
 use fields::{Field, Fields};
@@ -17,6 +20,7 @@ pub(crate) use follow::{Progress, Traveller, Way};
 use jams::Jams;
 pub(crate) use jams::Opening;
 use legs::Legs;
+pub(crate) use saved::SavedRoutes;
 use search::{Kind, Search};
 
 /// Stands for the destination itself where a node is expected.
@@ -34,14 +38,17 @@ const WORK_IN_FLOOD: usize = 6_000;
 const NEWS_SHARE: usize = 8;
 
 /// A handle to somewhere that people are going.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct DestinationId(u32);
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Destination {
     spot: Spot,
     /// The people and places that hold its handle. At zero the handle is free.
+    #[serde(skip)]
     users: u32,
     /// Those of its users who have arrived and stand round it.
+    #[serde(skip)]
     settled: u32,
     field: Field,
     /// Metres to which a shared field has had to go. The next goes as far.
@@ -106,8 +113,8 @@ impl Routes {
             id
         });
         self.fields.make_room_for(self.destinations.len());
-        self.queue.reserve(self.destinations.len() - self.queue.len());
-        self.free.reserve(self.destinations.len() - self.free.len());
+        self.queue.reserve(self.destinations.len().saturating_sub(self.queue.len()));
+        self.free.reserve(self.destinations.len().saturating_sub(self.free.len()));
         self.destinations[id.0 as usize].users += 1;
         id
     }
@@ -135,6 +142,32 @@ impl Routes {
     pub fn count_settled(&mut self, id: DestinationId, change: i32) {
         let settled = &mut self.destinations[id.0 as usize].settled;
         *settled = settled.saturating_add_signed(change);
+    }
+
+    /// What the way from `from` to `to` costs, if people go there and its field reaches that far.
+    pub fn distance(&self, ground: &Ground, from: Spot, to: Spot) -> Option<f32> {
+        let field = self.destinations[self.by_spot.get(&key(to))?.0 as usize].field;
+        let direct = self.legs(ground).between(from, to);
+        let by_node = ground.nodes.of_triangle(from.triangle).iter().filter_map(|&node| {
+            let next = self.fields.step(field, node)?;
+            Some(next.distance + ground.nodes.get(node).spot.at.distance(from.at))
+        });
+        by_node.chain(direct.cost.is_finite().then_some(direct.cost - direct.delay)).reduce(f32::min)
+    }
+
+    /// The nodes at the ends of the link that someone is walking up to.
+    pub fn link_ahead(&self, id: DestinationId, progress: Progress) -> Option<[u32; 2]> {
+        let step = self.fields.step(self.destinations[id.0 as usize].field, progress.corner()?)?;
+        step.is_link.then_some([step.node, step.next])
+    }
+
+    /// Makes room for so many destinations, so that a tick can take them up without allocating.
+    pub fn reserve(&mut self, destinations: usize) {
+        self.destinations.reserve(destinations.saturating_sub(self.destinations.len()));
+        self.by_spot.reserve((2 * destinations).saturating_sub(self.by_spot.len()));
+        self.fields.make_room_for(destinations);
+        self.queue.reserve(destinations.saturating_sub(self.queue.len()));
+        self.free.reserve(destinations.saturating_sub(self.free.len()));
     }
 
     /// How many destinations wait for a field, not counting those that only want a better one.

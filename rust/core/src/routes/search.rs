@@ -5,6 +5,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use serde::{Deserialize, Serialize};
+
 use super::TARGET;
 use super::fields::{Field, Fields, Step};
 use super::legs::Legs;
@@ -25,7 +27,7 @@ const GREED: f32 = 1.35;
 /// The work of beginning and storing a search.
 const OVERHEAD: usize = 150;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(super) enum Kind {
     /// Others go there too, so the field reaches out on every side, by at least so many metres.
     Shared(f32),
@@ -36,7 +38,7 @@ pub(super) enum Kind {
     Hurried,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Mark {
     distance: f32,
     next: u32,
@@ -65,12 +67,71 @@ pub(super) struct Search {
     costs: Lists<f32>,
     /// The best node so far in the asker's sight, and the asker's distance by way of it.
     entry: Option<(u32, f32)>,
-    work: usize,
+    pub work: usize,
     /// Whether a jam has had a say in it.
     pub met_jam: bool,
 }
 
+/// A search that is under way.
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedSearch {
+    seen: Vec<(u32, Mark)>,
+    open: Vec<(u32, u32)>,
+    ends: [Spot; 2],
+    near_asker: Vec<u32>,
+    kind: Kind,
+    entry: Option<(u32, f32)>,
+    met_jam: bool,
+}
+
+impl SavedSearch {
+    /// Each node has to lead on to one that is nearer, or a path might never end.
+    pub fn fits(&self, ground: &Ground) -> bool {
+        let marks: std::collections::HashMap<_, _> = self.seen.iter().copied().collect();
+        let leads_on = |mark: &Mark| match marks.get(&mark.next) {
+            Some(next) => next.settled && next.distance < mark.distance,
+            None => mark.next == TARGET && !mark.is_link,
+        };
+        marks.len() == self.seen.len()
+            && self.ends.iter().all(|&end| ground.has(end))
+            && marks.iter().all(|(&node, mark)| {
+                (node as usize) < ground.nodes.count()
+                    && (0.0..f32::MAX).contains(&mark.distance)
+                    && leads_on(mark)
+            })
+            && self
+                .open
+                .iter()
+                .map(|it| it.1)
+                .chain(self.entry.map(|it| it.0))
+                .all(|node| marks.contains_key(&node))
+    }
+}
+
 impl Search {
+    pub fn saved(&self) -> SavedSearch {
+        SavedSearch {
+            seen: self.seen.iter().map(|&node| (node, self.marks[node as usize])).collect(),
+            open: self.open.clone().into_sorted_vec().into_iter().map(|entry| entry.0).collect(),
+            ends: [self.target, self.asker],
+            near_asker: self.near_asker.clone(),
+            kind: self.kind,
+            entry: self.entry,
+            met_jam: self.met_jam,
+        }
+    }
+
+    pub fn restore(&mut self, saved: SavedSearch) {
+        self.marks.fill(UNSEEN);
+        saved.seen.iter().for_each(|&(node, mark)| self.marks[node as usize] = mark);
+        self.seen.clear();
+        self.seen.extend(saved.seen.iter().map(|it| it.0));
+        self.open.clear();
+        self.open.extend(saved.open.into_iter().map(Reverse));
+        ([self.target, self.asker], self.near_asker) = (saved.ends, saved.near_asker);
+        (self.kind, self.entry, self.met_jam) = (saved.kind, saved.entry, saved.met_jam);
+    }
+
     pub fn new(legs: Legs) -> Self {
         let (all, mut costs, mut scratch) = (&legs.ground.nodes, Vec::new(), Self::default());
         for node in 0..all.count() as u32 {
@@ -198,7 +259,7 @@ impl Search {
             self.offer(
                 legs.ground,
                 from,
-                Mark { distance: mark.distance + cost, next: node, is_link: true, ..UNSEEN },
+                Mark { distance: mark.distance + cost + BEND, next: node, is_link: true, ..UNSEEN },
             );
         }
         self.work += nodes.neighbours(node).len();

@@ -1,17 +1,29 @@
 //! The whole crowd, and one tick of it.
 
+mod alarms;
+mod companions;
+mod days;
 mod event;
+mod grouping;
+mod mustering;
+mod nearby;
 mod networks;
+mod offers;
 mod orders;
 mod population;
 mod poses;
 mod profile;
+mod puppetry;
 mod queries;
 mod refusal;
+mod renewal;
+mod resettling;
 mod roster;
+mod saving;
 mod scenery;
 mod settings;
 mod sorting;
+mod sources;
 mod starts;
 mod tasks;
 mod thinking;
@@ -20,22 +32,30 @@ mod waking;
 use std::collections::BTreeMap;
 
 use fearless_simd::Level;
+use glam::Vec2;
 
 use crate::detail::{Budget, Detail, Eye, Policy};
-use crate::minds::Thought;
+use crate::groups::Groups;
+use crate::minds::{Alarm, Quarry, Thought};
 use crate::motion::{Grid, Manners, Motion, Obstacles, Tempo};
 use crate::people::RoleTable;
-use crate::places::{Place, Sites};
+use crate::places::{Crossing, Crossings, Place, Sites};
 use crate::workers::{Team, Workers};
+use days::Clock;
 pub use event::{Event, Notice};
+pub use nearby::Selection;
 use networks::Networks;
-use orders::Target;
+use orders::EarlyOrder;
+pub use population::COMPANY_SHARE;
 pub use poses::Pose;
 pub use profile::{Profile, Stage};
 pub use queries::{Census, Person};
 pub use refusal::Refusal;
+use renewal::Renewal;
 use roster::Roster;
+pub use saving::LoadError;
 use sorting::Sorting;
+pub use sources::Source;
 
 /// Names one person. It is never used again.
 pub type Id = i64;
@@ -59,13 +79,31 @@ pub struct World {
     places: Vec<Place>,
     /// Empty until the start.
     networks: Networks,
+    renewal: Renewal,
     sites: Sites,
+    /// As they were given, and on the ground.
+    given_crossings: Vec<Crossing>,
+    crossings: Crossings,
+    sources: Vec<Source>,
+    clock: Clock,
+    company_share: f32,
+    offers_all: bool,
+    groups: Groups,
+    alarms: Vec<Alarm>,
+    last_alarm: u32,
+    quarries: Vec<Quarry>,
     roster: Roster,
     /// Where people were sent before the start.
-    early_orders: BTreeMap<Id, Target>,
+    early_orders: BTreeMap<Id, EarlyOrder>,
     grid: Grid,
     sorting: Sorting,
     thoughts: Vec<Thought>,
+    /// Left for the end of the tick: who has a warning to pass on, and who has reached an exit.
+    tellers: Vec<Id>,
+    departures: Vec<Id>,
+    /// Scratch.
+    slots: Vec<u32>,
+    positions: Vec<Vec2>,
     events: Vec<Event>,
     workers: Workers,
     has_plain_vectors: bool,
@@ -75,7 +113,19 @@ pub struct World {
 impl World {
     /// An empty crowd with the default roles, whose ids count from `first_id`.
     pub fn new(first_id: Id) -> Self {
-        Self { roster: Roster::new(first_id), ..Self::default() }
+        Self { roster: Roster::new(first_id), company_share: COMPANY_SHARE, ..Self::default() }
+    }
+
+    /// An empty crowd with this one's clock and share of company, whose ids go on from this one's.
+    pub fn successor(&self) -> Self {
+        let groups = Groups { last_id: self.groups.last_id, ..Groups::default() };
+        Self {
+            clock: self.clock,
+            company_share: self.company_share,
+            last_alarm: self.last_alarm,
+            groups,
+            ..Self::new(self.next_id())
+        }
     }
 
     /// Lets `seconds` pass, if the crowd has started.
@@ -83,11 +133,15 @@ impl World {
         if !self.is_started() || !seconds.is_finite() || seconds <= 0.0 {
             return;
         }
+        self.profile.begin();
+        self.obstacles.age(self.now);
+        self.renew_ground();
+        self.run_clock(seconds);
+        self.let_people_in(seconds);
+        self.muster(seconds);
         let (workers, eyes) = (std::mem::take(&mut self.workers), std::mem::take(&mut self.eyes));
         let policy = Policy::new(self.detail, &eyes, self.budget, seconds);
         let mut tempo = Tempo::new(&policy, self.ticks, seconds);
-        self.profile.begin();
-        self.obstacles.age(self.now);
         self.wake(seconds);
         workers.run(self.count(), |team| {
             for part in 0..tempo.parts {
@@ -97,6 +151,9 @@ impl World {
         });
         (self.workers, self.eyes) = (workers, eyes);
         (self.last_tick, self.ticks) = (seconds, self.ticks.wrapping_add(1));
+        self.pass_warnings_on();
+        self.let_people_out();
+        self.offer_choices(seconds);
     }
 
     fn step(&mut self, team: Team, tempo: Tempo) {

@@ -6,7 +6,8 @@ use super::refusal::{check_number, check_points};
 use super::{Event, Id, Refusal, World};
 use crate::ground::{Ground, Spot};
 use crate::limits;
-use crate::minds::{Errand, Stage, Task};
+use crate::minds::{Errand, Stage, Task, Visit};
+use crate::motion::{Intent, Legs};
 use crate::routes::Progress;
 
 /// Metres from a target, for each of those who are sent to one of their own.
@@ -18,6 +19,17 @@ const OUT_OF_REACH: f32 = 1.0;
 /// An order that comes again within this many seconds is the same order.
 const REPEAT: f64 = 1.5;
 
+/// Metres a second that a shove gives at the most, and the seconds for which a hard one stops someone.
+const HARDEST_SHOVE: f32 = 12.0;
+const DAZED: f32 = 0.4;
+
+/// One that waits for the ground.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum EarlyOrder {
+    Send(Target),
+    Visit(u64),
+}
+
 /// Where someone is sent, in global coordinates.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Target {
@@ -25,8 +37,15 @@ pub(super) struct Target {
     pub radius: f32,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sending {
+    New,
+    Repeated,
+    Failed,
+}
+
 /// The last target that was looked up: for which ground and piece, and what was found.
-type Lookup = Option<((u32, u32), Option<Spot>)>;
+pub(super) type Lookup = Option<((u32, u32), Option<Spot>)>;
 
 impl World {
     /// They walk to within `radius` metres of `target`, and hold. Someone with no way there goes
@@ -34,8 +53,7 @@ impl World {
     pub fn send(&mut self, ids: &[Id], target: Vec3, radius: f32) -> Result<(), Refusal> {
         check_points("target", &[target])?;
         check_number("radius", radius, 0.0..=limits::DISTANCE)?;
-        let mut lookup = None;
-        self.for_each(ids, |world, row| world.send_one(row, Target { point: target, radius }, &mut lookup));
+        self.send_together(ids, Target { point: target, radius });
         Ok(())
     }
 
@@ -44,11 +62,59 @@ impl World {
             return Err(Refusal::UnequalLengths { ids: ids.len(), targets: targets.len() });
         }
         check_points("a target", targets)?;
+        self.part_from_leaders(ids);
         for (&id, &point) in ids.iter().zip(targets) {
-            self.for_each(&[id], |world, row| {
-                world.send_one(row, Target { point, radius: OWN_RADIUS }, &mut None)
-            });
+            self.send_together(&[id], Target { point, radius: OWN_RADIUS });
         }
+        Ok(())
+    }
+
+    /// They visit the place with this key, whatever their interests and its hours, and are free again after.
+    pub fn visit(&mut self, ids: &[Id], key: u64) -> Result<(), Refusal> {
+        if !self.places.iter().any(|place| place.key == key) {
+            return Err(Refusal::UnknownPlace);
+        }
+        let site = self.sites.find(key);
+        self.for_each(ids, |world, row| {
+            let (id, held) = (world.roster.rows[row].who.id, world.roster.rows[row].mind.task);
+            match site {
+                None if !world.is_started() => _ = world.early_orders.insert(id, EarlyOrder::Visit(key)),
+                None => world.events.push(Event::OrderFailed(id)),
+                Some(site) => match held.visit().filter(|visit| visit.site == site) {
+                    Some(visit) if visit.is_staying() => {
+                        world.assign(row, Task::Visit(Visit { is_bidden: true, ..visit }))
+                    }
+                    Some(visit) if visit.is_bidden => {}
+                    _ => world.command(row, Task::Visit(Visit::bidden(site, Stage::Approaching))),
+                },
+            }
+        });
+        Ok(())
+    }
+
+    /// Gives them a shove of `impulse` newton seconds each, from which they recover.
+    pub fn push(&mut self, ids: &[Id], impulse: Vec3) -> Result<(), Refusal> {
+        check_points("impulse", &[impulse])?;
+        self.for_each(ids, |world, row| {
+            if !world.is_started()
+                || world.roster.walker(row).is_aloft()
+                || world.roster.walker(row).is_on_link()
+            {
+                return;
+            }
+            let (weight, now) = (world.roster.rows[row].who.body.weight, world.ticks);
+            let walker = world.roster.walker_mut(row);
+            walker.cut_step_short(&world.networks.terrain, &world.networks.grounds, now);
+            let velocity =
+                (walker.course * walker.speed + impulse.xz() / weight).clamp_length_max(HARDEST_SHOVE);
+            (walker.course, walker.speed) = velocity.normalize_and_length();
+            let (metres, seconds) = Legs::stopping(walker.speed);
+            let aim = walker.spot.at + walker.course * metres;
+            walker.intent = Intent { aim, speed: walker.intent.speed, ..Intent::default() };
+            (walker.until_thought, walker.is_at_ease) =
+                (seconds + DAZED * (impulse.length() / weight).min(1.0), false);
+            world.roster.top_speed = world.roster.top_speed.max(velocity.length());
+        });
         Ok(())
     }
 
@@ -56,11 +122,8 @@ impl World {
     pub fn hold(&mut self, ids: &[Id]) {
         self.for_each(ids, |world, row| {
             world.early_orders.remove(&world.roster.rows[row].who.id);
-            if !matches!(world.roster.rows[row].mind.task, Task::Hold { .. }) {
-                world.command(
-                    row,
-                    Task::Hold { home: world.roster.walker(row).resting_point(), errand: None },
-                );
+            if !matches!(world.roster.rows[row].mind.task, Task::Hold(_)) {
+                world.command(row, Task::hold(world.roster.walker(row).resting_point(), None));
             }
         });
     }
@@ -71,7 +134,7 @@ impl World {
             world.early_orders.remove(&world.roster.rows[row].who.id);
             let mind = &mut world.roster.rows[row].mind;
             mind.looks_at = None;
-            if matches!(mind.task, Task::Go(_) | Task::Hold { .. }) {
+            if mind.task.behaviour().is_order() {
                 world.set_free(row);
             }
         });
@@ -108,9 +171,9 @@ impl World {
             world.put_down(row, position);
             let at = world.roster.walker(row).spot.at;
             match world.roster.rows[row].mind.task {
-                Task::Hold { .. } => world.command(row, Task::Hold { home: at, errand: None }),
-                Task::Visit { site, stage: Stage::Waiting(_) | Stage::Entering, until } => {
-                    world.command(row, Task::Visit { site, stage: Stage::Approaching, until });
+                Task::Hold(_) => world.command(row, Task::hold(at, None)),
+                Task::Visit(visit @ Visit { stage: Stage::Waiting(_) | Stage::Entering, .. }) => {
+                    world.command(row, Task::Visit(Visit { stage: Stage::Approaching, ..visit }));
                 }
                 _ => {}
             }
@@ -148,32 +211,39 @@ impl World {
         let walker = self.roster.walker_mut(row);
         walker.place(ground, spot, position);
         (walker.span, walker.due) = (1, self.ticks);
-        self.roster.newcomers += 1;
+        if !std::mem::replace(&mut walker.is_stray, true) {
+            self.roster.strays.push(self.roster.slot(row) as u32);
+        }
     }
 
-    pub(super) fn send_one(&mut self, row: usize, target: Target, lookup: &mut Lookup) {
+    pub(super) fn send_one(&mut self, row: usize, target: Target, lookup: &mut Lookup) -> Sending {
         let (walker, record) = (self.roster.walker(row), &self.roster.rows[row]);
         let (id, task) = (record.who.id, record.mind.task);
         let Some(ground) = self.networks.grounds.get(walker.ground as usize) else {
-            self.early_orders.insert(id, target);
-            return;
+            self.early_orders.insert(id, EarlyOrder::Send(target));
+            return Sending::New;
         };
         let key = (walker.ground, ground.piece_at(walker.spot));
         let local = Target { point: target.point - self.networks.terrain.origin, ..target };
         let found =
             lookup.filter(|known| known.0 == key).unwrap_or_else(|| (key, spot_for(ground, key.1, local)));
         let Some(spot) = lookup.insert(found).1 else {
-            return self.events.push(Event::OrderFailed(id));
+            self.events.push(Event::OrderFailed(id));
+            return Sending::Failed;
         };
         let errand = Errand { target: spot, radius: target.radius, given_at: self.now };
         match (task, task.errand().filter(|held| (held.target, held.radius) == (spot, target.radius))) {
-            (Task::Hold { home, .. }, Some(held)) => {
+            (Task::Hold(hold), Some(held)) => {
                 self.events.extend((self.now > held.given_at + REPEAT).then_some(Event::Arrived(id)));
-                self.assign(row, Task::Hold { home, errand: Some(errand) });
+                self.assign(row, Task::hold(hold.home, Some(errand)));
             }
             (_, Some(_)) => self.assign(row, Task::Go(errand)),
-            (_, None) => self.command(row, Task::Go(errand)),
+            (_, None) => {
+                self.command(row, Task::Go(errand));
+                return Sending::New;
+            }
         }
+        Sending::Repeated
     }
 }
 

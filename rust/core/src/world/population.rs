@@ -2,27 +2,39 @@
 
 use std::cmp::Reverse;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use rand::RngExt;
 
 use super::refusal::{check_number, check_points};
-use super::roster::Row;
 use super::starts::Starts;
 use super::{Event, Id, Refusal, World};
+use crate::groups::Matchmaker;
 use crate::limits;
-use crate::minds::{Identity, Mind, THOUGHT_INTERVAL, Task};
+use crate::minds::{Identity, Mind, Record, THOUGHT_INTERVAL, Task};
 use crate::motion::Steering;
-use crate::people::{Body, Traits, unknown_role};
+use crate::people::{Body, Companionship, Personality, Traits, unknown_role};
 use crate::random::{self, Purpose, Random};
 
+/// The usual share of the population that walks in company. In streets it is 22–70% (ETH and UCY recordings).
+pub const COMPANY_SHARE: f32 = 0.4;
+/// People among whom companions are sought. They then lie near each other in memory.
+pub(super) const ACQUAINTANCES: usize = 512;
+/// Routes that are kept ready for so many people, and besides.
+const PEOPLE_PER_DETOUR: usize = 8;
+const DETOURS: usize = 64;
+
 impl World {
+    /// It counts for those who are placed from now on.
+    pub fn set_company_share(&mut self, share: f32) -> Result<(), Refusal> {
+        check_number("company_share", share, 0.0..=1.0)?;
+        self.company_share = share;
+        Ok(())
+    }
+
     /// Adds a person, free to wander, on the ground nearest to each of `positions`. `role` is a
     /// role's name or a tag; among several roles with that tag, the shares decide.
     pub fn spawn(&mut self, role: &str, positions: &[Vec3], traits: Traits) -> Result<Vec<Id>, Refusal> {
-        let roles = self.roles.matching(role);
-        if roles.is_empty() {
-            return Err(Refusal::UnknownRole(unknown_role(self.roles.present(), role).unwrap_or_default()));
-        }
+        let roles = self.roles_matching(role)?;
         check_points("a position", positions)?;
         for (name, value, limits) in [
             ("age", traits.age, limits::AGE),
@@ -31,6 +43,9 @@ impl World {
             ("preferred_speed", traits.preferred_speed, limits::SPEED),
         ] {
             value.map_or(Ok(()), |value| check_number(name, value, limits))?;
+        }
+        for (name, value) in Personality::NAMES.into_iter().zip(traits.personality) {
+            value.map_or(Ok(()), |value| check_number(name, value, 0.0..=1.0))?;
         }
         self.make_room(positions.len())?;
         let spawn_one = |&position: &Vec3| {
@@ -41,11 +56,21 @@ impl World {
         Ok(positions.iter().map(spawn_one).collect())
     }
 
+    /// The rows of the roles with this name or tag.
+    pub(super) fn roles_matching(&self, word: &str) -> Result<Vec<u32>, Refusal> {
+        let unknown = || Refusal::UnknownRole(unknown_role(self.roles.present(), word).unwrap_or_default());
+        Some(self.roles.matching(word)).filter(|rows| !rows.is_empty()).ok_or_else(unknown)
+    }
+
     pub fn despawn(&mut self, ids: &[Id]) {
         self.for_each(ids, |world, row| {
             let id = world.roster.rows[row].who.id;
-            world.set_free(row);
+            world.leave_group(row);
+            world.assign(row, Task::hold(Vec2::ZERO, None));
             world.roster.remove(row);
+            if let Some(moved) = world.roster.rows.get(row).and_then(|record| record.mind.membership) {
+                world.groups[moved.group].members[usize::from(moved.rank)] = row as u32;
+            }
             world.early_orders.remove(&id);
             world.events.push(Event::Removed(id));
         });
@@ -58,7 +83,7 @@ impl World {
             return Err(Refusal::NotStarted);
         }
         let mut residents = vec![Vec::new(); self.roles.rows().len()];
-        for record in self.roster.rows.iter().filter(|record| record.is_resident) {
+        for record in self.roster.rows.iter().filter(|record| record.who.is_resident) {
             residents[record.who.role as usize].push(record.who.id);
         }
         self.make_room(count.saturating_sub(residents.iter().map(Vec::len).sum()))?;
@@ -88,22 +113,35 @@ impl World {
         }
         queue.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut starts = Starts::new(&self.networks.grounds, &self.sites, &self.roster.walkers);
-        for (_, role) in queue {
-            let mut random = self.next_random(Purpose::Start);
-            let (row, ground) =
-                (self.add(role, Traits::default(), true), self.networks.of_role[role as usize].0);
-            self.put_on(row, ground, starts.draw(&self.networks.grounds, ground, &mut random));
-            self.roster.walker_mut(row).until_thought = random::between(&mut random, 0.0, THOUGHT_INTERVAL);
+        let mut matchmaker = Matchmaker::new(self.company_share, self.next_random(Purpose::Company));
+        for batch in queue.chunks(queue.len().div_ceil(queue.len().div_ceil(ACQUAINTANCES))) {
+            let first = self.count();
+            for &(_, role) in batch {
+                let mut random = self.next_random(Purpose::Start);
+                let (row, ground) =
+                    (self.add(role, Traits::default(), true), self.networks.of_role[role as usize].0);
+                self.put_on(row, ground, starts.draw(&self.networks.grounds, ground, &mut random));
+                self.roster.walker_mut(row).until_thought =
+                    random::between(&mut random, 0.0, THOUGHT_INTERVAL);
+            }
+            self.find_company(first, &mut matchmaker);
+            self.find_owners(first);
         }
     }
 
     /// Refuses past the limit, and reserves what ticks will need for `more` people.
-    fn make_room(&mut self, more: usize) -> Result<(), Refusal> {
+    pub(super) fn make_room(&mut self, more: usize) -> Result<(), Refusal> {
         let total = self.count().saturating_add(more);
         if total > limits::PEOPLE {
             return Err(Refusal::TooManyPeople(total));
         }
+        if more > 0 && self.renewal.has_no_ground {
+            return Err(Refusal::NoGround);
+        }
         self.roster.reserve(more);
+        let detours = DETOURS + self.sites.all().len() + total / PEOPLE_PER_DETOUR;
+        self.networks.routes.iter_mut().for_each(|routes| routes.reserve(detours));
+        self.slots.reserve(2 * total);
         self.thoughts.clear();
         self.thoughts.reserve(total);
         self.events.reserve((2 * total).saturating_sub(self.events.len()));
@@ -115,7 +153,7 @@ impl World {
         random::keyed(self.seed, self.roster.added, purpose, 0)
     }
 
-    fn draw_role(&self, roles: &[u32]) -> u32 {
+    pub(super) fn draw_role(&self, roles: &[u32]) -> u32 {
         let mut random = self.next_random(Purpose::Role);
         let share = |&role: &u32| self.roles.row(role).share;
         let mut left = random.random::<f32>() * roles.iter().map(share).sum::<f32>();
@@ -127,14 +165,28 @@ impl World {
     }
 
     /// Adds someone who is nowhere yet, and returns their row.
-    fn add(&mut self, role: u32, traits: Traits, is_resident: bool) -> usize {
+    pub(super) fn add(&mut self, role: u32, traits: Traits, is_resident: bool) -> usize {
         let body = Body::draw(self.roles.row(role), traits, &mut self.next_random(Purpose::Body));
         let heading = random::direction(&mut self.next_random(Purpose::Heading));
-        let who = Identity { id: self.roster.next_id(), number: self.roster.added, role, body };
+        let ranges = self.roles.row(role).personality;
+        let who = Identity {
+            id: self.roster.next_id(),
+            number: self.roster.added,
+            role,
+            body,
+            personality: Personality::draw(
+                ranges,
+                traits.personality,
+                &mut self.next_random(Purpose::Personality),
+            ),
+            is_resident,
+            is_pet: self.roles.row(role).companionship == Companionship::Pet,
+        };
         self.events.push(Event::Spawned(who.id));
-        let record = Row { who, mind: Mind::new(Task::wander(heading, self.now)), is_resident };
+        let record = Record { who, mind: Mind::new(Task::wander(heading, self.now)) };
         let row = self.roster.add(record, Vec3::ZERO, heading);
         self.give_steering(row);
+        self.events.extend(self.is_scripted(row).then_some(Event::Undecided(who.id)));
         row
     }
 

@@ -43,14 +43,14 @@ pub struct Pose {
 impl World {
     /// Everyone, in no fixed order, `blend` of the way through the last tick.
     pub fn poses(&self, blend: f32) -> impl Iterator<Item = Pose> {
-        let present = self.roster.walkers.iter().enumerate().filter(|it| !it.1.is_gone);
+        let present = self.roster.walkers.iter().enumerate().filter(|it| self.is_drawn(it.1));
         present.map(move |(slot, walker)| self.pose(slot, walker, blend, f32::INFINITY).0)
     }
 
     /// The same, for those who are in a camera's view or within `reach` metres of it.
     pub fn visit_seen(&self, blend: f32, reach: f32, mut visit: impl FnMut(Pose)) {
         let mut offer = |slot: usize, walker: &Walker| {
-            if !walker.is_gone
+            if self.is_drawn(walker)
                 && let (pose, true) = self.pose(slot, walker, blend, reach)
             {
                 visit(pose);
@@ -75,12 +75,28 @@ impl World {
             .for_each(|&slot| offer(slot as usize, &self.roster.walkers[slot as usize]));
     }
 
+    /// One person, drawn or not.
+    pub fn pose_of(&self, id: Id, blend: f32) -> Option<Pose> {
+        let slot = self.roster.slot(self.roster.find(id)?);
+        Some(self.pose(slot, &self.roster.walkers[slot], blend, f32::INFINITY).0)
+    }
+
+    /// Leaves someone out of the poses, as the game draws them itself, or puts them back.
+    pub fn set_hidden(&mut self, id: Id, is_hidden: bool) {
+        self.for_each(&[id], |world, row| world.roster.looks[row].is_hidden = is_hidden);
+    }
+
+    #[inline]
+    fn is_drawn(&self, walker: &Walker) -> bool {
+        !walker.is_gone && !self.roster.looks[walker.row as usize].is_hidden
+    }
+
     /// What a humanoid needs beyond a pose, which has to be of the crowd as it is now. It is slower to read.
     #[inline]
     pub fn portrait(&self, pose: &Pose) -> (Body, Demeanour) {
         let walker = &self.roster.walkers[pose.slot as usize];
         let record = &self.roster.rows[walker.row as usize];
-        (record.who.body, Demeanour::of(&record.mind.task, walker.stalled))
+        (record.who.body, Demeanour::of(record, walker.stalled))
     }
 
     /// The roles by the rows that poses name, with those that have left the table.

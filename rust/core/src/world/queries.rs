@@ -4,8 +4,9 @@ use glam::Vec3;
 
 use super::{Id, Profile, World};
 use crate::detail::COARSEST;
+use crate::groups::GroupId;
 use crate::motion::Walker;
-use crate::people::{Body, Role};
+use crate::people::{Body, Personality, Role};
 use crate::places::Diagram;
 use crate::plan::lift;
 
@@ -14,13 +15,15 @@ use crate::plan::lift;
 pub struct Person<'a> {
     pub role: &'a Role,
     pub body: Body,
+    pub personality: Personality,
     pub position: Vec3,
     pub velocity: Vec3,
     pub heading: Vec3,
-    /// `wandering`, `approaching`, `waiting`, `entering`, `visiting`, `sent` or `holding`.
+    /// The name of what they do, such as `wandering`.
     pub state: &'static str,
     /// The key of the place where they are staying.
     pub place: Option<u64>,
+    pub group: Option<GroupId>,
 }
 
 /// How the crowd is simulated just now.
@@ -38,6 +41,11 @@ pub struct Census {
 impl World {
     pub fn count(&self) -> usize {
         self.roster.rows.len()
+    }
+
+    /// How many are of the population, and not spawned.
+    pub fn residents(&self) -> usize {
+        self.roster.rows.iter().filter(|record| record.who.is_resident).count()
     }
 
     /// The id that the next person will get.
@@ -69,15 +77,27 @@ impl World {
         ids
     }
 
+    /// The names of the places, each with how many are staying there.
+    pub fn attendance(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.sites.all().iter().map(|site| (site.place.name.as_str(), site.admission.visitors.len()))
+    }
+
+    /// Seconds since the start.
+    pub fn time(&self) -> f64 {
+        self.now
+    }
+
     pub fn person(&self, id: Id) -> Option<Person<'_>> {
         let record = &self.roster.rows[self.roster.find(id)?];
         Some(Person {
             role: self.roles.row(record.who.role),
             body: record.who.body,
+            personality: record.who.personality,
+            group: record.mind.membership.map(|it| self.groups[it.group].id),
             position: self.position(id)?,
             velocity: self.velocity(id)?,
             heading: self.heading(id)?,
-            state: if self.early_orders.contains_key(&id) { "sent" } else { record.mind.task.name() },
+            state: if self.early_orders.contains_key(&id) { "sent" } else { record.mind.state() },
             place: record.mind.task.stays_at().map(|site| self.sites[site].place.key),
         })
     }

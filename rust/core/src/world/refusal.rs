@@ -21,6 +21,18 @@ pub enum Refusal {
     TooManyPeople(usize),
     #[error("the level has {0} zones, and the limit is {limit}. Remove some", limit = limits::PLACES)]
     TooManyPlaces(usize),
+    #[error("that makes a group of {0}, and the limit is {limit}. Form several", limit = limits::GROUP)]
+    GroupTooLarge(usize),
+    #[error("none of the ids names anyone. Pass the ids of people who are in the crowd")]
+    Nobody,
+    #[error("the same group is given twice. Pass two different groups")]
+    SameGroup,
+    #[error("{limit} alarms stand, which is the limit. Clear some", limit = limits::ALARMS)]
+    TooManyAlarms,
+    #[error("that zone is not in this crowd's level. Add it to the level first")]
+    UnknownPlace,
+    #[error("the level has no ground just now. Add a region first")]
+    NoGround,
     #[error("every role's share is 0, so nobody is placed. Give a role a share above 0")]
     NoShares,
     #[error("the crowd has no ground yet. Start it first")]

@@ -4,6 +4,7 @@ use super::World;
 use crate::detail::{Budget, Detail, Eye};
 use crate::limits;
 use crate::motion::{Manners, Obstacle};
+use crate::plan::lift;
 
 impl World {
     /// Keys every draw from now on.
@@ -52,15 +53,13 @@ impl World {
         self.eyes.iter().any(Eye::is_camera)
     }
 
-    /// Replaces the moving obstacles. Those out of range or with no radius are left out. Only once started.
+    /// Replaces the obstacles. Those out of range, with no size or with too many corners are left out.
     pub fn set_obstacles(&mut self, obstacles: &[Obstacle]) {
-        let usable = obstacles.iter().filter(|it| limits::is_in_range(it.position) && it.radius > 0.0);
-        let origin = self.networks.terrain.origin;
-        let local = usable.map(|it| Obstacle {
-            position: it.position - origin,
-            radius: it.radius.min(limits::DISTANCE),
-            ..*it
-        });
-        self.obstacles.set(local, self.now);
+        let is_usable = |it: &&Obstacle| {
+            let has_size = it.outline.len() >= 3 || it.radius > 0.0 && it.radius <= limits::DISTANCE;
+            let mut corners = it.outline.iter().map(|&corner| lift(corner, 0.0)).chain([it.position]);
+            has_size && it.outline.len() <= limits::OUTLINE && corners.all(limits::is_in_range)
+        };
+        self.obstacles.set(obstacles.iter().filter(is_usable), self.now);
     }
 }

@@ -1,8 +1,10 @@
 //! When people are sorted into the grid again, and their clusters reviewed.
 
+use serde::{Deserialize, Serialize};
+
 use super::World;
 use crate::detail::{Clusters, Review, ticks_within};
-use crate::motion::{Company, LANES, Lead, Tempo};
+use crate::motion::{ALONE, Company, LANES, Lead, Tempo};
 use crate::workers::Team;
 
 /// Metres that people at full detail may walk from where the grid has them. Whom that hides is at
@@ -26,7 +28,44 @@ pub(super) struct Sorting {
     clusters: Clusters,
 }
 
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct SavedSorting {
+    interval: u8,
+    company: Option<Vec<Company>>,
+    rests: Vec<u8>,
+}
+
+impl SavedSorting {
+    pub fn is_sound(&self, slots: usize) -> bool {
+        self.company
+            .iter()
+            .flatten()
+            .all(|it| (it.lead == ALONE || (it.lead as usize) < slots) && (0.0..1e3).contains(&it.speed))
+    }
+}
+
 impl Sorting {
+    pub fn saved(&self) -> SavedSorting {
+        let company = self.has_clusters.then(|| self.company.clone());
+        SavedSorting { interval: self.interval, company, rests: self.clusters.rests.clone() }
+    }
+
+    pub fn restore(&mut self, SavedSorting { interval, company, rests }: SavedSorting, slots: usize) {
+        *self = Self {
+            interval,
+            has_clusters: company.is_some(),
+            company: company.unwrap_or_default(),
+            ..Self::default()
+        };
+        self.clusters.rests = rests;
+        self.resize(slots);
+    }
+
+    /// Ticks from one sort to the next.
+    pub fn interval(&self) -> u8 {
+        self.interval
+    }
+
     /// Both are empty if there are no clusters.
     pub fn clusters(&mut self) -> (&[Company], &mut [Lead]) {
         if self.has_clusters { (&self.company, &mut self.leads) } else { (&[], &mut []) }
@@ -61,12 +100,17 @@ impl World {
     /// Says whether it sorted.
     pub(super) fn sort_if_stale(&mut self, team: Team, tempo: Tempo) -> bool {
         let (roster, sorting) = (&mut self.roster, &mut self.sorting);
-        let is_due = sorting.interval <= 1 || tempo.part == 0 && tempo.now.is_multiple_of(sorting.interval);
-        if !is_due && roster.newcomers * PER_NEWCOMER <= roster.rows.len() {
+        let is_due = sorting.interval <= 1
+            || !self.grid.has_cells()
+            || tempo.part == 0 && tempo.now.is_multiple_of(sorting.interval);
+        if !is_due && roster.strays.len() * PER_NEWCOMER <= roster.rows.len() {
             return false;
         }
-        let fastest = self.grid.sort(team, &mut roster.walkers, &mut roster.slots, self.networks.bounds);
-        (roster.newcomers, sorting.interval) = (0, ticks_within(STALE / fastest.max(BRISK), tempo.tick));
+        let [fastest, top_speed] =
+            self.grid.sort(team, &mut roster.walkers, &mut roster.slots, self.networks.bounds);
+        roster.strays.clear();
+        (roster.top_speed, sorting.interval) =
+            (top_speed, ticks_within(STALE / fastest.max(BRISK), tempo.tick));
         if sorting.has_clusters {
             sorting.spare.clear();
             sorting.spare.extend(self.grid.former_slots().iter().map(|&slot| sorting.company[slot as usize]));

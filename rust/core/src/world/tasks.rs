@@ -1,17 +1,27 @@
-//! The books of what tasks hold: a place in a queue, room in a place, a route. Every change of
+//! The books of what tasks hold: a turn to wait, room in a place, a post, a route. Every change of
 //! task goes through here, so they always balance.
 
 use super::{Event, Id, World};
-use crate::minds::Task;
+use crate::ground::Spot;
+use crate::minds::{Goal, Task, Visit};
+use crate::places::Activity;
 use crate::routes::Progress;
+
+/// The sites at which a claim ends and begins, if it changes.
+fn change(held: Task, wanted: Task, claims: fn(&Visit) -> bool) -> [Option<u32>; 2] {
+    match [held, wanted].map(|task| task.visit().filter(claims).map(|visit| visit.site)) {
+        [from, to] if from == to => [None; 2],
+        different => different,
+    }
+}
 
 impl World {
     /// Whether what `wanted` needs is still there, after those who were settled first.
     pub(super) fn may_take_up(&self, id: Id, held: Task, wanted: Task) -> bool {
-        let newly =
-            |claim: fn(&Task) -> Option<u32>| claim(&wanted).filter(|&site| claim(&held) != Some(site));
-        newly(Task::booked_at).is_none_or(|site| self.sites[site].admission.has_room_for(id))
-            && newly(Task::queues_at).is_none_or(|site| !self.sites[site].admission.is_queue_full())
+        change(held, wanted, Visit::is_booked)[1]
+            .is_none_or(|site| self.sites[site].admission.has_room_for(id))
+            && change(held, wanted, Visit::is_waiting)[1]
+                .is_none_or(|site| !self.sites[site].admission.is_queue_full())
     }
 
     /// Gives a task from outside, which the mind takes up in the next tick.
@@ -21,49 +31,92 @@ impl World {
     }
 
     pub(super) fn assign(&mut self, row: usize, task: Task) {
-        let record = &mut self.roster.rows[row];
-        let (id, held) = (record.who.id, std::mem::replace(&mut record.mind.task, task));
-        let change = |claim: fn(&Task) -> Option<u32>| match (claim(&held), claim(&task)) {
-            (from, to) if from == to => (None, None),
-            different => different,
-        };
-        let (queue, booking, stay) =
-            (change(Task::queues_at), change(Task::booked_at), change(Task::stays_at));
-        if let Some(site) = queue.0 {
+        self.book(row, task);
+        self.keep_route(row, None);
+    }
+
+    /// Changes the task, and all that it holds but the route.
+    pub(super) fn book(&mut self, row: usize, mut task: Task) {
+        let (id, held) = (self.roster.rows[row].who.id, self.roster.rows[row].mind.task);
+        if held.visit().is_some() || task.visit().is_some() {
+            self.book_visit(row, held, &mut task);
+        }
+        self.roster.rows[row].mind.task = task;
+        if held.flight().is_some() || task.flight().is_some() {
+            let [from, to] =
+                [held, task].map(|task| task.flight().filter(|it| it.is_jammed).and_then(|it| it.exit));
+            from.into_iter().for_each(|exit| self.sites[exit].admission.jammed -= 1);
+            to.into_iter().for_each(|exit| self.sites[exit].admission.jammed += 1);
+            let slot = self.roster.slot(row);
+            self.roster.walkers[slot].is_alarmed = task.flight().is_some();
+        }
+        if matches!((held, task), (Task::Visit(_) | Task::Flee(_), Task::Wander(_))) && self.is_scripted(row)
+        {
+            self.events.push(Event::Undecided(id));
+        }
+        match held {
+            Task::Follow(follow) => self.quarries[follow.quarry as usize].followers -= 1,
+            Task::Driven(_) if task != held => {
+                self.put_down(row, self.roster.walker(row).position + self.networks.terrain.origin)
+            }
+            _ => {}
+        }
+        if let Task::Follow(follow) = task {
+            self.quarries[follow.quarry as usize].followers += 1;
+        }
+    }
+
+    fn book_visit(&mut self, row: usize, held: Task, task: &mut Task) {
+        let id = self.roster.rows[row].who.id;
+        let [queue, booking, stay] = [Visit::is_waiting, Visit::is_booked, Visit::is_staying]
+            .map(|claims| change(held, *task, claims));
+        if let Some(site) = queue[0] {
             self.sites[site].admission.queue.retain(|&waiting| waiting != id);
         }
-        if let Some(site) = queue.1 {
+        if let Some(site) = queue[1] {
             self.sites[site].admission.queue.push_back(id);
         }
-        if let Some(site) = booking.0 {
-            self.sites[site].admission.booked -= 1;
+        if let Some(site) = booking[0] {
+            let admission = &mut self.sites[site].admission;
+            admission.booked -= 1;
+            held.visit()
+                .and_then(|visit| visit.post)
+                .into_iter()
+                .for_each(|post| admission.taken[usize::from(post)] = false);
         }
-        if let Some(site) = booking.1 {
-            self.sites[site].admission.booked += 1;
+        if let Task::Visit(visit) = task {
+            visit.post = visit.post.filter(|_| booking == [None; 2]);
+            if booking[1].is_some() {
+                let (site, from) = (&mut self.sites[visit.site], self.roster.walker(row).spot.at);
+                site.admission.booked += 1;
+                visit.post = (site.place.activity != Activity::Queue)
+                    .then(|| site.admission.claim(&site.posts, from))
+                    .flatten();
+            }
         }
-        if let Some(site) = stay.0 {
+        if let Some(site) = stay[0] {
             self.sites[site].admission.visitors.retain(|&visitor| visitor != id);
             self.events.push(Event::Left(id, self.sites[site].place.key));
         }
-        if let Some(site) = stay.1 {
+        if let Some(site) = stay[1] {
             self.sites[site].admission.visitors.push(id);
             self.events.push(Event::Entered(id, self.sites[site].place.key));
+            self.departures.extend((self.sites[site].place.activity == Activity::Exit).then_some(id));
         }
-        self.keep_route(row);
     }
 
-    /// Makes someone's route the one that their task needs.
-    pub(super) fn keep_route(&mut self, row: usize) {
+    /// Makes someone's route the one to `detour` or, with none, the one that their task needs.
+    pub(super) fn keep_route(&mut self, row: usize, detour: Option<Spot>) {
         let slot = self.roster.slot(row);
         let walker = &mut self.roster.walkers[slot];
         let mind = &mut self.roster.rows[row].mind;
         let Some(routes) = self.networks.routes.get_mut(walker.ground as usize) else { return };
-        let target = match mind.task {
-            Task::Visit { site, .. } => {
-                self.sites[site].floors[walker.ground as usize].map(|floor| floor.anchor)
-            }
-            task => task.errand().map(|errand| errand.target),
-        };
+        let target = detour.or_else(|| match mind.task.behaviour().goal() {
+            Goal::None => None,
+            Goal::Site(site) => self.sites[site].floors[walker.ground as usize].map(|floor| floor.anchor),
+            Goal::Spot(spot) => Some(spot),
+        });
+        mind.is_on_detour = detour.is_some();
         if let Some(route) = walker.settled_at.take() {
             routes.count_settled(route, -1);
         }
@@ -72,7 +125,7 @@ impl World {
             former.into_iter().for_each(|route| routes.release(route));
             mind.progress = Progress::default();
         }
-        if let (Task::Hold { .. }, Some(route)) = (mind.task, mind.route) {
+        if let (Task::Hold(_), Some(route)) = (mind.task, mind.route) {
             routes.count_settled(route, 1);
             (walker.settled_at, mind.progress) = (Some(route), Progress::default());
         }

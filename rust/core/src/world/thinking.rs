@@ -1,12 +1,11 @@
 //! The stages of a tick in which minds have their turns.
 
-use glam::Vec3Swizzles;
-
 use super::{Event, World};
-use crate::minds::{Outlook, THOUGHT_INTERVAL, Task, Thought};
+use crate::minds::{News, Outlook, THOUGHT_INTERVAL, Task, Thought};
 use crate::motion::{Slot, Tempo, for_each_where};
 use crate::workers::Team;
 
+/// People whose reads of memory are begun together.
 const AT_ONCE: usize = 16;
 
 impl World {
@@ -31,12 +30,18 @@ impl World {
             seed: self.seed,
             now: self.now,
             tick: tempo.tick,
-            origin: networks.terrain.origin.xz(),
+            terrain: &networks.terrain,
             grounds: &networks.grounds,
             routes: &networks.routes,
             sites: &self.sites,
+            crossings: &self.crossings,
+            groups: &self.groups,
+            alarms: &self.alarms,
+            quarries: &self.quarries,
             grid: &self.grid,
             walkers: &roster.walkers,
+            records: &roster.rows,
+            slots: &roster.slots,
         };
         team.each(&mut self.thoughts[..], |_, batch| {
             let row = |slot: u32| &roster.rows[roster.walkers[slot as usize].row as usize];
@@ -44,13 +49,23 @@ impl World {
             for few in batch.chunks_mut(AT_ONCE) {
                 few.iter_mut().for_each(|thought| thought.mind = row(thought.slot).mind);
                 few.iter().for_each(|thought| outlook.warm(thought, &row(thought.slot).who));
+                few.iter().for_each(|thought| outlook.warm_company(thought));
                 few.iter_mut().for_each(|thought| {
                     *thought = outlook.think(thought.slot, &row(thought.slot).who, thought.mind)
                 });
             }
         });
         let mut thoughts = std::mem::take(&mut self.thoughts);
-        thoughts.retain(|thought| self.settle(thought));
+        thoughts.iter().for_each(|thought| self.settle(thought));
+        thoughts.clear();
+        self.slots.sort_unstable();
+        self.slots.dedup();
+        for slot in self.slots.drain(..) {
+            let walker = &self.roster.walkers[slot as usize];
+            if walker.due == tempo.now && !walker.is_on_link() {
+                thoughts.push(Thought::new(slot));
+            }
+        }
         self.thoughts = thoughts;
     }
 
@@ -60,20 +75,20 @@ impl World {
         }
     }
 
-    /// Carries a thought out, and says whether its thinker wants another turn at once.
-    fn settle(&mut self, thought: &Thought) -> bool {
+    /// Carries a thought out, and notes in `slots` who should have another turn at once.
+    fn settle(&mut self, thought: &Thought) {
         let walker = &mut self.roster.walkers[thought.slot as usize];
         if thought.changes_course {
             self.sorting.leave_cluster(thought.slot as usize);
             walker.is_at_ease = false;
         }
         (walker.intent, walker.until_thought) = (thought.intent, thought.rest);
-        let (row, ground) = (walker.row as usize, walker.ground as usize);
+        self.roster.top_speed = self.roster.top_speed.max(thought.intent.speed);
+        let (row, routes) = (walker.row as usize, &mut self.networks.routes[walker.ground as usize]);
         let record = &mut self.roster.rows[row];
         let (held, wanted, id) = (record.mind.task, thought.mind.task, record.who.id);
         record.mind = thought.mind;
         if let Some(route) = thought.mind.route {
-            let routes = &mut self.networks.routes[ground];
             if let Some(opening) = thought.awaits {
                 routes.report_jam(opening, THOUGHT_INTERVAL);
             }
@@ -81,16 +96,38 @@ impl World {
                 routes.ask(route, walker.spot, thought.mind.progress);
             }
         }
+        let detour = thought.mind.route.filter(|_| thought.mind.is_on_detour).map(|route| routes.spot(route));
         let is_hasty = walker.is_due_to_think() || thought.asks_the_way && !walker.is_on_link();
         if held != wanted {
             record.mind.task = held;
             if self.may_take_up(id, held, wanted) {
-                self.assign(row, wanted);
-            }
-            if let (Task::Go(_), Task::Hold { errand, .. }) = (held, wanted) {
-                self.events.push(if errand.is_some() { Event::Arrived(id) } else { Event::OrderFailed(id) });
+                self.book(row, wanted);
             }
         }
-        is_hasty
+        if held != wanted || detour != thought.detour {
+            self.keep_route(row, thought.detour);
+        }
+        match thought.news {
+            Some(News::Arrived) => self.events.push(Event::Arrived(id)),
+            Some(News::OrderFailed) => self.events.push(Event::OrderFailed(id)),
+            Some(News::Alarm) => self.tellers.push(id),
+            None => {}
+        }
+        if thought.turns && !matches!(wanted, Task::Accompany(_)) {
+            self.nudge_followers(row);
+        }
+        self.slots.extend(is_hasty.then_some(thought.slot));
+    }
+
+    /// Those who walk beside someone notice at once when they turn.
+    fn nudge_followers(&mut self, row: usize) {
+        let Some(membership) = self.roster.rows[row].mind.membership else { return };
+        let group = &self.groups[membership.group];
+        if group.formation().is_none() {
+            let followers = group.members[usize::from(membership.rank) + 1..].iter().map(|&row| row as usize);
+            let present =
+                followers.filter(|&row| matches!(self.roster.rows[row].mind.task, Task::Accompany(_)));
+            self.slots.extend(present.map(|row| self.roster.slot(row) as u32));
+        }
     }
 }

@@ -1,7 +1,5 @@
 //! Takes up, at the start of a tick, the people who were changed since the last one.
 
-use glam::Vec3Swizzles;
-
 use super::World;
 
 /// Up to so many orders are taken up at once. More are spread over the next ticks: each takes
@@ -25,13 +23,8 @@ impl World {
             } else if walker.until_thought <= 0.0 && !walker.is_gone {
                 walker.until_thought = (orders / most) as f32 * tick;
                 orders += 1;
-                if walker.until_thought == 0.0 && walker.due != now && !walker.is_on_link() {
-                    // The rest of their step is taken back.
-                    let ground = &self.networks.grounds[walker.ground as usize];
-                    let (position, heading) = walker.at(now, 1.0);
-                    walker.spot = ground.trace(walker.spot, position.xz()).end;
-                    walker.position = self.networks.terrain.footing(ground.point(walker.spot));
-                    (walker.heading, walker.due, walker.wall_free) = (heading, now, 0.0);
+                if walker.until_thought == 0.0 {
+                    walker.cut_step_short(&self.networks.terrain, &self.networks.grounds, now);
                 }
             }
             self.sorting.leave_cluster(slot);

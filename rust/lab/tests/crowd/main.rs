@@ -18,8 +18,13 @@ const PACE: f32 = 1.3;
 
 /// Sends one young man, and returns them.
 fn set_out(run: &mut Run, from: Vec3, to: Vec3) -> Id {
-    let traits =
-        Traits { age: Some(29.0), height: Some(1.75), weight: Some(75.0), preferred_speed: Some(PACE) };
+    let traits = Traits {
+        age: Some(29.0),
+        height: Some(1.75),
+        weight: Some(75.0),
+        preferred_speed: Some(PACE),
+        ..Traits::default()
+    };
     let id = run.spawn("YoungMale", from, traits);
     run.send(&[id], to, 0.2);
     id

@@ -18,7 +18,7 @@ fn yard(steering: Steering) -> Run {
 fn meet(run: &mut Run, id: i64, radius: f32, seconds: f32, path: impl Fn(f32) -> Vec3) -> Vec<[Vec3; 2]> {
     let tick = |_| {
         let position = path(run.time());
-        run.world.set_obstacles(&[Obstacle { key: 1, position, radius }]);
+        run.world.set_obstacles(&[Obstacle { key: 1, position, radius, ..Obstacle::default() }]);
         run.advance(TICK);
         [run.position(id), position]
     };

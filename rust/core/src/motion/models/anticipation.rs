@@ -132,7 +132,8 @@ impl<S: Simd> View<'_, S> {
     fn follow(&self, them: &Meeting<S>, space: f32x8<S>) -> f32x8<S> {
         let (Manners { time_gap, oncoming_gap, spacing, lane, .. }, me) = (*self.manners, self.me);
         let oncoming = (-them.heading.dot(self.heading)).max(0.0);
-        let per_gap = oncoming * ((oncoming_gap.recip() - 1.0) / time_gap) + time_gap.recip();
+        let per_gap =
+            oncoming * ((oncoming_gap.recip() - 1.0) / time_gap) + (1.0 + me.intent.eagerness) / time_gap;
         let least = self.unlike(them) * (CREEP * me.impatience() * self.walks)
             + oncoming * (self.one - them.share * 2.0).max(0.0) * SHOVE;
         let aside = self.course.cross(them.offset) / (space * lane);

@@ -44,7 +44,7 @@ fn bend(me: &Walker, along: Vec2, obstacles: &Obstacles) -> Vec2 {
     let gap = me.way().1.min(LENGTH) / (BEADS - 1) as f32;
     // For each bead, how far to the right it must be at least and may be at most.
     let mut limits = [[f32::MIN, f32::MAX]; BEADS];
-    for mover in obstacles.near(me.position) {
+    for mover in obstacles.loose(me.position) {
         let (offset, room) = ((mover.position - me.position).xz(), mover.radius + me.radius + BERTH);
         // From a bead to where the obstacle will be when the bead is reached.
         let from_bead = |bead: usize| {

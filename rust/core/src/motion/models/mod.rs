@@ -6,6 +6,7 @@ mod flocking;
 mod forces;
 
 use fearless_simd::Simd;
+use serde::{Deserialize, Serialize};
 
 use super::neighbours::Sight;
 use super::steering::{Advice, Model, Question};
@@ -15,7 +16,7 @@ use flocking::Flocking;
 use forces::Forces;
 
 /// How a role finds its way among others.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Steering {
     /// Fitted to recordings of real crowds.
     #[default]

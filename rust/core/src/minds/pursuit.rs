@@ -1,0 +1,86 @@
+//! Going after something of the game's, or being moved by it.
+
+use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::Turn;
+use super::errand::crowd_radius;
+use super::task::Behaviour;
+use crate::ground::Spot;
+use crate::motion::Walker;
+
+/// Metres from their quarry at which a follower stops, and how much further it may go before they set off again.
+const HEEL: f32 = 1.4;
+const LEASH: f32 = 0.7;
+/// Metres beyond that from which they hurry, and the factor on their speed.
+const LAGGING: f32 = 2.0;
+const HURRY: f32 = 1.35;
+
+/// Something that people follow.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Quarry {
+    #[serde(skip)]
+    pub key: u64,
+    /// Tells it from the others from one run to the next.
+    pub name: String,
+    /// Global.
+    pub position: Vec3,
+    /// The nearest to it on each ground. Empty before the start.
+    #[serde(skip)]
+    pub spots: SmallVec<[Spot; 2]>,
+    /// At zero, the entry is free.
+    #[serde(skip)]
+    pub followers: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Follow {
+    /// Into the quarries.
+    pub quarry: u32,
+}
+
+/// Their intent is set from outside.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Driven;
+
+impl Behaviour for Follow {
+    fn act(&self, turn: &mut Turn) {
+        let quarry = &turn.outlook.quarries[self.quarry as usize];
+        let Some(&spot) = quarry.spots.get(turn.walker.ground as usize) else { return turn.pause() };
+        let gap = turn.ground.point(spot).distance(turn.walker.position) - HEEL;
+        let is_blocked = gap < crowd_radius(quarry.followers)
+            && (turn.walker.is_standing() || turn.walker.stalled > 0.3)
+            && turn.is_beside(1.0, Walker::is_standing);
+        let is_near = gap < if turn.walker.is_standing() { LEASH } else { 0.0 };
+        if is_blocked || is_near && turn.ground.trace(turn.walker.spot, spot.at).wall.is_none() {
+            turn.pause();
+            return turn.face((quarry.position - turn.outlook.terrain.origin).xz() - turn.at());
+        }
+        turn.speed *= 1.0 + (HURRY - 1.0) * (gap / LAGGING).clamp(0.0, 1.0);
+        turn.reach(spot);
+        turn.think_within(gap);
+    }
+
+    fn name(&self) -> &'static str {
+        "following"
+    }
+
+    fn is_order(&self) -> bool {
+        true
+    }
+}
+
+impl Behaviour for Driven {
+    fn act(&self, turn: &mut Turn) {
+        turn.thought.rest += 1.0;
+    }
+
+    fn name(&self) -> &'static str {
+        "taken_over"
+    }
+
+    fn is_order(&self) -> bool {
+        true
+    }
+}
