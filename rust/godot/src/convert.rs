@@ -56,6 +56,11 @@ pub fn text(value: &Variant) -> Option<String> {
     matches!(value.get_type(), VariantType::STRING | VariantType::STRING_NAME).then(|| value.to_string())
 }
 
+/// An entry of a script's dictionary of numbers.
+pub fn named_number((name, value): &(Variant, Variant)) -> Option<(String, f32)> {
+    text(name).zip(number(value))
+}
+
 pub fn affine(transform: Transform3D) -> Affine3A {
     let [x, y, z] = transform.basis.to_cols().map(|axis| to_core(axis).into());
     Affine3A::from_cols(x, y, z, to_core(transform.origin).into())

@@ -19,7 +19,7 @@ use std::thread::Builder;
 use self::frame::Frame;
 pub use self::paint::{FIRST_OPTIONAL_PAINT, PAINTS};
 use self::sculptor::Sculptor;
-pub use self::wardrobe::OUTFITS;
+pub use self::wardrobe::{OUTFITS, main_colors};
 use crate::impostor::Impostor;
 use crate::{Finish, Look, MESH_TIERS, Mesh};
 

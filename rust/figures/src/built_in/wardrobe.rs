@@ -43,18 +43,26 @@ struct Outfit {
 }
 
 pub fn palette(figure: Figure) -> Vec<[u8; 4]> {
-    let outfit = |row: usize| {
-        let random = SplitMix64::seed_from_u64((row * Figure::ALL.len() + figure as usize) as u64);
-        let mut outfit = Outfit { paints: [[0; 4]; PAINTS], random };
-        if figure == Dog {
-            outfit.coat();
-        } else {
-            outfit.complexion(figure);
-            outfit.clothes(figure);
-        }
-        outfit.paints
-    };
-    (0..OUTFITS).flat_map(outfit).collect()
+    (0..OUTFITS).flat_map(|row| outfit(figure, row)).collect()
+}
+
+/// The main colours of one outfit, by name, in sRGB. A dog's coat is its `top`.
+pub fn main_colors(figure: Figure, row: usize) -> [(&'static str, [u8; 4]); 5] {
+    let paints = outfit(figure, row);
+    [("skin", Skin), ("hair", Hair), ("top", Top), ("bottom", Bottom), ("shoes", Shoe)]
+        .map(|(name, paint)| (name, paints[paint as usize]))
+}
+
+fn outfit(figure: Figure, row: usize) -> [[u8; 4]; PAINTS] {
+    let random = SplitMix64::seed_from_u64((row * Figure::ALL.len() + figure as usize) as u64);
+    let mut outfit = Outfit { paints: [[0; 4]; PAINTS], random };
+    if figure == Dog {
+        outfit.coat();
+    } else {
+        outfit.complexion(figure);
+        outfit.clothes(figure);
+    }
+    outfit.paints
 }
 
 fn color(hex: u32) -> [u8; 4] {

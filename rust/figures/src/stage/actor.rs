@@ -138,10 +138,14 @@ impl Actor {
         }
     }
 
+    /// The one that has the larger share.
+    pub fn clip(&self) -> usize {
+        self.tracks[usize::from(self.fade > 0.5)].clip
+    }
+
     /// The state whose clip has the larger share.
     pub fn state(&self, repertoire: &Repertoire) -> State {
-        let clip = self.tracks[usize::from(self.fade > 0.5)].clip;
-        State::ALL.into_iter().find(|&state| repertoire.clip_of(state) == clip).unwrap_or_default()
+        State::ALL.into_iter().find(|&state| repertoire.clip_of(state) == self.clip()).unwrap_or_default()
     }
 
     /// Both phases, both clips in one number, and the second's share. The heavier comes first.

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use self::actor::Actor;
 use self::repertoire::Repertoire;
+pub use self::repertoire::first_phase;
 use self::tiers::{Budget, Costs};
 pub use self::tiers::{IMPOSTOR, TIERS};
 use crate::Look;
@@ -96,7 +97,19 @@ pub fn quirks(id: i64, purpose: u64) -> u64 {
     SplitMix64::seed_from_u64(id.cast_unsigned().wrapping_mul(8).wrapping_add(purpose)).next_u64()
 }
 
+/// Their row of a built-in figure's palette.
+pub fn outfit_of(id: i64) -> usize {
+    quirks(id, 0) as usize % OUTFITS
+}
+
 impl Stage {
+    /// The clip that had the larger share of someone in the last frame, and how far through it they were, from 0 to 1.
+    pub fn playing(&self, id: i64) -> Option<(&str, f32)> {
+        let actor = self.actors.get(&id).filter(|actor| actor.frame == self.frame)?;
+        let repertoire = &self.troupes[actor.look?].repertoire;
+        Some((&repertoire.clips[actor.clip()].0, actor.playback(repertoire)[0]))
+    }
+
     /// `number` is that of a look which it replaces, or the next.
     pub fn set_look(&mut self, number: usize, look: &Look) {
         let picture = look.impostor.cell.as_vec2().length() / 2.0 / look.impostor.density;
@@ -189,7 +202,7 @@ impl Batch {
 fn instance(person: &Sighting, face: u32, [first, second, clips, fade]: [f32; 4]) -> Instance {
     let Sighting { position, height, physique, .. } = *person;
     let way = person.heading * height;
-    let outfit = quirks(person.id, 0) as usize % OUTFITS;
+    let outfit = outfit_of(person.id);
     let head = (((physique.head - 0.82) / 0.04) as u32).min(7);
     let build = (((physique.build + 0.55) * 10.0) as u32).min(15);
     [

@@ -1,7 +1,7 @@
 //! The cameras that look at a level, and the nodes that the user has marked.
 
-use gentio_core::Eye;
-use glam::{Mat4, Vec4};
+use gentio_core::{Eye, limits};
+use glam::{Mat4, Vec3, Vec4};
 use godot::classes::{Camera3D, SubViewport, Viewport, Window};
 use godot::prelude::*;
 
@@ -10,6 +10,8 @@ use crate::nodes::members;
 
 /// Those round a node of this group have full detail.
 const MARKED: &str = "gentio_focus";
+/// Those round a node of this group have bodies and are promoted, besides.
+const PLAYERS: &str = "gentio_player";
 /// Godot keeps every viewport in this group.
 const VIEWPORTS: &str = "_viewports";
 
@@ -26,7 +28,21 @@ pub fn eyes(node: &Node3D) -> Vec<Eye> {
         Some(eye_of(&camera, height_of(viewport)))
     });
     let marked = members::<Node3D>(node, MARKED).into_iter().filter(|it| it.get_world_3d() == world);
-    cameras.chain(marked.map(|it| Eye::mark(convert::to_core(it.get_global_position())))).collect()
+    cameras
+        .chain(
+            marked.map(|it| convert::to_core(it.get_global_position())).chain(players(node)).map(Eye::mark),
+        )
+        .collect()
+}
+
+/// Where the players are that share a world with `node`.
+pub fn players(node: &Node3D) -> Vec<Vec3> {
+    let players =
+        members::<Node3D>(node, PLAYERS).into_iter().filter(|it| it.get_world_3d() == node.get_world_3d());
+    players
+        .map(|it| convert::to_core(it.get_global_position()))
+        .filter(|&at| limits::is_in_range(at))
+        .collect()
 }
 
 /// In real pixels, which a stretched canvas does not change.

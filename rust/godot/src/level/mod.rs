@@ -1,8 +1,10 @@
 //! Reads a scene's ground for the core.
 
 mod bake;
+mod changes;
 mod colliders;
 mod eyes;
+mod known;
 mod obstacles;
 mod regions;
 mod sketch;
@@ -14,8 +16,10 @@ use glam::Vec3Swizzles;
 use godot::prelude::*;
 
 use self::bake::Bake;
-pub use self::eyes::eyes;
-pub use self::obstacles::Obstacles;
+pub use self::changes::{Changes, Stamp, passage};
+pub use self::eyes::{eyes, players};
+pub use self::known::Known;
+pub use self::obstacles::obstacle;
 pub use self::sketch::Sketch;
 use self::survey::Survey;
 use crate::convert;

@@ -1,7 +1,9 @@
 //! The nodes that a user adds to a scene.
 
+mod behavior;
 mod manager;
 mod role;
+mod source;
 mod zone;
 
 use std::hash::{DefaultHasher, Hasher};
@@ -10,8 +12,10 @@ use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
+pub use self::behavior::CrowdBehavior;
 pub use self::manager::CrowdManager;
 pub use self::role::AgentRole;
+pub use self::source::CrowdSource;
 pub use self::zone::LcpZone;
 
 /// A number that changes when `nodes` do, in any way that `feed` tells of.
@@ -28,6 +32,27 @@ where
 pub fn members<T: Inherits<Node>>(node: &Node, group: &str) -> Vec<Gd<T>> {
     let Some(tree) = node.get_tree_or_null() else { return Vec::new() };
     tree.get_nodes_in_group(group).iter_shared().filter_map(|member| member.try_cast().ok()).collect()
+}
+
+/// The children of `node` that are of one class.
+pub fn children<T: Inherits<Node>>(node: &Node) -> Vec<Gd<T>> {
+    node.get_children().iter_shared().filter_map(|child| child.try_cast().ok()).collect()
+}
+
+/// What tells `node` from the others of `level` from one run to the next.
+pub fn name_within(level: &Gd<Node>, node: &Gd<Node>) -> String {
+    if level.is_inside_tree() && node.is_inside_tree() {
+        level.get_path_to(node).to_string()
+    } else {
+        String::new()
+    }
+}
+
+/// The node that [`name_within`] named so.
+pub fn named_within<T: Inherits<Node>>(level: &Gd<Node>, name: &str) -> Option<Gd<T>> {
+    (!name.is_empty() && level.is_inside_tree())
+        .then(|| level.get_node_or_null(name)?.try_cast().ok())
+        .flatten()
 }
 
 /// Whether `node` is `level` or lies under it.

@@ -2,13 +2,13 @@
 
 use std::hash::{Hash, Hasher};
 
-use gentio_core::{Role, Sex, SpeedModel, Steering};
+use gentio_core::{Companionship, Personality, Role, Sex, SpeedModel, Steering};
 use gentio_figures::store::Unreadable;
 use godot::classes::INode;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
-use super::{CrowdManager, hide_if};
+use super::{CrowdBehavior, CrowdManager, hide_if};
 use crate::character::CrowdCharacter;
 use crate::{convert, report};
 
@@ -48,6 +48,11 @@ pub struct AgentRole {
     #[export(flags_3d_navigation)]
     #[init(val = 1)]
     navigation_layers: i64,
+
+    /// Whom its part of the population walks with: one of the `COMPANY_` constants.
+    #[export(enum = (Auto = 0, Alone = 1, Pet = 2))]
+    #[var(set)]
+    company: i64,
 
     /// How its people find their way among others: one of the `STEERING_` constants.
     #[export(enum = (Anticipation = 0, SocialForces = 1, Flocking = 2, Elastic = 3))]
@@ -124,6 +129,47 @@ pub struct AgentRole {
     #[init(val = Role::default().speed[1])]
     speed_max: f32,
 
+    /// The least patience, from 0 to 1. The patient wait longer for room and join longer queues.
+    #[export_group(name = "Personality")]
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = Personality::USUAL_RANGE[0])]
+    patience_min: f32,
+
+    /// The most patience, from 0 to 1.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = Personality::USUAL_RANGE[1])]
+    patience_max: f32,
+
+    /// The least sociability, from 0 to 1. The sociable more often have company, and do more of the talking.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = Personality::USUAL_RANGE[0])]
+    sociability_min: f32,
+
+    /// The most sociability, from 0 to 1.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = Personality::USUAL_RANGE[1])]
+    sociability_max: f32,
+
+    /// The least assertiveness, from 0 to 1. The assertive follow more closely and give way less.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = Personality::USUAL_RANGE[0])]
+    assertiveness_min: f32,
+
+    /// The most assertiveness, from 0 to 1.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = Personality::USUAL_RANGE[1])]
+    assertiveness_max: f32,
+
+    /// The least curiosity, from 0 to 1. The curious go to places further off.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = Personality::USUAL_RANGE[0])]
+    curiosity_min: f32,
+
+    /// The most curiosity, from 0 to 1.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = Personality::USUAL_RANGE[1])]
+    curiosity_max: f32,
+
     base: Base<Node>,
 }
 
@@ -140,6 +186,16 @@ impl AgentRole {
     /// A dog. Its height is that of the top of its head.
     #[constant]
     const FIGURE_DOG: i32 = 1;
+
+    /// People walk in company as [member CrowdManager.company_share] says, and dogs are pets.
+    #[constant]
+    const COMPANY_AUTO: i32 = 0;
+    /// They all walk alone.
+    #[constant]
+    const COMPANY_ALONE: i32 = 1;
+    /// Each keeps by an owner, who is a grown-up of the population.
+    #[constant]
+    const COMPANY_PET: i32 = 2;
 
     /// Men and women alike.
     #[constant]
@@ -186,6 +242,14 @@ impl AgentRole {
         if report::accepts(&self.base(), "steering", steering, is_valid, "one of the STEERING_ constants") {
             self.steering = steering;
             self.base_mut().notify_property_list_changed();
+        }
+    }
+
+    #[func]
+    fn set_company(&mut self, company: i64) {
+        let is_valid = (Self::COMPANY_AUTO.into()..=Self::COMPANY_PET.into()).contains(&company);
+        if report::accepts(&self.base(), "company", company, is_valid, "one of the COMPANY_ constants") {
+            self.company = company;
         }
     }
 
@@ -269,7 +333,13 @@ impl AgentRole {
             .hash(hasher);
         (self.sex, self.steering, self.speed_model, self.navigation_layers, self.plausible_bodies)
             .hash(hasher);
-        self.figure.hash(hasher);
+        (
+            self.figure,
+            self.company,
+            self.is_scripted(),
+            self.personality().map(|range| range.map(f32::to_bits)),
+        )
+            .hash(hasher);
         self.listed_characters().for_each(|(_, it)| (it.instance_id(), it.bind().revision()).hash(hasher));
         (self.base().instance_id(), self.base().get_name(), self.tags.as_slice()).hash(hasher);
     }
@@ -293,7 +363,27 @@ impl AgentRole {
             layers: self.navigation_layers as u32,
             steering: Steering::ALL[self.steering as usize],
             pushy_share: self.pushy_share,
+            personality: self.personality(),
+            companionship: match self.company as i32 {
+                Self::COMPANY_ALONE => Companionship::Alone,
+                Self::COMPANY_AUTO if !self.is_dog() => Companionship::Social,
+                _ => Companionship::Pet,
+            },
+            is_scripted: self.is_scripted(),
         }
+    }
+
+    fn personality(&self) -> [[f32; 2]; 4] {
+        [
+            [self.patience_min, self.patience_max],
+            [self.sociability_min, self.sociability_max],
+            [self.assertiveness_min, self.assertiveness_max],
+            [self.curiosity_min, self.curiosity_max],
+        ]
+    }
+
+    fn is_scripted(&self) -> bool {
+        !CrowdBehavior::under(&self.base()).is_empty()
     }
 }
 

@@ -11,7 +11,7 @@ use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 
 pub use self::colouring::Colouring;
 use self::cubes::Cubes;
-pub use self::humanoids::Humanoids;
+pub use self::humanoids::{Humanoids, pick_of};
 pub use self::layer::{Manner, Orphans};
 
 /// The manager's drawing properties.

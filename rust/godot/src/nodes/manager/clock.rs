@@ -6,7 +6,7 @@ const ROUNDING: f64 = 1e-3;
 #[derive(Default)]
 pub struct Clock {
     /// The part of a tick that has passed since the last one.
-    carry: f64,
+    pub carry: f64,
     /// While signals are being emitted, the seconds that their handlers may still advance.
     pub allowance: Option<f64>,
 }

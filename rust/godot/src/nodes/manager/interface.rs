@@ -89,6 +89,26 @@ impl CrowdManager {
     #[signal]
     fn agent_left_zone(id: i64, zone: Gd<LcpZone>);
 
+    /// All of a script's group are in their places: for the first time, or again after it had broken up.
+    #[signal]
+    fn group_formed(group: i64);
+
+    /// These people heard a [method broadcast].
+    #[signal]
+    fn message_received(topic: StringName, ids: PackedInt64Array);
+
+    /// `node`, an instance of [member promotion_scene], now stands in for someone.
+    #[signal]
+    fn agent_promoted(id: i64, node: Gd<Node3D>);
+
+    /// Someone is back in the crowd, or gone. `node` goes back to the pool, and is null if it was freed.
+    #[signal]
+    fn agent_demoted(id: i64, node: Gd<Node3D>);
+
+    /// People walk on a new ground, as regions, links or standing outlines have changed.
+    #[signal]
+    fn ground_changed();
+
     #[func]
     pub fn get_level(&self) -> Option<Gd<Node>> {
         Gd::try_from_instance_id(self.chosen_level?).ok()
@@ -103,6 +123,83 @@ impl CrowdManager {
     pub fn set_population(&mut self, count: i64) {
         if self.is_within("population", count, 0..=limits::PEOPLE as i64) && self.populate(count) {
             self.population = count;
+        }
+    }
+
+    #[func]
+    pub fn set_company_share(&mut self, share: f32) {
+        if self.is_within("company_share", share, 0.0..=1.0) && self.world.set_company_share(share).is_ok() {
+            self.company_share = share;
+        }
+    }
+
+    #[func]
+    pub fn get_time_of_day(&self) -> f64 {
+        self.world.hour().unwrap_or(-1.0)
+    }
+
+    #[func]
+    pub fn set_time_of_day(&mut self, hour: f64) {
+        if report::accepts(
+            &self.base(),
+            "time_of_day",
+            hour,
+            hour.is_finite(),
+            "an hour from 0 to 24, or -1 for no clock",
+        ) {
+            self.world.set_hour((hour >= 0.0).then_some(hour));
+        }
+    }
+
+    #[func]
+    pub fn get_day_length(&self) -> f32 {
+        self.world.day_length()
+    }
+
+    #[func]
+    pub fn set_day_length(&mut self, seconds: f32) {
+        let is_valid = self.world.set_day_length(seconds).is_ok();
+        report::accepts(
+            &self.base(),
+            "day_length",
+            seconds,
+            is_valid,
+            "1 s or more, or to 0 to stop the clock",
+        );
+    }
+
+    #[func]
+    pub fn set_physics_count(&mut self, people: i64) {
+        if self.is_within("physics_count", people, 0..=bodies::MOST) {
+            self.physics_count = people;
+        }
+    }
+
+    #[func]
+    pub fn set_physics_distance(&mut self, metres: f32) {
+        if self.is_within("physics_distance", metres, 0.0..=limits::DISTANCE) {
+            self.physics_distance = metres;
+        }
+    }
+
+    #[func]
+    pub fn set_promotion_count(&mut self, people: i64) {
+        if self.is_within("promotion_count", people, 0..=promotion::MOST as i64) {
+            self.promotion_count = people;
+        }
+    }
+
+    #[func]
+    pub fn set_promotion_distance(&mut self, metres: f32) {
+        if self.is_within("promotion_distance", metres, 0.0..=limits::DISTANCE) {
+            self.promotion_distance = metres;
+        }
+    }
+
+    #[func]
+    pub fn set_promotion_margin(&mut self, metres: f32) {
+        if self.is_within("promotion_margin", metres, 0.0..=limits::DISTANCE) {
+            self.promotion_margin = metres;
         }
     }
 

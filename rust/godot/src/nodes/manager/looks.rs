@@ -1,14 +1,16 @@
 //! How the crowd is drawn, and what a script may ask of clips and faces.
 
-use gentio_core::Mood;
+use gentio_core::{Mood, Sex};
 use gentio_figures::State;
-use gentio_figures::stage::Cue;
+use gentio_figures::built_in::{Figure, main_colors};
+use gentio_figures::stage::{Cue, SPECK_WALKS, first_phase, outfit_of};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::prelude::*;
 
 use super::*;
+use crate::convert;
 use crate::nodes::AgentRole;
-use crate::render::{Colouring, Manner, Orphans, Style};
+use crate::render::{Colouring, Manner, Orphans, Style, pick_of};
 
 /// By the value of `cast_shadow`, and of an `EXPRESSION_` constant.
 pub const SHADOW_SETTINGS: [ShadowCastingSetting; 4] = [
@@ -17,7 +19,7 @@ pub const SHADOW_SETTINGS: [ShadowCastingSetting; 4] = [
     ShadowCastingSetting::DOUBLE_SIDED,
     ShadowCastingSetting::SHADOWS_ONLY,
 ];
-const EXPRESSIONS: [Option<Mood>; 5] =
+pub const EXPRESSIONS: [Option<Mood>; 5] =
     [None, Some(Mood::Calm), Some(Mood::Happy), Some(Mood::Annoyed), Some(Mood::Afraid)];
 
 #[godot_api(secondary)]
@@ -36,6 +38,34 @@ impl CrowdManager {
             let asked = (!clip.is_empty()).then(|| (clip.into(), until));
             self.cue(&ids, |cue| cue.clip.clone_from(&asked));
         }
+    }
+
+    /// How someone is drawn, for a stand-in to match: `size` (width, height and depth in metres); `character`, a
+    /// [CrowdCharacter] or null; the built-in figure's colours `skin`, `hair`, `top`, `bottom` and `shoes`; `clip`;
+    /// and `phase`, from 0 to 1. Empty for a stale id.
+    #[func]
+    fn get_agent_looks(&self, id: i64) -> VarDictionary {
+        let mut record = VarDictionary::new();
+        let Some(pose) = self.world.pose_of(id, self.clock.blend()) else { return record };
+        let role = convert::node_of::<AgentRole>(self.world.role_rows()[pose.role as usize].key);
+        let is_dog = role.as_ref().is_some_and(|role| role.bind().is_dog());
+        let figure = if is_dog { Figure::Dog } else { Figure::person(pose.age, pose.sex == Sex::Female) };
+        for (name, [r, g, b, _]) in main_colors(figure, outfit_of(id)) {
+            record.set(name, Color::from_rgba8(r, g, b, u8::MAX));
+        }
+        let mut characters = role
+            .map(|role| role.bind().listed_characters().map(|it| it.1).collect::<Vec<_>>())
+            .unwrap_or_default();
+        characters.retain(|character| character.bind().is_baked());
+        let state =
+            if pose.speed > SPECK_WALKS { State::Walk } else { self.world.portrait(&pose).1.stance.into() };
+        let (clip, phase) =
+            self.drawing.humanoids.stage.playing(id).unwrap_or((state.name(), first_phase(id) as f32));
+        record.set("size", convert::to_godot(pose.size));
+        record.set("character", &characters.get(pick_of(id, characters.len())).cloned().to_variant());
+        record.set("clip", &StringName::from(clip));
+        record.set("phase", phase);
+        record
     }
 
     /// Gives their faces one of the `EXPRESSION_` constants. Only the built-in people have faces that change.

@@ -1,6 +1,7 @@
 //! `CrowdManager`: its properties. The rest is in the modules.
 
 mod backstage;
+mod behaviors;
 mod clock;
 mod playback;
 mod signals;
@@ -9,15 +10,19 @@ mod ticker;
 mod traits;
 mod watch;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
-use gentio_core::{Detail, Event, World, limits};
+use gentio_core::{COMPANY_SHARE, Detail, Event, World, limits};
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Engine, INode3D, Material};
+use godot::classes::{Engine, INode3D, Material, PackedScene};
 use godot::prelude::*;
 
 use self::backstage::Backstage;
+use self::behaviors::Behaviors;
+use self::bodies::Bodies;
 use self::clock::Clock;
+use self::crossings::Crossings;
+use self::promotion::Cast;
 use self::start::Phase;
 use self::ticker::Ticker;
 use self::watch::Watch;
@@ -67,6 +72,72 @@ pub struct CrowdManager {
     #[export]
     #[init(val = true)]
     playing: bool,
+
+    /// The share of the population that walks in pairs, families and knots of friends. It counts for those who
+    /// are placed after it is set.
+    #[export_group(name = "Life")]
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = COMPANY_SHARE)]
+    company_share: f32,
+
+    /// The clock, in hours from 0 to 24, by which zones open, close and draw more or less. At -1 there is none,
+    /// and every zone is open at its plain interests. A game may set it in every frame.
+    #[export(range = (-1.0, 24.0, 0.25, suffix = "h"))]
+    #[var(get, set)]
+    time_of_day: PhantomVar<f64>,
+
+    /// Seconds in which [member time_of_day] goes round once; with 0 it stands. A clock that was never set begins at 8.
+    #[export(range = (0.0, 3600.0, 1.0, or_greater, suffix = "s"))]
+    #[var(get, set)]
+    day_length: PhantomVar<f32>,
+
+    /// The most people who have a physics body: those nearest to the nodes in the group `gentio_player`.
+    #[export_group(name = "Physics", prefix = "physics_")]
+    #[export(range = (0.0, 256.0, 1.0, or_greater, suffix = "people"))]
+    #[var(set)]
+    #[init(val = 32)]
+    physics_count: i64,
+
+    /// Only those within this many metres of such a node have one.
+    #[export(range = (0.0, 50.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 8.0)]
+    physics_distance: f32,
+
+    /// The collision layers that those bodies are on.
+    #[export(flags_3d_physics)]
+    #[init(val = 1)]
+    physics_layer: i64,
+
+    /// An instance of this scene stands in for each person who is promoted. Its root is a [Node3D] at the feet
+    /// that faces +Z. If it has them, `_on_promoted(crowd, id)` and `_on_demoted()` are called on it.
+    #[export_group(name = "Promotion", prefix = "promotion_")]
+    #[export]
+    promotion_scene: Option<Gd<PackedScene>>,
+
+    /// The most people who are promoted for being near a node in the group `gentio_player`.
+    #[export(range = (0.0, 64.0, 1.0, or_greater, suffix = "people"))]
+    #[var(set)]
+    #[init(val = 8)]
+    promotion_count: i64,
+
+    /// How many metres are near.
+    #[export(range = (0.0, 50.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 4.0)]
+    promotion_distance: f32,
+
+    /// Metres beyond [member promotion_distance] at which they return to the crowd.
+    #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 1.5)]
+    promotion_margin: f32,
+
+    /// If false, the crowd goes on drawing those who are promoted, so that the scene need only add to them.
+    #[export]
+    #[init(val = true)]
+    promotion_hides: bool,
 
     /// How people are drawn: [constant APPEARANCE_HUMANOIDS] or [constant APPEARANCE_CUBES].
     #[export_group(name = "Drawing")]
@@ -231,6 +302,12 @@ pub struct CrowdManager {
     clock: Clock,
     /// Those that have happened and are not yet signalled.
     events: VecDeque<Event>,
+    behaviors: Behaviors,
+    bodies: Bodies,
+    cast: Cast,
+    crossings: Crossings,
+    /// The game's own values, by id.
+    data: BTreeMap<i64, VarDictionary>,
     drawing: Drawing,
     base: Base<Node3D>,
 }
@@ -238,10 +315,18 @@ pub struct CrowdManager {
 // The primary `godot_api` block has to come before the secondary ones.
 mod interface;
 
+mod bodies;
+mod crossings;
 mod detail;
+mod groups;
 mod looks;
+mod messages;
+mod nearby;
 mod orders;
+mod promotion;
 mod queries;
+mod recorder;
+mod saves;
 
 #[godot_api]
 impl INode3D for CrowdManager {
@@ -289,6 +374,15 @@ impl CrowdManager {
     ) -> bool {
         let allowed = format_args!("a number from {} to {}", range.start(), range.end());
         report::accepts(&self.base(), property, &value, range.contains(&value), allowed)
+    }
+
+    /// The node of an argument, if it is in the tree. If not, that is printed.
+    fn present<T: Inherits<Node>>(&self, call: &str, name: &str, node: Option<Gd<T>>) -> Option<Gd<T>> {
+        let node = node.filter(|node| node.is_instance_valid() && node.upcast_ref().is_inside_tree());
+        self.checked(
+            call,
+            node.ok_or_else(|| format!("{name} is null or not in the scene tree. Pass one that is")),
+        )
     }
 
     /// The value of a call that went well. A refusal is printed, and gives `None`.

@@ -14,6 +14,13 @@ impl CrowdManager {
         self.begin_again();
     }
 
+    /// Reads the ground again while the crowd walks on, and gives [signal ground_changed] when the new one has taken
+    /// over. It is for a bake whose meshes or colliders have changed: regions and links are followed without it.
+    #[func]
+    fn rebake(&mut self) {
+        self.begin_rebake();
+    }
+
     /// Runs the whole ticks that fit in `seconds`, at most 3600, and carries the rest. It reads the zones
     /// and roles first, and draws and signals before it returns. Before the start it does nothing.
     ///
@@ -24,7 +31,8 @@ impl CrowdManager {
     }
 
     /// Adds a person on the ground nearest to each of `positions`, free to wander, and returns their ids.
-    /// `role` is a role's name or a tag. `traits` may fix `age`, `height`, `weight` and `preferred_speed`.
+    /// `role` is a role's name or a tag. `traits` may fix `age`, `height`, `weight`, `preferred_speed`,
+    /// `patience`, `sociability`, `assertiveness` and `curiosity`.
     #[func]
     fn spawn(
         &mut self,
@@ -61,25 +69,52 @@ impl CrowdManager {
     #[func]
     fn send(&mut self, ids: PackedInt64Array, target: Vector3, #[opt(default = 0.5)] radius: f32) {
         let outcome = self.world.send(ids.as_slice(), convert::to_core(target), radius);
-        self.checked("send", outcome);
+        self.ordered("send", &ids, outcome, true);
     }
 
     /// As [method send], with one target for each id.
     #[func]
     fn send_each(&mut self, ids: PackedInt64Array, targets: PackedVector3Array) {
         let outcome = self.world.send_each(ids.as_slice(), &convert::points(&targets));
-        self.checked("send_each", outcome);
+        self.ordered("send_each", &ids, outcome, true);
+    }
+
+    /// They visit `zone`, whatever their interests and its hours, and wait for room if need be. Then they are free.
+    #[func]
+    fn visit(&mut self, ids: PackedInt64Array, zone: Option<Gd<LcpZone>>) {
+        let Some(zone) = self.present("visit", "zone", zone).as_ref().map(convert::key) else { return };
+        let outcome = self.world.visit(ids.as_slice(), zone).or_else(|_| {
+            self.read_scene();
+            self.world.visit(ids.as_slice(), zone)
+        });
+        self.ordered("visit", &ids, outcome, false);
+    }
+
+    /// They keep near `node` until they get another order, or it leaves the tree.
+    #[func]
+    fn follow(&mut self, ids: PackedInt64Array, node: Option<Gd<Node3D>>) {
+        let Some(node) = self.present("follow", "node", node) else { return };
+        let name = crate::nodes::name_within(&self.level_node(), &node.clone().upcast());
+        let outcome = self.world.follow(
+            ids.as_slice(),
+            convert::key(&node),
+            &name,
+            convert::to_core(node.get_global_position()),
+        );
+        self.ordered("follow", &ids, outcome, false);
     }
 
     /// They stand where they are, stepping aside for others and back.
     #[func]
     fn hold(&mut self, ids: PackedInt64Array) {
+        self.behaviors.note(ids.as_slice(), false);
         self.world.hold(ids.as_slice());
     }
 
     /// They drop their orders and return to their own life.
     #[func]
     fn release(&mut self, ids: PackedInt64Array) {
+        self.behaviors.note(ids.as_slice(), false);
         self.world.release(ids.as_slice());
     }
 
@@ -94,6 +129,22 @@ impl CrowdManager {
     #[func]
     fn face(&mut self, ids: PackedInt64Array, point: Vector3) {
         let outcome = self.world.face(ids.as_slice(), convert::to_core(point));
-        self.checked("face", outcome);
+        if self.checked("face", outcome).is_some() {
+            self.behaviors.note_detail(ids.as_slice());
+        }
+    }
+}
+
+impl CrowdManager {
+    fn ordered(
+        &mut self,
+        call: &str,
+        ids: &PackedInt64Array,
+        outcome: Result<(), gentio_core::Refusal>,
+        is_errand: bool,
+    ) {
+        if self.checked(call, outcome).is_some() {
+            self.behaviors.note(ids.as_slice(), is_errand);
+        }
     }
 }

@@ -48,6 +48,7 @@ impl CrowdManager {
         if due > 0 {
             manager.read_for_ticks();
             manager.drawing.invalidate();
+            manager.world.set_never_waits(true);
             let (ticker, deadline) = (manager.ticker(due), Instant::now() + CATCH_UP);
             manager.world.begin(move |world| {
                 (0..due)
@@ -76,6 +77,7 @@ impl CrowdManager {
                 return;
             }
             let (rate, is_outermost) = (manager.tick_rate, manager.clock.allowance.is_none());
+            manager.world.set_never_waits(deadline.is_some());
             manager.clock.allowance.get_or_insert(HANDLERS_ALLOWANCE);
             (manager.clock.pass(seconds, rate), is_outermost)
         };
@@ -96,6 +98,11 @@ impl CrowdManager {
             }
             this.bind_mut().tick(if deadline.is_some() { due } else { 1 });
             may_have_changed = signal(&mut this);
+        }
+        for follow_up in [Self::direct_cast, Self::place_bodies] {
+            if is_outermost && this.is_instance_valid() && this.is_inside_tree() {
+                follow_up(this.clone());
+            }
         }
         if this.is_instance_valid() {
             if is_outermost {

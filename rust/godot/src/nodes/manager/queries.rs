@@ -1,15 +1,13 @@
 //! The methods that read the crowd.
 
-use gentio_core::{Id, Role, Sex, unknown_role};
+use gentio_core::{Id, Personality, Role, Sex, unknown_role};
 use glam::{Vec2, Vec3};
 use godot::prelude::*;
 
+use super::groups::NO_GROUP;
 use super::*;
 use crate::convert;
 use crate::nodes::role::color_of;
-
-/// The `group` of someone who walks alone.
-const NO_GROUP: i64 = -1;
 
 #[godot_api(secondary)]
 impl CrowdManager {
@@ -38,7 +36,8 @@ impl CrowdManager {
     }
 
     /// Someone's `role`, `sex`, `age`, `height`, `weight`, `preferred_speed`, `position`, `velocity`,
-    /// `state`, `zone` (where they are staying, else null) and `group` (-1). Empty for a stale id.
+    /// `state`, `zone` (where they are staying, else null), `group` (else -1), `patience`, `sociability`,
+    /// `assertiveness` and `curiosity`. Empty for a stale id.
     #[func]
     fn get_agent(&self, id: i64) -> VarDictionary {
         let mut record = VarDictionary::new();
@@ -56,10 +55,14 @@ impl CrowdManager {
             ("velocity", convert::to_godot(person.velocity).to_variant()),
             ("state", name(person.state)),
             ("zone", person.place.and_then(convert::node_of::<LcpZone>).to_variant()),
-            ("group", NO_GROUP.to_variant()),
+            ("group", person.group.unwrap_or(NO_GROUP).to_variant()),
         ] {
             record.set(key, &value);
         }
+        Personality::NAMES
+            .into_iter()
+            .zip(person.personality.to_array())
+            .for_each(|(key, value)| record.set(key, value));
         record
     }
 

@@ -3,7 +3,7 @@
 //! The steps follow the tree's `process_frame`, which also comes while the game is paused, so a crowd
 //! can start behind a loading screen.
 
-use gentio_core::{Level, World};
+use gentio_core::Level;
 use godot::classes::Engine;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
@@ -76,7 +76,9 @@ impl CrowdManager {
         let everyone = self.world.ids();
         self.world.despawn(&everyone);
         self.world.take_events(&mut self.events);
-        *self.world = World::new(self.world.next_id());
+        self.stop_recording();
+        *self.world = self.world.successor();
+        self.crossings.invalidate();
         self.phase = Phase::Waiting;
         self.watch = Watch::default();
         self.clock.reset();
@@ -131,7 +133,7 @@ impl CrowdManager {
         let loading = match std::mem::replace(&mut self.phase, Phase::Over) {
             Phase::Over => return None,
             Phase::Waiting => return self.wait_in(Phase::Ready),
-            Phase::Ready => self.begin_loading(),
+            Phase::Ready => self.begin_loading().inspect(|_| self.watch.ground.begin(&self.level_node())),
             Phase::Loading(loading) => Ok(loading),
         };
         let mut loading = match loading {
@@ -150,7 +152,7 @@ impl CrowdManager {
         None
     }
 
-    fn begin_loading(&self) -> Result<Box<Loading>, String> {
+    pub(super) fn begin_loading(&self) -> Result<Box<Loading>, String> {
         let level = self.level_node();
         if !level.is_inside_tree() {
             return Err(format!(
@@ -170,6 +172,8 @@ impl CrowdManager {
         self.watch.is_on_regions = level.solid.is_empty();
         self.prepare_to_draw_people();
         self.read_scene();
+        self.read_obstacles();
+        self.watch.ground.keep(&level);
         self.world.set_threads(self.thread_count as usize);
         self.world.start(level).map_err(|error| error.to_string())?;
         self.populate(self.population);

@@ -1,6 +1,6 @@
 //! The `traits` argument of `spawn`.
 
-use gentio_core::Traits;
+use gentio_core::{Personality, Traits};
 
 use crate::convert::{self, Options};
 
@@ -12,9 +12,15 @@ pub fn read(table: &Options) -> Result<Traits, String> {
             Some("height") => &mut traits.height,
             Some("weight") => &mut traits.weight,
             Some("preferred_speed") => &mut traits.preferred_speed,
-            _ => {
-                return Err(format!("\"{name}\" is no trait. Use age, height, weight or preferred_speed"));
-            }
+            other => match Personality::NAMES.iter().position(|&it| Some(it) == other) {
+                Some(index) => &mut traits.personality[index],
+                None => {
+                    let rest = Personality::NAMES.join(", ");
+                    return Err(format!(
+                        "\"{name}\" is no trait. Use age, height, weight, preferred_speed, {rest}"
+                    ));
+                }
+            },
         };
         let not_a_number = || format!("the trait {name} is \"{value}\". Give it a number");
         *field = Some(convert::number(&value).ok_or_else(not_a_number)?);

@@ -5,12 +5,13 @@
 
 use std::collections::HashSet;
 
-use gentio_core::Notice;
+use gentio_core::{Notice, Place, Source};
+use godot::classes::NavigationObstacle3D;
 use godot::prelude::*;
 
 use super::CrowdManager;
-use crate::level::{self, Obstacles};
-use crate::nodes::{AgentRole, LcpZone, fingerprint};
+use crate::level::{self, Changes, Known, Loading};
+use crate::nodes::{AgentRole, CrowdBehavior, CrowdSource, LcpZone, fingerprint, name_within, named_within};
 use crate::{convert, report};
 
 /// Warnings printed for one change. A misspelt role copied into a thousand zones needs no more.
@@ -23,7 +24,11 @@ pub struct Watch {
     roles: Option<u64>,
     zones: Option<u64>,
     has_changed: bool,
-    obstacles: Obstacles,
+    sources: Vec<Source>,
+    obstacles: Known<NavigationObstacle3D>,
+    pub ground: Changes,
+    /// A bake that is under way in play.
+    rebake: Option<Box<Loading>>,
     /// Why the zones were last refused.
     refusal: Option<String>,
     /// A problem is printed when it appears, and not again while it lasts.
@@ -34,6 +39,7 @@ impl CrowdManager {
     pub(super) fn read_scene(&mut self) {
         self.read_roles();
         self.read_zones();
+        self.read_sources();
         if self.watch.has_changed && self.world.is_started() {
             self.report_problems();
         }
@@ -43,10 +49,78 @@ impl CrowdManager {
     pub(super) fn read_for_ticks(&mut self) {
         self.read_scene();
         self.read_eyes();
+        self.read_ground();
+        self.read_obstacles();
+        self.read_drivers();
+        if let Some(crossings) = self.crossings.poll() {
+            self.world.set_crossings(crossings);
+        }
         let (level, detail) = (self.level_node(), self.detail());
-        let obstacles = if level.is_inside_tree() { self.watch.obstacles.within(&level) } else { Vec::new() };
-        self.world.set_obstacles(&obstacles);
+        self.world.move_quarries(|key, name| {
+            // One that comes from a save has only its name.
+            let node: Gd<Node3D> = if key == 0 { named_within(&level, name) } else { convert::node_of(key) }?;
+            node.is_inside_tree().then(|| (convert::key(&node), convert::to_core(node.get_global_position())))
+        });
         self.world.set_detail(detail);
+    }
+
+    /// A stand-in's own obstacle would push the person whom it stands for.
+    pub(super) fn read_obstacles(&mut self) {
+        let level = self.level_node();
+        if level.is_inside_tree() {
+            let mut nodes = self.watch.obstacles.within(&level);
+            nodes.retain(|node| {
+                !self.base().is_ancestor_of(node) || self.cast.person_of(&node.clone().upcast()).is_none()
+            });
+            self.world.set_obstacles(&nodes.iter().filter_map(level::obstacle).collect::<Vec<_>>());
+        }
+    }
+
+    pub(super) fn read_ground(&mut self) {
+        let root = self.level_node();
+        if !root.is_inside_tree() || !self.world.is_started() {
+            return;
+        }
+        match self.watch.rebake.as_mut().map(|loading| loading.poll()) {
+            Some(Some(outcome)) => {
+                self.watch.rebake = None;
+                if let Some(level) = self.checked("rebake", outcome) {
+                    self.watch.is_on_regions = level.solid.is_empty();
+                    self.watch.ground.keep(&level);
+                    self.world.set_level(level);
+                }
+            }
+            Some(None) => {}
+            None => self.watch.ground.poll(&root).into_iter().for_each(|level| self.world.set_level(level)),
+        }
+        if let Some(problem) = self.world.take_ground_problem() {
+            report::error(&self.base(), format_args!("people stay on the ground as it was, as {problem}"));
+        }
+    }
+
+    pub(super) fn begin_rebake(&mut self) {
+        if self.world.is_started() && self.base().is_inside_tree() {
+            let loading = self.begin_loading();
+            self.watch.rebake = self.checked("rebake", loading);
+            if self.watch.rebake.is_some() {
+                self.watch.ground.begin(&self.level_node());
+            }
+        }
+    }
+
+    /// Reads the zones whether or not they have changed, as their paths may have.
+    pub(super) fn read_names(&mut self) {
+        self.watch.zones = None;
+        self.read_scene();
+    }
+
+    fn read_sources(&mut self) {
+        let sources: Vec<_> =
+            CrowdSource::within(&self.level_node()).iter().map(|it| it.bind().to_source()).collect();
+        if sources != self.watch.sources {
+            self.world.set_sources(&sources);
+            (self.watch.sources, self.watch.has_changed) = (sources, true);
+        }
     }
 
     pub(super) fn read_eyes(&mut self) {
@@ -57,7 +131,9 @@ impl CrowdManager {
     }
 
     pub(super) fn read_roles(&mut self) {
-        let nodes = AgentRole::under(&self.base());
+        let (nodes, has_behaviors) =
+            (AgentRole::under(&self.base()), !CrowdBehavior::under(&self.base()).is_empty());
+        self.world.set_offers_to_all(has_behaviors);
         let now = Some(fingerprint(&nodes, AgentRole::fingerprint));
         if std::mem::replace(&mut self.watch.roles, now) != now {
             self.world.set_roles(AgentRole::table(&nodes));
@@ -75,7 +151,11 @@ impl CrowdManager {
         let nodes = LcpZone::within(&level);
         let now = Some(fingerprint(&nodes, LcpZone::fingerprint));
         if std::mem::replace(&mut self.watch.zones, now) != now {
-            let outcome = self.world.set_places(nodes.iter().map(|zone| zone.bind().to_place()).collect());
+            let place = |zone: &Gd<LcpZone>| Place {
+                name: name_within(&level, &zone.clone().upcast()),
+                ..zone.bind().to_place()
+            };
+            let outcome = self.world.set_places(nodes.iter().map(place).collect());
             self.watch.refusal = outcome.err().map(|refusal| report::message(&self.base(), refusal));
             self.watch.has_changed = true;
         }
@@ -93,6 +173,13 @@ impl CrowdManager {
         for zone in LcpZone::within(&self.level_node()) {
             let problems = zone.bind().problems(&roles);
             warnings.extend(problems.iter().map(|problem| report::message(zone.upcast_ref(), problem)));
+        }
+        for node in CrowdSource::within(&self.level_node()) {
+            let mut problems = node.bind().problems(&roles);
+            if !self.world.has_ground_for(&node.bind().to_source()) {
+                problems.push("it lies off the ground, so nobody comes. Move it onto open ground".into());
+            }
+            warnings.extend(problems.iter().map(|problem| report::message(node.upcast_ref(), problem)));
         }
         warnings.extend(self.world.notices().into_iter().filter_map(|notice| self.word(notice)));
 
@@ -126,6 +213,12 @@ impl CrowdManager {
                 "it lies on ground that is cut off from the rest, such as a roof or the inside of a closed \
                  house, so the population cannot reach it. Move or widen it onto the street"
                     .into(),
+            ),
+            Notice::SeatsOutOfReach(key, seats) => (
+                convert::node_of(key)?,
+                format!(
+                    "{seats} of its seats have no ground within 2 m, so nobody sits there. Move those markers nearer"
+                ),
             ),
             Notice::RoleWithoutGround(key) => (
                 convert::node_of(key).unwrap_or_else(|| self.to_gd().upcast()),

@@ -40,6 +40,11 @@ pub fn tint_of(row: usize) -> u8 {
     (1 + row % (TINTS - 1)) as u8
 }
 
+/// Which of so many characters someone has.
+pub fn pick_of(id: i64, characters: usize) -> usize {
+    (quirks(id, 3) % characters.max(1) as u64) as usize
+}
+
 impl Casting {
     pub fn costumes(&mut self) -> impl Iterator<Item = (usize, &mut Costume)> {
         self.costumes.iter_mut().enumerate().filter_map(|(look, costume)| Some((look, costume.as_mut()?)))
@@ -110,7 +115,7 @@ impl Casting {
     ) -> (usize, Option<Figure>) {
         let part = &self.parts[pose.role as usize];
         if !part.looks.is_empty() {
-            return (part.looks[(quirks(pose.id, 3) % part.looks.len() as u64) as usize], None);
+            return (part.looks[pick_of(pose.id, part.looks.len())], None);
         }
         let figure =
             if part.is_dog { Figure::Dog } else { Figure::person(pose.age, pose.sex == Sex::Female) };

@@ -10,6 +10,7 @@ use gentio_figures::stage::{SPECK, SPECK_WALKS, Sighting, Stage};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 
 use self::casting::Casting;
+pub use self::casting::pick_of;
 use self::materials::Materials;
 use super::{Orphans, Style};
 

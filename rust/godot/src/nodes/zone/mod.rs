@@ -1,19 +1,26 @@
 //! `LcpZone`: a place that attracts people.
 
-use std::hash::{Hash, Hasher};
+mod furniture;
 
-use gentio_core::{Place, Role, Shape};
+use std::cell::Cell;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use gentio_core::{Activity, HOURS_A_DAY, Hours, Place, Preset, Role, Shape};
 use glam::Mat2;
-use godot::classes::INode3D;
 use godot::classes::notify::Node3DNotification;
+use godot::classes::{Curve, INode3D};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
+use self::furniture::{Furniture, Inventory};
 use super::{AgentRole, CrowdManager, hide_if};
 use crate::level::Sketch;
 use crate::{convert, report};
 
 const GROUP: &str = "_gentio_zones";
+/// Times a day at which `hourly_interest` is read.
+const SAMPLES: u8 = 96;
 
 /// A place where people gather, such as a school, a bar or a park.
 ///
@@ -70,6 +77,32 @@ pub struct LcpZone {
     #[init(val = Place::default().stay[1])]
     stay_max: f32,
 
+    /// What visitors do: one of the `ACTIVITY_` constants.
+    #[export(enum = (Stroll = 0, Talk = 1, Sit = 2, Queue = 3, Watch = 4, Exit = 5))]
+    #[var(set)]
+    activity: i64,
+
+    /// The hour at which it opens, once the game has set or started the manager's clock. If it equals
+    /// [member closes_at], the zone never closes.
+    #[export_group(name = "Hours")]
+    #[export(range = (0.0, 24.0, 0.25, suffix = "h"))]
+    opens_at: f32,
+
+    /// The hour at which its visitors leave. It may be after midnight.
+    #[export(range = (0.0, 24.0, 0.25, suffix = "h"))]
+    closes_at: f32,
+
+    /// A factor from 0 to 1 on the [member interests] that attract, over a day: the curve's domain runs from
+    /// midnight to midnight. With none, or until the clock is set or started, the factor is 1.
+    #[export]
+    #[var(set)]
+    hourly_interest: Option<Gd<Curve>>,
+
+    /// Counts the changes of that curve.
+    curve_changes: Rc<Cell<u32>>,
+    /// The zone that it is nested in, as of entering the tree.
+    parent_zone: Option<u64>,
+    inventory: Inventory,
     base: Base<Node3D>,
 }
 
@@ -81,6 +114,91 @@ impl LcpZone {
     /// A rectangle of [member size].
     #[constant]
     const SHAPE_BOX: i32 = 1;
+
+    /// Visitors move about inside.
+    #[constant]
+    const ACTIVITY_STROLL: i32 = 0;
+    /// Visitors stand in small circles that face inward.
+    #[constant]
+    const ACTIVITY_TALK: i32 = 1;
+    /// Each [Marker3D] under the zone is a seat, whose sitter faces along its -Z.
+    #[constant]
+    const ACTIVITY_SIT: i32 = 2;
+    /// Visitors line up along a [Path3D] under the zone, whose end nearer to the zone is the head, or else in a
+    /// line of their own. The stay is the time at the head.
+    #[constant]
+    const ACTIVITY_QUEUE: i32 = 3;
+    /// Visitors face the first [Marker3D] under the zone, or else its middle.
+    #[constant]
+    const ACTIVITY_WATCH: i32 = 4;
+    /// Removes those who come to it by their interest, by [method CrowdManager.visit] or in flight.
+    #[constant]
+    const ACTIVITY_EXIT: i32 = 5;
+
+    /// Children and a few adults, from 8 to 17.
+    #[constant]
+    const PRESET_SCHOOL: i32 = 0;
+    /// Adults and the young who are of age, talking, from noon to 3.
+    #[constant]
+    const PRESET_BAR: i32 = 1;
+    /// Adults and the elderly, in a queue, from 7 to 20.
+    #[constant]
+    const PRESET_GREENGROCER: i32 = 2;
+    /// Everyone, and children and the elderly most.
+    #[constant]
+    const PRESET_PARK: i32 = 3;
+    /// Everyone, and children least, from 9 to 21.
+    #[constant]
+    const PRESET_SHOP: i32 = 4;
+    /// Everyone, and children least, in a queue.
+    #[constant]
+    const PRESET_BUS_STOP: i32 = 5;
+
+    /// Sets the interests, ages, stay, activity and hours to those of one of the `PRESET_` constants. The shape
+    /// and the capacity stay.
+    #[func]
+    pub fn apply_preset(&mut self, preset: i64) {
+        let Some(place) =
+            usize::try_from(preset).ok().and_then(|at| Preset::ALL.get(at)).map(|it| it.place())
+        else {
+            return report::error(
+                &self.base(),
+                format_args!("apply_preset: preset is {preset}. Pass one of the PRESET_ constants"),
+            );
+        };
+        // A fraction that is exact in 32 bits would show its last digits in the inspector.
+        let plain = |number: f32| (f64::from(number) * 100.0).round() / 100.0;
+        self.interests = VarDictionary::new();
+        place.interests.iter().for_each(|(tag, interest)| self.interests.set(tag.as_str(), plain(*interest)));
+        ([self.age_min, self.age_max], [self.stay_min, self.stay_max]) = (place.age, place.stay);
+        ([self.opens_at, self.closes_at], self.activity) = (place.hours.open, place.activity as i64);
+        let (mut curve, steps) = (Curve::new_gd(), place.hours.factors.len());
+        curve.set_max_domain(HOURS_A_DAY);
+        for hour in (0..=steps).map(|step| HOURS_A_DAY * step as f32 / steps as f32) {
+            curve.add_point(Vector2::new(hour, place.hours.factor(hour)));
+        }
+        self.set_hourly_interest(Some(curve));
+    }
+
+    #[func]
+    fn set_activity(&mut self, activity: i64) {
+        let is_valid = (0..Activity::ALL.len() as i64).contains(&activity);
+        if report::accepts(&self.base(), "activity", activity, is_valid, "one of the ACTIVITY_ constants") {
+            self.activity = activity;
+        }
+    }
+
+    #[func]
+    fn set_hourly_interest(&mut self, curve: Option<Gd<Curve>>) {
+        if curve != self.hourly_interest {
+            let changes = Rc::clone(&self.curve_changes);
+            let note = Callable::from_linked_fn("note_change", &self.to_gd(), move |_| {
+                changes.set(changes.get().wrapping_add(1))
+            });
+            self.hourly_interest = curve;
+            self.hourly_interest.iter_mut().for_each(|curve| _ = curve.connect("changed", &note));
+        }
+    }
 
     /// The ids of those who have arrived and are staying. Where crowds share a level, they are those of
     /// the first [CrowdManager] in the tree.
@@ -115,6 +233,9 @@ impl INode3D for LcpZone {
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::ENTER_TREE {
             self.base_mut().add_to_group(GROUP);
+            let mut above = std::iter::successors(self.base().get_parent(), |node| node.get_parent());
+            self.parent_zone =
+                above.find_map(|node| node.try_cast::<Self>().ok()).map(|zone| convert::key(&zone));
         }
     }
 
@@ -158,35 +279,56 @@ impl LcpZone {
     pub fn fingerprint(&self, hasher: &mut impl Hasher) {
         let Transform3D { basis: Basis { rows: [x, y, z] }, origin } = self.base().get_global_transform();
         [x, y, z, origin, self.size].map(|vector| vector.to_array().map(f32::to_bits)).hash(hasher);
-        [self.radius, self.age_min, self.age_max, self.stay_min, self.stay_max]
-            .map(f32::to_bits)
-            .hash(hasher);
-        (self.base().instance_id(), self.shape, self.capacity, self.is_nested()).hash(hasher);
+        [
+            self.radius,
+            self.age_min,
+            self.age_max,
+            self.stay_min,
+            self.stay_max,
+            self.opens_at,
+            self.closes_at,
+        ]
+        .map(f32::to_bits)
+        .hash(hasher);
+        (self.base().instance_id(), self.shape, self.capacity, self.parent_zone, self.activity).hash(hasher);
+        (self.hourly_interest.as_ref().map(Gd::instance_id), self.curve_changes.get()).hash(hasher);
+        self.inventory.fingerprint(&self.base(), self.activity()).hash(hasher);
         self.interests.hash_u32().hash(hasher);
     }
 
     /// Only in the tree.
     pub fn to_place(&self) -> Place {
         let Transform3D { basis, origin } = self.base().get_global_transform();
+        let Furniture { seats, queue, focus } = Furniture::of(&self.base(), self.activity());
         Place {
             key: convert::key(&self.to_gd()),
+            name: self.base().get_name().to_string(),
             position: convert::to_core(origin),
             basis: Mat2::from_cols(convert::to_plan(basis.col_a()), convert::to_plan(basis.col_c())),
             shape: match self.is_box() {
                 true => Shape::Box { size: convert::to_plan(self.size) },
                 false => Shape::Circle { radius: self.radius },
             },
-            is_nested: self.is_nested(),
-            interests: self.interests.iter_shared().filter_map(|entry| interest(&entry)).collect(),
+            parent: self.parent_zone,
+            interests: self
+                .interests
+                .iter_shared()
+                .filter_map(|entry| convert::named_number(&entry))
+                .collect(),
             age: [self.age_min, self.age_max],
             capacity: self.capacity,
             stay: [self.stay_min, self.stay_max],
+            hours: Hours { open: [self.opens_at, self.closes_at], factors: self.hourly_factors() },
+            activity: self.activity(),
+            seats,
+            queue,
+            focus,
         }
     }
 
     /// What is wrong with it, each as "cause. Mend". Only in the tree.
     pub fn problems(&self, roles: &[Role]) -> Vec<String> {
-        let unreadable = self.interests.iter_shared().filter(|entry| interest(entry).is_none());
+        let unreadable = self.interests.iter_shared().filter(|entry| convert::named_number(entry).is_none());
         let explain = |(name, value): (Variant, Variant)| {
             format!(
                 "the interest \"{name}\" = {value} is ignored. Give a role's name or tag as the key, and a \
@@ -196,12 +338,17 @@ impl LcpZone {
         unreadable.map(explain).chain(self.to_place().problems(roles)).collect()
     }
 
-    fn is_nested(&self) -> bool {
-        std::iter::successors(self.base().get_parent(), |node| node.get_parent())
-            .any(|node| node.try_cast::<Self>().is_ok())
+    fn activity(&self) -> Activity {
+        Activity::ALL[self.activity as usize]
     }
-}
 
-fn interest((name, value): &(Variant, Variant)) -> Option<(String, f32)> {
-    convert::text(name).zip(convert::number(value))
+    fn hourly_factors(&self) -> Vec<f32> {
+        let Some(curve) = self.hourly_interest.as_ref().filter(|curve| curve.get_point_count() > 0) else {
+            return Vec::new();
+        };
+        let at = |sample: u8| {
+            curve.get_min_domain() + curve.get_domain_range() * f32::from(sample) / f32::from(SAMPLES)
+        };
+        (0..SAMPLES).map(|sample| curve.sample(at(sample))).collect()
+    }
 }
