@@ -1,0 +1,152 @@
+extends "res://support/life_case.gd"
+## Saving and loading.
+
+const SAMPLE := "res://samples/crowd_1.save"
+
+
+func test_a_busy_crowd_resumes_bit_for_bit_and_saving_changes_nothing() -> void:
+	for has_lod: bool in [false, true]:
+		var outcomes := []
+		var saved := PackedByteArray()
+		for run: String in ["plain", "saves", "loads"]:
+			var crowd := await town(
+				{lod_enabled = has_lod, thread_count = 1 + outcomes.size(), population = 1600}
+			)
+			if run == "loads":
+				crowd.advance(1.3)
+				expect.equal(crowd.load_state(saved), OK, "loading")
+			else:
+				stir(crowd)
+			if run == "saves":
+				saved = crowd.save_state()
+			crowd.advance(6.01)
+			var states := Array(crowd.get_agent_ids()).map(
+				func(id): return crowd.get_agent(id).state
+			)
+			outcomes.append(
+				[
+					everywhere(crowd),
+					states,
+					crowd.time_of_day,
+					level.get_node("Queue").get_visitors()
+				]
+			)
+			clear()
+		expect.that(outcomes[0] == outcomes[1], "saving changes nothing")
+		expect.that(outcomes[0] == outcomes[2], "the loaded crowd goes on alike")
+
+
+func test_the_sample_of_format_1_opens_whole() -> void:
+	var crowd := await town({population = 120})
+	if not FileAccess.file_exists(SAMPLE):
+		stir(crowd)
+		FileAccess.open(SAMPLE, FileAccess.WRITE).store_buffer(crowd.save_state())
+	expect.equal(crowd.load_state(FileAccess.get_file_as_bytes(SAMPLE)), OK, "loading")
+	expect.equal(crowd.get_agent_data(1, &"purse"), {coins = 12}, "the game's own value")
+	expect.equal(crowd.get_group_members(crowd.get_agent(121).group).size(), 12, "the formation")
+	expect.equal(
+		[crowd.get_agent(133).state, crowd.is_crossing_open(level.get_node("Crossing"))],
+		[&"following", false],
+		"orders"
+	)
+	expect.between(crowd.time_of_day, 10.1, 10.3, "the hour")
+	expect.between(with_state(crowd, &"fleeing").size(), 1, 100, "those who flee")
+	expect.between(level.get_node("Queue").get_visitors().size(), 1, 48, "the queue")
+	crowd.advance(5.0)
+
+
+func test_a_save_that_is_refused_says_why_and_changes_nothing() -> void:
+	var crowd := await town()
+	var saved := crowd.save_state()
+	crowd.advance(2.0)
+	var before := everywhere(crowd)
+	var newer := saved.duplicate()
+	newer[12] += 1
+	for entry: Array in [
+		[saved.slice(0, -1), "damaged"], [newer, "Update"], [PackedByteArray(), "not a saved"]
+	]:
+		expect.that(crowd.load_state(entry[0]) != OK, "it is refused")
+		expect.error(["load_state", entry[1]])
+	add(Build.region(Rect2(40, 0, 5, 5)))
+	expect.equal(crowd.load_state(saved), ERR_INVALID_DATA, "in another level")
+	expect.error(["load_state", "other ground"])
+	expect.that(everywhere(crowd) == before, "nobody has moved")
+
+
+func test_people_adapt_to_changed_zones_roles_and_costs() -> void:
+	var crowd := await town()
+	stir(crowd)
+	var saved := crowd.save_state()
+	var ids := crowd.get_agent_ids()
+	var positions := everywhere(crowd)
+	clear()
+	crowd = await town({}, [{name = "AdultMale", tags = ["adult"]}])
+	expect.take_messages()
+	level.get_node("Queue").free()
+	level.get_node("Bar").position.z += 20
+	level.get_node("Crossing").travel_cost = 5.0
+	var stall := add_zone(Vector3(-10, 0, 10), {adult = 1.0})
+	expect.equal(crowd.load_state(saved), OK, "loading")
+	expect.that(
+		crowd.get_agent_ids() == ids and everywhere(crowd) == positions,
+		"everyone is where they were"
+	)
+	expect.equal(crowd.get_agent(1).role, &"ChildMale", "a role that has gone")
+	crowd.clear_alarm(1)
+	crowd.advance(70.0)
+	for zone: LcpZone in [stall, level.get_node("Bar")]:
+		var at := crowd.get_positions(zone.get_visitors())
+		expect.between(at.size(), 1, 99, "visitors")
+		expect.equal(
+			count_where(at, func(it): return it.distance_to(zone.position) > 6.5),
+			0,
+			"visitors outside"
+		)
+	expect.take_messages()
+
+
+func test_ids_are_not_used_again_after_going_back() -> void:
+	var crowd := await town()
+	var saved := crowd.save_state()
+	var later := crowd.spawn(&"adult", [Vector3.ZERO])[0]
+	var removed := record(crowd.agent_removed)
+	crowd.load_state(saved)
+	crowd.advance(0.0)
+	expect.equal([removed, crowd.spawn(&"adult", [Vector3.ZERO])[0]], [[later], later + 1], "ids")
+
+
+func town(properties := {}, roles: Array[Dictionary] = []) -> CrowdManager:
+	add(Build.plaza(30))
+	add(Build.region(Rect2(-2, -30, 4, 20)), {name = "Crossing"})
+	add_outline(Vector3(0, 0, 12), Vector2(2, 16))
+	add(Node3D.new(), {name = "Guide", position = Vector3(20, 0, 20)})
+	add_zone(
+		Vector3(-15, 0, -15),
+		{adult = 1.0},
+		{name = "Queue", activity = LcpZone.ACTIVITY_QUEUE, stay_min = 2, stay_max = 30}
+	)
+	add_zone(
+		Vector3(15, 0, -15),
+		{young = 1.0, adult = 1.0},
+		{name = "Bar", activity = LcpZone.ACTIVITY_TALK}
+	)
+	add_exit(Vector3(-28, 0, 28))
+	add(CrowdSource.new(), {position = Vector3(25, 0, 0)})
+	return await started_crowd(properties.merged({population = 200}), roles)
+
+
+## Gives a crowd some of everything that a save holds.
+func stir(crowd: CrowdManager) -> void:
+	var marchers := crowd.spawn(&"adult", lattice(Rect2(-25, 0, 4, 4), 12))
+	crowd.form_group(marchers, CrowdManager.FORMATION_DELTA)
+	crowd.send(marchers, Vector3(25, 0, 10))
+	crowd.follow(crowd.spawn(&"child", [Vector3(-20, 0, 20)]), level.get_node("Guide"))
+	crowd.set_agent_data(1, &"purse", {coins = 12})
+	crowd.set_crossing_open(level.get_node("Crossing"), false)
+	crowd.time_of_day = 10.0
+	crowd.day_length = 1200
+	crowd.advance(9.0)
+	crowd.raise_alarm(Vector3(25, 0, 25), 9.0)
+	crowd.advance(1.02)
+	crowd.despawn([5])
+	crowd.send([7], Vector3(10, 0, 28))
