@@ -1,31 +1,9 @@
 @tool
-extends Node
-## Runs in the editor, on a copy of the sample scene that is never saved.
+extends "res://support/editor_case.gd"
+## Runs in the editor, on a copy of the sample scene.
 ## Needs a display: it looks at the gizmos.
 
-const Build := preload("res://support/build.gd")
 const Puppet := preload("res://support/puppet.gd")
-const Judge := preload("res://support/judge.gd")
-
-const SAMPLE := "res://samples/market.tscn"
-## Only a change that never shows takes this long.
-const PATIENCE_MS := 20_000
-
-var expect := Judge.new()
-var scene: Node
-
-
-func set_up() -> void:
-	EditorInterface.set_main_screen_editor("3D")
-	EditorInterface.open_scene_from_path(SAMPLE)
-	await until(func(): return EditorInterface.get_edited_scene_root() != null)
-	scene = EditorInterface.get_edited_scene_root()
-	await get_tree().process_frame
-
-
-func tear_down() -> void:
-	EditorInterface.close_scene()
-	await get_tree().process_frame
 
 
 func test_nothing_runs_in_the_editor() -> void:
@@ -135,28 +113,3 @@ func inspected(node: Node) -> Dictionary:
 		if property.usage & PROPERTY_USAGE_EDITOR:
 			hints[property.name] = property.hint_string
 	return hints
-
-
-## The text behind the warning signs in the Scene dock.
-func warnings() -> String:
-	var dock := EditorInterface.get_base_control().find_children("", "SceneTreeDock", true, false)[0]
-	var sign := EditorInterface.get_editor_theme().get_icon("NodeWarning", "EditorIcons")
-	var text := ""
-	for tree: Tree in dock.find_children("", "Tree", true, false):
-		var item := tree.get_root() if tree.is_visible_in_tree() else null
-		while item:
-			for button in item.get_button_count(0):
-				var tip := item.get_button_tooltip_text(0, button)
-				if item.get_button(0, button) == sign or "warning" in tip:
-					text += tip
-			item = item.get_next_in_tree()
-	return RegEx.create_from_string("\\s+").sub(text, " ", true)
-
-
-func until(holds: Callable) -> bool:
-	var deadline := Time.get_ticks_msec() + PATIENCE_MS
-	while Time.get_ticks_msec() < deadline:
-		await get_tree().process_frame
-		if holds.call():
-			return true
-	return false

@@ -25,11 +25,11 @@ pub use ground::{GroundError, Level, Link, Patch, tiles};
 pub use groups::{Formation, GroupId};
 pub use minds::{Demeanour, Mood, Stance};
 pub use motion::{Manners, Obstacle, Steering};
-pub use people::{Body, Companionship, Personality, Role, Sex, SpeedModel, Traits, unknown_role};
+pub use people::{Body, Companionship, Forecast, Personality, Role, Sex, SpeedModel, Traits, unknown_role};
 pub use places::{Activity, Crossing, Diagram, HOURS_A_DAY, Hours, Passage, Place, Preset, Seat, Shape};
 pub use plan::Rect;
 pub use recording::Recording;
 pub use world::{
-    COMPANY_SHARE, Census, Event, Id, LoadError, Notice, Person, Pose, Profile, Refusal, Selection, Source,
-    Stage, World,
+    COMPANY_SHARE, Census, Event, Floors, Id, LoadError, Notice, Person, Pose, Profile, Refusal, Selection,
+    Source, Stage, World,
 };

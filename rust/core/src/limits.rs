@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 pub const PEOPLE: usize = 4_000_000;
 /// Places in one crowd.
 pub const PLACES: usize = 20_000;
+/// Places that one call lays out.
+pub const GENERATED_PLACES: usize = 2_000;
 /// Links in one level.
 pub const LINKS: usize = 10_000;
 /// People in one group.

@@ -25,6 +25,7 @@ pub(crate) enum Purpose {
     Formation = 13,
     Gesture = 14,
     Source = 15,
+    Layout = 100,
 }
 
 /// The stream of one person for one purpose. `occasion` tells repeated draws apart.

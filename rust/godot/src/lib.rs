@@ -3,6 +3,7 @@
 mod character;
 mod convert;
 mod editor;
+mod insight;
 mod level;
 mod nodes;
 mod render;

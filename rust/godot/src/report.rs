@@ -20,7 +20,9 @@ pub fn sentence(problem: impl Display) -> String {
     }
 }
 
-pub fn configuration_warnings(problems: Vec<String>) -> PackedStringArray {
+/// The node's own `problems`, and those that the editor has found with it in its level.
+pub fn configuration_warnings(node: InstanceId, mut problems: Vec<String>) -> PackedStringArray {
+    problems.extend(crate::editor::findings_of(node));
     problems.into_iter().map(|problem| GString::from(&sentence(problem))).collect()
 }
 

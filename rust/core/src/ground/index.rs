@@ -34,6 +34,11 @@ impl Ground {
             .map(move |triangle| Spot { at, triangle })
     }
 
+    /// The triangles, on any floor, whose bounds meet `area`.
+    pub(crate) fn triangles_within(&self, area: Rect) -> impl Iterator<Item = &Triangle> {
+        self.index.within(area).map(|triangle| self.triangle(triangle))
+    }
+
     /// The ground nearest to `point`, which is finite.
     pub(crate) fn nearest(&self, point: Vec3) -> Spot {
         self.nearest_within(point, f32::INFINITY, |_| true).unwrap_or_default()

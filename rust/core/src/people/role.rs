@@ -137,11 +137,11 @@ impl Role {
         }
     }
 
-    pub(crate) fn is_named(&self, name: &str) -> bool {
+    pub fn is_named(&self, name: &str) -> bool {
         is_same_word(&self.name, name)
     }
 
-    pub(crate) fn is_tagged(&self, tag: &str) -> bool {
+    pub fn is_tagged(&self, tag: &str) -> bool {
         self.tags.iter().any(|own| is_same_word(own, tag))
     }
 }

@@ -105,6 +105,11 @@ impl Diagram {
         &storey.sites[storey.tree.query(&at).nearest_one::<SquaredEuclidean<f64>>().execute().item as usize]
     }
 
+    /// The storey that `height` is in, counted from 0 at the lowest that has a place.
+    pub fn storey_at(&self, height: f32) -> usize {
+        self.storeys.iter().rposition(|storey| storey.from_height <= height).unwrap_or_default()
+    }
+
     /// The corners of a place's cell, as global x and z. Empty if it has none.
     pub fn cell(&self, key: u64) -> &[Vec2] {
         self.cells.get(&key).map_or(&[], Vec::as_slice)

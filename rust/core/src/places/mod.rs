@@ -3,6 +3,7 @@
 mod admission;
 mod crossings;
 mod diagram;
+pub(crate) mod generator;
 mod hours;
 mod place;
 mod posts;

@@ -184,7 +184,7 @@ impl Place {
     }
 
     /// A name beats tags, and among tags the largest applies.
-    pub(crate) fn interest_of(&self, role: &Role) -> f32 {
+    pub fn interest_of(&self, role: &Role) -> f32 {
         let largest = |matches: &dyn Fn(&str) -> bool| {
             self.interests.iter().filter(|entry| matches(&entry.0)).map(|entry| entry.1).reduce(f32::max)
         };

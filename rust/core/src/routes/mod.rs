@@ -2,6 +2,7 @@
 //! its distance and the next corner to walk to. Fields reach only as far as someone needs, are
 //! built within a budget for each tick, and are forgotten oldest first.
 
+mod ahead;
 mod fields;
 mod follow;
 mod jams;

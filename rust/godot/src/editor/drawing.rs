@@ -1,28 +1,28 @@
-//! The meshes of a zone's gizmo.
+//! The lines of a zone's gizmo: its outline, its seats and its queue. What lies on the ground is the overlay's.
 
-use glam::{Vec2, Vec3Swizzles};
-use godot::classes::base_material_3d::{CullMode, Flags, ShadingMode, Transparency};
+use gentio_core::{Place, limits};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
 use godot::classes::mesh::PrimitiveType;
-use godot::classes::{EditorNode3DGizmo, StandardMaterial3D, SurfaceTool};
+use godot::classes::{ArrayMesh, EditorNode3DGizmo, StandardMaterial3D, SurfaceTool};
 use godot::prelude::*;
 
-use crate::nodes::LcpZone;
+use crate::convert;
+use crate::insight::{self, sides};
+use crate::nodes::{AgentRole, LcpZone};
 
 /// Metres above the zone at which it is drawn, to clear the ground.
 const LIFT: f32 = 0.05;
-/// Widths in metres: of a shape's rim, of a cell's border, and of the glow that fades inwards from it.
-const RIM: f32 = 0.3;
-const BORDER: f32 = 0.25;
-const GLOW: f32 = 3.0;
-/// Opacities.
-const SHAPE_FILL: f32 = 0.35;
-const CELL_FILL: f32 = 0.06;
-const CELL_GLOW: f32 = 0.3;
-const SOLID: f32 = 0.95;
-/// Turns of hue from one sibling to the next. The golden ratio keeps any few of them far apart.
-const HUE_STEP: f64 = 0.618_034;
-const FIRST_HUE: f64 = 0.08;
-const SATURATION: f64 = 0.8;
+/// Metres above it at which a click meets it, before the kerbs that it lies on. A nested zone is met first.
+const CLICK_HEIGHT: f32 = 0.4;
+const CLICK_STEP: f32 = 0.05;
+/// Metres: the dashes of a nested zone's outline, the side of a seat, and the steps of a queue.
+const DASH: f32 = 0.4;
+const SEAT: f32 = 0.45;
+const QUEUE_STEP: f32 = 0.7;
+const MOST_DASHES: f32 = 200.0;
+
+type Line = [Vec3; 2];
 
 pub struct Drawing {
     material: Gd<StandardMaterial3D>,
@@ -33,8 +33,7 @@ impl Default for Drawing {
         let mut material = StandardMaterial3D::new_gd();
         material.set_shading_mode(ShadingMode::UNSHADED);
         material.set_transparency(Transparency::ALPHA);
-        material.set_cull_mode(CullMode::DISABLED);
-        // A cell runs under houses and hills, and has to show there too.
+        // A zone that has gone under a house or a hill has to show there too.
         for flag in [
             Flags::DISABLE_DEPTH_TEST,
             Flags::ALBEDO_FROM_VERTEX_COLOR,
@@ -48,90 +47,82 @@ impl Default for Drawing {
 }
 
 impl Drawing {
-    /// `cell` is global, and may be empty. The zone's transform must have an inverse.
-    pub fn draw(&self, gizmo: &mut EditorNode3DGizmo, zone: &Gd<LcpZone>, cell: &[Vec2]) {
-        let place = zone.bind().to_place();
-        let hue = (FIRST_HUE + HUE_STEP * f64::from(zone.get_index())).rem_euclid(1.0);
-        let mut canvas = Canvas {
-            tool: SurfaceTool::new_gd(),
-            to_local: zone.get_global_transform().affine_inverse(),
-            height: place.position.y + LIFT,
-            color: Color::from_hsv(hue, SATURATION, 1.0),
-        };
-        let outline = place.outline();
-        if outline.len() < 3 {
-            return;
+    /// The zone's transform must have an inverse.
+    pub fn draw(&self, gizmo: &mut EditorNode3DGizmo, zone: &Gd<LcpZone>) {
+        let (place, to_local) = (zone.bind().to_place(), zone.get_global_transform().affine_inverse());
+        let outline: Vec<_> =
+            place.outline().iter().map(|at| Vec3::new(at.x, place.position.y + LIFT, at.y)).collect();
+        let above = std::iter::successors(zone.get_parent(), |node| node.get_parent());
+        let depth = above.filter(|node| node.is_class("LcpZone")).count();
+        let mut lines: Vec<Line> = sides(&outline).collect();
+        if depth > 0 {
+            lines = lines.into_iter().flat_map(|side| pieces(side, DASH)).step_by(2).collect();
         }
-        canvas.tool.begin(PrimitiveType::TRIANGLES);
-        if cell.len() >= 3 {
-            canvas.paint(cell, &[(0.0, SOLID), (BORDER, SOLID), (BORDER, CELL_GLOW), (GLOW, CELL_FILL)]);
-        }
-        canvas.paint(&outline, &[(0.0, SOLID), (RIM, SOLID), (RIM, SHAPE_FILL)]);
-        if let Some(mesh) = canvas.tool.commit() {
-            gizmo.add_mesh_ex(&mesh).material(&self.material).done();
-        }
-
-        // Lines stay a pixel wide however far off the camera is.
-        let ends =
-            |polygon: &[Vec2]| -> Vec<_> { sides(polygon).flatten().map(|at| canvas.local(at)).collect() };
-        let (mut shape, cell) = (ends(&outline), ends(cell));
         if zone.bind().is_box() {
-            let up = Vector3::UP * 2.0 * zone.bind().reach().y;
-            let feet = outline.iter().map(|&at| canvas.local(at));
-            shape.extend(
-                feet.flat_map(|at| [at, at + up]).chain(ends(&outline).into_iter().map(|at| at + up)),
-            );
+            let up = convert::to_core(zone.get_global_basis() * Vector3::UP) * 2.0 * zone.bind().reach().y;
+            lines.extend(outline.iter().map(|&at| [at, at + up]));
         }
-        canvas.tool.begin(PrimitiveType::LINES);
-        canvas.tool.set_color(canvas.color);
-        shape.iter().chain(&cell).for_each(|&at| canvas.tool.add_vertex(at));
-        if let Some(mesh) = canvas.tool.commit() {
+        lines.extend(
+            furniture(&place).into_iter().filter(|line| line.iter().all(|&at| limits::is_in_range(at))),
+        );
+
+        let local = |at: Vec3| to_local * convert::to_godot(at);
+        let color = insight::tint(&place, &AgentRole::serving(&zone.clone().upcast())).lightened(0.25);
+        let ends: Vec<_> = lines.as_flattened().iter().copied().map(local).collect();
+        if let Some(mesh) = mesh(PrimitiveType::LINES, &ends, color) {
             gizmo.add_mesh_ex(&mesh).material(&self.material).done();
+            gizmo.add_collision_segments(&ends.into());
         }
-
-        // A click on the rim or on a spoke selects the zone.
-        shape.extend(outline.iter().flat_map(|&at| [canvas.local(place.position.xz()), canvas.local(at)]));
-        gizmo.add_collision_segments(&shape.into());
-    }
-}
-
-/// Paints global polygons at one height, in the zone's own space.
-struct Canvas {
-    tool: Gd<SurfaceTool>,
-    to_local: Transform3D,
-    height: f32,
-    color: Color,
-}
-
-impl Canvas {
-    fn local(&self, at: Vec2) -> Vector3 {
-        self.to_local * Vector3::new(at.x, self.height, at.y)
-    }
-
-    /// Fills a convex polygon. Each stop is a distance in from its edge and the opacity there.
-    fn paint(&mut self, polygon: &[Vec2], stops: &[(f32, f32)]) {
-        let centre = polygon.iter().sum::<Vec2>() / polygon.len() as f32;
-        let innermost = stops.last().map(|&(_, opacity)| (f32::INFINITY, opacity));
-        let stops: Vec<_> = stops.iter().copied().chain(innermost).collect();
-        // Each side's triangle to the centre is cut into strips, which no sharp corner can fold over.
-        for [a, b] in sides(polygon) {
-            let depth = (b - a).normalize_or_zero().perp_dot(centre - a).abs().max(f32::EPSILON);
-            let inward = |end: Vec2, (distance, opacity): (f32, f32)| {
-                (end.lerp(centre, (distance / depth).min(1.0)), opacity)
-            };
-            for strip in stops.windows(2) {
-                let quad =
-                    [inward(a, strip[0]), inward(b, strip[0]), inward(b, strip[1]), inward(a, strip[1])];
-                for (at, opacity) in [0, 1, 2, 0, 2, 3].map(|corner| quad[corner]) {
-                    let vertex = self.local(at);
-                    self.tool.set_color(self.color.with_alpha(opacity));
-                    self.tool.add_vertex(vertex);
-                }
-            }
+        let rise = Vec3::Y * (CLICK_HEIGHT + CLICK_STEP * depth as f32);
+        let fan = outline.windows(2).skip(1).flat_map(|pair| [outline[0], pair[0], pair[1]]);
+        let fan: Vec<_> = fan.map(|at| local(at + rise)).collect();
+        if let Some(target) =
+            mesh(PrimitiveType::TRIANGLES, &fan, color).and_then(|it| it.generate_triangle_mesh())
+        {
+            gizmo.add_collision_triangles(&target);
         }
     }
 }
 
-fn sides(polygon: &[Vec2]) -> impl Iterator<Item = [Vec2; 2]> {
-    polygon.iter().zip(polygon.iter().cycle().skip(1)).map(|(&a, &b)| [a, b])
+fn furniture(place: &Place) -> Vec<Line> {
+    let mut lines: Vec<_> = place.seats.iter().flat_map(|seat| chair(seat.position, seat.facing)).collect();
+    // Arrows point to the head of the queue, which is its end nearer to the zone.
+    let mut queue = place.queue.clone();
+    let distance = |end: Option<&Vec3>| end.map(|end| end.distance(place.position));
+    if distance(queue.last()) < distance(queue.first()) {
+        queue.reverse();
+    }
+    lines.extend(queue.windows(2).map(|leg| [leg[0], leg[1]]));
+    let mut walked = 0.0;
+    for [ahead, behind] in queue.windows(2).flat_map(|leg| pieces([leg[0], leg[1]], QUEUE_STEP / 4.0)) {
+        if walked <= 0.0 {
+            let back = (behind - ahead).normalize_or_zero() * SEAT / 2.0;
+            lines.extend([1.0, -1.0].map(|side| [ahead, ahead + back + back.cross(Vec3::Y) * side]));
+            walked += QUEUE_STEP;
+        }
+        walked -= ahead.distance(behind);
+    }
+    lines
+}
+
+fn chair(at: Vec3, facing: Vec2) -> impl Iterator<Item = Line> {
+    let ahead = facing.normalize_or(Vec2::NEG_Y).extend(0.0).xzy() * SEAT / 2.0;
+    let (across, up) = (ahead.cross(Vec3::Y), Vec3::Y * SEAT);
+    let [a, b, c, d] = [-ahead - across, -ahead + across, ahead + across, ahead - across].map(|it| at + it);
+    [[a, b], [b, c], [c, d], [d, a], [a, a + up], [a + up, b + up], [b + up, b], [at, at + 2.0 * ahead]]
+        .into_iter()
+}
+
+/// A line cut into parts of at most about `length` metres.
+fn pieces([from, to]: Line, length: f32) -> impl Iterator<Item = Line> {
+    let count = (from.distance(to) / length).round().clamp(1.0, MOST_DASHES);
+    (0..count as u32).map(move |nth| [nth, nth + 1].map(|end| from.lerp(to, end as f32 / count)))
+}
+
+fn mesh(primitive: PrimitiveType, corners: &[Vector3], color: Color) -> Option<Gd<ArrayMesh>> {
+    let mut tool = SurfaceTool::new_gd();
+    tool.begin(primitive);
+    tool.set_color(color);
+    corners.iter().for_each(|&at| tool.add_vertex(at));
+    tool.commit().filter(|_| !corners.is_empty())
 }

@@ -1,9 +1,11 @@
-//! A zone's gizmo: its shape, its Voronoi cell, and handles that resize it.
+//! A zone's gizmo: its outline, and handles that resize it.
 
-use gentio_core::{Diagram, limits};
+use gentio_core::limits;
 use godot::classes::{
-    Camera3D, EditorNode3DGizmo, EditorNode3DGizmoPlugin, EditorUndoRedoManager, IEditorNode3DGizmoPlugin,
+    Camera3D, EditorInterface, EditorNode3DGizmo, EditorNode3DGizmoPlugin, EditorUndoRedoManager,
+    IEditorNode3DGizmoPlugin, Input,
 };
+use godot::global::Key;
 use godot::prelude::*;
 
 use super::drawing::Drawing;
@@ -12,15 +14,13 @@ use crate::nodes::LcpZone;
 
 const HANDLES: &str = "handles";
 /// A handle's id is the index of its axis.
-const AXES: [Vector3; 2] = [Vector3::RIGHT, Vector3::BACK];
-/// Metres. A dragged size is a multiple of this, and no less.
+const AXES: [Vector3; 4] = [Vector3::RIGHT, Vector3::BACK, Vector3::LEFT, Vector3::FORWARD];
+/// Metres. With no snapping a dragged size is a multiple of this, and it is never less.
 const SIZE_STEP: f32 = 0.1;
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorNode3DGizmoPlugin)]
 pub struct GentioZoneGizmo {
-    /// One for each level in the edited scene.
-    pub diagrams: Vec<Diagram>,
     drawing: Drawing,
     history: Option<Gd<EditorUndoRedoManager>>,
     base: Base<EditorNode3DGizmoPlugin>,
@@ -49,9 +49,7 @@ impl IEditorNode3DGizmoPlugin for GentioZoneGizmo {
         let Some(mut gizmo) = gizmo else { return };
         gizmo.clear();
         let Some(zone) = zone_of(Some(&gizmo)) else { return };
-        let key = convert::key(&zone);
-        let cell = self.diagrams.iter().map(|diagram| diagram.cell(key)).find(|cell| !cell.is_empty());
-        self.drawing.draw(&mut gizmo, &zone, cell.unwrap_or_default());
+        self.drawing.draw(&mut gizmo, &zone);
 
         let reach = zone.bind().reach();
         let handles = AXES.map(|axis| axis * reach);
@@ -89,9 +87,10 @@ impl IEditorNode3DGizmoPlugin for GentioZoneGizmo {
         let (Some(mut zone), Some(camera)) = (zone_of(gizmo.as_ref()), camera) else { return };
         let Some(&axis) = AXES.get(handle as usize) else { return };
         let Some(reach) = reach_along(axis, zone.get_global_transform(), &camera, pointer) else { return };
+        let (kept, axis) = (2.0 * zone.bind().reach() * (Vector3::ONE - axis.abs()), axis.abs());
         let value = match zone.bind().is_box() {
-            true => (2.0 * (zone.bind().reach() * (Vector3::ONE - axis) + axis * reach)).to_variant(),
-            false => reach.to_variant(),
+            true => (kept + axis * snapped(2.0 * reach)).to_variant(),
+            false => snapped(reach).to_variant(),
         };
         let property = size_property(&zone);
         zone.set(property, &value);
@@ -135,5 +134,17 @@ fn reach_along(axis: Vector3, zone: Transform3D, camera: &Camera3D, pointer: Vec
     let (along, ray) = (zone.basis * axis, camera.project_ray_normal(pointer));
     let across = along - ray * along.dot(ray);
     let reach = (camera.project_ray_origin(pointer) - zone.origin).dot(across) / across.length_squared();
-    reach.is_finite().then(|| ((reach / SIZE_STEP).round() * SIZE_STEP).max(SIZE_STEP))
+    reach.is_finite().then_some(reach)
+}
+
+/// By the 3D editor's snapping. Before 4.6 Godot does not tell of that, and Ctrl snaps to whole metres.
+fn snapped(metres: f32) -> f32 {
+    let mut editor = EditorInterface::singleton();
+    let step = match editor.has_method("is_node_3d_snap_enabled") {
+        true if !editor.call("is_node_3d_snap_enabled", &[]).booleanize() => None,
+        true => convert::number(&editor.call("get_node_3d_translate_snap", &[])),
+        false => Input::singleton().is_key_pressed(Key::CTRL).then_some(1.0),
+    };
+    let step = step.filter(|&step| step > 0.0).unwrap_or(SIZE_STEP);
+    ((metres / step).round() * step).max(step.max(SIZE_STEP))
 }

@@ -4,10 +4,11 @@ use std::collections::VecDeque;
 
 use gentio_core::Patch;
 use gentio_core::tiles::{TILE_BORDER, TILE_SIZE, Tile};
+use glam::Vec3;
 use godot::classes::{NavigationMesh, NavigationMeshSourceGeometryData3D, NavigationServer3D, Os};
 use godot::prelude::*;
 
-use super::{GroundSettings, regions};
+use super::{BakedTiles, GroundSettings, regions, saved};
 use crate::convert;
 
 // Lengths are in metres. They are whole numbers of cells, or Godot warns that they lose precision.
@@ -32,40 +33,75 @@ const DETAIL_ERROR: f32 = 0.2;
 const TILES_PER_PROCESSOR: usize = 2;
 
 pub struct Bake {
-    waiting: std::vec::IntoIter<Tile>,
-    /// Each with its tile's corner. They are collected in order, so the ground is the same in every run.
-    running: VecDeque<(Gd<NavigationMesh>, Vector3)>,
-    ground: Patch,
+    /// The tiles' stamps, in the order in which they make the ground, so that it is the same in every run.
+    stamps: Vec<u64>,
+    waiting: VecDeque<(u64, Tile, [f32; 2])>,
+    /// Each with its tile's stamp and corner.
+    running: VecDeque<(Gd<NavigationMesh>, u64, Vec3)>,
+    pub done: BakedTiles,
     settings: GroundSettings,
     /// Of a tile that is too tall, the part round this height is baked.
     focus_height: f32,
 }
 
 impl Bake {
-    pub fn new(tiles: Vec<Tile>, settings: GroundSettings, focus_height: f32) -> Self {
-        let ground = Patch { inset: INSET, ..Patch::default() };
-        Self { waiting: tiles.into_iter(), running: VecDeque::new(), ground, settings, focus_height }
+    pub fn new(tiles: Vec<Tile>, settings: GroundSettings, focus_height: f32, known: &BakedTiles) -> Self {
+        let (stamps, waiting, running, done) = Default::default();
+        let mut bake = Self { stamps, waiting, running, done, settings, focus_height };
+        for tile in tiles {
+            let Some(heights @ [low, high]) = bake.heights(&tile) else { continue };
+            let GroundSettings { step_height, slope, .. } = bake.settings;
+            let stamp = saved::stamp(&tile, &[low, high, step_height, slope, CELL_SIZE, INSET, HEADROOM]);
+            bake.stamps.push(stamp);
+            match known.0.get(&stamp) {
+                Some(faces) => bake.done.0.extend([(stamp, faces.clone())]),
+                None => bake.waiting.push_back((stamp, tile, heights)),
+            }
+        }
+        bake
     }
 
-    /// Keeps the threads busy. Returns the ground, once, when every tile is done.
+    /// Keeps the threads busy. Returns the ground when every tile is done.
     pub fn poll(&mut self) -> Option<Patch> {
         let mut server = NavigationServer3D::singleton();
-        while let Some((mesh, corner)) =
-            self.running.pop_front_if(|(mesh, _)| !server.is_baking_navigation_mesh(&*mesh))
+        while let Some((mesh, stamp, corner)) =
+            self.running.pop_front_if(|(mesh, ..)| !server.is_baking_navigation_mesh(&*mesh))
         {
-            regions::add_polygons(&mut self.ground, &mesh, Transform3D::new(Basis::IDENTITY, corner));
+            self.collect(&mesh, stamp, corner);
         }
         let most_running = TILES_PER_PROCESSOR * Os::singleton().get_processor_count().max(1) as usize;
         while self.running.len() < most_running
-            && let Some(tile) = self.waiting.next()
+            && let Some((stamp, tile, heights)) = self.waiting.pop_front()
         {
-            if let Some(heights) = self.heights(&tile) {
-                let mesh = self.empty_mesh(heights);
-                server.bake_from_source_geometry_data_async(&mesh, &source(&tile));
-                self.running.push_back((mesh, convert::to_godot(tile.corner)));
-            }
+            let mesh = self.empty_mesh(heights);
+            server.bake_from_source_geometry_data_async(&mesh, &source(&tile));
+            self.running.push_back((mesh, stamp, tile.corner));
         }
-        self.running.is_empty().then(|| std::mem::take(&mut self.ground))
+        let faces = self.stamps.iter().filter_map(|stamp| self.done.0.get(stamp)).flatten().copied();
+        self.running.is_empty().then(|| Patch {
+            triangles: faces.collect(),
+            inset: INSET,
+            ..Patch::default()
+        })
+    }
+
+    /// Bakes the tiles that wait, on this thread.
+    pub fn finish(&mut self) {
+        while let Some((stamp, tile, heights)) = self.waiting.pop_front() {
+            let mesh = self.empty_mesh(heights);
+            NavigationServer3D::singleton().bake_from_source_geometry_data(&mesh, &source(&tile));
+            self.collect(&mesh, stamp, tile.corner);
+        }
+    }
+
+    pub fn progress(&self) -> f32 {
+        self.done.0.len() as f32 / self.stamps.len().max(1) as f32
+    }
+
+    fn collect(&mut self, mesh: &NavigationMesh, stamp: u64, corner: Vec3) {
+        let mut patch = Patch::default();
+        regions::add_polygons(&mut patch, mesh, Transform3D::new(Basis::IDENTITY, convert::to_godot(corner)));
+        self.done.0.insert(stamp, patch.triangles);
     }
 
     /// The bottom and the top of what is baked, in whole metres so that the tiles' cells line up.

@@ -57,7 +57,8 @@ impl<T: Inherits<Node>> Known<T> {
                 ids.borrow_mut().push(node.instance_id());
             }
         });
-        tree.connect("node_added", &on_added);
+        // By name, or gdext would warn of it whenever the editor closes after a preview.
+        tree.call("connect", vslice!["node_added", on_added]);
         self.listener = Some((tree.instance_id(), on_added));
     }
 }

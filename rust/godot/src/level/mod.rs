@@ -7,6 +7,8 @@ mod eyes;
 mod known;
 mod obstacles;
 mod regions;
+mod saved;
+mod signature;
 mod sketch;
 mod solids;
 mod survey;
@@ -20,6 +22,8 @@ pub use self::changes::{Changes, Stamp, passage};
 pub use self::eyes::{eyes, players};
 pub use self::known::Known;
 pub use self::obstacles::obstacle;
+pub use self::saved::BakedTiles;
+pub use self::signature::signature;
 pub use self::sketch::Sketch;
 use self::survey::Survey;
 use crate::convert;
@@ -48,16 +52,28 @@ pub struct GroundSettings {
 pub struct Loading {
     level: Level,
     bake: Option<Bake>,
+    /// Whether another focus would give another ground.
+    pub follows_focus: bool,
 }
 
 impl Loading {
     /// Reads all that it needs from `root`, which is in the tree. `focus` holds the points that matter most.
-    pub fn begin(root: &Gd<Node>, settings: &GroundSettings, focus: &[Vector3]) -> Result<Self, String> {
+    /// The tiles that are `known` are not baked again.
+    pub fn begin(
+        root: &Gd<Node>,
+        settings: &GroundSettings,
+        focus: &[Vector3],
+        known: &BakedTiles,
+    ) -> Result<Self, String> {
         let survey = Survey::of(root, settings.collision_mask);
         let regions = survey.regions.iter().filter_map(regions::patch).collect();
         let links = survey.links.iter().filter_map(regions::link).collect();
         if !survey.bakes(settings) {
-            return Ok(Self { level: Level { patches: regions, links, ..Level::default() }, bake: None });
+            return Ok(Self {
+                level: Level { patches: regions, links, ..Level::default() },
+                bake: None,
+                follows_focus: false,
+            });
         }
 
         let focus: Vec<_> =
@@ -68,7 +84,8 @@ impl Loading {
         let mut solid = solids::gather(&survey, chosen)?;
         let extent = |faces: &[convert::Face]| Rect::around(faces.as_flattened().iter().map(|at| at.xz()));
         let endless = chosen.unwrap_or_else(|| extent(&solid).union(focus).grown(ENDLESS_FLOOR_MARGIN));
-        solid.extend(colliders::endless_floors(&survey.bodies, endless));
+        let endless = colliders::endless_floors(&survey.bodies, endless);
+        solid.extend(&endless);
 
         let extent = extent(&solid);
         if extent.is_empty() {
@@ -81,8 +98,25 @@ impl Loading {
         let tiles = tiles::cut(&solid, bounds).map_err(|error| error.to_string())?;
         Ok(Self {
             level: Level { patches: Vec::new(), marks: regions, links, solid },
-            bake: Some(Bake::new(tiles, settings.clone(), focus_height)),
+            bake: Some(Bake::new(tiles, settings.clone(), focus_height, known)),
+            follows_focus: chosen.is_none() && (bounds != extent || !endless.is_empty()),
         })
+    }
+
+    /// The share of the bake that is done.
+    pub fn progress(&self) -> f32 {
+        self.bake.as_ref().map_or(1.0, Bake::progress)
+    }
+
+    /// What has been baked. None if the ground is regions.
+    pub fn into_tiles(self) -> Option<BakedTiles> {
+        self.bake.map(|bake| bake.done)
+    }
+
+    /// Bakes on this thread. Only in place of `poll`.
+    pub fn finish(&mut self) -> Result<Level, String> {
+        self.bake.iter_mut().for_each(Bake::finish);
+        self.poll().unwrap_or_else(|| Err(NOTHING_WALKABLE.into()))
     }
 
     /// The level, once, when it is ready.

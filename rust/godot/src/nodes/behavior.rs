@@ -58,7 +58,7 @@ impl INode for CrowdBehavior {
                     .into(),
             );
         }
-        report::configuration_warnings(problems)
+        report::configuration_warnings(node.instance_id(), problems)
     }
 }
 

@@ -13,8 +13,8 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 pub use self::behavior::CrowdBehavior;
-pub use self::manager::CrowdManager;
-pub use self::role::AgentRole;
+pub use self::manager::{CrowdManager, Previewed, generator, word_notice};
+pub use self::role::{AgentRole, color_of};
 pub use self::source::CrowdSource;
 pub use self::zone::LcpZone;
 

@@ -290,7 +290,7 @@ impl INode for AgentRole {
         if !is_in_table && super::home(&node) != node {
             problems.push("a role has no effect here. Make it a child of a CrowdManager".into());
         }
-        report::configuration_warnings(problems)
+        report::configuration_warnings(node.instance_id(), problems)
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {

@@ -73,11 +73,16 @@ impl INode3D for CrowdSource {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let manager = CrowdManager::serving(&self.to_gd().upcast());
         let roles = manager.map(|manager| AgentRole::table(&AgentRole::under(manager.upcast_ref())));
-        report::configuration_warnings(roles.map(|roles| self.problems(&roles)).unwrap_or_default())
+        report::configuration_warnings(
+            self.base().instance_id(),
+            roles.map(|roles| self.problems(&roles)).unwrap_or_default(),
+        )
     }
 }
 
 impl CrowdSource {
+    pub const OFF_GROUND: &str = "it lies off the ground, so nobody comes. Move it onto open ground";
+
     /// The sources in `level`, in tree order.
     pub fn within(level: &Gd<Node>) -> Vec<Gd<Self>> {
         let mut sources = super::members::<Self>(level, GROUP);

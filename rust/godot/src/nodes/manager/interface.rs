@@ -135,7 +135,7 @@ impl CrowdManager {
 
     #[func]
     pub fn get_time_of_day(&self) -> f64 {
-        self.world.hour().unwrap_or(-1.0)
+        self.hour_in_scene.unwrap_or_else(|| self.world.hour()).unwrap_or(-1.0)
     }
 
     #[func]
@@ -148,6 +148,7 @@ impl CrowdManager {
             "an hour from 0 to 24, or -1 for no clock",
         ) {
             self.world.set_hour((hour >= 0.0).then_some(hour));
+            self.hour_in_scene = self.hour_in_scene.map(|_| self.world.hour());
         }
     }
 

@@ -4,6 +4,7 @@ mod backstage;
 mod behaviors;
 mod clock;
 mod playback;
+mod preview;
 mod signals;
 mod start;
 mod ticker;
@@ -22,10 +23,13 @@ use self::behaviors::Behaviors;
 use self::bodies::Bodies;
 use self::clock::Clock;
 use self::crossings::Crossings;
+use self::debugging::Debugging;
+pub use self::preview::Previewed;
 use self::promotion::Cast;
 use self::start::Phase;
 use self::ticker::Ticker;
 use self::watch::Watch;
+pub use self::watch::word_notice;
 use super::LcpZone;
 use crate::render::Drawing;
 use crate::report;
@@ -163,12 +167,12 @@ pub struct CrowdManager {
     #[init(val = 1)]
     cast_shadow: i64,
 
-    /// People further than this from every camera cast no shadow. 0 is no limit.
+    /// People further than this many metres from every camera cast no shadow. 0 is no limit.
     #[export(range = (0.0, 500.0, 1.0, or_greater, suffix = "m"))]
     #[var(set)]
     shadow_distance: f32,
 
-    /// People further than this from every camera are not drawn. 0 is no limit.
+    /// People further than this many metres from every camera are not drawn. 0 is no limit.
     #[export(range = (0.0, 500.0, 1.0, or_greater, suffix = "m"))]
     #[var(set)]
     draw_distance: f32,
@@ -194,8 +198,8 @@ pub struct CrowdManager {
     #[init(val = u32::MAX.into())]
     bake_collision_mask: i64,
 
-    /// The global box that is baked. With no size, it is the whole level or, in one of over 0.25 km²,
-    /// 80 m round the zones.
+    /// The global box that is baked, in metres. With no size, it is the whole level or, in one of over
+    /// 0.25 km², 80 m round the zones.
     #[export]
     #[var(set, hint = NONE, hint_string = "suffix:m")]
     bake_bounds: Aabb,
@@ -211,6 +215,11 @@ pub struct CrowdManager {
     #[var(set)]
     #[init(val = 45.0)]
     max_slope: f32,
+
+    /// What Bake Ground saved. A start bakes only the parts of the level that have changed since. It is not
+    /// for scripts, but an empty array discards it.
+    #[export(storage)]
+    pub baked_ground: PackedByteArray,
 
     /// Ticks of the simulation in a second. Drawing interpolates between them.
     #[export_group(name = "Simulation")]
@@ -231,14 +240,14 @@ pub struct CrowdManager {
     #[init(val = true)]
     lod_enabled: bool,
 
-    /// Within this distance of a camera or of a node in the group `gentio_focus`, people have full detail,
+    /// Within this many metres of a camera or of a node in the group `gentio_focus`, people have full detail,
     /// seen or not. Each doubling of it is one grade less, down to the fourth.
     #[export(range = (0.0, 100.0, 0.5, or_greater, suffix = "m"))]
     #[var(set)]
     #[init(val = Detail::REDUCED.full_distance)]
     lod_full_distance: f32,
 
-    /// Where an adult is this high on a screen, people have full detail. Each halving is one grade less.
+    /// Where an adult is this many pixels high on a screen, people have full detail. Each halving is one grade less.
     #[export(range = (1.0, 200.0, 1.0, or_greater, suffix = "px"))]
     #[var(set)]
     #[init(val = Detail::REDUCED.full_pixels)]
@@ -281,16 +290,25 @@ pub struct CrowdManager {
     #[init(val = Detail::REDUCED.cluster_length)]
     lod_cluster_length: f32,
 
-    /// Above 0, the detail rises and falls so that the ticks of a frame take about this long. Runs then no
-    /// longer repeat exactly. It needs [member lod_enabled].
+    /// Above 0, the detail rises and falls so that the ticks of a frame take about this many milliseconds.
+    /// Runs then no longer repeat exactly. It needs [member lod_enabled].
     #[export(range = (0.0, 33.0, 0.1, or_greater, suffix = "ms"))]
     #[var(set)]
     frame_budget_ms: f32,
 
     /// Draws everyone as cubes that are coloured by cluster or by grade of detail.
+    #[export_group(name = "Debug", prefix = "debug_")]
     #[export(enum = (Off = 0, Clusters = 1, Detail = 2))]
     #[var(set)]
     debug_view: i64,
+
+    /// What is drawn over the level in a game and in the editor's preview: a sum of `DEBUG_DRAW_` constants.
+    #[export(flags = (Routes = 1, Velocities = 2, Cells = 4, Clusters = 8, Density = 16, Ground = 32, Picking = 64))]
+    debug_draw: i64,
+
+    /// The id of the person whose body, state, goal and route are shown, or 0 for nobody. It is not saved.
+    #[var]
+    debug_agent: i64,
 
     chosen_level: Option<InstanceId>,
     #[init(val = Backstage::new(World::new(FIRST_ID)))]
@@ -309,6 +327,9 @@ pub struct CrowdManager {
     /// The game's own values, by id.
     data: BTreeMap<i64, VarDictionary>,
     drawing: Drawing,
+    debugging: Debugging,
+    /// During a preview, whose clock runs on, the time of day that is saved.
+    hour_in_scene: Option<Option<f64>>,
     base: Base<Node3D>,
 }
 
@@ -317,7 +338,9 @@ mod interface;
 
 mod bodies;
 mod crossings;
+mod debugging;
 mod detail;
+pub mod generator;
 mod groups;
 mod looks;
 mod messages;
@@ -332,6 +355,7 @@ mod saves;
 impl INode3D for CrowdManager {
     // Notifications leave `_ready` and `_process` to a script that extends this node.
     fn on_notification(&mut self, what: Node3DNotification) {
+        self.debugging_follows(what);
         match what {
             Node3DNotification::ENTER_TREE => {
                 self.base_mut().add_to_group(GROUP);
@@ -346,7 +370,7 @@ impl INode3D for CrowdManager {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        report::configuration_warnings(self.problems())
+        report::configuration_warnings(self.base().instance_id(), self.problems())
     }
 }
 

@@ -100,7 +100,12 @@ impl CrowdManager {
             may_have_changed = signal(&mut this);
         }
         for follow_up in [Self::direct_cast, Self::place_bodies] {
-            if is_outermost && this.is_instance_valid() && this.is_inside_tree() {
+            // A preview adds no node to the scene.
+            if is_outermost
+                && this.is_instance_valid()
+                && this.is_inside_tree()
+                && !this.is_part_of_edited_scene()
+            {
                 follow_up(this.clone());
             }
         }
@@ -114,6 +119,7 @@ impl CrowdManager {
 
     pub(super) fn draw(mut this: Gd<Self>) {
         let orphans = this.bind_mut().fill_buffers();
+        this.bind_mut().draw_debugging();
         for orphan in orphans {
             match this.is_instance_valid() {
                 true => {

@@ -11,7 +11,7 @@ use godot::prelude::*;
 use super::CrowdManager;
 use super::ticker::Ticker;
 use super::watch::Watch;
-use crate::level::{self, GroundSettings, Loading};
+use crate::level::{self, BakedTiles, GroundSettings, Loading};
 use crate::nodes::{AgentRole, LcpZone};
 use crate::{convert, report};
 
@@ -84,6 +84,7 @@ impl CrowdManager {
         self.clock.reset();
         self.ticker = Ticker::default();
         self.drawing.clear();
+        self.debugging = Default::default();
         self.schedule_start();
     }
 
@@ -152,6 +153,15 @@ impl CrowdManager {
         None
     }
 
+    /// The points of the level that matter most. Only in the tree.
+    pub fn focus(&self) -> Vec<Vector3> {
+        let zones = LcpZone::within(&self.level_node());
+        match zones.is_empty() {
+            true => vec![self.base().get_global_position()],
+            false => zones.iter().map(|zone| zone.get_global_position()).collect(),
+        }
+    }
+
     pub(super) fn begin_loading(&self) -> Result<Box<Loading>, String> {
         let level = self.level_node();
         if !level.is_inside_tree() {
@@ -160,15 +170,12 @@ impl CrowdManager {
                 level.get_name()
             ));
         }
-        let mut focus: Vec<_> =
-            LcpZone::within(&level).iter().map(|zone| zone.get_global_position()).collect();
-        if focus.is_empty() {
-            focus.push(self.base().get_global_position());
-        }
-        Loading::begin(&level, &self.ground_settings(), &focus).map(Box::new)
+        let saved = BakedTiles::read(self.baked_ground.as_slice());
+        let saved = saved.map_err(|problem| report::warning(&self.base(), problem)).unwrap_or_default();
+        Loading::begin(&level, &self.ground_settings(), &self.focus(), &saved).map(Box::new)
     }
 
-    fn start_on(&mut self, level: Level) -> Result<(), String> {
+    pub(super) fn start_on(&mut self, level: Level) -> Result<(), String> {
         self.watch.is_on_regions = level.solid.is_empty();
         self.prepare_to_draw_people();
         self.read_scene();

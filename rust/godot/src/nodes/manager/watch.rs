@@ -5,8 +5,8 @@
 
 use std::collections::HashSet;
 
-use gentio_core::{Notice, Place, Source};
-use godot::classes::NavigationObstacle3D;
+use gentio_core::{Notice, Place, Source, World};
+use godot::classes::{Engine, NavigationObstacle3D};
 use godot::prelude::*;
 
 use super::CrowdManager;
@@ -163,6 +163,10 @@ impl CrowdManager {
 
     pub(super) fn report_problems(&mut self) {
         self.watch.has_changed = false;
+        // There, the Scene dock shows them.
+        if Engine::singleton().is_editor_hint() {
+            return;
+        }
         let roles = AgentRole::table(&AgentRole::under(&self.base()));
         let mut warnings = Vec::from_iter(self.watch.refusal.clone());
         for role in &roles {
@@ -177,7 +181,7 @@ impl CrowdManager {
         for node in CrowdSource::within(&self.level_node()) {
             let mut problems = node.bind().problems(&roles);
             if !self.world.has_ground_for(&node.bind().to_source()) {
-                problems.push("it lies off the ground, so nobody comes. Move it onto open ground".into());
+                problems.push(CrowdSource::OFF_GROUND.into());
             }
             warnings.extend(problems.iter().map(|problem| report::message(node.upcast_ref(), problem)));
         }
@@ -195,40 +199,50 @@ impl CrowdManager {
     }
 
     fn word(&self, notice: Notice) -> Option<String> {
-        let (node, problem) = match notice {
-            Notice::PlaceOffGround(key) if self.watch.is_on_regions => (
-                convert::node_of::<Node>(key)?,
-                "it lies off the navigation regions, so nobody can visit it. Move it onto them, or set \
-                 the CrowdManager's ground_source to GROUND_BAKE to walk on the whole level"
-                    .into(),
-            ),
-            Notice::PlaceOffGround(key) => (
-                convert::node_of(key)?,
-                "it lies off the baked ground, so nobody can visit it. Move it onto open ground, within \
-                 the CrowdManager's bake_bounds"
-                    .into(),
-            ),
-            Notice::PlaceCutOff(key) => (
-                convert::node_of(key)?,
-                "it lies on ground that is cut off from the rest, such as a roof or the inside of a closed \
-                 house, so the population cannot reach it. Move or widen it onto the street"
-                    .into(),
-            ),
-            Notice::SeatsOutOfReach(key, seats) => (
-                convert::node_of(key)?,
-                format!(
-                    "{seats} of its seats have no ground within 2 m, so nobody sits there. Move those markers nearer"
-                ),
-            ),
-            Notice::RoleWithoutGround(key) => (
-                convert::node_of(key).unwrap_or_else(|| self.to_gd().upcast()),
-                format!(
-                    "the role \"{}\" has no ground on its navigation_layers. Give it and a region a layer \
-                     in common",
-                    self.world.roles().iter().find(|role| role.key == key)?.name
-                ),
-            ),
-        };
+        let (node, problem) = word_notice(&self.to_gd(), &self.world, self.watch.is_on_regions, notice)?;
         Some(report::message(&node, problem))
     }
+}
+
+/// The node that a notice of `world` is about, and its problem.
+pub fn word_notice(
+    manager: &Gd<CrowdManager>,
+    world: &World,
+    is_on_regions: bool,
+    notice: Notice,
+) -> Option<(Gd<Node>, String)> {
+    Some(match notice {
+        Notice::PlaceOffGround(key) if is_on_regions => (
+            convert::node_of::<Node>(key)?,
+            "it lies off the navigation regions, so nobody can visit it. Move it onto them, or set \
+                 the CrowdManager's ground_source to GROUND_BAKE to walk on the whole level"
+                .into(),
+        ),
+        Notice::PlaceOffGround(key) => (
+            convert::node_of(key)?,
+            "it lies off the baked ground, so nobody can visit it. Move it onto open ground, within \
+                 the CrowdManager's bake_bounds"
+                .into(),
+        ),
+        Notice::PlaceCutOff(key) => (
+            convert::node_of(key)?,
+            "it lies on ground that is cut off from the rest, such as a roof or the inside of a closed \
+                 house, so the population cannot reach it. Move or widen it onto the street"
+                .into(),
+        ),
+        Notice::SeatsOutOfReach(key, seats) => (
+            convert::node_of(key)?,
+            format!(
+                "{seats} of its seats have no ground within 2 m, so nobody sits there. Move those markers nearer"
+            ),
+        ),
+        Notice::RoleWithoutGround(key) => (
+            convert::node_of(key).unwrap_or_else(|| manager.clone().upcast()),
+            format!(
+                "the role \"{}\" has no ground on its navigation_layers. Give it and a region a layer \
+                     in common",
+                world.roles().iter().find(|role| role.key == key)?.name
+            ),
+        ),
+    })
 }

@@ -49,11 +49,11 @@ pub struct LcpZone {
     /// From a role's name or tag, in any letter case, to a number from -1 (keeps away) to 1 (always
     /// comes), such as `{child = 1.0, adult = 0.1}`. A name beats tags, and among tags the largest
     /// applies. The default roles are tagged `child`, `young`, `adult` or `elderly`, and `male` or `female`.
-    #[export_group(name = "Visitors")]
     #[export]
     interests: VarDictionary,
 
     /// The lowest age that is attracted, in years.
+    #[export_group(name = "Visitors")]
     #[export(range = (0.0, 150.0, 1.0, or_greater, suffix = "years"))]
     #[init(val = Place::default().age[0])]
     age_min: f32,
@@ -249,7 +249,7 @@ impl INode3D for LcpZone {
             Some(manager) => AgentRole::table(&AgentRole::under(manager.upcast_ref())),
             None => self.to_place().interests.into_iter().map(named).collect(),
         };
-        report::configuration_warnings(self.problems(&roles))
+        report::configuration_warnings(self.base().instance_id(), self.problems(&roles))
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {

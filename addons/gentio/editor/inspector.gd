@@ -1,0 +1,48 @@
+@tool
+extends EditorInspectorPlugin
+# Adds the panels to the inspector of a manager and of a zone.
+
+const Desk := preload("desk.gd")
+const GroundPanel := preload("ground_panel.gd")
+const InterestMatrix := preload("interest_matrix.gd")
+const InterestProperty := preload("interest_property.gd")
+const PresetMenu := preload("preset_menu.gd")
+const RoleTable := preload("role_table.gd")
+const Section := preload("section.gd")
+
+var _desk: Desk
+
+
+func _init(desk: Desk = null) -> void:
+	_desk = desk
+
+
+func _can_handle(object: Object) -> bool:
+	return (object is CrowdManager or object is LcpZone) and object.is_inside_tree()
+
+
+func _parse_category(object: Object, category: String) -> void:
+	if category == "CrowdManager":
+		add_custom_control(GroundPanel.new(_desk, object))
+	elif category == "LcpZone":
+		add_custom_control(PresetMenu.new(_desk, object))
+
+
+func _parse_property(
+	object: Object,
+	_type: Variant.Type,
+	property: String,
+	_hint: PropertyHint,
+	_hint_text: String,
+	_usage: int,
+	_is_wide: bool
+) -> bool:
+	if object is LcpZone and property == "interests":
+		add_property_editor(property, InterestProperty.new(_desk))
+		return true
+	if object is CrowdManager and property == "playing":
+		add_property_editor(property, Section.new("Roles", RoleTable.new(_desk, object)), true)
+		add_property_editor(
+			property, Section.new("Interests", InterestMatrix.new(_desk, object)), true
+		)
+	return false

@@ -1,0 +1,44 @@
+@tool
+extends EditorPlugin
+# Adds the panels and buttons to the editor. The library loads it, so it is not to be enabled.
+
+const Desk := preload("desk.gd")
+const Inspector := preload("inspector.gd")
+const Renames := preload("renames.gd")
+const Toolbar := preload("toolbar.gd")
+
+var desk: Desk
+var toolbar: Toolbar
+var _inspector: Inspector
+
+
+func _init(studio: Node = null, tables: RefCounted = null) -> void:
+	name = "GentioTools"
+	desk = Desk.new(studio, tables)
+	add_child(desk)
+	add_child(Renames.new(desk))
+
+
+func _enter_tree() -> void:
+	toolbar = Toolbar.new(desk)
+	toolbar.placer.moved.connect(update_overlays)
+	add_control_to_container(CONTAINER_SPATIAL_EDITOR_MENU, toolbar)
+	_inspector = Inspector.new(desk)
+	add_inspector_plugin(_inspector)
+	set_input_event_forwarding_always_enabled()
+	set_force_draw_over_forwarding_enabled()
+
+
+func _exit_tree() -> void:
+	remove_inspector_plugin(_inspector)
+	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_MENU, toolbar)
+	toolbar.free()
+
+
+func _forward_3d_gui_input(camera: Camera3D, event: InputEvent) -> int:
+	var is_used := toolbar.placer.take(camera, event) or toolbar.preview.take(camera, event)
+	return AFTER_GUI_INPUT_STOP if is_used else AFTER_GUI_INPUT_PASS
+
+
+func _forward_3d_force_draw_over_viewport(overlay: Control) -> void:
+	toolbar.placer.draw_over(overlay)

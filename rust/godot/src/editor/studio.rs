@@ -1,0 +1,157 @@
+//! What the editor's panels ask about the ground and the preview.
+
+use godot::classes::object::ConnectFlags;
+use godot::classes::{Camera3D, EditorInterface, EditorUndoRedoManager, INode};
+use godot::prelude::*;
+
+use super::plot::{Preview, Saved};
+use super::upkeep::{Upkeep, managers_in};
+use crate::insight::Switches;
+use crate::nodes::{CrowdManager, generator};
+use crate::{convert, report};
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = Node)]
+pub struct GentioStudio {
+    /// The `DEBUG_DRAW_` flags that are drawn while editing.
+    #[var]
+    shown_flags: i64,
+    #[var]
+    shows_labels: bool,
+    upkeep: Upkeep,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for GentioStudio {
+    fn process(&mut self, delta: f64) {
+        let editing =
+            Switches { flags: self.shown_flags, has_labels: self.shows_labels, ..Switches::default() };
+        if self.upkeep.run(scene(), delta, editing) {
+            self.base_mut().call_deferred("emit_signal", vslice!["changed"]);
+        }
+    }
+
+    fn exit_tree(&mut self) {
+        self.upkeep = Upkeep::default();
+    }
+}
+
+#[godot_api]
+impl GentioStudio {
+    /// The zones, the roles or a ground may have changed.
+    #[signal]
+    fn changed();
+
+    #[func]
+    fn note_change(&mut self) {
+        self.upkeep.note_change();
+    }
+
+    /// Reads the levels again, even if they seem unchanged.
+    #[func]
+    fn doubt_grounds(&mut self) {
+        self.upkeep.plots().for_each(|plot| plot.ground.doubt());
+        self.upkeep.note_change();
+    }
+
+    #[func]
+    fn managers(&self) -> Array<Gd<CrowdManager>> {
+        scene().iter().flat_map(managers_in).collect()
+    }
+
+    /// `progress` while it is being read; else `problem`, or `area`, `islands` and `saved`.
+    #[func]
+    fn ground_of(&mut self, manager: Gd<CrowdManager>) -> VarDictionary {
+        let (plot, mut ground) = (self.upkeep.plot(&manager), VarDictionary::new());
+        if let Some(progress) = plot.ground.progress() {
+            ground.set("progress", progress);
+        } else if let Some((area, islands)) = plot.world().and_then(|world| Some(world.floors()?.summary())) {
+            ground.set("area", area);
+            ground.set("islands", islands as i64);
+            let saved = match plot.saved {
+                Saved::Absent => "absent",
+                Saved::Fresh => "fresh",
+                Saved::Stale => "stale",
+                Saved::Unreadable(_) => "unreadable",
+                Saved::Needless => "needless",
+            };
+            ground.set("saved", saved);
+        } else {
+            ground.set("problem", report::sentence(plot.ground.problem.clone().unwrap_or_default()));
+        }
+        ground
+    }
+
+    /// What `baked_ground` should hold.
+    #[func]
+    fn bake_of(&mut self, manager: Gd<CrowdManager>) -> PackedByteArray {
+        self.upkeep.plot(&manager).ground.tiles.as_ref().map(|tiles| tiles.write().into()).unwrap_or_default()
+    }
+
+    /// The point of the ground under `pointer`, or one that is not finite.
+    #[func]
+    fn ground_under(&mut self, manager: Gd<CrowdManager>, camera: Gd<Camera3D>, pointer: Vector2) -> Vector3 {
+        let [from, along] =
+            [camera.project_ray_origin(pointer), camera.project_ray_normal(pointer)].map(convert::to_core);
+        let hit = self.upkeep.plot(&manager).world().and_then(|world| world.floors()?.hit(from, along));
+        hit.map_or(Vector3::INF, convert::to_godot)
+    }
+
+    /// New zones with no parent, or why there are none.
+    #[func]
+    fn lay_out(&mut self, manager: Gd<CrowdManager>, count: i64, mix: VarDictionary, seed: i64) -> Variant {
+        let plot = self.upkeep.plot(&manager);
+        plot.follow_nodes();
+        let world = plot.world().ok_or_else(|| plot.ground.problem.clone().unwrap_or_default());
+        match generator::read_order(count, &mix)
+            .and_then(|kinds| generator::lay_out(world?, &kinds, count, seed))
+        {
+            Ok(zones) => Array::from_iter(zones).to_variant(),
+            Err(problem) => report::sentence(problem).to_variant(),
+        }
+    }
+
+    #[func]
+    fn preview_of(&mut self, manager: Gd<CrowdManager>) -> Preview {
+        self.upkeep.plot(&manager).preview
+    }
+
+    #[func]
+    fn set_preview(&mut self, manager: Gd<CrowdManager>, preview: Preview) {
+        self.upkeep.plot(&manager).preview = preview;
+    }
+
+    #[func]
+    fn step_preview(&mut self, manager: Gd<CrowdManager>) {
+        let plot = self.upkeep.plot(&manager);
+        (plot.preview, plot.steps) = (Preview::Paused, plot.steps + 1);
+    }
+
+    #[func]
+    fn reset_preview(&mut self, manager: Gd<CrowdManager>) {
+        self.upkeep.plot(&manager).reset_preview();
+    }
+
+    /// Returns whether someone is under `pointer`.
+    #[func]
+    fn pick(&self, mut manager: Gd<CrowdManager>, camera: Gd<Camera3D>, pointer: Vector2) -> bool {
+        manager.bind_mut().pick(&camera, pointer)
+    }
+}
+
+impl GentioStudio {
+    pub fn create(history: Option<Gd<EditorUndoRedoManager>>) -> Gd<Self> {
+        let studio = Self::new_alloc();
+        if let Some(mut history) = history {
+            for signal in ["version_changed", "history_changed"] {
+                history.connect_flags(signal, &studio.callable("note_change"), ConnectFlags::DEFERRED);
+            }
+        }
+        studio
+    }
+}
+
+fn scene() -> Option<Gd<Node>> {
+    EditorInterface::singleton().get_edited_scene_root().filter(|scene| scene.is_inside_tree())
+}

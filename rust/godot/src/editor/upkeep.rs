@@ -1,0 +1,179 @@
+//! Watches the edited scene. One zone's move changes the others' cells, and one role's name the zones'
+//! warnings, so no node can refresh its own.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use gentio_core::{Diagram, Place, Role};
+use godot::classes::Input;
+use godot::global::MouseButton;
+use godot::prelude::*;
+
+use super::findings;
+use super::plot::Plot;
+use crate::convert;
+use crate::insight::{self, Overlay, Subject, Switches};
+use crate::level::Sketch;
+use crate::nodes::{self, AgentRole, CrowdManager, CrowdSource, LcpZone, fingerprint};
+
+/// The level is read again after an edit that follows this much calm, and so not during a drag.
+const CALM: Duration = Duration::from_millis(300);
+/// Scripts change a level with no edit, so it is looked at now and then: once a second at the most, and for
+/// no more than one part in so many of the time.
+const LOOK_INTERVAL: Duration = Duration::from_secs(1);
+const LOOK_SHARE: u32 = 200;
+
+/// The zones of a level whose ground is not known, as it has no manager or is still being read.
+struct Draft {
+    sketch: Sketch,
+    places: Vec<Place>,
+    roles: Vec<Role>,
+    diagram: Diagram,
+    overlay: Overlay,
+}
+
+#[derive(Default)]
+pub struct Upkeep {
+    /// Those of other open scenes are kept, so that a change of tab bakes nothing.
+    plots: Vec<Plot>,
+    /// By the level that each is of.
+    drafts: HashMap<InstanceId, Draft>,
+    /// Fingerprints of the zones, the roles and the managers as they were last shown.
+    shown: Vec<u64>,
+    /// For each zone, the fingerprint and the tint that its gizmo was drawn with.
+    gizmos: HashMap<InstanceId, (u64, Color)>,
+    /// When the scene last changed, until the calm after it.
+    changed_at: Option<Instant>,
+    next_look: Option<Instant>,
+}
+
+impl Upkeep {
+    pub fn note_change(&mut self) {
+        self.changed_at = Some(Instant::now());
+    }
+
+    pub fn plots(&mut self) -> impl Iterator<Item = &mut Plot> {
+        self.plots.iter_mut().filter(|plot| plot.manager.is_instance_valid())
+    }
+
+    pub fn plot(&mut self, manager: &Gd<CrowdManager>) -> &mut Plot {
+        let known =
+            self.plots.iter().position(|it| it.manager.instance_id_unchecked() == manager.instance_id());
+        let at = known.unwrap_or_else(|| {
+            self.plots.push(Plot::new(manager.clone()));
+            self.plots.len() - 1
+        });
+        &mut self.plots[at]
+    }
+
+    /// One frame's work. Returns whether the panels may have something new to show.
+    pub fn run(&mut self, scene: Option<Gd<Node>>, seconds: f64, editing: Switches) -> bool {
+        let zones = scene.as_ref().map(LcpZone::within).unwrap_or_default();
+        let mut managers = scene.as_ref().map(managers_in).unwrap_or_default();
+        managers.retain(|manager| manager.bind().level_node().is_inside_tree());
+        let roles: Vec<_> =
+            managers.iter().flat_map(|manager| AgentRole::under(manager.upcast_ref())).collect();
+        self.plots.retain(|plot| plot.manager.is_instance_valid());
+        self.plots().filter(|plot| !managers.contains(&plot.manager)).for_each(Plot::put_away);
+
+        let mut now =
+            vec![fingerprint(&zones, LcpZone::fingerprint), fingerprint(&roles, AgentRole::fingerprint)];
+        now.extend(managers.iter().flat_map(|it| [convert::key(it), convert::key(&it.bind().level_node())]));
+        let has_changed = std::mem::replace(&mut self.shown, now.clone()) != now;
+        if has_changed {
+            self.note_change();
+        }
+        let is_calm = self.changed_at.take_if(|at| at.elapsed() > CALM).is_some();
+        let has_news = self.read_grounds(&managers, is_calm) || is_calm;
+        if has_changed || has_news {
+            managers.iter().for_each(|manager| self.plot(manager).follow_nodes());
+            self.follow_zones(&zones, has_news);
+        }
+        if has_news {
+            managers.iter().for_each(|manager| self.plot(manager).review_saved());
+            findings::review(&Vec::from_iter(
+                self.plots.iter().filter(|plot| managers.contains(&plot.manager)),
+            ));
+            zones.into_iter().for_each(refresh_warnings);
+            managers.iter().cloned().for_each(refresh_warnings);
+            roles.into_iter().for_each(refresh_warnings);
+            scene.iter().flat_map(CrowdSource::within).for_each(refresh_warnings);
+        }
+        self.show(&managers, seconds, editing);
+        has_changed || has_news
+    }
+
+    /// Returns whether the reading of any has begun or ended.
+    fn read_grounds(&mut self, managers: &[Gd<CrowdManager>], is_calm: bool) -> bool {
+        let began = Instant::now();
+        let is_idle =
+            self.changed_at.is_none() && !Input::singleton().is_mouse_button_pressed(MouseButton::LEFT);
+        let mut has_news = false;
+        if is_calm || is_idle && self.next_look.is_none_or(|at| began > at) {
+            for manager in managers {
+                has_news |= self.plot(manager).ground.review(&manager.bind());
+            }
+            let pause = if has_news { Duration::ZERO } else { began.elapsed() * LOOK_SHARE };
+            self.next_look = Some(Instant::now() + pause.max(LOOK_INTERVAL));
+        }
+        for manager in managers {
+            let plot = self.plot(manager);
+            if plot.ground.advance(&manager.bind()) {
+                plot.reset_preview();
+                has_news = true;
+            }
+        }
+        has_news
+    }
+
+    fn follow_zones(&mut self, zones: &[Gd<LcpZone>], reads_again: bool) {
+        let (mut former, drawn) = (std::mem::take(&mut self.drafts), std::mem::take(&mut self.gizmos));
+        let mut tables = HashMap::new();
+        for zone in zones {
+            let (node, place) = (zone.clone().upcast(), zone.bind().to_place());
+            let (manager, level) = (CrowdManager::serving(&node), Sketch::level_of(&node).instance_id());
+            let roles = tables.entry(level).or_insert_with(|| AgentRole::serving(&node));
+            let look =
+                (fingerprint(std::slice::from_ref(zone), LcpZone::fingerprint), insight::tint(&place, roles));
+            self.gizmos.insert(zone.instance_id(), look);
+            if drawn.get(&zone.instance_id()) != Some(&look) {
+                zone.clone().update_gizmos();
+            }
+            if manager.is_some_and(|manager| self.plot(&manager).world().is_some()) {
+                continue;
+            }
+            let draft = self.drafts.entry(level).or_insert_with(|| {
+                let (sketch, overlay) = former.remove(&level).map(|it| (it.sketch, it.overlay)).unzip();
+                let sketch = sketch.filter(|_| !reads_again).unwrap_or_else(|| Sketch::around(&node));
+                let (diagram, overlay) = (sketch.diagram(), overlay.unwrap_or_default());
+                Draft { sketch, places: Vec::new(), roles: roles.clone(), diagram, overlay }
+            });
+            draft.places.push(place);
+        }
+    }
+
+    fn show(&mut self, managers: &[Gd<CrowdManager>], seconds: f64, editing: Switches) {
+        // A tool script that hears a preview's signals may free any manager.
+        for manager in managers.iter().filter(|manager| manager.is_instance_valid()) {
+            self.plot(manager).run_preview(seconds);
+            if manager.is_instance_valid() && manager.is_inside_tree() {
+                self.plot(manager).show(editing);
+            }
+        }
+        for (&level, Draft { places, roles, diagram, overlay, .. }) in &mut self.drafts {
+            if let Ok(level) = Gd::<Node>::try_from_instance_id(level) {
+                overlay.show(&level, &Subject { places, roles, diagram, world: None }, editing);
+            }
+        }
+    }
+}
+
+pub fn managers_in(scene: &Gd<Node>) -> Vec<Gd<CrowdManager>> {
+    let mut managers = CrowdManager::beside(scene);
+    managers.retain(|manager| nodes::holds(scene, &manager.clone().upcast()));
+    managers
+}
+
+fn refresh_warnings<T: Inherits<Node>>(node: Gd<T>) {
+    node.upcast().update_configuration_warnings();
+}

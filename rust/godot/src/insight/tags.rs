@@ -1,0 +1,143 @@
+//! Labels over points of the level. They keep their size on the screen, and the nearer hides the further.
+
+use glam::Vec3;
+use godot::classes::{
+    Camera3D, EditorInterface, Engine, Font, RenderingServer, StyleBoxFlat, ThemeDb, Viewport,
+};
+use godot::prelude::*;
+
+use crate::convert;
+
+/// More would hide the level.
+const MOST_TAGS: usize = 48;
+/// Pixels, in a game.
+const FONT_SIZE: i32 = 14;
+const BACKGROUND: Color = Color::from_rgba(0.08, 0.09, 0.11, 0.85);
+const FAINT: Color = Color::from_rgb(0.78, 0.8, 0.84);
+
+#[derive(Clone, PartialEq)]
+pub struct Tag {
+    pub at: Vec3,
+    pub title: String,
+    pub lines: Vec<String>,
+    /// The colours of the bar under the text, each with its weight.
+    pub bar: Vec<(Color, f32)>,
+    /// It comes before all others.
+    pub is_urgent: bool,
+}
+
+/// The labels of one viewport.
+pub struct Board {
+    pub viewport: InstanceId,
+    canvas: Rid,
+    item: Rid,
+    /// As they were last drawn. The editor draws a frame only if something changes.
+    shown: Vec<(Vector2, Tag)>,
+}
+
+impl Board {
+    pub fn new(viewport: &Gd<Viewport>) -> Self {
+        let mut server = RenderingServer::singleton();
+        let (canvas, item) = (server.canvas_create(), server.canvas_item_create());
+        server.canvas_item_set_parent(item, canvas);
+        server.viewport_attach_canvas(viewport.get_viewport_rid(), canvas);
+        Self { viewport: viewport.instance_id(), canvas, item, shown: Vec::new() }
+    }
+
+    pub fn show(&mut self, camera: &Gd<Camera3D>, area: Rect2, tags: &[Tag]) {
+        let eye = convert::to_core(camera.get_global_position());
+        let on_screen = |tag: &Tag| {
+            let at = Some(convert::to_godot(tag.at)).filter(|&at| camera.is_position_in_frustum(at))?;
+            Some((camera.unproject_position(at).round(), tag.clone()))
+        };
+        let mut seen: Vec<_> = tags.iter().filter(|tag| tag.at.is_finite()).filter_map(on_screen).collect();
+        let rank = |tag: &Tag| if tag.is_urgent { -1.0 } else { tag.at.distance_squared(eye) };
+        seen.sort_by(|a, b| rank(&a.1).total_cmp(&rank(&b.1)));
+        if seen == self.shown {
+            return;
+        }
+        RenderingServer::singleton().canvas_item_clear(self.item);
+        let Some(pen) = Pen::new(self.item) else { return };
+        let mut taken: Vec<Rect2> = Vec::new();
+        for (at, tag) in seen.iter().take(8 * MOST_TAGS) {
+            let size = pen.measure(tag);
+            let corner = *at - Vector2::new(size.x / 2.0, size.y + pen.margin() * 2.0);
+            let frame =
+                Rect2::new(corner.coord_min(area.end() - size).coord_max(area.position).round(), size);
+            if taken.len() < MOST_TAGS && !taken.iter().any(|other| other.grow(2.0).intersects(frame)) {
+                pen.draw(tag, frame);
+                taken.push(frame);
+            }
+        }
+        self.shown = seen;
+    }
+}
+
+impl Drop for Board {
+    fn drop(&mut self) {
+        for rid in [self.item, self.canvas] {
+            RenderingServer::singleton().free_rid(rid);
+        }
+    }
+}
+
+struct Pen {
+    item: Rid,
+    font: Gd<Font>,
+    size: i32,
+    plate: Gd<StyleBoxFlat>,
+}
+
+impl Pen {
+    fn new(item: Rid) -> Option<Self> {
+        let (font, size) = match Engine::singleton().is_editor_hint() {
+            true => {
+                let theme = EditorInterface::singleton().get_editor_theme()?;
+                (
+                    theme.get_font("main", "EditorFonts")?,
+                    theme.get_font_size("main_size", "EditorFonts") * 9 / 10,
+                )
+            }
+            false => (ThemeDb::singleton().get_fallback_font()?, FONT_SIZE),
+        };
+        let mut plate = StyleBoxFlat::new_gd();
+        plate.set_bg_color(BACKGROUND);
+        plate.set_corner_radius_all(size / 3);
+        Some(Self { item, font, size, plate })
+    }
+
+    fn margin(&self) -> f32 {
+        (self.size as f32 * 0.4).round()
+    }
+
+    fn line_height(&self) -> f32 {
+        self.font.get_height_ex().font_size(self.size).done().round()
+    }
+
+    fn measure(&self, tag: &Tag) -> Vector2 {
+        let width = |text: &String| self.font.get_string_size_ex(text).font_size(self.size).done().x;
+        let widest = tag.lines.iter().chain([&tag.title]).map(width).fold(2.5 * self.size as f32, f32::max);
+        let height = (1 + tag.lines.len()) as f32 * self.line_height();
+        Vector2::new(widest, height) + Vector2::splat(2.0 * self.margin())
+    }
+
+    fn draw(&self, tag: &Tag, frame: Rect2) {
+        self.plate.draw(self.item, frame);
+        let margin = self.margin();
+        let ascent = self.font.get_ascent_ex().font_size(self.size).done();
+        let mut at = frame.position + Vector2::new(margin, (margin / 2.0 + ascent).round());
+        for (text, color) in
+            [(&tag.title, Color::WHITE)].into_iter().chain(tag.lines.iter().map(|it| (it, FAINT)))
+        {
+            self.font.draw_string_ex(self.item, at, text).font_size(self.size).modulate(color).done();
+            at.y += self.line_height();
+        }
+        let per_weight = (frame.size.x - 2.0 * margin) / tag.bar.iter().map(|part| part.1).sum::<f32>();
+        let mut at = Vector2::new(at.x, frame.end().y - (1.35 * margin).round());
+        for &(color, weight) in &tag.bar {
+            let size = Vector2::new(weight * per_weight, (0.7 * margin).round());
+            RenderingServer::singleton().canvas_item_add_rect(self.item, Rect2::new(at, size), color);
+            at.x += size.x;
+        }
+    }
+}

@@ -1,0 +1,97 @@
+extends "res://support/case.gd"
+## The debug drawing and the monitors of a running game.
+## Needs a display: it looks at what is drawn.
+
+var crowd: CrowdManager
+var camera: Camera3D
+
+
+func set_up() -> void:
+	super()
+	add(Build.plaza(20))
+	add_zone(Vector3(-10, 0, 0), {child = 1.0})
+	add_zone(Vector3(10, 0, 0), {adult = 1.0})
+	camera = add(Camera3D.new(), {physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF})
+	camera.look_at_from_position(Vector3(0, 30, 0), Vector3.ZERO, Vector3.FORWARD)
+	crowd = await started_crowd({appearance = CrowdManager.APPEARANCE_CUBES})
+
+
+func test_each_switch_draws_its_own_thing_and_leaves_nothing() -> void:
+	var walkers := crowd.spawn(&"adult", [Vector3(-15, 0, 12)], {preferred_speed = 2.0})
+	crowd.send(walkers, Vector3(15, 0, 12))
+	var huddle := PackedVector3Array()
+	for step in 36:
+		huddle.append(Vector3(step % 6, 0, floori(step / 6.0)) * 0.6 + Vector3(0, 0, -14))
+	crowd.hold(crowd.spawn(&"child", huddle))
+	crowd.advance(3.0)
+	var walker := where(crowd, walkers[0])
+	var marks := {
+		CrowdManager.DEBUG_DRAW_ROUTES: [Vector3(8, 0, 12), Vector3(8, 0, 15)],
+		CrowdManager.DEBUG_DRAW_VELOCITIES: [walker + Vector3.RIGHT, walker + Vector3.RIGHT * 4],
+		CrowdManager.DEBUG_DRAW_CELLS: [Vector3(-10, 0, 9), Vector3(25, 0, 0)],
+		CrowdManager.DEBUG_DRAW_DENSITY: [Vector3(-0.7, 0, -12.5), Vector3(-6, 0, -12.5)],
+		CrowdManager.DEBUG_DRAW_GROUND: [Vector3(18, 0, 18), Vector3(22, 0, 18)],
+	}
+	var plain := await picture()
+	for flag: int in marks:
+		crowd.debug_draw = flag
+		var drawn := await picture()
+		var changes: Array = marks[flag].map(differs.bind(plain, drawn))
+		expect.equal(changes, [true, false], "what flag %d changes" % flag)
+	crowd.debug_draw = 0
+	expect.that((await picture()).get_data() == plain.get_data(), "nothing is left")
+
+
+func test_clusters_are_drawn_round_their_stand_ins() -> void:
+	var file := PackedVector3Array()
+	for step in 24:
+		file.append(Vector3(step % 6 - 18, 0, floori(step / 6.0)))
+	Build.made(crowd, {lod_clustering = CrowdManager.CLUSTERING_ALWAYS, lod_full_pixels = 2000.0})
+	crowd.lod_full_distance = 1.0
+	crowd.send(crowd.spawn(&"adult", file, {preferred_speed = 1.3}), Vector3(18, 0, 2))
+	crowd.advance(6.0)
+	expect.that(crowd.get_lod_stats().clusters > 0, "there are clusters")
+	var plain := await picture()
+	crowd.debug_draw = CrowdManager.DEBUG_DRAW_CLUSTERS
+	expect.that((await picture()).get_data() != plain.get_data(), "they are drawn")
+
+
+func test_a_click_picks_a_person_and_shows_their_card() -> void:
+	var ids := crowd.spawn(&"adult", [Vector3(3, 0, 9), Vector3(4, 0, 9)])
+	crowd.debug_draw = CrowdManager.DEBUG_DRAW_PICKING
+	var plain := await picture()
+	for trial: Array in [[Vector3(0, 0, -9), 0], [Vector3(4, 1, 9), ids[1]]]:
+		var at := camera.unproject_position(trial[0])
+		root.warp_mouse(at)
+		for is_pressed: bool in [true, false]:
+			var click := {button_index = MOUSE_BUTTON_LEFT, position = at, pressed = is_pressed}
+			Input.parse_input_event(Build.made(InputEventMouseButton.new(), click))
+			await frames(2)
+		expect.equal(crowd.debug_agent, trial[1], "who is picked")
+	expect.that(differs(Vector3(4, 0, 6), plain, await picture()), "the card is above them")
+	crowd.despawn([ids[1]])
+	expect.that(not differs(Vector3(4, 0, 6), plain, await picture()), "it goes with them")
+
+
+func test_monitors_sum_the_crowds_and_go_with_the_last() -> void:
+	var second := await started_crowd({name = "Second", population = 30})
+	crowd.population = 12
+	crowd.advance(1.0)
+	expect.equal(Performance.get_custom_monitor("Gentio/People"), 42.0, "people")
+	expect.equal(Performance.get_custom_monitor("Gentio/Tick (ms)"), crowd.get_tick_cost(), "cost")
+	second.free()
+	expect.equal(Performance.get_custom_monitor("Gentio/People"), 12.0, "people of one crowd")
+	crowd.free()
+	expect.equal(Performance.get_custom_monitor_names(), [], "monitors with no crowd")
+
+
+func picture() -> Image:
+	await frames(2)
+	await RenderingServer.frame_post_draw
+	return root.get_texture().get_image()
+
+
+## Whether two pictures differ within a few pixels of `point`.
+func differs(point: Vector3, before: Image, after: Image) -> bool:
+	var area := Rect2i(camera.unproject_position(point), Vector2i.ONE).grow(3)
+	return before.get_region(area).get_data() != after.get_region(area).get_data()

@@ -1,0 +1,49 @@
+extends "res://support/case.gd"
+## A bake that the editor has saved with a scene. The sample is in the first format.
+
+const SAMPLE := "res://samples/baked_yard_1.tscn"
+## A start waits for two frames before it reads the level, and a bake takes at least one more.
+const AT_ONCE := 2
+const WEST := Vector3(-6, 0, 0)
+const EAST := Vector3(6, 0, 0)
+
+var crowd: CrowdManager
+
+
+func set_up() -> void:
+	super()
+	crowd = add(load(SAMPLE).instantiate()).get_node("Crowd")
+
+
+func test_a_saved_bake_starts_at_once_on_the_ground_of_a_new_one() -> void:
+	await frames(AT_ONCE)
+	expect.that(crowd.is_started(), "it has started")
+	var track := walk(crowd, WEST, EAST)
+	expect.between(widest(track), 4.1, 5.5, "the detour round the wall")
+	crowd.baked_ground = PackedByteArray()
+	crowd.restart()
+	await frames(AT_ONCE)
+	expect.that(not crowd.is_started(), "with no saved bake it has not")
+	await start_of(crowd)
+	expect.equal(walk(crowd, WEST, EAST), track, "the track on a new bake")
+
+
+func test_what_has_changed_since_is_baked_again() -> void:
+	crowd.get_node("../Wall").position.z = 12
+	await start_of(crowd)
+	expect.between(widest(walk(crowd, WEST, EAST)), 0, 1, "the detour")
+
+
+func test_damaged_and_later_data_are_refused_and_the_crowd_still_starts() -> void:
+	var sound := crowd.baked_ground
+	var flipped := sound.duplicate()
+	flipped[sound.size() - 30] ^= 1
+	var later := sound.duplicate()
+	later["GENTIO-GROUND".length()] = 2
+	for trial: Array in [
+		[flipped, "damaged"], [sound.slice(0, 40), "damaged"], [later, "format 2"]
+	]:
+		crowd.baked_ground = trial[0]
+		crowd.restart()
+		expect.equal(await start_of(crowd), "", "the reason why it did not start")
+		expect.warning(["Crowd", trial[1], "Bake Ground"])
