@@ -103,7 +103,8 @@ func test_the_bake_button_shows_progress_and_saves_beside_the_model() -> void:
 	expect.between(progress.values().count(true), 4, 20, "steps shown")
 	expect.equal(character.resource_path, "user://puppet_crowd.res", "its file")
 	var stored := ResourceLoader.load(character.resource_path, "", ResourceLoader.CACHE_MODE_IGNORE)
-	expect.equal(stored.baked_data, Puppet.baked().baked_data, "what the file holds")
+	var direct := Puppet.baked(load(character.model_path).instantiate())
+	expect.equal(stored.baked_data, direct.baked_data, "what the file holds")
 
 
 ## The hint strings of the properties that the inspector shows.

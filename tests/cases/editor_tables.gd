@@ -122,8 +122,11 @@ func test_a_preset_is_applied_and_undone() -> void:
 
 func test_renaming_a_role_keeps_its_interests() -> void:
 	scene.get_node("Square/Pond").interests = {shopper = 0.5, Buyer = -1.0}
+	var source := Build.made(CrowdSource.new(), {roles = {Shopper = 3}})
+	scene.get_node("Square").add_child(source)
 	var table := await inspect(crowd, "role_table.gd")
 	await type(table, 0, "name", "Buyer")
+	expect.equal(source.roles, {"Buyer": 3}, "a source's mix")
 	expect.equal(interests("Stall"), {&"bird": -0.5, "Buyer": 1.0}, "the stall's")
 	expect.equal(interests("Pond"), {"Buyer": 0.5}, "the pond's")
 	await undo()

@@ -123,6 +123,7 @@ func test_the_bake_is_saved_and_says_when_it_is_out_of_date() -> void:
 
 func test_the_preview_follows_edits_and_leaves_the_file_alone() -> void:
 	await ground()
+	Build.made(crowd, {time_of_day = 12.0, day_length = 24.0})
 	var before := saved_text()
 	var bar: Control = tools.toolbar.preview
 	bar.step.pressed.emit()
@@ -132,7 +133,11 @@ func test_the_preview_follows_edits_and_leaves_the_file_alone() -> void:
 	expect.that(first.size() == 60 and everywhere() == first, "a step leaves 60 people paused")
 	bar.play.pressed.emit()
 	expect.that(await until(func(): return everywhere() != first), "they walk")
+	expect.that(await until(func(): return bar.clock.text > "12:10"), "the preview's clock runs")
 	expect.equal(saved_text(), before, "the file during the preview")
+	var twin := crowd.duplicate()
+	expect.equal(twin.get_child_count(true), 2, "the children of a copy, which are its roles")
+	twin.free()
 	bar.reset.pressed.emit()
 	bar.step.pressed.emit()
 	await frames(2)
@@ -153,6 +158,7 @@ func test_the_preview_follows_edits_and_leaves_the_file_alone() -> void:
 	bar.stop.pressed.emit()
 	await frames(2)
 	expect.equal([crowd.is_started(), crowd.get_agent_count()], [false, 0], "once it is stopped")
+	expect.equal(crowd.time_of_day, 12.0, "the time of day")
 
 
 func test_switching_scenes_ends_the_preview_and_leaves_nothing_behind() -> void:

@@ -77,6 +77,7 @@ func redo() -> void:
 
 ## What the editor knows of the crowd's ground, once it has read it.
 func ground() -> Dictionary:
+	tools.desk.studio.doubt_grounds()
 	await until(func(): return not tools.desk.studio.ground_of(crowd).has("progress"))
 	return tools.desk.studio.ground_of(crowd)
 

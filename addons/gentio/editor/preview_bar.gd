@@ -14,13 +14,14 @@ var step := Look.button("", "NextFrame", "Step one tick", _on_step)
 var reset := Look.button("", "Reload", "Begin the preview again", _on_reset)
 var stop := Look.button("", "Stop", "End the preview", _on_stop)
 var pick := Look.button("", "ColorPick", "Click on people to see what they are doing", _on_pick)
+var clock := Label.new()
 var _desk: Desk
 
 
 func _init(desk: Desk = null) -> void:
 	_desk = desk
 	pick.toggle_mode = true
-	Look.fill(self, [play, step, reset, stop, pick])
+	Look.fill(self, [play, step, reset, stop, pick, clock])
 
 
 func refresh() -> void:
@@ -28,6 +29,9 @@ func refresh() -> void:
 	Look.wear(play, "Pause" if state == State.PLAYING else "Play")
 	for button: Button in [reset, stop, pick]:
 		button.disabled = state == State.STOPPED
+	var minutes := floori(60 * _desk.studio.hour_of(_desk.manager))
+	clock.visible = minutes >= 0
+	clock.text = "%02d:%02d" % [floori(minutes / 60.0), minutes % 60]
 	if pick.disabled:
 		pick.button_pressed = false
 

@@ -25,10 +25,12 @@ func _init(desk: Desk = null, manager: CrowdManager = null) -> void:
 
 # Each returns what went wrong, or nothing.
 func import_from(path: String) -> String:
-	var rows: Variant = _desk.tables.read_roles(_manager, path)
-	var problem: String = rows if rows is String else RoleEdits.replace(_manager, rows)
+	var table: Variant = _desk.tables.read_roles(_manager, path)
+	var problem: String = table if table is String else RoleEdits.replace(_manager, table.rows)
 	if not problem.is_empty():
 		return 'Nothing is imported from "%s".\n\n%s' % [path.get_file(), problem]
+	if not table.omissions.is_empty():
+		Look.warn("The import has left out %s." % table.omissions)
 	return ""
 
 

@@ -42,6 +42,12 @@ pub fn node_of<T: GodotClass>(key: u64) -> Option<Gd<T>> {
     Gd::try_from_instance_id(InstanceId::try_from_i64(key.cast_signed())?).ok()
 }
 
+/// Connects a closure by the method's name. Else gdext warns of it whenever the editor closes, for the sake of a
+/// hot reload that this library does not allow.
+pub fn connect<T: Inherits<Object>>(source: &mut Gd<T>, signal: &str, closure: &Callable) {
+    source.upcast_mut().call("connect", vslice![signal, *closure]);
+}
+
 /// A script's `int` or `float`.
 pub fn number(value: &Variant) -> Option<f32> {
     match value.get_type() {

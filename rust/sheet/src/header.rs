@@ -17,13 +17,14 @@ pub fn find(columns: &[Column], title: &str) -> Option<usize> {
     columns.iter().position(is_it)
 }
 
-/// For each cell of the header its column, or none under an empty title.
+/// For each cell of the header its column. A title that is like no column's name, such as "Notes", has none.
 pub fn read(columns: &[Column], titles: &[String]) -> Result<Vec<Option<usize>>, String> {
     let mut found = Vec::new();
     for title in titles {
         let column = find(columns, title);
-        if column.is_none() && !title.is_empty() {
-            return Err(format!("there is no column \"{title}\". {}", mend(columns, title)));
+        if let Some(Column { name, unit, .. }) = likeness(columns, title).filter(|_| column.is_none()) {
+            let unit = if unit.is_empty() { String::new() } else { format!(", in {unit}") };
+            return Err(format!("there is no column \"{title}\". Did you mean \"{name}\"{unit}?"));
         }
         if column.is_some() && found.contains(&column) {
             return Err(format!("the column \"{title}\" is there twice. Remove one"));
@@ -33,15 +34,15 @@ pub fn read(columns: &[Column], titles: &[String]) -> Result<Vec<Option<usize>>,
     Ok(found)
 }
 
-fn mend(columns: &[Column], title: &str) -> String {
-    const MOST_EDITS: usize = 3;
-    let edits = |column: &&Column| strsim::damerau_levenshtein(&plain(&column.name), &plain(title));
-    match columns.iter().min_by_key(edits).filter(|it| edits(it) <= MOST_EDITS.min(it.name.len() / 3)) {
-        Some(Column { name, unit, .. }) if unit.is_empty() => format!("Did you mean \"{name}\"?"),
-        Some(Column { name, unit, .. }) => format!("Did you mean \"{name}\", in {unit}?"),
-        None => {
-            let names: Vec<_> = columns.iter().map(|column| column.name.as_str()).collect();
-            format!("Remove it, or name it one of these: {}", names.join(", "))
-        }
-    }
+/// The column that `title` is likely to be meant for: misspelt, cut short, or with more words.
+fn likeness<'a>(columns: &'a [Column], title: &str) -> Option<&'a Column> {
+    const SHORTEST: usize = 3;
+    let title = plain(title);
+    let edits = |column: &&Column| strsim::damerau_levenshtein(&plain(&column.name), &title);
+    let is_like = |column: &&Column| {
+        let name = plain(&column.name);
+        let is_part = title.len() >= SHORTEST && (name.starts_with(&title) || title.starts_with(&name));
+        is_part || edits(column) <= SHORTEST.min(name.len() / 4)
+    };
+    columns.iter().filter(is_like).min_by_key(edits)
 }

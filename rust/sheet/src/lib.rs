@@ -7,7 +7,7 @@ mod numbers;
 mod read;
 mod write;
 
-pub use read::{MOST_BYTES, MOST_ROWS, Row, read};
+pub use read::{MOST_BYTES, MOST_ROWS, Row, Table, read};
 pub use write::write;
 
 #[derive(Clone, Debug)]

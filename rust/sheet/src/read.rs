@@ -1,10 +1,12 @@
 //! Reads a table. A message names the row as a spreadsheet numbers it, the cause and the mend.
 
 use crate::numbers::Notation;
-use crate::{Column, Kind, Value, cell, header};
+use crate::{Column, Kind, Value, cell, header, plain};
 
 pub const MOST_BYTES: usize = 4_000_000;
 pub const MOST_ROWS: usize = 1000;
+/// What spreadsheets call a row of sums.
+const TOTALS: [&str; 7] = ["total", "totals", "totale", "grandtotal", "sum", "summe", "gesamt"];
 const DELIMITERS: [u8; 3] = [b'\t', b';', b','];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,10 +17,17 @@ pub struct Row {
     pub values: Vec<Option<Value>>,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    pub rows: Vec<Row>,
+    /// What was left out, for the user to hear of.
+    pub omissions: Vec<String>,
+}
+
 /// A row that holds something, with its number.
 type Record = (usize, Vec<String>);
 
-pub fn read(columns: &[Column], bytes: &[u8]) -> Result<Vec<Row>, String> {
+pub fn read(columns: &[Column], bytes: &[u8]) -> Result<Table, String> {
     if bytes.len() > MOST_BYTES {
         return Err(format!(
             "the file is over {} MB. Choose a file that holds only the table",
@@ -32,6 +41,17 @@ pub fn read(columns: &[Column], bytes: &[u8]) -> Result<Vec<Row>, String> {
     let (delimiter, records) = table(columns, text)?;
     let ((header_row, titles), body) = (&records[0], &records[1..]);
     let order = header::read(columns, titles).map_err(|problem| format!("row {header_row}: {problem}"))?;
+    let foreign = titles.iter().zip(&order).filter(|(title, column)| !title.is_empty() && column.is_none());
+    let mut omissions: Vec<_> = foreign.map(|(title, _)| format!("the column \"{title}\"")).collect();
+    let is_of_sums = |(_, cells): &&Record| {
+        cells.iter().zip(&order).all(|(text, column)| match column {
+            Some(0) => TOTALS.contains(&plain(text).as_str()),
+            _ => !text.contains(char::is_alphabetic),
+        })
+    };
+    let sums = body.last().filter(|_| body.len() > 1).filter(is_of_sums);
+    omissions.extend(sums.map(|(number, _)| format!("row {number}, which holds totals")));
+    let body = &body[..body.len() - usize::from(sums.is_some())];
     if !(1..=MOST_ROWS).contains(&body.len()) {
         return Err(format!("there are {} rows under the header. Give it from 1 to {MOST_ROWS}", body.len()));
     }
@@ -42,11 +62,11 @@ pub fn read(columns: &[Column], bytes: &[u8]) -> Result<Vec<Row>, String> {
         Some(cell::without_unit(column, text))
     });
     let notation = Notation::of(numeric, delimiter);
-    let read_row = |(number, cells): &Record| match values(columns, &order, cells, notation) {
+    let read_row = |(number, cells): &Record| match values(columns, (titles, &order), cells, notation) {
         Ok(values) => Ok(Row { number: *number, values }),
         Err(problem) => Err(format!("row {number}: {problem}")),
     };
-    body.iter().map(read_row).collect()
+    Ok(Table { rows: body.iter().map(read_row).collect::<Result<_, _>>()?, omissions })
 }
 
 /// The delimiter, and the records from the header on: the first that names the most columns, the first
@@ -87,12 +107,15 @@ fn records(text: &str, delimiter: u8) -> Vec<Record> {
 
 fn values(
     columns: &[Column],
-    order: &[Option<usize>],
+    (titles, order): (&[String], &[Option<usize>]),
     cells: &[String],
     notation: Notation,
 ) -> Result<Vec<Option<Value>>, String> {
     let mut values = vec![None; columns.len()];
     for (at, text) in cells.iter().enumerate().filter(|(_, text)| !text.is_empty()) {
+        if titles.get(at).is_some_and(|title| !title.is_empty()) && order[at].is_none() {
+            continue;
+        }
         let index = order.get(at).copied().flatten().ok_or_else(|| {
             format!(
                 "\"{text}\" is under no column's name. Remove it, name its column, or put quotes round a cell \

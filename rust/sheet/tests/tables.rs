@@ -18,7 +18,7 @@ fn columns() -> Vec<Column> {
 }
 
 fn values(text: impl AsRef<[u8]>) -> Vec<Vec<Value>> {
-    let rows = read(&columns(), text.as_ref()).unwrap();
+    let rows = read(&columns(), text.as_ref()).unwrap().rows;
     rows.into_iter().map(|row| row.values.into_iter().flatten().collect()).collect()
 }
 
@@ -62,6 +62,15 @@ fn a_table_tells_thousands_from_decimals_by_its_other_numbers() {
 }
 
 #[test]
+fn a_table_says_that_notes_and_totals_are_left_out() {
+    let text = "name,Notes,share\nA,ask Ana,1\nB,,2\nTotal,,3";
+    assert_eq!(values(text), values("name,share\nA,1\nB,2"));
+    let omissions = read(&columns(), text.as_bytes()).unwrap().omissions;
+    assert_eq!(omissions, ["the column \"Notes\"", "row 4, which holds totals"]);
+    assert_eq!(values("name,sex\nA,any\nTotal,male").len(), 2);
+}
+
+#[test]
 fn a_refused_table_names_the_row_and_the_cause() {
     let many = format!("name\n{}", "A\n".repeat(MOST_ROWS + 1));
     for (text, message) in [
@@ -73,6 +82,7 @@ fn a_refused_table_names_the_row_and_the_cause() {
         (b"name,share\nA,NaN", "no number"),
         (b"name,shaer\nA,1", "row 1: there is no column \"shaer\". Did you mean \"share\"?"),
         (b"name,height_min (cm)\nA,150", "Did you mean \"height_min\", in m?"),
+        (b"name,Height\nA,1", "Did you mean \"height_min\""),
         (b"name,share,Share\nA,1,2", "twice"),
         (b"name,sex\nA,other", "row 2: sex is \"other\", which is none of its choices"),
         (b"name,share\n,1", "row 2: its name is empty"),

@@ -1,12 +1,12 @@
 //! What the editor keeps for one manager: its ground, its preview, and what is drawn of both.
 
-use gentio_core::World;
+use gentio_core::{Place, World};
 use godot::prelude::*;
 
 use super::groundwork::Groundwork;
 use crate::insight::{Overlay, Subject, Switches};
 use crate::level::BakedTiles;
-use crate::nodes::{CrowdManager, Previewed};
+use crate::nodes::{CrowdManager, LcpZone, Previewed};
 use crate::report;
 
 /// The scripts have the same numbers.
@@ -53,9 +53,9 @@ impl Plot {
         self.ground.found.as_ref().map(|found| &found.world)
     }
 
-    pub fn follow_nodes(&mut self) {
+    pub fn follow_nodes(&mut self, place: impl Fn(&Gd<LcpZone>) -> Place) {
         if let Some(found) = &mut self.ground.found {
-            self.manager.bind().describe_to(&mut found.world);
+            self.manager.bind().describe_with(&mut found.world, place);
         }
     }
 

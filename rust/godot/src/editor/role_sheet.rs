@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use gentio_core::{Role, Sex};
-use gentio_sheet::{Column, Kind, Row, Value};
+use gentio_sheet::{Column, Kind, Row, Table, Value};
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{ClassDb, FileAccess};
 use godot::prelude::*;
@@ -40,7 +40,7 @@ pub fn write(manager: &Gd<CrowdManager>, path: &GString) -> Result<(), String> {
 }
 
 /// A cell that is empty or missing keeps the value of the role with that name, or else of a new role.
-pub fn read(manager: &Gd<CrowdManager>, path: &GString) -> Result<Array<VarDictionary>, String> {
+pub fn read(manager: &Gd<CrowdManager>, path: &GString) -> Result<VarDictionary, String> {
     let mut file =
         FileAccess::open(path, ModeFlags::READ).ok_or("it cannot be opened. Close it in other programs")?;
     let length = file.get_length().min(gentio_sheet::MOST_BYTES as u64 + 1);
@@ -52,6 +52,11 @@ pub fn read(manager: &Gd<CrowdManager>, path: &GString) -> Result<Array<VarDicti
         if let Some(first) = taken.insert(name.to_lowercase(), number) {
             return Err(format!("row {number}: \"{name}\" is also the name in row {first}. Rename one"));
         }
+        if name.contains(char::is_control) {
+            return Err(format!(
+                "row {number}: the name holds a line break or another control character. Retype it"
+            ));
+        }
         if GString::from(name).validate_node_name() != name.as_str() {
             return Err(format!(
                 "row {number}: a node cannot be named \"{name}\". Leave out . : @ / \" and %"
@@ -60,7 +65,12 @@ pub fn read(manager: &Gd<CrowdManager>, path: &GString) -> Result<Array<VarDicti
         let former = present.iter().find(|row| row[0].to_string().to_lowercase() == name.to_lowercase());
         checked(&columns, former, &values).map_err(|problem| format!("row {number}: {problem}"))
     };
-    gentio_sheet::read(&columns, bytes.as_slice())?.into_iter().map(read_row).collect()
+    let Table { rows, omissions } = gentio_sheet::read(&columns, bytes.as_slice())?;
+    let (rows, mut table) =
+        (rows.into_iter().map(read_row).collect::<Result<Array<_>, _>>()?, VarDictionary::new());
+    table.set("rows", &rows.to_variant());
+    table.set("omissions", omissions.join(", ").as_str());
+    Ok(table)
 }
 
 fn checked(

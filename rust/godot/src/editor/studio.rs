@@ -102,7 +102,7 @@ impl GentioStudio {
     #[func]
     fn lay_out(&mut self, manager: Gd<CrowdManager>, count: i64, mix: VarDictionary, seed: i64) -> Variant {
         let plot = self.upkeep.plot(&manager);
-        plot.follow_nodes();
+        plot.follow_nodes(|zone| zone.bind().to_place());
         let world = plot.world().ok_or_else(|| plot.ground.problem.clone().unwrap_or_default());
         match generator::read_order(count, &mix)
             .and_then(|kinds| generator::lay_out(world?, &kinds, count, seed))
@@ -115,6 +115,13 @@ impl GentioStudio {
     #[func]
     fn preview_of(&mut self, manager: Gd<CrowdManager>) -> Preview {
         self.upkeep.plot(&manager).preview
+    }
+
+    /// The time of day in a preview, or -1.
+    #[func]
+    fn hour_of(&self, manager: Gd<CrowdManager>) -> f64 {
+        let manager = manager.bind();
+        manager.world().hour().filter(|_| manager.world().is_started()).unwrap_or(-1.0)
     }
 
     #[func]

@@ -86,7 +86,7 @@ impl GentioTables {
         Some(generator::zone_of(preset, &preset.place().suited_to(&AgentRole::serving(&node))))
     }
 
-    /// For each row of a CSV file its `name` and the values of its properties, or why it cannot be read.
+    /// A CSV file's `rows`, each with a role's properties, and its `omissions`; or why it cannot be read.
     #[func]
     fn read_roles(&self, manager: Gd<CrowdManager>, path: GString) -> Variant {
         role_sheet::read(&manager, &path)

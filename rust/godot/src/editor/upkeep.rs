@@ -32,6 +32,13 @@ struct Draft {
     overlay: Overlay,
 }
 
+/// A zone as it was last read and drawn, so that a drag reads and draws only the one that moves.
+struct Reading {
+    fingerprint: u64,
+    place: Place,
+    tint: Color,
+}
+
 #[derive(Default)]
 pub struct Upkeep {
     /// Those of other open scenes are kept, so that a change of tab bakes nothing.
@@ -40,8 +47,7 @@ pub struct Upkeep {
     drafts: HashMap<InstanceId, Draft>,
     /// Fingerprints of the zones, the roles and the managers as they were last shown.
     shown: Vec<u64>,
-    /// For each zone, the fingerprint and the tint that its gizmo was drawn with.
-    gizmos: HashMap<InstanceId, (u64, Color)>,
+    zones: HashMap<InstanceId, Reading>,
     /// When the scene last changed, until the calm after it.
     changed_at: Option<Instant>,
     next_look: Option<Instant>,
@@ -86,8 +92,14 @@ impl Upkeep {
         let is_calm = self.changed_at.take_if(|at| at.elapsed() > CALM).is_some();
         let has_news = self.read_grounds(&managers, is_calm) || is_calm;
         if has_changed || has_news {
-            managers.iter().for_each(|manager| self.plot(manager).follow_nodes());
             self.follow_zones(&zones, has_news);
+            let place = |zone: &Gd<LcpZone>| {
+                self.zones
+                    .get(&zone.instance_id())
+                    .map_or_else(|| zone.bind().to_place(), |it| it.place.clone())
+            };
+            let shown = self.plots.iter_mut().filter(|plot| managers.contains(&plot.manager));
+            shown.for_each(|plot| plot.follow_nodes(place));
         }
         if has_news {
             managers.iter().for_each(|manager| self.plot(manager).review_saved());
@@ -127,18 +139,21 @@ impl Upkeep {
     }
 
     fn follow_zones(&mut self, zones: &[Gd<LcpZone>], reads_again: bool) {
-        let (mut former, drawn) = (std::mem::take(&mut self.drafts), std::mem::take(&mut self.gizmos));
+        let (mut former, mut read) = (std::mem::take(&mut self.drafts), std::mem::take(&mut self.zones));
         let mut tables = HashMap::new();
         for zone in zones {
-            let (node, place) = (zone.clone().upcast(), zone.bind().to_place());
+            let (node, fingerprint) =
+                (zone.clone().upcast(), fingerprint(std::slice::from_ref(zone), LcpZone::fingerprint));
             let (manager, level) = (CrowdManager::serving(&node), Sketch::level_of(&node).instance_id());
             let roles = tables.entry(level).or_insert_with(|| AgentRole::serving(&node));
-            let look =
-                (fingerprint(std::slice::from_ref(zone), LcpZone::fingerprint), insight::tint(&place, roles));
-            self.gizmos.insert(zone.instance_id(), look);
-            if drawn.get(&zone.instance_id()) != Some(&look) {
+            let kept = read.remove(&zone.instance_id()).filter(|kept| kept.fingerprint == fingerprint);
+            let (place, drawn) =
+                kept.map_or_else(|| (zone.bind().to_place(), None), |it| (it.place, Some(it.tint)));
+            let tint = insight::tint(&place, roles);
+            if drawn != Some(tint) {
                 zone.clone().update_gizmos();
             }
+            self.zones.insert(zone.instance_id(), Reading { fingerprint, place: place.clone(), tint });
             if manager.is_some_and(|manager| self.plot(&manager).world().is_some()) {
                 continue;
             }

@@ -1,5 +1,7 @@
 //! Labels over points of the level. They keep their size on the screen, and the nearer hides the further.
 
+use std::collections::HashMap;
+
 use glam::Vec3;
 use godot::classes::{
     Camera3D, EditorInterface, Engine, Font, RenderingServer, StyleBoxFlat, ThemeDb, Viewport,
@@ -9,7 +11,7 @@ use godot::prelude::*;
 use crate::convert;
 
 /// More would hide the level.
-const MOST_TAGS: usize = 48;
+const MOST_TAGS: usize = 32;
 /// Pixels, in a game.
 const FONT_SIZE: i32 = 14;
 const BACKGROUND: Color = Color::from_rgba(0.08, 0.09, 0.11, 0.85);
@@ -26,6 +28,8 @@ pub struct Tag {
     pub is_urgent: bool,
 }
 
+type Widths = HashMap<(String, i32), f32>;
+
 /// The labels of one viewport.
 pub struct Board {
     pub viewport: InstanceId,
@@ -33,6 +37,8 @@ pub struct Board {
     item: Rid,
     /// As they were last drawn. The editor draws a frame only if something changes.
     shown: Vec<(Vector2, Tag)>,
+    /// Of the texts that were last measured, with the size of their font. Measuring is slow.
+    widths: Widths,
 }
 
 impl Board {
@@ -41,7 +47,7 @@ impl Board {
         let (canvas, item) = (server.canvas_create(), server.canvas_item_create());
         server.canvas_item_set_parent(item, canvas);
         server.viewport_attach_canvas(viewport.get_viewport_rid(), canvas);
-        Self { viewport: viewport.instance_id(), canvas, item, shown: Vec::new() }
+        Self { viewport: viewport.instance_id(), canvas, item, shown: Vec::new(), widths: Widths::new() }
     }
 
     pub fn show(&mut self, camera: &Gd<Camera3D>, area: Rect2, tags: &[Tag]) {
@@ -58,9 +64,9 @@ impl Board {
         }
         RenderingServer::singleton().canvas_item_clear(self.item);
         let Some(pen) = Pen::new(self.item) else { return };
-        let mut taken: Vec<Rect2> = Vec::new();
+        let (mut taken, known) = (Vec::<Rect2>::new(), std::mem::take(&mut self.widths));
         for (at, tag) in seen.iter().take(8 * MOST_TAGS) {
-            let size = pen.measure(tag);
+            let size = pen.measure(tag, &known, &mut self.widths);
             let corner = *at - Vector2::new(size.x / 2.0, size.y + pen.margin() * 2.0);
             let frame =
                 Rect2::new(corner.coord_min(area.end() - size).coord_max(area.position).round(), size);
@@ -114,8 +120,13 @@ impl Pen {
         self.font.get_height_ex().font_size(self.size).done().round()
     }
 
-    fn measure(&self, tag: &Tag) -> Vector2 {
-        let width = |text: &String| self.font.get_string_size_ex(text).font_size(self.size).done().x;
+    fn measure(&self, tag: &Tag, known: &Widths, kept: &mut Widths) -> Vector2 {
+        let width = |text: &String| {
+            let key = (text.clone(), self.size);
+            let measured = || self.font.get_string_size_ex(text).font_size(self.size).done().x;
+            let width = known.get(&key).copied().unwrap_or_else(measured);
+            *kept.entry(key).or_insert(width)
+        };
         let widest = tag.lines.iter().chain([&tag.title]).map(width).fold(2.5 * self.size as f32, f32::max);
         let height = (1 + tag.lines.len()) as f32 * self.line_height();
         Vector2::new(widest, height) + Vector2::splat(2.0 * self.margin())

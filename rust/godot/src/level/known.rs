@@ -8,6 +8,7 @@ use std::rc::Rc;
 use godot::classes::SceneTree;
 use godot::prelude::*;
 
+use crate::convert;
 use crate::nodes::holds;
 
 pub struct Known<T> {
@@ -57,8 +58,7 @@ impl<T: Inherits<Node>> Known<T> {
                 ids.borrow_mut().push(node.instance_id());
             }
         });
-        // By name, or gdext would warn of it whenever the editor closes after a preview.
-        tree.call("connect", vslice!["node_added", on_added]);
+        convert::connect(&mut tree, "node_added", &on_added);
         self.listener = Some((tree.instance_id(), on_added));
     }
 }

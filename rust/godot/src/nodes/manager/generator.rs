@@ -66,11 +66,15 @@ impl CrowdManager {
 
     /// Gives another world this one's roles and zones. Only in the tree.
     pub fn describe_to(&self, world: &mut World) {
+        self.describe_with(world, |zone| zone.bind().to_place());
+    }
+
+    /// The same, for a caller who has read the zones already.
+    pub fn describe_with(&self, world: &mut World, place: impl Fn(&Gd<LcpZone>) -> Place) {
         world.set_roles(AgentRole::table(&AgentRole::under(&self.base())));
         let zones = LcpZone::within(&self.level_node());
         // No more than the limit is no refusal.
-        let _ =
-            world.set_places(zones.iter().take(limits::PLACES).map(|zone| zone.bind().to_place()).collect());
+        let _ = world.set_places(zones.iter().take(limits::PLACES).map(place).collect());
     }
 }
 

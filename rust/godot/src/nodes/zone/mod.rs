@@ -196,7 +196,7 @@ impl LcpZone {
                 changes.set(changes.get().wrapping_add(1))
             });
             self.hourly_interest = curve;
-            self.hourly_interest.iter_mut().for_each(|curve| _ = curve.connect("changed", &note));
+            self.hourly_interest.iter_mut().for_each(|curve| convert::connect(curve, "changed", &note));
         }
     }
 
