@@ -22,6 +22,7 @@ var _point := Vector3.INF
 
 func _init(desk: Desk = null) -> void:
 	_desk = desk
+	text = "Add Zone"
 	flat = false
 	theme_type_variation = &"FlatMenuButton"
 	tooltip_text = "Choose a kind of place, then click on the level"
@@ -73,6 +74,7 @@ func draw_over(overlay: Control) -> void:
 		if ring.size() > 1:
 			overlay.draw_polyline(ring, Color(Color.BLACK, 0.5), Look.px(4), true)
 			overlay.draw_polyline(ring, Color.WHITE, Look.px(2), true)
+	hint = "%s: %s" % [get_popup().get_item_text(_preset), hint]
 	var corner := Vector2(Look.px(12), overlay.size.y - Look.px(14))
 	var font_size := overlay.get_theme_default_font_size()
 	var left := HORIZONTAL_ALIGNMENT_LEFT
@@ -83,9 +85,10 @@ func draw_over(overlay: Control) -> void:
 
 func _arm(preset: int) -> void:
 	_preset = preset
-	text = "Add Zone" if preset == NONE else "Adding " + get_popup().get_item_text(preset)
+	remove_theme_color_override(&"font_color")
 	get_popup().set_item_disabled(get_popup().get_item_index(CANCEL), preset == NONE)
 	if preset != NONE:
+		add_theme_color_override(&"font_color", Look.color(&"accent_color"))
 		var zone: LcpZone = _desk.tables.make_zone(_desk.manager, preset)
 		_radius = zone.radius
 		zone.free()

@@ -13,7 +13,8 @@ var menu: CrowdMenu
 var placer: Placer
 var preview: PreviewBar
 var _desk: Desk
-var _progress := ProgressBar.new()
+# The share of the ground that is read, or -1 when it all is.
+var _progress := -1.0
 
 
 func _init(desk: Desk = null) -> void:
@@ -21,17 +22,24 @@ func _init(desk: Desk = null) -> void:
 	menu = CrowdMenu.new(desk)
 	placer = Placer.new(desk)
 	preview = PreviewBar.new(desk)
-	_progress.custom_minimum_size.x = Look.px(64)
-	_progress.size_flags_vertical = SIZE_SHRINK_CENTER
-	_progress.tooltip_text = "Reading the ground"
-	Look.fill(self, [menu, placer, VSeparator.new(), preview, _progress])
+	Look.fill(self, [menu, placer, VSeparator.new(), preview])
 	hide()
 
 
 func _process(_delta: float) -> void:
 	visible = Edits.is_live(_desk.manager)
 	if visible:
-		var ground: Dictionary = _desk.studio.ground_of(_desk.manager)
-		_progress.visible = ground.has("progress")
-		_progress.value = 100.0 * ground.get("progress", 0.0)
+		var progress: float = _desk.studio.ground_of(_desk.manager).get("progress", -1.0)
+		if progress != _progress:
+			_progress = progress
+			queue_redraw()
 		preview.refresh()
+
+
+# A line under the buttons. A control that came and went would wrap the toolbar and move the view.
+func _draw() -> void:
+	if _progress >= 0:
+		var line := Rect2(0, size.y - Look.px(2), size.x, Look.px(2))
+		draw_rect(line, Color(Look.color(&"accent_color"), 0.3))
+		line.size.x *= _progress
+		draw_rect(line, Look.color(&"accent_color"))
