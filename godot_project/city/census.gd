@@ -7,14 +7,15 @@ var roles: PackedStringArray
 var visitors: Dictionary[String, PackedInt32Array] = {}
 
 
-## Counts at the [LcpZone] children of [param places].
+## Counts at the [LcpZone] children of [param places], each with those nested in it.
 func _init(crowd: CrowdManager, places: Node) -> void:
 	roles = crowd.get_role_names()
 	for zone: LcpZone in places.find_children("*", "LcpZone", false, false):
 		var counts: PackedInt32Array = []
 		counts.resize(roles.size())
-		for id: int in zone.get_visitors():
-			counts[roles.find(crowd.get_agent(id).role)] += 1
+		for part: LcpZone in [zone] + zone.find_children("*", "LcpZone", true, false):
+			for id: int in part.get_visitors():
+				counts[roles.find(crowd.get_agent(id).role)] += 1
 		visitors[zone.name.capitalize()] = counts
 
 

@@ -7,7 +7,7 @@ const SECONDS: float = 120.0
 const PLACE_COLUMN: String = "%-12s"
 const TOTAL_WIDTH: int = 6
 
-@onready var _crowd: CrowdManager = $CrowdManager
+@onready var _crowd: CrowdManager = $Life/CrowdManager
 
 
 func _ready() -> void:
@@ -22,7 +22,7 @@ func _report() -> void:
 	_crowd.advance(SECONDS)
 	var cost: float = (Time.get_ticks_usec() - began) / 1000.0 / (SECONDS * _crowd.tick_rate)
 	print("%d people after %d s, at %.2f ms a tick" % [_crowd.get_agent_count(), SECONDS, cost])
-	var census: Census = Census.new(_crowd, $Places)
+	var census: Census = Census.new(_crowd, $Life/Places)
 	_print_row("Place", Array(census.roles), "All", census.roles)
 	for place: String in census.visitors:
 		_print_row(place, Array(census.visitors[place]), str(census.total(place)), census.roles)

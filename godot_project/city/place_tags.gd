@@ -1,7 +1,7 @@
 extends Control
 ## Floats each place's name over it, while the camera is too far off to read the signs.
 
-const LIFT: Vector3 = Vector3(0.0, 12.5, 0.0)
+const LIFT: Vector3 = Vector3(0.0, 8.0, 0.0)
 ## Metres from the camera between which a tag fades in.
 const FADE: Vector2 = Vector2(45.0, 65.0)
 

@@ -3,7 +3,11 @@ extends Control
 
 const SCENES: Dictionary[String, String] = {
 	"City": "res://city.tscn",
+	"Walk": "res://walk/walk.tscn",
 	"Large city": "res://metropolis/metropolis.tscn",
+	"Formations": "res://groups/formations.tscn",
+	"Merging": "res://groups/merging.tscn",
+	"Evacuation": "res://evacuation/evacuation.tscn",
 	"Bottleneck": "res://experiments/bottleneck.tscn",
 	"Obstacles": "res://experiments/obstacles.tscn",
 	"Swapping sides": "res://experiments/swap.tscn",
@@ -12,8 +16,13 @@ const SCENES: Dictionary[String, String] = {
 ## It lasts from one scene to the next.
 static var _shows_cubes: bool = false
 
+## The keys of a scene that has no flying camera.
+@export var keys: String
+
 
 func _ready() -> void:
+	if not keys.is_empty():
+		($Help/Keys as Label).text = keys
 	var cubes: Button = %Cubes
 	cubes.button_pressed = _shows_cubes
 	cubes.toggled.connect(_show_cubes)

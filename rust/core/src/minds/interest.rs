@@ -18,6 +18,8 @@ const REACHES: [f32; 3] = [75.0, 150.0, 400.0];
 const NEAR: f32 = 60.0;
 /// The interest in a place that draws only someone else of the company.
 const SLIGHTEST: f32 = 0.01;
+/// The factor on someone's interest in a place that their company goes into.
+const PERSUASION: f32 = 2.0;
 /// Years under which nobody is left outside a place by those whom they are with.
 const MINDED: f32 = 12.0;
 
@@ -32,9 +34,18 @@ impl Turn<'_> {
             && site.is_usable()
     }
 
-    /// The same, unless they have just been there.
-    pub(super) fn would_join(&self, Record { who, mind }: &Record, site: u32) -> bool {
-        self.suits(who, site) && !self.is_done_with(mind, site)
+    /// Whether they would go in with a companion. Company makes that likelier than going alone.
+    pub(super) fn would_join(&self, record: &Record, site: u32) -> bool {
+        self.is_drawn(record, site, PERSUASION)
+    }
+
+    fn is_drawn(&self, Record { who, mind }: &Record, index: u32, factor: f32) -> bool {
+        let number = |purpose, occasion| random::between(&mut random::keyed(self.outlook.seed, who.number, purpose, occasion), 0.0, 1.0);
+        // Moods change at another moment for each person.
+        let mood = || (self.outlook.now / MOOD + f64::from(number(Purpose::Habits, 2))) as u64;
+        let site = &self.outlook.sites[index];
+        let odds = factor * site.interests[who.role as usize] * site.allure;
+        self.suits(who, index) && !self.is_done_with(mind, index) && (odds >= 1.0 || number(Purpose::Interest, mood() << 32 | u64::from(index)) < odds)
     }
 
     fn is_done_with(&self, mind: &Mind, site: u32) -> bool {
@@ -45,8 +56,8 @@ impl Turn<'_> {
 
     /// The owner of the cell that they are in or, if that does not draw them, a place nested in it.
     pub(super) fn site_of_this_cell(&self) -> Option<u32> {
-        let is_drawn = |who: &Identity| !self.outlook.sites.appeal(who.role).attractive.is_empty();
-        if !is_drawn(self.who) && !self.followers().any(|it| is_drawn(&it.record.who)) {
+        let has_any = |who: &Identity| !self.outlook.sites.appeal(who.role).attractive.is_empty();
+        if !has_any(self.who) && !self.followers().any(|it| has_any(&it.record.who)) {
             return None;
         }
         let owners = self.outlook.sites.owners(self.walker.position);
@@ -112,22 +123,8 @@ impl Turn<'_> {
 
     /// Whether it draws them or one who follows them, and would part no child from them.
     fn fancies(&self, index: u32) -> bool {
-        let (site, now) = (&self.outlook.sites[index], self.outlook.now);
-        let draws = |record: &Record| {
-            let number = |purpose, occasion| {
-                random::between(
-                    &mut random::keyed(self.outlook.seed, record.who.number, purpose, occasion),
-                    0.0,
-                    1.0,
-                )
-            };
-            // Moods change at another moment for each person.
-            let mood = || (now / MOOD + f64::from(number(Purpose::Habits, 2))) as u64;
-            !(record.who.is_pet && record.who.id != self.who.id)
-                && self.would_join(record, index)
-                && number(Purpose::Interest, mood() << 32 | u64::from(index))
-                    < site.interests[record.who.role as usize] * site.allure
-        };
+        let site = &self.outlook.sites[index];
+        let draws = |record: &Record| self.is_drawn(record, index, 1.0) && !(record.who.is_pet && record.who.id != self.who.id);
         let objects = |who: &Identity| {
             site.interests[who.role as usize] < 0.0 || is_minded(who) && !self.suits(who, index)
         };

@@ -32,6 +32,8 @@ pub(crate) struct Visit {
     pub post: Option<u16>,
     /// Whether a script sent them, so that neither their interests nor the hours count.
     pub is_bidden: bool,
+    /// Whether they only bring a companion there.
+    pub is_escort: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,7 +49,7 @@ pub(crate) enum Stage {
 
 impl Visit {
     pub fn new(site: u32, stage: Stage, until: f64) -> Self {
-        Self { site, stage, until, post: None, is_bidden: false }
+        Self { site, stage, until, post: None, is_bidden: false, is_escort: false }
     }
 
     pub fn bidden(site: u32, stage: Stage) -> Self {
@@ -72,7 +74,7 @@ impl Behaviour for Visit {
     fn act(&self, turn: &mut Turn) {
         let site = &turn.outlook.sites[self.site];
         let floor = site.floors[turn.walker.ground as usize].filter(|floor| turn.can_get_to(floor.anchor));
-        let is_for_them = site.is_usable() && (self.is_bidden || turn.suits(turn.who, self.site));
+        let is_for_them = site.is_usable() && (self.is_bidden || !self.is_escort && turn.suits(turn.who, self.site));
         let is_escort = !is_for_them
             && self.stage == Stage::Approaching
             && turn.followers().any(|it| !it.record.who.is_pet && turn.would_join(it.record, self.site));
@@ -122,11 +124,9 @@ impl Turn<'_> {
         let distance = self.outlook.sites[site].place.position.distance(self.walker.position);
         let allowed =
             WAY_THERE + DETOUR * distance / (self.who.body.preferred_speed * self.thought.mind.pace).max(0.1);
-        self.switch_to(Task::Visit(Visit::new(
-            site,
-            Stage::Approaching,
-            self.outlook.now + f64::from(allowed),
-        )));
+        let visit = Visit::new(site, Stage::Approaching, self.outlook.now + f64::from(allowed));
+        let is_escort = self.followers().next().is_some() && !self.would_join(self.record(), site);
+        self.switch_to(Task::Visit(Visit { is_escort, ..visit }));
     }
 
     /// Whether they are near enough to `site` to see if there is room.

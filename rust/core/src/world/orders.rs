@@ -82,7 +82,7 @@ impl World {
                 None => world.events.push(Event::OrderFailed(id)),
                 Some(site) => match held.visit().filter(|visit| visit.site == site) {
                     Some(visit) if visit.is_staying() => {
-                        world.assign(row, Task::Visit(Visit { is_bidden: true, ..visit }))
+                        world.assign(row, Task::Visit(Visit { is_bidden: true, is_escort: false, ..visit }))
                     }
                     Some(visit) if visit.is_bidden => {}
                     _ => world.command(row, Task::Visit(Visit::bidden(site, Stage::Approaching))),
