@@ -92,10 +92,3 @@ func test_a_stand_in_may_be_freed_and_a_scene_must_be_3d() -> void:
 	crowd.promotion_scene = scene_of(Node2D.new())
 	expect.equal(crowd.promote(id), null, "a stand-in")
 	expect.error(["promotion_scene", "Node3D"])
-
-
-func scene_of(node: Node) -> PackedScene:
-	var scene := PackedScene.new()
-	scene.pack(node)
-	node.free()
-	return scene

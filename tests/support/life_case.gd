@@ -87,3 +87,11 @@ func time_until(crowd: CrowdManager, holds: Callable, limit: float, step := 0.2)
 func clear() -> void:
 	for node in level.get_children():
 		node.free()
+
+
+## Frees `node`.
+func scene_of(node: Node) -> PackedScene:
+	var scene := PackedScene.new()
+	scene.pack(node)
+	node.free()
+	return scene

@@ -59,6 +59,8 @@ struct Destination {
     met_jam: bool,
     /// Whether the field was made in a hurry. It is made again when there is time.
     is_rough: bool,
+    /// Whether it is only for now, such as where a companion was. A hurried field then serves.
+    is_detour: bool,
     /// Where the furthest of those who wait for a field stands.
     asker: Option<Spot>,
 }
@@ -90,7 +92,7 @@ impl Routes {
     }
 
     /// A handle for going to `spot`, to be given back to [`Self::release`].
-    pub fn acquire(&mut self, spot: Spot) -> DestinationId {
+    pub fn acquire(&mut self, spot: Spot, is_detour: bool) -> DestinationId {
         let id = *self.by_spot.entry(key(spot)).or_insert_with(|| {
             self.fresh += 1;
             let fresh = Destination {
@@ -102,6 +104,7 @@ impl Routes {
                 planned_at: f64::MIN,
                 met_jam: false,
                 is_rough: false,
+                is_detour,
                 asker: None,
             };
             let Some(id) = self.free.pop() else {
@@ -116,7 +119,11 @@ impl Routes {
         self.fields.make_room_for(self.destinations.len());
         self.queue.reserve(self.destinations.len().saturating_sub(self.queue.len()));
         self.free.reserve(self.destinations.len().saturating_sub(self.free.len()));
-        self.destinations[id.0 as usize].users += 1;
+        let destination = &mut self.destinations[id.0 as usize];
+        destination.users += 1;
+        if destination.is_detour && !is_detour {
+            (destination.is_detour, destination.is_rough) = (false, true);
+        }
         id
     }
 
@@ -226,7 +233,7 @@ impl Routes {
             }
             let destination = &mut self.destinations[id.0 as usize];
             destination.field = self.search.store(&mut self.fields);
-            (destination.reach, destination.is_rough) = (self.search.reach(), self.search.is_hurried());
+            (destination.reach, destination.is_rough) = (self.search.reach(), self.search.is_hurried() && !destination.is_detour);
             (destination.planned_at, destination.met_jam) = (now, self.search.met_jam);
             self.searching = None;
         }
@@ -237,8 +244,9 @@ impl Routes {
             let destination = &mut self.destinations[id.0 as usize];
             if let Some(asker) = destination.asker.take().filter(|_| destination.users > 0) {
                 let kind = match destination.users {
-                    1 if self.queue.len() > BACKLOG => Kind::Hurried,
+                    1 if destination.is_detour || self.queue.len() > BACKLOG => Kind::Hurried,
                     1 => Kind::Single,
+                    _ if destination.is_detour => Kind::Sketch(destination.reach),
                     _ => Kind::Shared(destination.reach),
                 };
                 self.search.start(

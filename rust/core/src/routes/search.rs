@@ -36,6 +36,8 @@ pub(super) enum Kind {
     Single,
     /// The same from node to node, with no line traced and no jam heeded. Walking it cuts the corners.
     Hurried,
+    /// Both shared and hurried.
+    Sketch(f32),
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -161,7 +163,7 @@ impl Search {
             self.try_leg(legs, node, TARGET, true);
         }
         self.near_asker.clear();
-        if kind == Kind::Hurried {
+        if self.is_hurried() {
             return;
         }
         legs.ground.corners_in_sight(target, |node| self.try_leg(legs, node, TARGET, false));
@@ -193,17 +195,18 @@ impl Search {
         let distance = self.entry.map_or(0.0, |entry| entry.1);
         match self.kind {
             Kind::Shared(least) => least.max(distance * OVERSHOOT + EXTRA_REACH),
+            Kind::Sketch(least) => least.max(distance * OVERSHOOT),
             Kind::Single | Kind::Hurried => distance,
         }
     }
 
     pub fn is_hurried(&self) -> bool {
-        self.kind == Kind::Hurried
+        matches!(self.kind, Kind::Hurried | Kind::Sketch(_))
     }
 
     /// Keeps the result of a finished search.
     pub fn store(&mut self, fields: &mut Fields) -> Field {
-        if !matches!(self.kind, Kind::Shared(_)) {
+        if matches!(self.kind, Kind::Single | Kind::Hurried) {
             self.keep_only_the_path();
         }
         let marks = &self.marks;
@@ -247,7 +250,7 @@ impl Search {
             }
         }
         for (index, &neighbour) in nodes.neighbours(node).iter().enumerate() {
-            if self.kind == Kind::Hurried {
+            if self.is_hurried() {
                 let distance = mark.distance + self.costs[node][index] + BEND;
                 self.offer(legs.ground, neighbour, Mark { distance, next: node, ..UNSEEN });
             } else {
@@ -307,7 +310,7 @@ impl Search {
             *mark = Mark { tried: mark.tried, ..offered };
             let crow = || ground.nodes.get(node).spot.at.distance(self.asker.at);
             let onward = match self.kind {
-                Kind::Shared(_) => 0.0,
+                Kind::Shared(_) | Kind::Sketch(_) => 0.0,
                 Kind::Single => crow(),
                 Kind::Hurried => GREED * crow(),
             };

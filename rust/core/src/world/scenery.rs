@@ -153,7 +153,7 @@ impl World {
         let networks = &mut self.networks;
         let floors = self.sites.all().iter().flat_map(|site| site.floors.iter().enumerate());
         let kept = floors.filter_map(|(ground, floor)| {
-            Some((ground, networks.routes[ground].acquire(floor.as_ref()?.anchor)))
+            Some((ground, networks.routes[ground].acquire(floor.as_ref()?.anchor, false)))
         });
         for (ground, route) in std::mem::replace(&mut networks.kept_routes, kept.collect()) {
             networks.routes[ground].release(route);
