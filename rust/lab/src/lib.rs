@@ -1,5 +1,6 @@
 //! Experiments on the core, shared by `cargo lab` and the tests.
 
+pub mod churn;
 pub mod levels;
 pub mod recording;
 mod run;

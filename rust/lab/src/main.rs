@@ -1,9 +1,10 @@
-//! `cargo lab`: compares the default steering model with recordings, fits it and sweeps it, and
-//! verifies the level of detail.
+//! `cargo lab`: compares the default steering model with recordings, fits it and sweeps it, verifies
+//! the level of detail, and soaks the whole.
 
 mod calibrate;
 mod compare;
 mod plots;
+mod soak;
 mod sweep;
 mod verify;
 
@@ -45,6 +46,15 @@ enum Task {
         #[arg(long)]
         lod: bool,
     },
+    /// Run a town for hours while all of it changes, and fail if anyone is lost or stuck, or memory grows
+    Soak {
+        #[arg(long, default_value_t = 8)]
+        hours: u32,
+        #[arg(long, default_value_t = 5000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+        people: u32,
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+    },
     /// Run scenes with and without the level of detail, for each steering model, and print how far they part
     Verify {
         /// The caps on a cluster's size
@@ -71,6 +81,7 @@ fn main() -> Result<()> {
             Steering::ALL[usize::from(model)],
             if lod { Detail::REDUCED } else { Detail::FULL },
         ),
+        Task::Soak { hours, people, seed } => soak::run(hours, people as usize, seed),
         Task::Verify { caps } => {
             verify::run(&caps);
             Ok(())

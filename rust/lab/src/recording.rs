@@ -110,7 +110,11 @@ impl Recording {
         let (mut covered, mut sightings, mut looks) = (0.0, 0.0, 0.0);
         while (waiting.len() > 0 || !present.is_empty()) && run.time() < 2.0 * self.duration {
             while let Some(&[_, x, z, goal_x, goal_z]) = waiting.next_if(|person| person[0] <= run.time()) {
-                let id = run.spawn(&self.role, at(x, z), Traits { age, height, weight, preferred_speed });
+                let id = run.spawn(
+                    &self.role,
+                    at(x, z),
+                    Traits { age, height, weight, preferred_speed, ..Traits::default() },
+                );
                 run.send(&[id], at(goal_x, goal_z), 0.3);
                 let (goal, last) = (Vec2::new(goal_x, goal_z), run.position(id).xz());
                 present.push(Participant { id, goal, last, has_crossed: false });

@@ -40,12 +40,16 @@ impl Turn<'_> {
     }
 
     fn is_drawn(&self, Record { who, mind }: &Record, index: u32, factor: f32) -> bool {
-        let number = |purpose, occasion| random::between(&mut random::keyed(self.outlook.seed, who.number, purpose, occasion), 0.0, 1.0);
+        let number = |purpose, occasion| {
+            random::between(&mut random::keyed(self.outlook.seed, who.number, purpose, occasion), 0.0, 1.0)
+        };
         // Moods change at another moment for each person.
         let mood = || (self.outlook.now / MOOD + f64::from(number(Purpose::Habits, 2))) as u64;
         let site = &self.outlook.sites[index];
         let odds = factor * site.interests[who.role as usize] * site.allure;
-        self.suits(who, index) && !self.is_done_with(mind, index) && (odds >= 1.0 || number(Purpose::Interest, mood() << 32 | u64::from(index)) < odds)
+        self.suits(who, index)
+            && !self.is_done_with(mind, index)
+            && (odds >= 1.0 || number(Purpose::Interest, mood() << 32 | u64::from(index)) < odds)
     }
 
     fn is_done_with(&self, mind: &Mind, site: u32) -> bool {
@@ -124,7 +128,9 @@ impl Turn<'_> {
     /// Whether it draws them or one who follows them, and would part no child from them.
     fn fancies(&self, index: u32) -> bool {
         let site = &self.outlook.sites[index];
-        let draws = |record: &Record| self.is_drawn(record, index, 1.0) && !(record.who.is_pet && record.who.id != self.who.id);
+        let draws = |record: &Record| {
+            self.is_drawn(record, index, 1.0) && !(record.who.is_pet && record.who.id != self.who.id)
+        };
         let objects = |who: &Identity| {
             site.interests[who.role as usize] < 0.0 || is_minded(who) && !self.suits(who, index)
         };

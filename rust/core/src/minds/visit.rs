@@ -74,7 +74,8 @@ impl Behaviour for Visit {
     fn act(&self, turn: &mut Turn) {
         let site = &turn.outlook.sites[self.site];
         let floor = site.floors[turn.walker.ground as usize].filter(|floor| turn.can_get_to(floor.anchor));
-        let is_for_them = site.is_usable() && (self.is_bidden || !self.is_escort && turn.suits(turn.who, self.site));
+        let is_for_them =
+            site.is_usable() && (self.is_bidden || !self.is_escort && turn.suits(turn.who, self.site));
         let is_escort = !is_for_them
             && self.stage == Stage::Approaching
             && turn.followers().any(|it| !it.record.who.is_pet && turn.would_join(it.record, self.site));

@@ -233,7 +233,8 @@ impl Routes {
             }
             let destination = &mut self.destinations[id.0 as usize];
             destination.field = self.search.store(&mut self.fields);
-            (destination.reach, destination.is_rough) = (self.search.reach(), self.search.is_hurried() && !destination.is_detour);
+            (destination.reach, destination.is_rough) =
+                (self.search.reach(), self.search.is_hurried() && !destination.is_detour);
             (destination.planned_at, destination.met_jam) = (now, self.search.met_jam);
             self.searching = None;
         }

@@ -121,7 +121,8 @@ impl World {
             routes.count_settled(route, -1);
         }
         if target != mind.route.map(|route| routes.spot(route)) {
-            let former = std::mem::replace(&mut mind.route, target.map(|spot| routes.acquire(spot, detour.is_some())));
+            let former =
+                std::mem::replace(&mut mind.route, target.map(|spot| routes.acquire(spot, detour.is_some())));
             former.into_iter().for_each(|route| routes.release(route));
             mind.progress = Progress::default();
         }

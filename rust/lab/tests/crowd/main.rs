@@ -1,6 +1,7 @@
 //! The core's behaviour, through its public interface.
 
 mod detail;
+mod fuzz;
 mod generated;
 mod locking;
 mod manners;
@@ -8,6 +9,7 @@ mod models;
 mod places;
 mod recordings;
 mod routes;
+mod soak;
 
 use gentio_core::{Event, Id, Traits};
 use gentio_lab::{Run, TICK};

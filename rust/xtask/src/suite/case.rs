@@ -11,18 +11,24 @@ use crate::{files, log, process};
 
 const FILTER_VARIABLE: &str = "GENTIO_TEST_FILTER";
 const DATA_VARIABLE: &str = "GENTIO_DATA";
+const JOLT_SETTINGS: &str = "[physics]\n3d/physics_engine=\"Jolt Physics\"\n";
 
 /// What a script asks for in its comments.
 #[derive(Debug, PartialEq)]
 struct Needs {
     display: bool,
     editor: bool,
+    jolt: bool,
 }
 
 impl Needs {
     fn of(script: &str) -> Self {
         let says = |marker| script.lines().any(|line| line.starts_with(marker));
-        Self { display: says("## Needs a display"), editor: says("## Runs in the editor") }
+        Self {
+            display: says("## Needs a display"),
+            editor: says("## Runs in the editor"),
+            jolt: says("## Runs again with Jolt"),
+        }
     }
 }
 
@@ -35,6 +41,13 @@ pub fn run_all(tests: &Project, filter: Option<&str>, data: Option<&Path>) -> Re
         let name = format!("cases/{}", script.display());
         println!("\ntests/{name}");
         tally += settle(&name, run(tests, &name, filter, data));
+        if Needs::of(&fs_err::read_to_string(tests.folder.join(&name))?).jolt {
+            println!("\ntests/{name}, with Jolt");
+            let settings = tests.folder.join("override.cfg");
+            fs_err::write(&settings, JOLT_SETTINGS)?;
+            tally += settle(&name, run(tests, &name, filter, data));
+            fs_err::remove_file(settings)?;
+        }
     }
     Ok(tally)
 }
@@ -80,7 +93,7 @@ mod tests {
     #[test]
     fn a_need_counts_only_at_the_start_of_a_line() {
         let script = "extends SceneTree\n## Needs a display: it draws.\n\t## Runs in the editor\n";
-        assert_eq!(Needs::of(script), Needs { display: true, editor: false });
-        assert_eq!(Needs::of("## Runs in the editor."), Needs { display: false, editor: true });
+        assert_eq!(Needs::of(script), Needs { display: true, editor: false, jolt: false });
+        assert_eq!(Needs::of("## Runs in the editor."), Needs { display: false, editor: true, jolt: false });
     }
 }

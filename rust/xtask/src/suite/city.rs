@@ -12,7 +12,9 @@ use crate::{files, log, process};
 
 pub type Check = (&'static str, fn(&Project) -> Result<()>);
 
-const CHECKS: [Check; 2] = [
+const CHECKS: [Check; 4] = [
+    ("demo_city_lives_a_whole_day", lives_a_day),
+    ("demo_scenes_play_without_complaint", scenes_play),
     ("demo_runs_headless_without_complaint", runs_headless),
     ("demo_and_addon_scripts_are_typed", scripts_are_typed),
 ];
@@ -41,6 +43,21 @@ pub fn run(demo: &Project, checks: &[Check]) -> Tally {
 
 fn runs_headless(demo: &Project) -> Result<()> {
     expect_no_complaint(demo.command(Screen::Headless))
+}
+
+fn lives_a_day(demo: &Project) -> Result<()> {
+    let mut godot = demo.command(Screen::Headless);
+    godot.arg("res://city/day_check.tscn");
+    expect_no_complaint(godot)
+}
+
+fn scenes_play(demo: &Project) -> Result<()> {
+    for scene in ["walk/walk", "groups/formations", "groups/merging", "evacuation/evacuation"] {
+        let mut godot = demo.command(Screen::Headless);
+        godot.args(["--fixed-fps", "30", "--quit-after", "1200", &format!("res://{scene}.tscn")]);
+        expect_no_complaint(godot)?;
+    }
+    Ok(())
 }
 
 /// Loads every script in a copy of the project, whose settings can be made strict.

@@ -1,0 +1,257 @@
+//! A town in which everything keeps changing at random, and the checks that it must pass all the same.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::{Result, ensure};
+use gentio_core::{
+    Activity, Crossing, Detail, Event, Formation, Id, Obstacle, Passage, Place, Preset, Seat, Source,
+};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use crate::levels::{self, at};
+use crate::scenes::camera_along_x;
+use crate::{Run, TICK};
+
+/// Metres.
+const BLOCK: f32 = 20.0;
+const STREET: f32 = 10.0;
+const PEOPLE_PER_BLOCK: f32 = 100.0;
+/// Seconds between changes, and that an alarm stands.
+pub const SPELL: f32 = 10.0;
+const ALARM: u32 = 3;
+/// Someone who is on their way, and has got no further than these metres in so many spells, is stuck.
+const STUCK: f32 = 1.0;
+const STUCK_AFTER: u32 = 18;
+const ON_THE_WAY: [&str; 4] = ["wandering", "approaching", "entering", "sent"];
+
+pub struct Churn {
+    pub run: Run,
+    people: usize,
+    blocks: u32,
+    spells: u32,
+    places: Vec<Place>,
+    /// Each with its velocity.
+    obstacles: Vec<(Obstacle, Vec2)>,
+    alarm: Option<(i64, u32)>,
+    ordered: Vec<Id>,
+    /// Those whom the events say are there.
+    present: HashSet<Id>,
+    /// Where each of those who are on their way last got to, and in which spell.
+    progress: HashMap<Id, (Vec3, u32)>,
+    pub visits: usize,
+}
+
+impl Churn {
+    pub fn new(people: usize, seed: u64) -> Self {
+        let blocks = ((people as f32 / PEOPLE_PER_BLOCK).sqrt().round() as u32).max(2);
+        let mut run = Run::new(levels::streets(blocks, BLOCK, STREET), seed);
+        run.world.set_detail(Detail::REDUCED);
+        run.world.set_eyes(&[camera_along_x(Vec3::new(5.0, 5.0, 5.0))]);
+        run.world.set_day_length(3600.0).expect("it is in range");
+        let (places, obstacles, alarm, ordered, present, progress) = Default::default();
+        let mut churn = Self {
+            run,
+            people,
+            blocks,
+            spells: 0,
+            places,
+            obstacles,
+            alarm,
+            ordered,
+            present,
+            progress,
+            visits: 0,
+        };
+        churn.places = (0..u64::from(blocks * blocks / 2 + 4)).map(|key| churn.new_place(key)).collect();
+        churn.obstacles = (1..=u64::from(blocks)).map(|key| churn.new_obstacle(key)).collect();
+        churn.run.world.set_places(churn.places.clone()).expect("there are few");
+        churn.run.world.set_population(people).expect("there are few");
+        churn
+    }
+
+    /// Changes something, and lets a spell pass.
+    pub fn go_on(&mut self) {
+        self.change();
+        let side = self.side();
+        for _ in 0..(SPELL / TICK).round() as u32 {
+            for (obstacle, velocity) in &mut self.obstacles {
+                let step = (obstacle.position.xz() + *velocity * TICK).rem_euclid(Vec2::splat(side))
+                    - obstacle.position.xz();
+                obstacle.position += at(step.x, step.y);
+                obstacle.outline.iter_mut().for_each(|corner| *corner += step);
+            }
+            self.run.world.set_obstacles(&self.obstacles.iter().map(|it| it.0.clone()).collect::<Vec<_>>());
+            self.run.advance(TICK);
+        }
+        self.spells += 1;
+    }
+
+    /// Fails if anyone is lost or stuck, or a place is over its capacity.
+    pub fn check(&mut self) -> Result<()> {
+        for event in self.run.events.drain(..) {
+            match event {
+                Event::Spawned(id) => ensure!(self.present.insert(id), "{id} came twice"),
+                Event::Removed(id) => ensure!(self.present.remove(&id), "{id} left twice"),
+                Event::Entered(..) => self.visits += 1,
+                _ => {}
+            }
+        }
+        let (world, mut progress) = (&self.run.world, HashMap::new());
+        ensure!(
+            self.present.len() == world.count(),
+            "{} people are unaccounted for",
+            self.present.len().abs_diff(world.count())
+        );
+        for &id in &self.present {
+            let Some(person) = world.person(id) else { anyhow::bail!("{id} is lost") };
+            let inside = person.position.xz().rem_euclid(Vec2::splat(BLOCK + STREET)).min_element() - STREET;
+            ensure!(
+                inside < 0.5 && person.position.y.abs() < 1.0,
+                "{id} is off the street, at {}",
+                person.position
+            );
+            if ON_THE_WAY.contains(&person.state) {
+                let known =
+                    self.progress.get(&id).copied().filter(|it| it.0.distance(person.position) < STUCK);
+                let (from, since) = known.unwrap_or((person.position, self.spells));
+                ensure!(
+                    self.spells - since < STUCK_AFTER,
+                    "{id} is stuck at {from}, {}, in group {:?}",
+                    person.state,
+                    person.group
+                );
+                progress.insert(id, (from, since));
+            }
+        }
+        self.progress = progress;
+        for place in self.places.iter().filter(|place| place.capacity > 0 && place.activity != Activity::Exit)
+        {
+            ensure!(
+                world.visitors(place.key).len() <= place.capacity as usize,
+                "the place {} is overfull",
+                place.key
+            );
+        }
+        Ok(())
+    }
+
+    fn change(&mut self) {
+        if let Some((alarm, _)) = self.alarm.take_if(|alarm| self.spells >= alarm.1) {
+            self.run.world.clear_alarm(alarm);
+        }
+        let (point, odds) = (self.anywhere(), self.run.random.random::<f32>());
+        let outcome = match self.run.random.random_range(0..8) {
+            0 => {
+                let index = self.run.random.random_range(0..self.places.len());
+                self.places[index] = self.new_place(u64::from(self.spells) + 1000);
+                self.run.world.set_places(self.places.clone())
+            }
+            1 => {
+                let index = self.run.random.random_range(0..self.obstacles.len());
+                self.obstacles[index] = self.new_obstacle(u64::from(self.spells) + 1000);
+                Ok(())
+            }
+            2 if self.alarm.is_none() && odds < 0.3 => self
+                .run
+                .world
+                .raise_alarm(point, 6.0)
+                .map(|alarm| self.alarm = Some((alarm, self.spells + ALARM))),
+            3 => self.give_orders(point, odds),
+            4 => {
+                let corner = (point / (BLOCK + STREET)).floor() * (BLOCK + STREET) + at(15.0, 0.0);
+                let [a, b, c, d] =
+                    [at(0.0, 0.0), at(4.0, 0.0), at(4.0, STREET), at(0.0, STREET)].map(|it| corner + it);
+                self.run.world.set_crossings(vec![Crossing {
+                    passage: Passage::Area(vec![[a, b, c], [a, c, d]]),
+                    is_open: odds < 0.5,
+                }]);
+                Ok(())
+            }
+            5 => {
+                self.run.world.set_sources(&[Source {
+                    position: point,
+                    rate: odds,
+                    most_people: self.people,
+                    ..Source::default()
+                }]);
+                Ok(())
+            }
+            _ => {
+                let spawned = self.run.world.count() - self.run.world.residents();
+                self.run.world.set_population(
+                    ((self.people as f32 * (0.95 + 0.1 * odds)) as usize).saturating_sub(spawned),
+                )
+            }
+        };
+        outcome.expect("the change is in range");
+    }
+
+    /// Sets the last who had orders free, and gives some others theirs.
+    fn give_orders(&mut self, point: Vec3, odds: f32) -> Result<(), gentio_core::Refusal> {
+        let (target, Run { world, random, .. }) = (self.anywhere(), &mut self.run);
+        self.ordered
+            .first()
+            .and_then(|&id| world.person(id)?.group)
+            .into_iter()
+            .for_each(|group| world.disband_group(group));
+        world.release(&self.ordered);
+        self.ordered = world.nearest(point, 30, f32::INFINITY, &gentio_core::Selection::ALL)?;
+        world.push(&self.ordered, Vec3::X * 100.0)?;
+        match (odds * 4.0) as u8 {
+            _ if self.ordered.is_empty() => Ok(()),
+            0 => world.visit(&self.ordered, self.places.choose(random).map_or(0, |place| place.key)),
+            1 => world.follow(&self.ordered, 1, "guide", target),
+            _ => {
+                world
+                    .form_group(&self.ordered, *Formation::ALL.choose(random).unwrap_or(&Formation::Loose))?;
+                world.send(&self.ordered, target, 1.0)
+            }
+        }
+    }
+
+    fn side(&self) -> f32 {
+        self.blocks as f32 * (BLOCK + STREET) + STREET
+    }
+
+    /// In the middle of a street that runs along x.
+    fn anywhere(&mut self) -> Vec3 {
+        let (side, random) = (self.side(), &mut self.run.random);
+        at(
+            random.random_range(STREET..side - STREET),
+            random.random_range(0..=self.blocks) as f32 * (BLOCK + STREET) + STREET / 2.0,
+        )
+    }
+
+    fn new_place(&mut self, key: u64) -> Place {
+        let (position, random) = (self.anywhere(), &mut self.run.random);
+        let preset = Preset::ALL[random.random_range(0..Preset::ALL.len())].place();
+        let activity = Activity::ALL[random.random_range(0..Activity::ALL.len())];
+        let seat = |x: i8| Seat { position: position + at(f32::from(x), 3.0), facing: Vec2::NEG_Y };
+        Place {
+            key,
+            name: format!("Place{key}"),
+            position,
+            activity,
+            interests: if activity == Activity::Exit {
+                vec![("young".into(), 0.02)]
+            } else {
+                preset.interests.clone()
+            },
+            capacity: [0, 10, 40][random.random_range(0..3)],
+            stay: if activity == Activity::Queue { [2.0, 6.0] } else { preset.stay },
+            seats: (-3..=3).map(seat).collect(),
+            ..preset
+        }
+    }
+
+    /// A car, parked or not, or someone on foot.
+    fn new_obstacle(&mut self, key: u64) -> (Obstacle, Vec2) {
+        let (position, kind) = (self.anywhere() - at(0.0, 3.0), self.run.random.random_range(0..3));
+        let corners =
+            levels::rectangle([-2.0, -0.9], [2.0, 0.9]).into_iter().map(|it| position.xz() + Vec2::from(it));
+        let outline = if kind == 2 { Vec::new() } else { corners.collect() };
+        (Obstacle { key, position, radius: 0.4, outline }, Vec2::X * [0.0, 3.0, 1.5][kind])
+    }
+}
