@@ -25,7 +25,7 @@ func _ready() -> void:
 		crowd.started.connect(_report, CONNECT_DEFERRED)
 
 
-## The slider is read here and not at each of its moves, as adding thousands of people takes a moment.
+## The slider is read here and not at each move, as adding thousands of people takes a moment.
 func _refresh() -> void:
 	if not crowd.is_started():
 		return

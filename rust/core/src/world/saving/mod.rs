@@ -124,8 +124,8 @@ fn checksum(version: u8, body: &[u8]) -> [u8; 4] {
 fn unseal(bytes: &[u8]) -> Result<Save<'static>, LoadError> {
     match bytes.strip_prefix(MARK).ok_or(LoadError::NoSave)? {
         _ if bytes.len() > limits::SAVE => Err(LoadError::TooLarge(bytes.len())),
-        &[version, ..] if version > VERSION => Err(LoadError::Newer(version)),
-        &[VERSION, a, b, c, d, ref body @ ..] if [a, b, c, d] == checksum(VERSION, body) => {
+        [version, ..] if *version > VERSION => Err(LoadError::Newer(*version)),
+        [VERSION, a, b, c, d, body @ ..] if [*a, *b, *c, *d] == checksum(VERSION, body) => {
             postcard::from_bytes(body).map_err(|_| LoadError::Damaged)
         }
         _ => Err(LoadError::Damaged),

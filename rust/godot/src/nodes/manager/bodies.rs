@@ -112,7 +112,7 @@ impl CrowdManager {
             let manager = &mut *this.bind_mut();
             manager.bodies.0.retain(|body| body.node.is_instance_valid());
             let needs_one = |id| {
-                !manager.world.is_taken_over(id) && !(manager.promotion_hides && manager.cast.has_body(id))
+                !(manager.world.is_taken_over(id) || manager.promotion_hides && manager.cast.has_body(id))
             };
             let wanted =
                 manager.near_players(manager.physics_count as usize, manager.physics_distance, needs_one);

@@ -9,14 +9,16 @@ use serde::{Deserialize, Serialize};
 use super::*;
 use crate::nodes::{name_within, named_within};
 
+/// Whose it is, a clip with its end, and an `EXPRESSION_` constant.
+type SavedCue = (Id, Option<(String, f64)>, u8);
+
 /// What the extension adds to the core's save, whose version covers it. Nodes are named by their paths in the level.
 #[derive(Default, Serialize, Deserialize)]
 struct Extra {
     carry: f64,
     /// Each a dictionary, in Godot's own encoding.
     data: Vec<(Id, Vec<u8>)>,
-    /// A clip with its end, and an `EXPRESSION_` constant.
-    cues: Vec<(Id, Option<(String, f64)>, u8)>,
+    cues: Vec<SavedCue>,
     crossings: Vec<(String, bool)>,
     drivers: Vec<(Id, String)>,
     senders: Vec<(Id, String)>,
@@ -119,7 +121,7 @@ impl CrowdManager {
             Some((id, bytes_to_var(&bytes.into()).try_to::<VarDictionary>().ok()?))
         };
         self.data = extra.data.into_iter().filter_map(decode).collect();
-        let cue = |(id, clip, mood): (Id, Option<(String, f64)>, u8)| {
+        let cue = |(id, clip, mood): SavedCue| {
             (
                 id,
                 Cue {
