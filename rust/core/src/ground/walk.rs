@@ -7,8 +7,6 @@ use super::{Ground, Spot};
 
 /// Metres short of a wall at which a line stops.
 const SKIN: f32 = 0.002;
-/// A line that crosses this many triangles is stopped, as only a folded mesh makes it go on.
-const MOST_CROSSINGS: usize = 20_000;
 /// Two points on one vertical are on one floor if they are this near, in metres.
 const SAME_FLOOR: f32 = 0.6;
 
@@ -36,8 +34,8 @@ impl Ground {
         let line = to - from.at;
         let (mut current, mut entered) = (from.triangle, 0.0_f32);
         let mut normal = -line;
-        let mut stop = 0.0;
-        for _ in 0..MOST_CROSSINGS {
+        let (mut stop, mut landmark) = (0.0, current);
+        for crossings in 1_u32.. {
             let triangle = self.triangle(current);
             let mut exit = (f32::INFINITY, None);
             for side in 0..3 {
@@ -70,6 +68,11 @@ impl Ground {
                 normal = (b - a).perp();
                 break;
             };
+            // Overlapping triangles can lead a line in a circle (Brent's way of finding one).
+            if beyond == landmark {
+                break;
+            }
+            landmark = if crossings.is_power_of_two() { beyond } else { landmark };
             (current, entered) = (beyond, share);
         }
         let at = from.at + line * (stop - SKIN / line.length()).max(entered);

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::Turn;
+use super::{Identity, Turn};
 use crate::plan::Rect;
-use crate::random::Purpose;
+use crate::random::{self, Purpose};
 
 /// Metres from the edge at which someone begins to turn, and at which they walk along it.
 const NOTICE: f32 = 4.0;
@@ -13,16 +13,20 @@ const BERTH: f32 = 1.5;
 const MOST: usize = 32;
 
 impl Turn<'_> {
-    /// The unit vector `direction`, turned so that it leads round or out of what they shun.
+    /// The unit vector `direction`, turned so that it leads round or out of what they, or those with them, shun.
     pub(super) fn shunning(&self, mut direction: Vec2) -> Vec2 {
         let sites = self.outlook.sites;
-        if !sites.appeal(self.who.role).shuns_any {
+        let company = self.followers().map(|it| &it.record.who).chain([self.who]);
+        if !sites.is_any_shunned || !company.clone().any(|who| sites.appeal(who.role).shuns_any) {
             return direction;
         }
         sites.within(Rect::around([self.at()]).grown(NOTICE), MOST, |index| {
             let site = &sites[index];
-            if self.own_number(Purpose::Aversion, index.into()) >= -site.interests[self.who.role as usize]
-                || !site.is_level_with(self.walker.ground, self.walker.position.y)
+            let shuns = |who: &Identity| {
+                let mut own = random::keyed(self.outlook.seed, who.number, Purpose::Aversion, index.into());
+                random::between(&mut own, 0.0, 1.0) < -site.interests[who.role as usize]
+            };
+            if !company.clone().any(shuns) || !site.is_level_with(self.walker.ground, self.walker.position.y)
             {
                 return;
             }

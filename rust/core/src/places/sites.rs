@@ -30,6 +30,7 @@ pub(crate) struct Sites {
     appeals: Vec<Appeal>,
     origin: Vec3,
     pub exits: Vec<u32>,
+    pub is_any_shunned: bool,
     pub diagram: Diagram,
 }
 
@@ -52,6 +53,7 @@ impl Sites {
             for (appeal, &interest) in sites.appeals.iter_mut().zip(&site.interests) {
                 appeal.attractive.extend((interest > 0.0).then_some(index));
                 appeal.shuns_any |= interest < 0.0;
+                sites.is_any_shunned |= interest < 0.0;
             }
             let Rect { min, max } = site.bounds();
             entries.push(GeomWithData::new(Rectangle::from_corners(min.into(), max.into()), index));

@@ -1,5 +1,7 @@
 //! The crowd as it is drawn.
 
+use std::hint::black_box;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Id, World};
@@ -11,6 +13,7 @@ use crate::plan::Rect;
 
 /// Metres by which the grid may have someone away from where they are drawn.
 const STEP: f32 = 1.5;
+const AT_ONCE: usize = 32;
 
 /// What is drawn of one person.
 #[derive(Clone, Copy, Debug)]
@@ -61,14 +64,26 @@ impl World {
         if bounds.is_empty() {
             return;
         }
+        // Reading for several people in a row lets their waits for memory overlap.
+        let (mut few, mut count) = ([0; AT_ONCE], 0);
+        let mut offer_all = |slots: &[usize]| {
+            let walkers = slots.iter().map(|&slot| (slot, &self.roster.walkers[slot]));
+            walkers
+                .clone()
+                .for_each(|(_, it)| _ = black_box((it.row, it.position.x, it.heading.x, it.is_touched)));
+            walkers.clone().for_each(|(_, it)| {
+                _ = black_box(self.roster.looks.get(it.row as usize).map(|look| look.id))
+            });
+            walkers.filter(|it| !it.1.is_touched).for_each(|(slot, walker)| offer(slot, walker));
+        };
         self.grid.visit_within(bounds.grown(margin), |slot, position| {
-            if self.eyes.iter().any(|eye| eye.outside(position) < margin) {
-                let walker = &self.roster.walkers[slot];
-                if !walker.is_touched {
-                    offer(slot, walker);
-                }
+            few[count] = slot;
+            count += usize::from(self.eyes.iter().any(|eye| eye.outside(position) < margin));
+            if count == AT_ONCE {
+                offer_all(&few[..std::mem::take(&mut count)]);
             }
         });
+        offer_all(&few[..count]);
         self.roster
             .touched
             .iter()

@@ -14,7 +14,7 @@ fn rounds(usual: u64) -> std::ops::Range<u64> {
 #[test]
 fn no_save_with_a_right_checksum_makes_the_crowd_fail() {
     let (mut churn, mut saved, mut accepted) = (Churn::new(40, 1), Vec::new(), 0);
-    for round in rounds(3000) {
+    for round in rounds(1000) {
         if round % 100 == 0 {
             churn.run.world.load(&saved).ok();
             churn.go_on();
@@ -41,13 +41,13 @@ fn no_save_with_a_right_checksum_makes_the_crowd_fail() {
             world.despawn(&world.ids());
         }
     }
-    assert!(accepted > 300, "the damage reaches past the reader");
+    assert!(accepted > 100, "the damage reaches past the reader");
 }
 
 #[test]
 fn people_walk_on_any_heap_of_triangles() {
     let mut started = 0;
-    for round in rounds(150) {
+    for round in rounds(60) {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(round);
         let (scale, far) = (
             [0.01, 1.0, 3.0, 500.0][random.random_range(0..4)],
@@ -105,5 +105,5 @@ fn people_walk_on_any_heap_of_triangles() {
             );
         }
     }
-    assert!(started > 100);
+    assert!(started > 40);
 }

@@ -12,9 +12,18 @@ use crate::repository::Repository;
 /// xtask must keep to unit tests. For an integration test cargo would link xtask itself again,
 /// which Windows forbids while it runs.
 pub fn run(repository: &Repository, filter: Option<&str>) -> Result<Tally> {
-    // The extension works only inside Godot, and is tested there.
+    // The extension works only inside Godot, and is tested there. The benchmarks have no tests.
     let mut cargo = cargo::command(repository)
-        .args(["test", "--workspace", "--exclude", "gentio", "--no-fail-fast", "--"])
+        .args([
+            "test",
+            "--workspace",
+            "--exclude",
+            "gentio",
+            "--exclude",
+            "gentio-bench",
+            "--no-fail-fast",
+            "--",
+        ])
         .args(filter)
         .stdout(Stdio::piped())
         .spawn()
