@@ -1,6 +1,9 @@
 //! Runs a stage over arrays on several threads. Each item is written by one thread and stages
 //! read only what earlier stages wrote, so the division of the work cannot change the result.
 
+use std::ops::Range;
+
+use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Items that one thread takes at a time.
@@ -25,6 +28,18 @@ impl Workers {
             let builder = ThreadPoolBuilder::new().thread_name(|index| format!("gentio-{index}"));
             self.pool = (count > 1).then(|| builder.num_threads(count).build().ok()).flatten();
             self.count = count;
+        }
+    }
+
+    /// What `work` makes of consecutive ranges that cover so many `people`, in order.
+    pub fn map_ranges<T: Send>(&self, people: usize, work: impl Fn(Range<usize>) -> T + Sync) -> Vec<T> {
+        const RANGE: usize = 4 * BATCH;
+        let part = |index: usize| work(index * RANGE..people.min((index + 1) * RANGE));
+        match &self.pool {
+            Some(pool) if people > 2 * RANGE => {
+                pool.install(|| (0..people.div_ceil(RANGE)).into_par_iter().map(part).collect())
+            }
+            _ => (0..people.div_ceil(RANGE)).map(part).collect(),
         }
     }
 

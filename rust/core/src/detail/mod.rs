@@ -114,12 +114,14 @@ impl<'a> Policy<'a> {
         self.boost * self.eyes.iter().map(of_eye).fold(LEAST_IMPORTANCE, f32::max)
     }
 
-    pub fn grade(&self, feet: Vec3) -> Grade {
+    /// Also whether they are remote: at the least grade by a whole doubling, while others are watched.
+    pub fn grade(&self, feet: Vec3) -> (Grade, bool) {
         if !self.detail.is_enabled {
-            return 0;
+            return (0, false);
         }
         let importance = self.importance(feet);
-        [1.0, 0.5, 0.25].map(|least| Grade::from(importance < least)).iter().sum()
+        let grade = [1.0, 0.5, 0.25].map(|least| Grade::from(importance < least)).iter().sum();
+        (grade, importance < 0.125 && !self.eyes.is_empty() && self.longest_period > 1)
     }
 
     /// Ticks in a step at `grade`: a power of two.
@@ -148,7 +150,11 @@ mod tests {
     fn the_grade_follows_the_nearest_mark_and_the_size_on_screen() {
         let eyes = [Eye::mark(Vec3::new(1000.0, 0.0, 0.0)), eye::tests::looking_north(Vec3::ZERO)];
         let policy = Policy::new(Detail::REDUCED, &eyes, Budget::default(), 1.0 / 30.0);
-        let grades = |z: [f32; 4], x| z.map(|z| policy.grade(Vec3::new(x, 0.0, z)));
+        let grades = |z: [f32; 4], x| z.map(|z| policy.grade(Vec3::new(x, 0.0, z)).0);
+        assert_eq!(
+            [119.0, 121.0, -199.0].map(|z| policy.grade(Vec3::new(0.0, 0.0, z)).1),
+            [false, true, false]
+        );
         assert_eq!(grades([14.0, 29.0, 59.0, 61.0], 1000.0), [0, 1, 2, 3]);
         assert_eq!(grades([14.0, 29.0, 59.0, 61.0], 0.0), [0, 1, 2, 3], "behind the camera");
         assert_eq!(grades([-30.0, -61.0, -122.0, -123.0], 0.0), [0, 1, 2, 3], "in view");

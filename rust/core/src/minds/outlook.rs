@@ -126,7 +126,8 @@ impl Outlook<'_> {
     pub fn think(&self, slot: u32, who: &Identity, mind: Mind) -> Thought {
         let walker = &self.walkers[slot as usize];
         let mut random = random::keyed(self.seed, who.number, Purpose::Thought, mind.turns.into());
-        let is_hindered = !walker.is_standing() && (walker.stalled > 0.0 || walker.is_queueing());
+        let is_hindered =
+            !walker.is_standing() && !walker.intent.is_idle && (walker.stalled > 0.0 || walker.is_queueing());
         let stretch = if is_hindered { 1.0 } else { STRETCH[usize::from(walker.grade)] };
         let rest = THOUGHT_INTERVAL * stretch * random::between(&mut random, 0.75, 1.25);
         let mind = Mind { turns: mind.turns.wrapping_add(1), stance: Stance::Idle, ..mind };

@@ -86,7 +86,10 @@ impl Turn<'_> {
                 self.leave(visit)
             }
             (_, Some(post)) => self.attend(site, post, home),
-            (_, None) => self.stroll(visit, site, home, outside, anchor.at),
+            (_, None) => {
+                self.stroll(visit, site, home, outside, anchor.at);
+                self.thought.intent.is_idle = true;
+            }
         }
     }
 

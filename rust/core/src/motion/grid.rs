@@ -138,7 +138,8 @@ impl Grid {
         team.each((&mut self.spare[..], self.columns.all()), |first, (sorted, mut part)| {
             let mut most = [0.0_f32; 2];
             for (index, (walker, &from)) in sorted.iter_mut().zip(&order[first..]).enumerate() {
-                *walker = Walker { is_stray: false, ..unsorted[from as usize] };
+                *walker = unsorted[from as usize];
+                walker.is_stray = false;
                 columns::write(&mut part, index, walker);
                 slot_of_row[walker.row as usize].store((first + index) as u32, Ordering::Relaxed);
                 if walker.grade == 0 && walker.intent.speed > most[0] && !walker.is_standing() {
@@ -208,16 +209,18 @@ impl Grid {
         self.starts[band * BAND * self.stride as usize] as usize
     }
 
-    /// Calls `visit` with the slot and the position of everyone whom the columns have in `area`.
-    pub fn visit_within(&self, area: Rect, mut visit: impl FnMut(usize, Vec3)) {
+    /// Calls `visit` with the slot and the position of everyone among `slots` whom the columns have in `area`.
+    pub fn visit_within(&self, area: Rect, slots: Range<usize>, mut visit: impl FnMut(usize, Vec3)) {
         const CHUNK: usize = 64;
         let [x, y, z] = self.columns.positions();
         let holds = |(&x, &z): (&f32, &f32)| {
             (z >= area.min.y) & (z <= area.max.y) & (x >= area.min.x) & (x <= area.max.x)
         };
-        for (chunk, (xs, zs)) in x.chunks(CHUNK).zip(z.chunks(CHUNK)).enumerate() {
+        for (chunk, (xs, zs)) in
+            x[slots.clone()].chunks(CHUNK).zip(z[slots.clone()].chunks(CHUNK)).enumerate()
+        {
             if xs.iter().zip(zs).fold(false, |any, at| any | holds(at)) {
-                let slots = (chunk * CHUNK..).zip(xs.iter().zip(zs)).filter(|it| holds(it.1));
+                let slots = (slots.start + chunk * CHUNK..).zip(xs.iter().zip(zs)).filter(|it| holds(it.1));
                 slots.for_each(|(slot, (&x, &z))| visit(slot, Vec3::new(x, y[slot], z)));
             }
         }
@@ -229,7 +232,7 @@ impl Grid {
         let cells = self.starts.len().saturating_sub(1);
         let size = area.size() / CELL + 2.0;
         if !(size.x < self.stride as f32 && size.y * (self.stride as f32) < cells as f32) {
-            return self.visit_within(area, visit);
+            return self.visit_within(area, 0..self.slots().len(), visit);
         }
         let ([x, y, z], low, high) = (self.columns.positions(), self.cell(area.min), self.cell(area.max));
         for row in low.y..=high.y {

@@ -7,7 +7,7 @@
 use glam::Vec2;
 
 use super::Walker;
-use crate::detail::{Grade, Policy, ticks_within};
+use crate::detail::{COARSEST, Grade, Policy, ticks_within};
 
 /// Metres along x and z of the tiles whose people step together.
 const TILE: Vec2 = Vec2::new(160.0, 20.0);
@@ -142,15 +142,16 @@ impl<'a> Tempo<'a> {
         let tile = (walker.spot.at * TILE.recip()).as_ivec2();
         // No tile takes its longest step in the tick that sorts.
         let phases = u32::from(self.policy.longest_period - 1).max(1);
-        let phase = 1 + (tile.y + 3 * tile.x + (1 << 20)).cast_unsigned() % phases;
+        let number = (tile.y + 3 * tile.x + (1 << 20)).cast_unsigned();
+        let phase = 1 + number % phases + number / phases % 2 * (phases + 1);
         let beat = self.now.wrapping_sub(phase as u8);
         let is_regraded = walker.is_new || beat & (self.regrade - 1) < walker.span;
-        let grade = if is_regraded { self.policy.grade(walker.position) } else { walker.grade };
-        let mut period = self.policy.period(grade);
-        if walker.is_queueing() {
-            period = period.min(self.queueing);
-        } else if walker.density > CROWDED && !walker.is_standing() {
-            period = period.min(self.crowded);
+        let (grade, is_remote) =
+            if is_regraded { self.policy.grade(walker.position) } else { (walker.grade, false) };
+        let mut period = self.policy.period(grade) << u8::from(is_remote);
+        if walker.density > CROWDED && !walker.is_standing() && !(walker.intent.is_idle && grade == COARSEST)
+        {
+            period = period.min(if walker.is_queueing() { self.queueing } else { self.crowded });
         }
         while period > 1 && f32::from(period) * self.tick * walker.intent.speed > LONGEST_STRIDE {
             period /= 2;

@@ -51,6 +51,8 @@ pub(crate) struct Intent {
     pub deference: f32,
     /// The time gap that they keep is divided by one more than this.
     pub eagerness: f32,
+    /// Whether they only pass the time, so that no flow hangs on how finely they are stepped.
+    pub is_idle: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

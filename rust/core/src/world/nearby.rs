@@ -158,7 +158,7 @@ impl World {
         if !self.is_started() {
             return roster.walkers.iter().for_each(offer);
         }
-        let stale = f32::from(self.sorting.interval()) * self.last_tick + self.detail.longest_step;
+        let stale = f32::from(self.sorting.interval()) * self.last_tick + 2.0 * self.detail.longest_step;
         let margin = LEEWAY + roster.top_speed * stale;
         self.grid.visit_cells(area.moved(-origin.xz()).grown(margin), |slot, _| {
             Some(&roster.walkers[slot]).filter(|walker| !walker.is_stray).into_iter().for_each(&mut offer);

@@ -1,6 +1,7 @@
 //! The crowd as it is drawn.
 
 use std::hint::black_box;
+use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -52,42 +53,39 @@ impl World {
 
     /// The same, for those who are in a camera's view or within `reach` metres of it.
     pub fn visit_seen(&self, blend: f32, reach: f32, mut visit: impl FnMut(Pose)) {
-        let mut offer = |slot: usize, walker: &Walker| {
-            if self.is_drawn(walker)
-                && let (pose, true) = self.pose(slot, walker, blend, reach)
-            {
-                visit(pose);
-            }
-        };
         let margin = reach + self.roster.largest + STEP;
         let bounds = self.eyes.iter().fold(Rect::EMPTY, |rect, eye| rect.union(eye.bounds()));
         if bounds.is_empty() {
             return;
         }
-        // Reading for several people in a row lets their waits for memory overlap.
-        let (mut few, mut count) = ([0; AT_ONCE], 0);
-        let mut offer_all = |slots: &[usize]| {
-            let walkers = slots.iter().map(|&slot| (slot, &self.roster.walkers[slot]));
-            walkers
-                .clone()
-                .for_each(|(_, it)| _ = black_box((it.row, it.position.x, it.heading.x, it.is_touched)));
-            walkers.clone().for_each(|(_, it)| {
-                _ = black_box(self.roster.looks.get(it.row as usize).map(|look| look.id))
-            });
-            walkers.filter(|it| !it.1.is_touched).for_each(|(slot, walker)| offer(slot, walker));
+        let seen = |slot: usize| {
+            let walker = &self.roster.walkers[slot];
+            self.is_drawn(walker)
+                .then(|| self.pose(slot, walker, blend, reach))
+                .filter(|it| it.1)
+                .map(|it| it.0)
         };
-        self.grid.visit_within(bounds.grown(margin), |slot, position| {
-            few[count] = slot;
-            count += usize::from(self.eyes.iter().any(|eye| eye.outside(position) < margin));
-            if count == AT_ONCE {
-                offer_all(&few[..std::mem::take(&mut count)]);
+        let among = |slots: Range<usize>| {
+            let (mut near, mut poses) = (Vec::new(), Vec::new());
+            self.grid.visit_within(bounds.grown(margin), slots, |slot, position| {
+                near.extend(self.eyes.iter().any(|eye| eye.outside(position) < margin).then_some(slot));
+            });
+            poses.reserve(near.len());
+            // Reading for several people in a row lets their waits for memory overlap.
+            for few in near.chunks(AT_ONCE) {
+                let walkers = few.iter().map(|&slot| (slot, &self.roster.walkers[slot]));
+                walkers
+                    .clone()
+                    .for_each(|(_, it)| _ = black_box((it.row, it.position.x, it.heading.x, it.is_touched)));
+                walkers.clone().for_each(|(_, it)| {
+                    _ = black_box(self.roster.looks.get(it.row as usize).map(|look| look.id))
+                });
+                poses.extend(walkers.filter(|it| !it.1.is_touched).filter_map(|it| seen(it.0)));
             }
-        });
-        offer_all(&few[..count]);
-        self.roster
-            .touched
-            .iter()
-            .for_each(|&slot| offer(slot as usize, &self.roster.walkers[slot as usize]));
+            poses
+        };
+        self.workers.map_ranges(self.grid.slots().len(), among).into_iter().flatten().for_each(&mut visit);
+        self.roster.touched.iter().filter_map(|&slot| seen(slot as usize)).for_each(visit);
     }
 
     /// One person, drawn or not.

@@ -63,7 +63,7 @@ impl GentioTables {
     /// What applies to each role that applies to `node`, by its name or by a tag.
     #[func]
     fn interests_of(&self, zone: Gd<LcpZone>, node: Gd<Node>) -> PackedFloat32Array {
-        let place = zone.is_inside_tree().then(|| zone.bind().to_place()).unwrap_or_default();
+        let place = if zone.is_inside_tree() { zone.bind().to_place() } else { Default::default() };
         AgentRole::serving(&node).iter().map(|role| place.interest_of(role)).collect()
     }
 

@@ -253,8 +253,8 @@ pub struct CrowdManager {
     #[init(val = Detail::REDUCED.full_pixels)]
     lod_full_pixels: f32,
 
-    /// The most seconds between the steps of the least important people. With 0, everyone is stepped at
-    /// every tick.
+    /// The most seconds between steps at the least grade of detail. It is doubled for those who are twice as far
+    /// off again. With 0, everyone is stepped at every tick.
     #[export(range = (0.0, *detail::LONGEST_STEPS.end() as f64, 0.01, suffix = "s"))]
     #[var(set)]
     #[init(val = Detail::REDUCED.longest_step)]
