@@ -38,9 +38,6 @@ func test_a_busy_crowd_resumes_bit_for_bit_and_saving_changes_nothing() -> void:
 
 func test_the_sample_of_format_1_opens_whole() -> void:
 	var crowd := await town({population = 120})
-	if not FileAccess.file_exists(SAMPLE):
-		stir(crowd)
-		FileAccess.open(SAMPLE, FileAccess.WRITE).store_buffer(crowd.save_state())
 	expect.equal(crowd.load_state(FileAccess.get_file_as_bytes(SAMPLE)), OK, "loading")
 	expect.equal(crowd.get_agent_data(1, &"purse"), {coins = 12}, "the game's own value")
 	expect.equal(crowd.get_group_members(crowd.get_agent(121).group).size(), 12, "the formation")
