@@ -157,6 +157,9 @@ func test_every_class_and_member_has_help_with_its_unit() -> void:
 	icons.load("res://addons/gentio/gentio.gdextension")
 	for title: String in classes:
 		expect.that(icons.has_section_key("icons", title), title + " has an icon")
+		var settings := "res://addons/gentio/%s.import" % icons.get_value("icons", title, "")
+		var follows := "scale_with_editor_scale=true" in FileAccess.get_file_as_string(settings)
+		expect.that(follows, settings + " makes the icon follow the editor's scale")
 		var page := await help_page(title)
 		var gap := page.find("There is currently no description")
 		expect.that(gap < 0, "%s lacks help at: %s" % [title, page.substr(maxi(gap - 120, 0), 160)])

@@ -42,6 +42,24 @@ func test_each_switch_draws_its_own_thing_and_leaves_nothing() -> void:
 	expect.that((await picture()).get_data() == plain.get_data(), "nothing is left")
 
 
+func test_seats_and_queues_are_drawn_with_the_cells() -> void:
+	var bench := add_zone(Vector3(0, 0, 10), {adult = 1.0}, {activity = LcpZone.ACTIVITY_SIT})
+	var seat: Marker3D = Build.made(Marker3D.new(), {position = Vector3(2, 0, 3)})
+	bench.add_child(seat)
+	var stall := add_zone(Vector3(0, 0, -10), {adult = 1.0}, {activity = LcpZone.ACTIVITY_QUEUE})
+	crowd.debug_draw = CrowdManager.DEBUG_DRAW_CELLS
+	crowd.advance(TICK)
+	var before := await picture()
+	var line: Path3D = Build.made(Path3D.new(), {curve = Curve3D.new()})
+	line.curve.add_point(Vector3(0, 0, 1))
+	line.curve.add_point(Vector3(0, 0, 8))
+	stall.add_child(line)
+	seat.position.x = -2
+	crowd.advance(TICK)
+	var spots := [Vector3(-2, 0, 13), Vector3(0, 0, -3), Vector3(0, 0, 13)]
+	expect.equal(spots.map(differs.bind(before, await picture())), [true, true, false], "changes")
+
+
 func test_clusters_are_drawn_round_their_stand_ins() -> void:
 	var file := PackedVector3Array()
 	for step in 24:

@@ -91,7 +91,7 @@ func add_zones(crowd: CrowdManager, zones: Array, action: String) -> void:
 func _refresh() -> void:
 	var managers: Array = studio.managers()
 	var chosen: CrowdManager = manager if is_instance_valid(manager) else null
-	for node in EditorInterface.get_selection().get_selected_nodes().slice(0, 1):
+	for node: Node in EditorInterface.get_selection().get_selected_nodes().slice(0, 1):
 		var its: CrowdManager = tables.manager_of(node.get_parent() if node is AgentRole else node)
 		chosen = its if its else chosen
 	manager = chosen if chosen in managers else (null if managers.is_empty() else managers[0])

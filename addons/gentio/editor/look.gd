@@ -3,6 +3,10 @@
 
 const Self := preload("look.gd")
 
+# Of the icons of 3D nodes.
+const RED_ON_DARK := "#fc7f7f"
+const RED_ON_LIGHT := "#cd3838"
+
 
 static func px(length: float) -> float:
 	return roundf(length * EditorInterface.get_editor_scale())
@@ -27,12 +31,13 @@ static func small_font_size() -> int:
 static func icon(title: String) -> Texture2D:
 	if not title.ends_with(".svg"):
 		return EditorInterface.get_editor_theme().get_icon(title, &"EditorIcons")
-	# Drawn here, as the file is imported at one size only, and not yet when the addon is new.
-	var path := (Self as Script).resource_path.get_base_dir().path_join("../icons").path_join(title)
+	# Drawn here, as the file is not yet imported when the addon is new.
+	var folder := (Self as Script).resource_path.get_base_dir().path_join("../icons")
+	var drawing := FileAccess.get_file_as_string(folder.path_join(title))
+	if color(&"font_color").get_luminance() < 0.5:
+		drawing = drawing.replace(RED_ON_DARK, RED_ON_LIGHT)
 	var image := Image.new()
-	image.load_svg_from_string(
-		FileAccess.get_file_as_string(path), EditorInterface.get_editor_scale()
-	)
+	image.load_svg_from_string(drawing, EditorInterface.get_editor_scale())
 	return ImageTexture.create_from_image(image)
 
 

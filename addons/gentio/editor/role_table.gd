@@ -46,7 +46,9 @@ func _refresh() -> void:
 		return
 	_shown = now
 	convert.visible = roles[0].node == null
-	add.icon_alignment = HORIZONTAL_ALIGNMENT_CENTER if convert.visible else HORIZONTAL_ALIGNMENT_LEFT
+	add.icon_alignment = (
+		HORIZONTAL_ALIGNMENT_CENTER if convert.visible else HORIZONTAL_ALIGNMENT_LEFT
+	)
 	add.text = "" if convert.visible else "Add Role"
 	while rows.get_child_count() != roles.size():
 		if rows.get_child_count() < roles.size():

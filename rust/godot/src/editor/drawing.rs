@@ -1,7 +1,6 @@
-//! The lines of a zone's gizmo: its outline, its seats and its queue. What lies on the ground is the overlay's.
+//! The lines of a zone's gizmo: its outline, and what a click meets. What lies on the ground is the overlay's.
 
-use gentio_core::{Place, limits};
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::Vec3;
 use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
 use godot::classes::mesh::PrimitiveType;
 use godot::classes::{ArrayMesh, EditorNode3DGizmo, StandardMaterial3D, SurfaceTool};
@@ -16,10 +15,8 @@ const LIFT: f32 = 0.05;
 /// Metres above it at which a click meets it, before the kerbs that it lies on. A nested zone is met first.
 const CLICK_HEIGHT: f32 = 0.4;
 const CLICK_STEP: f32 = 0.05;
-/// Metres: the dashes of a nested zone's outline, the side of a seat, and the steps of a queue.
+/// Metres in a dash of a nested zone's outline.
 const DASH: f32 = 0.4;
-const SEAT: f32 = 0.45;
-const QUEUE_STEP: f32 = 0.7;
 const MOST_DASHES: f32 = 200.0;
 
 type Line = [Vec3; 2];
@@ -62,12 +59,9 @@ impl Drawing {
             let up = convert::to_core(zone.get_global_basis() * Vector3::UP) * 2.0 * zone.bind().reach().y;
             lines.extend(outline.iter().map(|&at| [at, at + up]));
         }
-        lines.extend(
-            furniture(&place).into_iter().filter(|line| line.iter().all(|&at| limits::is_in_range(at))),
-        );
 
         let local = |at: Vec3| to_local * convert::to_godot(at);
-        let color = insight::tint(&place, &AgentRole::serving(&zone.clone().upcast())).lightened(0.25);
+        let color = insight::tint(&place, &AgentRole::serving(&zone.clone().upcast()));
         let ends: Vec<_> = lines.as_flattened().iter().copied().map(local).collect();
         if let Some(mesh) = mesh(PrimitiveType::LINES, &ends, color) {
             gizmo.add_mesh_ex(&mesh).material(&self.material).done();
@@ -82,35 +76,6 @@ impl Drawing {
             gizmo.add_collision_triangles(&target);
         }
     }
-}
-
-fn furniture(place: &Place) -> Vec<Line> {
-    let mut lines: Vec<_> = place.seats.iter().flat_map(|seat| chair(seat.position, seat.facing)).collect();
-    // Arrows point to the head of the queue, which is its end nearer to the zone.
-    let mut queue = place.queue.clone();
-    let distance = |end: Option<&Vec3>| end.map(|end| end.distance(place.position));
-    if distance(queue.last()) < distance(queue.first()) {
-        queue.reverse();
-    }
-    lines.extend(queue.windows(2).map(|leg| [leg[0], leg[1]]));
-    let mut walked = 0.0;
-    for [ahead, behind] in queue.windows(2).flat_map(|leg| pieces([leg[0], leg[1]], QUEUE_STEP / 4.0)) {
-        if walked <= 0.0 {
-            let back = (behind - ahead).normalize_or_zero() * SEAT / 2.0;
-            lines.extend([1.0, -1.0].map(|side| [ahead, ahead + back + back.cross(Vec3::Y) * side]));
-            walked += QUEUE_STEP;
-        }
-        walked -= ahead.distance(behind);
-    }
-    lines
-}
-
-fn chair(at: Vec3, facing: Vec2) -> impl Iterator<Item = Line> {
-    let ahead = facing.normalize_or(Vec2::NEG_Y).extend(0.0).xzy() * SEAT / 2.0;
-    let (across, up) = (ahead.cross(Vec3::Y), Vec3::Y * SEAT);
-    let [a, b, c, d] = [-ahead - across, -ahead + across, ahead + across, ahead - across].map(|it| at + it);
-    [[a, b], [b, c], [c, d], [d, a], [a, a + up], [a + up, b + up], [b + up, b], [at, at + 2.0 * ahead]]
-        .into_iter()
 }
 
 /// A line cut into parts of at most about `length` metres.

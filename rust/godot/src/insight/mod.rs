@@ -1,6 +1,7 @@
 //! Shows why a crowd does what it does, in the editor and in a running game. Nothing here is a node.
 
 mod density;
+mod furniture;
 pub mod monitors;
 mod paint;
 mod people;

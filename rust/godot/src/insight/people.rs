@@ -5,7 +5,7 @@ use glam::{Vec3, Vec3Swizzles};
 use godot::prelude::*;
 
 use super::paint::Paint;
-use super::tags::Tag;
+use super::tags::{Rank, Tag};
 use crate::convert;
 use crate::nodes::color_of;
 use crate::render::Colouring;
@@ -68,7 +68,7 @@ pub fn picked(paint: &mut Paint, world: &World, id: Id) -> Option<Tag> {
             format!("Goal: {goal}"),
         ],
         bar: vec![(color_of(person.role), 1.0)],
-        is_urgent: true,
+        rank: Rank::Person,
     })
 }
 

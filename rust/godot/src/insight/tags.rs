@@ -1,4 +1,4 @@
-//! Labels over points of the level. They keep their size on the screen, and the nearer hides the further.
+//! Labels over points of the level. They keep their size on the screen, and never overlap.
 
 use std::collections::HashMap;
 
@@ -17,6 +17,14 @@ const FONT_SIZE: i32 = 14;
 const BACKGROUND: Color = Color::from_rgba(0.08, 0.09, 0.11, 0.85);
 const FAINT: Color = Color::from_rgb(0.78, 0.8, 0.84);
 
+/// Which of two labels shows where there is room for one: the earlier here, else the nearer.
+#[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
+pub enum Rank {
+    Person,
+    Zone,
+    Nested,
+}
+
 #[derive(Clone, PartialEq)]
 pub struct Tag {
     pub at: Vec3,
@@ -24,8 +32,7 @@ pub struct Tag {
     pub lines: Vec<String>,
     /// The colours of the bar under the text, each with its weight.
     pub bar: Vec<(Color, f32)>,
-    /// It comes before all others.
-    pub is_urgent: bool,
+    pub rank: Rank,
 }
 
 type Widths = HashMap<(String, i32), f32>;
@@ -57,8 +64,8 @@ impl Board {
             Some((camera.unproject_position(at).round(), tag.clone()))
         };
         let mut seen: Vec<_> = tags.iter().filter(|tag| tag.at.is_finite()).filter_map(on_screen).collect();
-        let rank = |tag: &Tag| if tag.is_urgent { -1.0 } else { tag.at.distance_squared(eye) };
-        seen.sort_by(|a, b| rank(&a.1).total_cmp(&rank(&b.1)));
+        let distance = |tag: &Tag| tag.at.distance_squared(eye);
+        seen.sort_by(|(_, a), (_, b)| a.rank.cmp(&b.rank).then(distance(a).total_cmp(&distance(b))));
         if seen == self.shown {
             return;
         }
@@ -67,10 +74,13 @@ impl Board {
         let (mut taken, known) = (Vec::<Rect2>::new(), std::mem::take(&mut self.widths));
         for (at, tag) in seen.iter().take(8 * MOST_TAGS) {
             let size = pen.measure(tag, &known, &mut self.widths);
-            let corner = *at - Vector2::new(size.x / 2.0, size.y + pen.margin() * 2.0);
-            let frame =
-                Rect2::new(corner.coord_min(area.end() - size).coord_max(area.position).round(), size);
-            if taken.len() < MOST_TAGS && !taken.iter().any(|other| other.grow(2.0).intersects(frame)) {
+            // Above its point or, failing that, below.
+            let frames = [-size.y - 2.0 * pen.margin(), 2.0 * pen.margin()].map(|down| {
+                let corner = *at + Vector2::new(-size.x / 2.0, down);
+                Rect2::new(corner.coord_min(area.end() - size).coord_max(area.position).round(), size)
+            });
+            let is_free = |frame: &Rect2| !taken.iter().any(|other| other.grow(2.0).intersects(*frame));
+            if let Some(frame) = frames.into_iter().find(is_free).filter(|_| taken.len() < MOST_TAGS) {
                 pen.draw(tag, frame);
                 taken.push(frame);
             }

@@ -7,9 +7,9 @@ use gentio_core::{Floors, Place, Role};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::prelude::*;
 
-use super::Subject;
 use super::paint::{Coat, Easel, Paint, Pattern, Shown};
-use super::tags::Tag;
+use super::tags::{Rank, Tag};
+use super::{Subject, furniture};
 use crate::convert;
 use crate::nodes::{LcpZone, color_of};
 
@@ -67,6 +67,10 @@ impl Zones {
             let mut hasher = DefaultHasher::new();
             cell.iter().chain(&outline).for_each(|at| at.to_array().map(f32::to_bits).hash(&mut hasher));
             [color.r, color.g, color.b, place.position.y].map(f32::to_bits).hash(&mut hasher);
+            let seats = place.seats.iter().flat_map(|seat| [seat.position, seat.facing.extend(0.0)]);
+            seats
+                .chain(place.queue.iter().copied())
+                .for_each(|at| at.to_array().map(f32::to_bits).hash(&mut hasher));
             (ground, storey, storeys).hash(&mut hasher);
 
             let parts = |polygon: &[Vec2]| match floors {
@@ -84,6 +88,7 @@ impl Zones {
                 cover(&mut paint, cell, &parts(cell), color.with_alpha(CELL_FILL), pattern, BORDER);
                 let pattern = if cell.is_empty() { Pattern::Dotted } else { Pattern::Plain };
                 cover(&mut paint, &outline, &parts(&outline), color.with_alpha(SHAPE_FILL), pattern, RIM);
+                furniture::paint(&mut paint, place, color);
                 (hasher.finish(), easel.show(paint, Coat::Zones))
             };
             let kept = former.remove(&place.key).filter(|kept| kept.0 == hasher.finish());
@@ -124,9 +129,8 @@ pub fn sides<T: Copy>(polygon: &[T]) -> impl Iterator<Item = [T; 2]> {
 
 pub fn tag(place: &Place, subject: &Subject) -> Option<Tag> {
     let zone = convert::node_of::<LcpZone>(place.key).filter(|zone| zone.is_visible_in_tree())?;
-    let mut above = std::iter::successors(zone.get_parent(), |node| node.get_parent());
     let mut notes = Vec::new();
-    if let Some(parent) = above.find(|node| node.is_class("LcpZone")) {
+    if let Some(parent) = place.parent.and_then(convert::node_of::<Node>) {
         notes.push(format!("in {}", parent.get_name()));
     } else if let storey @ 1.. = subject.diagram.storey_at(place.position.y) {
         notes.push(format!("storey {}", storey + 1));
@@ -139,6 +143,6 @@ pub fn tag(place: &Place, subject: &Subject) -> Option<Tag> {
         title: zone.get_name().to_string(),
         lines: Vec::from_iter((!notes.is_empty()).then(|| notes.join(" · "))),
         bar: audience(place, subject.roles).collect(),
-        is_urgent: false,
+        rank: if place.parent.is_some() { Rank::Nested } else { Rank::Zone },
     })
 }
