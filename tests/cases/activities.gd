@@ -94,6 +94,22 @@ func test_a_queue_is_first_come_first_served_along_a_path_or_its_own_line() -> v
 		clear()
 
 
+func test_those_who_wait_for_room_in_a_queue_stand_on_in_its_line() -> void:
+	add(Build.plaza())
+	var settings := {activity = LcpZone.ACTIVITY_QUEUE, capacity = 1, radius = 1.0, stay_min = 99}
+	var path: Path3D = Build.made(Path3D.new(), {curve = Curve3D.new()})
+	path.curve.add_point(Vector3.ZERO)
+	path.curve.add_point(Vector3(12, 0, 0))
+	var counter := add_zone(Vector3.ZERO, {adult = 1.0}, settings.merged({stay_max = 99}))
+	counter.add_child(path)
+	var crowd := await started_crowd()
+	crowd.spawn(&"adult", lattice(Rect2(-18, -18, 36, 36), 12), {patience = 0.5})
+	crowd.advance(50.0)
+	var is_in_line := func(at): return absf(at.z) < 0.45 and at.x < 9
+	var found := [counter.get_visitors().size(), count_where(everywhere(crowd), is_in_line)]
+	expect.equal(found, [1, 12], "visitors, and people in line")
+
+
 func test_watchers_face_a_point_from_near_to_far() -> void:
 	add(Build.plaza())
 	var show := add_zone(
@@ -152,7 +168,9 @@ func test_a_park_hands_its_visitors_on_to_what_is_nested_in_it() -> void:
 	var entries := record(crowd.agent_entered_zone)
 	crowd.advance(80.0)
 	var riders := entries.filter(func(entry): return entry[1] == swings)
-	expect.between(riders.size(), 14, 20, "children at the swings")
+	var children := {}
+	riders.map(func(entry): children[entry[0]] = true)
+	expect.between(children.size(), 14, 20, "different children at the swings")
 	expect.that(
 		riders.all(func(entry): return [entry[0], park] in entries), "they came by the park"
 	)

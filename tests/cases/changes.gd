@@ -66,6 +66,19 @@ func test_people_whose_ground_goes_move_or_leave_and_the_rest_walk_on() -> void:
 	expect.equal(crowd.spawn(&"adult", [Vector3.LEFT]).size(), 1, "people, with ground again")
 
 
+func test_a_region_takes_people_and_orders_as_soon_as_it_is_added() -> void:
+	add(Build.region(Rect2(-20, -5, 20, 10)))
+	var crowd := await started_crowd()
+	var id := crowd.spawn(&"adult", [Vector3(-5, 0, 0)])[0]
+	add(Build.region(Rect2(0, -5, 20, 10)))
+	crowd.send([id], Vector3(15, 0, 0))
+	crowd.advance(25.0)
+	expect.near(where(crowd, id), Vector3(15, 0, 0), 0.7, "someone who was sent")
+	add(Build.region(Rect2(40, -5, 20, 10)))
+	var newcomer := crowd.spawn(&"adult", [Vector3(50, 0, 0)])[0]
+	expect.near(where(crowd, newcomer), Vector3(50, 0, 0), 0.01, "someone who was spawned")
+
+
 func test_a_bake_is_read_again_on_request() -> void:
 	add(Build.slab())
 	var crowd := await started_crowd()

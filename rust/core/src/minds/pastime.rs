@@ -150,6 +150,17 @@ impl Turn<'_> {
         if rank < HEAD_OF_LINE {
             self.thought.rest = self.thought.rest.min(THOUGHT_INTERVAL);
         }
+        if self.stand_in_line(post) && rank == 0 && visit.until == f64::MAX {
+            let until = self.later(site.place.stay[0], site.place.stay[1]);
+            self.thought.mind.task = Task::Visit(Visit { until, ..visit });
+        }
+        if rank == 0 && visit.until < f64::MAX {
+            self.chat();
+        }
+    }
+
+    /// Moves up to `post`, and says whether they are as near as they will get.
+    pub(super) fn stand_in_line(&mut self, post: &Post) -> bool {
         let spot = self.own_spot(post.ground, post.spot);
         let distance = spot.at.distance(self.at());
         let is_resigned = distance < NEAR_POST && self.walker.stalled > RESIGNED || !self.can_get_to(spot);
@@ -157,17 +168,11 @@ impl Turn<'_> {
             self.speed *= if distance < NEAR_POST { SHUFFLE } else { 1.0 };
             self.eagerness += 1.0;
             self.reach(spot);
-        } else {
-            self.stand(spot.at);
-            self.face(post.facing);
+            return false;
         }
-        if rank == 0 && visit.until == f64::MAX && (distance <= AT_POST || is_resigned) {
-            let until = self.later(site.place.stay[0], site.place.stay[1]);
-            self.thought.mind.task = Task::Visit(Visit { until, ..visit });
-        }
-        if rank == 0 && visit.until < f64::MAX {
-            self.chat();
-        }
+        self.stand(spot.at);
+        self.face(post.facing);
+        true
     }
 
     /// Walks on to `aim` or to a new point, or on to a place within this one.

@@ -151,14 +151,22 @@ impl Turn<'_> {
 
     fn seek_room(&mut self, visit: Visit, site: &Site, outside: f32) {
         let (now, endurance) = (self.outlook.now, self.who.personality.endurance());
-        let is_put_off = site.place.activity == Activity::Queue
-            && site.admission.booked as f32 > LONGEST_LINE * endurance
-            || site.admission.is_queue_full()
-                && !visit.is_waiting()
-                && !site.admission.has_room_for(self.who.id);
+        let (admission, is_line) = (&site.admission, site.place.activity == Activity::Queue);
+        let has_room = admission.has_room_for(self.who.id);
+        let is_too_long =
+            is_line && (admission.booked + admission.queue.len()) as f32 > LONGEST_LINE * endurance;
+        let is_put_off = !visit.is_waiting() && (is_too_long || admission.is_queue_full() && !has_room);
         let (stage, until) = match visit.stage {
             _ if is_put_off && !visit.is_bidden => return self.leave(visit),
-            _ if site.admission.has_room_for(self.who.id) => (Stage::Entering, now + ENTERING),
+            _ if has_room => (Stage::Entering, now + ENTERING),
+            Stage::Waiting(_) if is_line => {
+                let ahead = admission.queue.iter().take_while(|&&id| id != self.who.id).count();
+                return match site.posts.get(admission.booked + ahead) {
+                    Some(post) => _ = self.stand_in_line(post),
+                    None => self.leave(visit),
+                };
+            }
+            _ if is_line && !admission.is_queue_full() => (Stage::Waiting(self.at()), f64::MAX),
             Stage::Waiting(_) if outside > 2.0 * DOORSTEP => (Stage::Approaching, now + f64::from(WAY_THERE)),
             Stage::Waiting(home) if outside < 0.5 && self.at().distance(home) > 0.5 => {
                 return self.walk(Gait::Halt, home);

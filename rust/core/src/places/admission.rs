@@ -13,6 +13,7 @@ const QUEUE: [usize; 2] = [3, 24];
 #[derive(Default)]
 pub(crate) struct Admission {
     capacity: usize,
+    longest_queue: usize,
     /// The visitors, and those who have been promised room.
     pub booked: usize,
     /// In the order in which they came.
@@ -26,11 +27,13 @@ pub(crate) struct Admission {
 }
 
 impl Admission {
-    /// `expected` is the most visitors that are likely.
-    pub fn resize(&mut self, capacity: usize, expected: usize) {
+    /// `expected` is the most visitors that are likely. Those who wait for room in a `line` stand on in it.
+    pub fn resize(&mut self, capacity: usize, expected: usize, line: Option<usize>) {
         self.capacity = capacity;
+        self.longest_queue =
+            line.map_or((capacity / 2).clamp(QUEUE[0], QUEUE[1]), |posts| posts.saturating_sub(capacity));
         self.visitors.reserve(capacity.min(expected).saturating_sub(self.visitors.len()));
-        self.queue.reserve(QUEUE[1].saturating_sub(self.queue.len()));
+        self.queue.reserve(self.longest_queue.saturating_sub(self.queue.len()));
     }
 
     pub fn clear(&mut self) {
@@ -65,6 +68,6 @@ impl Admission {
     }
 
     pub fn is_queue_full(&self) -> bool {
-        self.queue.len() >= (self.capacity / 2).clamp(QUEUE[0], QUEUE[1])
+        self.queue.len() >= self.longest_queue
     }
 }

@@ -93,7 +93,8 @@ impl Site {
             (_, 0) if !site.posts.is_empty() => capacity.min(site.posts.len()),
             _ => capacity,
         };
-        site.admission.resize(capacity, ((4.0 * area) as usize).min(4096).max(site.posts.len()));
+        let line = (site.place.activity == Activity::Queue).then_some(site.posts.len());
+        site.admission.resize(capacity, ((4.0 * area) as usize).min(4096).max(site.posts.len()), line);
         site
     }
 

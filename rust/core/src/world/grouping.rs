@@ -3,8 +3,8 @@
 use glam::Vec3Swizzles;
 use rustc_hash::FxHashMap;
 
-use super::orders::{Sending, Target};
-use super::{Event, Id, Refusal, World};
+use super::orders::{EarlyOrder, Sending, Target};
+use super::{Id, Refusal, World};
 use crate::groups::{Drill, Formation, GroupId, Membership};
 use crate::limits;
 use crate::minds::{Accompany, Task};
@@ -141,7 +141,7 @@ impl World {
             Task::Go(errand) => {
                 let ground = &self.networks.grounds[self.roster.walker(row).ground as usize];
                 let point = ground.point(errand.target) + self.networks.terrain.origin;
-                self.send_one(heir, Target { point, radius: errand.radius }, &mut None) != Sending::Failed
+                self.send_one(heir, Target { point, radius: errand.radius }, &mut None) != Sending::PutOff
             }
             Task::Hold(_) => {
                 self.command(heir, Task::hold(self.roster.walker(heir).resting_point(), None));
@@ -177,7 +177,7 @@ impl World {
         for row in members {
             let (id, mind) = (self.roster.rows[row].who.id, self.roster.rows[row].mind);
             match (mind.membership.and_then(|it| led.get(&it.group)), mind.task) {
-                (Some(Sending::Failed), _) => self.events.push(Event::OrderFailed(id)),
+                (Some(Sending::PutOff), _) => _ = self.early_orders.insert(id, EarlyOrder::Send(target)),
                 (Some(Sending::New), _) => self.fall_in(row, true),
                 (Some(Sending::Repeated), Task::Accompany(_)) => {}
                 (Some(Sending::Repeated), _) => _ = self.send_one(row, target, &mut lookup),

@@ -97,7 +97,7 @@ pub struct World {
     last_alarm: u32,
     quarries: Vec<Quarry>,
     roster: Roster,
-    /// Where people were sent before the start.
+    /// Orders that wait for the ground.
     early_orders: BTreeMap<Id, EarlyOrder>,
     grid: Grid,
     sorting: Sorting,
@@ -140,6 +140,9 @@ impl World {
         self.profile.begin();
         self.obstacles.age(self.now);
         self.renew_ground();
+        if !self.is_renewing_ground() {
+            self.take_early_orders();
+        }
         self.run_clock(seconds);
         self.let_people_in(seconds);
         self.muster(seconds);

@@ -41,7 +41,8 @@ pub(super) struct Target {
 pub(super) enum Sending {
     New,
     Repeated,
-    Failed,
+    /// There is no way just now.
+    PutOff,
 }
 
 /// The last target that was looked up: for which ground and piece, and what was found.
@@ -77,6 +78,7 @@ impl World {
         let site = self.sites.find(key);
         self.for_each(ids, |world, row| {
             let (id, held) = (world.roster.rows[row].who.id, world.roster.rows[row].mind.task);
+            world.early_orders.remove(&id);
             match site {
                 None if !world.is_started() => _ = world.early_orders.insert(id, EarlyOrder::Visit(key)),
                 None => world.events.push(Event::OrderFailed(id)),
@@ -181,6 +183,37 @@ impl World {
         Ok(())
     }
 
+    /// Carries out the orders that have waited for the ground, or reports that they cannot be.
+    pub(super) fn take_early_orders(&mut self) {
+        let (mut lookup, mut last) = (None, None);
+        for (id, order) in std::mem::take(&mut self.early_orders) {
+            match order {
+                EarlyOrder::Send(target) => {
+                    lookup = lookup.filter(|_| last == Some((target.point, target.radius)));
+                    last = Some((target.point, target.radius));
+                    self.for_each(&[id], |world, row| _ = world.send_one(row, target, &mut lookup));
+                }
+                EarlyOrder::Visit(key) if self.visit(&[id], key).is_ok() => {}
+                EarlyOrder::Visit(_) => self.events.push(Event::OrderFailed(id)),
+            }
+        }
+        self.events.extend(std::mem::take(&mut self.early_orders).into_keys().map(Event::OrderFailed));
+    }
+
+    /// Whether one of a sample of `positions` lies well off the ground of a started crowd.
+    pub fn is_off_ground(&self, positions: &[Vec3]) -> bool {
+        const FEW: usize = 16;
+        let is_on = |point: Vec3| {
+            self.networks.grounds.iter().any(|it| it.nearest_within(point, OUT_OF_REACH, |_| true).is_some())
+        };
+        let mut some = positions
+            .iter()
+            .step_by(positions.len().div_ceil(FEW).max(1))
+            .filter(|&&it| limits::is_in_range(it));
+        self.is_started()
+            && (self.renewal.has_no_ground || some.any(|&it| !is_on(it - self.networks.terrain.origin)))
+    }
+
     pub(super) fn for_each(&mut self, ids: &[Id], mut act: impl FnMut(&mut Self, usize)) {
         for &id in ids {
             if let Some(row) = self.roster.find(id) {
@@ -228,9 +261,11 @@ impl World {
         let found =
             lookup.filter(|known| known.0 == key).unwrap_or_else(|| (key, spot_for(ground, key.1, local)));
         let Some(spot) = lookup.insert(found).1 else {
-            self.events.push(Event::OrderFailed(id));
-            return Sending::Failed;
+            // The level may have just gained the way there.
+            self.early_orders.insert(id, EarlyOrder::Send(target));
+            return Sending::PutOff;
         };
+        self.early_orders.remove(&id);
         let errand = Errand { target: spot, radius: target.radius, given_at: self.now };
         match (task, task.errand().filter(|held| (held.target, held.radius) == (spot, target.radius))) {
             (Task::Hold(hold), Some(held)) => {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use glam::Vec3Swizzles;
 
-use super::orders::{EarlyOrder, Target};
+use super::orders::Target;
 use super::starts::inhabited_pieces;
 use super::{Event, Notice, Refusal, Selection, World};
 use crate::ground::{GroundError, Level};
@@ -33,15 +33,7 @@ impl World {
                 hold.home = at;
             }
         }
-        for (id, order) in std::mem::take(&mut self.early_orders) {
-            match order {
-                EarlyOrder::Send(target) => {
-                    self.for_each(&[id], |world, row| _ = world.send_one(row, target, &mut None))
-                }
-                EarlyOrder::Visit(key) if self.visit(&[id], key).is_ok() => {}
-                EarlyOrder::Visit(_) => self.events.push(Event::OrderFailed(id)),
-            }
-        }
+        self.take_early_orders();
         Ok(())
     }
 

@@ -139,6 +139,7 @@ impl World {
             return Err(Refusal::NotStarted);
         }
         self.catch_up_ground();
+        self.take_early_orders();
         let (roster, networks) = (&self.roster, &self.networks);
         let targets = (0..self.count()).filter_map(|row| {
             let (task, ground) = (roster.rows[row].mind.task, roster.walker(row).ground);

@@ -112,6 +112,7 @@ impl World {
         self.obstacles.restore(save.movers.0.to_vec(), save.movers.1, save.origin);
         self.crossings = Crossings::new(&self.given_crossings, save.origin);
         self.departures.clear();
+        self.early_orders.clear();
         for row in 0..self.count() {
             let (role, slot) = (self.roster.rows[row].who.role, self.roster.slot(row));
             (self.roster.walkers[slot].kin, self.roster.walkers[slot].steering) =

@@ -45,7 +45,9 @@ impl CrowdManager {
         };
         self.prepare_to_draw_people();
         self.drawing.invalidate();
-        let outcome = self.world.spawn(&role.to_string(), &convert::points(&positions), traits);
+        let positions = convert::points(&positions);
+        self.await_ground_at(&positions);
+        let outcome = self.world.spawn(&role.to_string(), &positions, traits);
         self.checked("spawn", outcome).unwrap_or_default().into()
     }
 
@@ -60,6 +62,7 @@ impl CrowdManager {
     #[func]
     fn teleport(&mut self, id: i64, position: Vector3) {
         self.drawing.invalidate();
+        self.await_ground_at(&[convert::to_core(position)]);
         let outcome = self.world.teleport(id, convert::to_core(position));
         self.checked("teleport", outcome);
     }
@@ -136,6 +139,14 @@ impl CrowdManager {
 }
 
 impl CrowdManager {
+    /// Someone may be put on a region that was added a moment ago.
+    fn await_ground_at(&mut self, positions: &[glam::Vec3]) {
+        if self.world.is_off_ground(positions) {
+            self.read_ground();
+            self.world.catch_up_ground();
+        }
+    }
+
     fn ordered(
         &mut self,
         call: &str,
