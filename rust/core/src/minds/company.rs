@@ -29,6 +29,8 @@ pub(crate) struct Accompany {
     pub is_sent: bool,
     /// Since when they have been trying to catch up.
     pub apart_since: Option<f64>,
+    /// The rank of whom they accompany, as of their last turn.
+    pub head: u16,
 }
 
 /// Another member of their group.
@@ -60,7 +62,7 @@ pub(super) fn keep_company(turn: &mut Turn) -> bool {
         let is_going_in =
             |site: u32| turn.suits(turn.who, site) && (is_brought(site) || turn.is_on_doorstep(site, BEHIND));
         if !task.visit().is_some_and(|visit| is_going_in(visit.site)) {
-            turn.switch_to(Task::Accompany(Accompany::default()));
+            turn.switch_to(Task::Accompany(Accompany { head: head.rank as u16, ..Accompany::default() }));
             return true;
         }
     }
@@ -76,7 +78,7 @@ impl Behaviour for Accompany {
             turn.thought.news = self.is_sent.then_some(News::OrderFailed);
             return turn.go_free();
         };
-        let (mut own, theirs) = (*self, head.record.mind.task);
+        let (mut own, theirs) = (Self { head: head.rank as u16, ..*self }, head.record.mind.task);
         let has_failed = theirs.errand().is_none() && !matches!(theirs, Task::Accompany(_));
         if own.is_sent && has_failed {
             (own.is_sent, turn.thought.news) = (false, Some(News::OrderFailed));
@@ -152,8 +154,9 @@ impl<'a> Turn<'a> {
 
     /// Those who accompany them, near or far.
     pub(super) fn followers(&self) -> impl Iterator<Item = Companion<'a>> + Clone {
+        let is_theirs = |own: Accompany| usize::from(own.head) == self.rank();
         self.companions()
-            .filter(|it| it.rank > self.rank() && matches!(it.record.mind.task, Task::Accompany(_)))
+            .filter(move |it| matches!(it.record.mind.task, Task::Accompany(own) if is_theirs(own)))
     }
 
     /// The first before them in the group whom they can be with. In a formation, only its leader counts.

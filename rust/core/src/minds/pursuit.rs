@@ -1,6 +1,6 @@
 //! Going after something of the game's, or being moved by it.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -8,11 +8,13 @@ use super::Turn;
 use super::errand::crowd_radius;
 use super::task::Behaviour;
 use crate::ground::Spot;
-use crate::motion::Walker;
+use crate::motion::{Gait, Walker};
 
 /// Metres from their quarry at which a follower stops, and how much further it may go before they set off again.
 const HEEL: f32 = 1.4;
 const LEASH: f32 = 0.7;
+/// Metres nearer than that at which they aim, and from which they step back.
+const ON_HEEL: f32 = 0.2;
 /// Metres beyond that from which they hurry, and the factor on their speed.
 const LAGGING: f32 = 2.0;
 const HURRY: f32 = 1.35;
@@ -53,13 +55,23 @@ impl Behaviour for Follow {
             && (turn.walker.is_standing() || turn.walker.stalled > 0.3)
             && turn.is_beside(1.0, Walker::is_standing);
         let is_near = gap < if turn.walker.is_standing() { LEASH } else { 0.0 };
+        let heel = spot.at + (turn.at() - spot.at).normalize_or(Vec2::X) * (HEEL - ON_HEEL);
+        let heel = turn.ground.trace(turn.walker.spot, heel).end.at;
         if is_blocked || is_near && turn.ground.trace(turn.walker.spot, spot.at).wall.is_none() {
-            turn.pause();
+            if gap < -ON_HEEL {
+                turn.stand(heel)
+            } else {
+                turn.pause()
+            }
             return turn.face((quarry.position - turn.outlook.terrain.origin).xz() - turn.at());
         }
         turn.speed *= 1.0 + (HURRY - 1.0) * (gap / LAGGING).clamp(0.0, 1.0);
-        turn.reach(spot);
-        turn.think_within(gap);
+        if turn.sees(spot) {
+            turn.walk(Gait::Halt, heel)
+        } else {
+            turn.make_for(spot)
+        }
+        turn.think_within(gap - crowd_radius(quarry.followers));
     }
 
     fn name(&self) -> &'static str {
