@@ -189,9 +189,8 @@ impl Obstacles {
     /// Adds the sidestep, the slowing and the push that they call for.
     pub(super) fn amend(&self, me: &Walker, goal: Vec2, advice: &mut Advice) {
         for mover in self.near(me.position) {
-            let (offset, speed) =
-                ((mover.position - me.position).xz(), mover.velocity.length() + me.intent.speed);
-            if offset.length_squared() > (mover.radius + me.radius + 1.0 + speed * HORIZON).powi(2) {
+            let offset = (mover.position - me.position).xz();
+            if !mover.may_concern(me, goal, offset) {
                 continue;
             }
             let (normal, distance) = mover.edge_from(offset, me.course);
@@ -249,6 +248,20 @@ impl Mover {
 
     fn is_parked(&self, now: f64) -> bool {
         !self.outline.is_empty() && now >= self.parked_at
+    }
+
+    /// Whether its bounding circle, `offset` from `me`, is close by, on the aim, or soon to be met.
+    fn may_concern(&self, me: &Walker, goal: Vec2, offset: Vec2) -> bool {
+        const CLOSE: f32 = 1.0;
+        let (touch, squared) = (self.radius + me.radius, offset.length_squared());
+        if squared > (touch + CLOSE + (self.velocity.length() + me.intent.speed) * HORIZON).powi(2) {
+            return false;
+        }
+        let closing = goal * me.intent.speed - self.velocity;
+        let width = (touch + BERTH) * closing.length();
+        squared < (touch + CLOSE.max(me.intent.speed * TIME_GAP)).powi(2)
+            || self.position.xz().distance_squared(me.intent.aim) < touch * touch
+            || (closing.dot(offset) > -width && closing.perp_dot(offset).abs() < width)
     }
 
     /// The unit vector towards it and the metres to its edge, negative within, for someone whom it is `offset` from.
