@@ -18,7 +18,7 @@ func _ready() -> void:
 func _refresh() -> void:
 	if not crowd.is_started():
 		return
-	_figures.text = "%d people · %.2f ms a tick" % [crowd.get_agent_count(), crowd.get_tick_cost()]
+	_figures.text = "%d people · %.2f ms a tick" % [crowd.get_agent_count(), crowd.get_tick_cost_ms()]
 	var census: Census = Census.new(crowd, places)
 	var colors: PackedColorArray = []
 	for role: String in census.roles:

@@ -35,7 +35,7 @@ func _refresh() -> void:
 	var grades: PackedInt64Array = stats.grades
 	_figures.text = (
 		"%d people · %.2f ms a tick\n%d at full detail · %d in clusters"
-		% [crowd.get_agent_count(), crowd.get_tick_cost(), grades[0], stats.clustered]
+		% [crowd.get_agent_count(), crowd.get_tick_cost_ms(), grades[0], stats.clustered]
 	)
 
 

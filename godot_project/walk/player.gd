@@ -28,7 +28,7 @@ func _physics_process(delta: float) -> void:
 	move_and_slide()
 	move_and_collide(Vector3.DOWN * (KERB + 4.0 * delta))
 	if runs and get_slide_collision_count() > 0:
-		var id: int = crowd.get_agent_id(get_last_slide_collision().get_collider())
+		var id: int = crowd.get_agent_from_node(get_last_slide_collision().get_collider())
 		crowd.apply_impulse([id], way * SHOVE)
 
 

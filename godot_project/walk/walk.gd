@@ -12,7 +12,7 @@ var _alarm: int = -1
 
 func _ready() -> void:
 	_crowd.promotion_scene = TOWNSPERSON
-	_crowd.promotion_hides = false
+	_crowd.promotion_hides_agent = false
 	_crowd.promotion_count = 1
 	_crowd.promotion_distance = 2.0
 	_crowd.promotion_margin = 0.8

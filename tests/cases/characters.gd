@@ -83,7 +83,7 @@ func test_a_model_that_cannot_be_baked_is_told_why() -> void:
 
 func test_an_unbaked_or_damaged_character_is_named_once_and_left_out() -> void:
 	var damaged := Puppet.baked()
-	damaged.baked_data = damaged.baked_data.slice(0, 500)
+	damaged._baked_data = damaged._baked_data.slice(0, 500)
 	var crowd := await crowd_of([CrowdCharacter.new(), damaged])
 	crowd.spawn(&"Guest", [Vector3.ZERO])
 	crowd.advance(0.5)

@@ -104,7 +104,7 @@ func test_the_bake_button_shows_progress_and_saves_beside_the_model() -> void:
 	expect.equal(character.resource_path, "user://puppet_crowd.res", "its file")
 	var stored := ResourceLoader.load(character.resource_path, "", ResourceLoader.CACHE_MODE_IGNORE)
 	var direct := Puppet.baked(load(character.model_path).instantiate())
-	expect.equal(stored.baked_data, direct.baked_data, "what the file holds")
+	expect.equal(stored._baked_data, direct._baked_data, "what the file holds")
 
 
 ## The hint strings of the properties that the inspector shows.

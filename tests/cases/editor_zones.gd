@@ -92,7 +92,7 @@ func test_the_bake_is_saved_and_says_when_it_is_out_of_date() -> void:
 	panel.bake.pressed.emit()
 	expect.that(await until(func(): return "saved with" in panel.status.text), "it is baked")
 	await undo()
-	expect.that(crowd.baked_ground.is_empty(), "it is undone")
+	expect.that(crowd._baked_ground.is_empty(), "it is undone")
 	await redo()
 	await save_and_reopen()
 	expect.equal((await ground()).saved, "fresh", "the bake once reopened")

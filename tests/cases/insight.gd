@@ -96,7 +96,7 @@ func test_monitors_sum_the_crowds_and_go_with_the_last() -> void:
 	crowd.population = 12
 	crowd.advance(1.0)
 	expect.equal(Performance.get_custom_monitor("Gentio/People"), 42.0, "people")
-	expect.equal(Performance.get_custom_monitor("Gentio/Tick (ms)"), crowd.get_tick_cost(), "cost")
+	expect.equal(Performance.get_custom_monitor("Gentio/Tick (ms)"), crowd.get_tick_cost_ms(), "cost")
 	second.free()
 	expect.equal(Performance.get_custom_monitor("Gentio/People"), 12.0, "people of one crowd")
 	crowd.free()

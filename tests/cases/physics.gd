@@ -17,7 +17,7 @@ func test_rays_and_areas_meet_the_nearest_people_only() -> void:
 	)
 	await play(crowd, 6)
 	expect.equal(Array(ids).map(met_from_above.bind(crowd)), [ids[0], ids[1], -1, -1], "rays")
-	var inside := area.get_overlapping_bodies().map(crowd.get_agent_id)
+	var inside := area.get_overlapping_bodies().map(crowd.get_agent_from_node)
 	inside.sort()
 	expect.equal(inside, [ids[0], ids[1]], "the area")
 	player.position.x = 16
@@ -89,6 +89,6 @@ func met_from_above(id: int, crowd: CrowdManager) -> int:
 	var ray := PhysicsRayQueryParameters3D.create(
 		where(crowd, id) + Vector3.UP * 5, where(crowd, id)
 	)
-	return crowd.get_agent_id(
+	return crowd.get_agent_from_node(
 		level.get_world_3d().direct_space_state.intersect_ray(ray).get("collider")
 	)

@@ -26,7 +26,7 @@ func test_advance_runs_whole_ticks_and_carries_the_rest() -> void:
 	whole.advance(2.0)
 	await frames(5)
 	expect.that(everywhere(pieces) == everywhere(whole), "200 pieces make the same two seconds")
-	expect.that(whole.get_tick_cost() > 0, "a tick has a cost")
+	expect.that(whole.get_tick_cost_ms() > 0, "a tick has a cost")
 
 
 func test_time_scale_and_tick_rate_keep_speeds_true() -> void:

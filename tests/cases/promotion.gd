@@ -21,7 +21,7 @@ func test_those_near_a_player_are_promoted_with_a_margin_from_a_pool() -> void:
 		crowd.advance(0.1)
 	var node := crowd.get_promoted_node(ids[0])
 	expect.equal(
-		[promoted, demoted, crowd.get_agent_id(node)], [[[ids[0], node]], [], ids[0]], "signals"
+		[promoted, demoted, crowd.get_agent_from_node(node)], [[[ids[0], node]], [], ids[0]], "signals"
 	)
 	expect.near(node.global_basis.z, crowd.get_headings(ids)[0], 0.01, "its heading")
 	var layers := crowd.find_children("", "MultiMeshInstance3D", true, false)

@@ -20,7 +20,7 @@ func test_a_saved_bake_starts_at_once_on_the_ground_of_a_new_one() -> void:
 	expect.that(crowd.is_started(), "it has started")
 	var track := walk(crowd, WEST, EAST)
 	expect.between(widest(track), 4.1, 5.5, "the detour round the wall")
-	crowd.baked_ground = PackedByteArray()
+	crowd._baked_ground = PackedByteArray()
 	crowd.restart()
 	await frames(AT_ONCE)
 	expect.that(not crowd.is_started(), "with no saved bake it has not")
@@ -35,7 +35,7 @@ func test_what_has_changed_since_is_baked_again() -> void:
 
 
 func test_damaged_and_later_data_are_refused_and_the_crowd_still_starts() -> void:
-	var sound := crowd.baked_ground
+	var sound := crowd._baked_ground
 	var flipped := sound.duplicate()
 	flipped[sound.size() - 30] ^= 1
 	var later := sound.duplicate()
@@ -43,7 +43,7 @@ func test_damaged_and_later_data_are_refused_and_the_crowd_still_starts() -> voi
 	for trial: Array in [
 		[flipped, "damaged"], [sound.slice(0, 40), "damaged"], [later, "format 2"]
 	]:
-		crowd.baked_ground = trial[0]
+		crowd._baked_ground = trial[0]
 		crowd.restart()
 		expect.equal(await start_of(crowd), "", "the reason why it did not start")
 		expect.warning(["Crowd", trial[1], "Bake Ground"])

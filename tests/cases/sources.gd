@@ -36,7 +36,7 @@ func test_a_source_rests_in_sight_and_at_its_limit() -> void:
 			physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
 		}
 	)
-	add(CrowdSource.new(), {only_out_of_sight = true, max_crowd = 7})
+	add(CrowdSource.new(), {only_out_of_sight = true, max_agent_count = 7})
 	var crowd := await started_crowd({appearance = CrowdManager.APPEARANCE_CUBES})
 	crowd.advance(10.0)
 	expect.equal(crowd.get_agent_count(), 0, "people, in sight")

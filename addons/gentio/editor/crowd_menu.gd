@@ -66,7 +66,7 @@ func _refresh() -> void:
 		popup.set_item_checked(popup.get_item_index(item), _is_on(item))
 	if Edits.is_live(_desk.manager):
 		popup.set_item_disabled(
-			popup.get_item_index(Item.DISCARD), _desk.manager.baked_ground.is_empty()
+			popup.get_item_index(Item.DISCARD), _desk.manager._baked_ground.is_empty()
 		)
 		for flag: int in FLAGS:
 			popup.set_item_checked(popup.get_item_index(flag), _desk.manager.debug_draw & flag != 0)

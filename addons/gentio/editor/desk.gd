@@ -49,7 +49,7 @@ func _process(_delta: float) -> void:
 			"The ground is navigation regions, which need no bake. To bake, set ground_source."
 		)
 	else:
-		Edits.change("Bake Ground", _baking, {baked_ground = studio.bake_of(_baking)})
+		Edits.change("Bake Ground", _baking, {_baked_ground = studio.bake_of(_baking)})
 	_baking = null
 
 
@@ -59,7 +59,7 @@ func bake(crowd: CrowdManager) -> void:
 
 
 func discard_bake(crowd: CrowdManager) -> void:
-	Edits.change("Discard Saved Ground", crowd, {baked_ground = PackedByteArray()})
+	Edits.change("Discard Saved Ground", crowd, {_baked_ground = PackedByteArray()})
 
 
 # Puts new zones, whose transforms are global, beside those that are there, and selects them.

@@ -66,4 +66,4 @@ func _on_stop() -> void:
 
 
 func _on_pick() -> void:
-	_desk.manager.debug_agent = 0
+	_desk.manager.debug_agent = -1

@@ -11,6 +11,7 @@ mod lists;
 mod mend;
 mod minds;
 mod motion;
+pub mod packing;
 mod people;
 mod places;
 mod plan;
@@ -21,7 +22,7 @@ mod workers;
 mod world;
 
 pub use detail::{COARSEST, Clustering, Detail, Eye, Grade};
-pub use ground::{GroundError, Level, Link, Patch, tiles};
+pub use ground::{BakedTiles, GroundError, Level, Link, Patch, tiles};
 pub use groups::{Formation, GroupId};
 pub use minds::{Demeanour, Mood, Stance};
 pub use motion::{Manners, Obstacle, Steering};

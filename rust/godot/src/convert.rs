@@ -42,6 +42,21 @@ pub fn node_of<T: GodotClass>(key: u64) -> Option<Gd<T>> {
     Gd::try_from_instance_id(InstanceId::try_from_i64(key.cast_signed())?).ok()
 }
 
+/// The node that a script passed as `name`, or None for null.
+///
+/// A method takes its nodes as variants. If it declared their class, a typed script would hand it the bare address
+/// of one that has been freed.
+pub fn node_in<T: Inherits<Node>>(name: &str, value: &Variant) -> Result<Option<Gd<T>>, String> {
+    value.try_to().map_err(|_| {
+        let found = match value.try_to::<Gd<Object>>() {
+            Ok(object) => format!("is a {}", object.get_class()),
+            Err(_) if value.get_type() == VariantType::OBJECT => "has been freed".into(),
+            Err(_) => format!("is {value}"),
+        };
+        format!("{name} {found}. Pass a {}", T::class_id())
+    })
+}
+
 /// Connects a closure by the method's name. Else gdext warns of it whenever the editor closes, for the sake of a
 /// hot reload that this library does not allow.
 pub fn connect<T: Inherits<Object>>(source: &mut Gd<T>, signal: &str, closure: &Callable) {

@@ -1,56 +1,115 @@
 //! Hours of a town in which everything changes.
 
 use anyhow::{Context, Result, ensure};
+use gentio_core::{Id, Pose};
+use gentio_figures::built_in::Figure;
+use gentio_figures::stage::{SPECK, Sighting, Stage};
 use gentio_lab::churn::{Churn, SPELL};
 use gentio_lab::{Run, TICK};
 
-/// The factor by which memory may grow after the first hour.
+/// The factors by which memory and roughness may grow after the first hour.
 const GROWTH: f64 = 1.25;
+const ROUGHENING: f64 = 1.5;
+/// Loops by which the phase of a clip that follows the clock may be off. It is a few steps of a 32-bit number.
+const PHASE_ERROR: f64 = 1e-6;
 /// Frames that are drawn between two ticks, and the ticks over which they are looked at.
 const FRAMES: u8 = 4;
-const TICKS: usize = 30;
+const TICKS: usize = 60;
 
 pub fn run(hours: u32, people: usize, seed: u64) -> Result<()> {
-    let (mut churn, mut first) = (Churn::new(people, seed), None);
-    println!(
-        "| Hour | People | Visits | Memory, MB | Roughness, mm | Clock error, µs |\n|---|---|---|---|---|---|"
-    );
+    let (mut churn, mut stage, mut first) = (Churn::new(people, seed), Stage::default(), None);
+    stage.set_look(0, &Figure::Man.look());
+    println!("| Hour | People | Visits | Memory, MB | Path, mm | Gait, 1/1000 loop | Clock, loops |");
+    println!("|---|---|---|---|---|---|---|");
     for hour in 1..=hours {
         for _ in 0..(3600.0 / SPELL) as u32 {
             churn.go_on();
             churn.check().with_context(|| format!("after {:.0} s", churn.run.world.time()))?;
         }
-        let memory = memory_stats::memory_stats().map_or(0.0, |stats| stats.physical_mem as f64 / 1e6);
-        let (count, visits, [roughness, error]) =
-            (churn.run.world.count(), std::mem::take(&mut churn.visits), smoothness(&mut churn.run));
+        let [path, gait, clock] = roughness(&mut churn.run, &mut stage);
+        let memory =
+            memory_stats::memory_stats().context("the system does not tell the memory")?.physical_mem as f64;
+        let (count, visits) = (churn.run.world.count(), std::mem::take(&mut churn.visits));
         println!(
-            "| {hour} | {count} | {visits} | {memory:.1} | {:.3} | {:.3} |",
-            1e3 * roughness,
-            1e6 * error
+            "| {hour} | {count} | {visits} | {:.1} | {:.3} | {:.3} | {clock:.1e} |",
+            memory / 1e6,
+            1e3 * path,
+            1e3 * gait
         );
-        ensure!(memory <= GROWTH * *first.get_or_insert(memory), "memory has grown");
+        let [first_memory, first_path, first_gait] = *first.get_or_insert([memory, path, gait]);
+        ensure!(memory <= GROWTH * first_memory, "memory has grown");
+        ensure!(
+            path <= ROUGHENING * first_path && gait <= ROUGHENING * first_gait,
+            "walking has got rougher"
+        );
+        ensure!(clock <= PHASE_ERROR, "the clips that follow the clock stutter");
     }
     Ok(())
 }
 
-/// The mean metres by which a frame's move differs from the last one's, and the most seconds by which a
-/// frame's time, which drives the animation, is off.
-fn smoothness(run: &mut Run) -> [f64; 2] {
-    let ids = run.world.ids();
-    let (mut frames, mut times) = (Vec::new(), Vec::new());
+/// How much one frame's change differs from the last one's, as the mean over everyone: of the position in metres,
+/// of the phase of a clip from near by, and of one from far off, which follows the clock.
+fn roughness(run: &mut Run, stage: &mut Stage) -> [f64; 3] {
+    let (ids, mut means) = (run.world.ids(), [(0.0, 0.0); 3]);
+    let mut history = vec![[None::<Sample>; 2]; ids.len() + 1];
     for _ in 0..TICKS {
         run.advance(TICK);
         for blend in (0..FRAMES).map(|frame| f32::from(frame) / f32::from(FRAMES)) {
-            frames.push(
-                ids.iter().map(|&id| run.world.pose_of(id, blend).map(|it| it.position)).collect::<Vec<_>>(),
-            );
-            times.push(run.world.time_at(blend));
+            for (latest, history) in draw(run, stage, &ids, blend).into_iter().zip(&mut history) {
+                let [before, last] = std::mem::replace(history, [history[1], latest]);
+                let Some([a, b, c]) = before.zip(last).zip(latest).map(|((a, b), c)| [a, b, c]) else {
+                    continue;
+                };
+                let turn = a.phase + c.phase - 2.0 * b.phase;
+                let mut count = |which: usize, bend: f32| {
+                    means[which] = (means[which].0 + f64::from(bend), means[which].1 + 1.0)
+                };
+                if a.clip == c.clip && b.clip == c.clip {
+                    count(if c.is_far { 2 } else { 1 }, (turn - turn.round()).abs());
+                }
+                if !c.is_far {
+                    count(0, (a.position + c.position - 2.0 * b.position).length());
+                }
+            }
         }
     }
-    let bends = frames.windows(3).flat_map(|it| {
-        (0..ids.len()).filter_map(move |who| Some((it[0][who]? + it[2][who]? - 2.0 * it[1][who]?).length()))
-    });
-    let (sum, count) = bends.fold((0.0, 0.0), |(sum, count), bend| (sum + f64::from(bend), count + 1.0));
-    let errors = times.windows(2).map(|it| (it[1] - it[0] - f64::from(TICK) / f64::from(FRAMES)).abs());
-    [sum / count, errors.fold(0.0, f64::max)]
+    means.map(|(sum, count)| sum / count)
+}
+
+/// What the shader is told of one person in one frame.
+#[derive(Clone, Copy)]
+struct Sample {
+    position: glam::Vec3,
+    clip: f32,
+    phase: f32,
+    is_far: bool,
+}
+
+/// Each of `ids` from near by, and last the first of them from far off.
+fn draw(run: &Run, stage: &mut Stage, ids: &[Id], blend: f32) -> Vec<Option<Sample>> {
+    const NEAR: f32 = 1000.0;
+    let sighting = |pose: Pose| Sighting {
+        id: pose.id,
+        look: 0,
+        position: pose.position,
+        heading: pose.heading,
+        height: pose.size.y,
+        speed: pose.speed,
+        physique: Default::default(),
+        tint: 0,
+        demeanour: run.world.portrait(&pose).1,
+        pixels: NEAR,
+        is_in_view: true,
+        casts_shadow: false,
+    };
+    let mut people: Vec<_> = ids.iter().map(|&id| run.world.pose_of(id, blend).map(sighting)).collect();
+    people.push(people.iter().flatten().next().map(|one| Sighting { pixels: SPECK / 4.0, ..*one }));
+    stage.show(&people.iter().flatten().copied().collect::<Vec<_>>(), run.world.time_at(blend), usize::MAX);
+    // The tiers run from near to far, and each keeps the order.
+    let mut instances = stage.troupes[0].seen.iter().flat_map(|batch| &batch.instances);
+    let sample = |person: Option<Sighting>| {
+        let (Sighting { position, pixels, .. }, &[.., phase, _, clip, _]) = (person?, instances.next()?);
+        Some(Sample { position, clip, phase, is_far: pixels < NEAR })
+    };
+    people.into_iter().map(sample).collect()
 }

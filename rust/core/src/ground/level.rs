@@ -15,22 +15,8 @@ pub struct Level {
     /// The geometry that the patches were baked from, if any. Feet stand on this, as a bake lies
     /// centimetres off it.
     pub solid: Vec<[Vec3; 3]>,
-}
-
-impl Level {
-    /// A number that tells one level from another by the geometry that its ground comes from, in any order.
-    pub(crate) fn fingerprint(&self) -> u64 {
-        const STEPS_PER_METRE: f32 = 64.0;
-        let of = |face: &[Vec3; 3]| {
-            let steps =
-                face.map(|at| (at * STEPS_PER_METRE).round().as_ivec3().to_array().map(i32::to_le_bytes));
-            u64::from(crc32fast::hash(steps.as_flattened().as_flattened()))
-        };
-        match self.solid.is_empty() {
-            true => self.patches.iter().flat_map(|patch| &patch.triangles).map(of).sum(),
-            false => self.solid.iter().map(of).sum(),
-        }
-    }
+    /// So many of the last of those come and go with the places, and do not tell one level from another.
+    pub incidental: usize,
 }
 
 /// One navigation mesh. Where two overlap, the smaller one's cost and layers apply.

@@ -3,9 +3,11 @@
 //! Everything here is relative to [`Terrain::origin`], which keeps `f32` precise in a level that
 //! lies kilometres from the game's origin.
 
+mod baked;
 mod corner;
 mod index;
 mod level;
+mod likeness;
 mod marks;
 mod nodes;
 mod open;
@@ -26,9 +28,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::lists::Lists;
 use crate::plan::{Rect, lift};
+pub use baked::BakedTiles;
 pub(crate) use corner::Node;
 use index::TriangleIndex;
 pub use level::{GroundError, Level, Link, Patch};
+pub(crate) use likeness::Likeness;
 use nodes::{Crossing, Nodes};
 use pieces::Piece;
 pub(crate) use terrain::Terrain;

@@ -31,8 +31,6 @@ const BETTER: f32 = 0.8;
 /// Metres that a way past the danger counts for, and a metre of height on a way that is not known.
 const DREAD: f32 = 40.0;
 const CLIMB: f32 = 3.0;
-/// Metres outside an exit within which someone is through it.
-const THRESHOLD: f32 = 0.0;
 /// With no exit: metres beyond the alarm's radius at which people feel safe, and the directions that they weigh.
 const SAFE: [f32; 2] = [12.0, 25.0];
 const WAYS_OUT: usize = 8;
@@ -184,7 +182,7 @@ impl<'a> Turn<'a> {
 
     fn is_through(&self, exit: u32) -> bool {
         let site = &self.outlook.sites[exit];
-        site.edge(self.at()).0 < THRESHOLD && site.is_level_with(self.walker.ground, self.walker.position.y)
+        site.edge(self.at()).0 < 0.0 && site.is_level_with(self.walker.ground, self.walker.position.y)
     }
 
     /// The quickest, as far as they know: by its distance, its queue, and the danger on the way.

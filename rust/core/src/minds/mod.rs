@@ -5,6 +5,7 @@
 //! Each behaviour is a module, and `task.rs` lists them.
 
 mod company;
+mod crush;
 mod demeanour;
 mod errand;
 mod escort;

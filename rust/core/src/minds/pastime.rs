@@ -142,7 +142,7 @@ impl Turn<'_> {
 
     /// Their place in the line is their place among the visitors. The stay begins at its head.
     fn queue(&mut self, visit: Visit, site: &Site) {
-        let rank = site.admission.visitors.iter().position(|&id| id == self.who.id);
+        let rank = site.admission.visitors.get_index_of(&self.who.id);
         let Some((rank, post)) = rank.and_then(|rank| Some((rank, site.posts.get(rank)?))) else {
             return self.leave(visit);
         };

@@ -3,6 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::crush::{self, Retreat};
 use super::wander::Wander;
 use super::{Accompany, Driven, Errand, Flee, Follow, Hold, Mood, Turn, Visit};
 use super::{company, flight, kerb};
@@ -19,10 +20,11 @@ pub(crate) enum Task {
     Flee(Flee),
     Follow(Follow),
     Driven(Driven),
+    Retreat(Retreat),
 }
 
 /// What may come before the task, the most urgent first. Each says whether it has taken the turn.
-pub(super) const URGES: [fn(&mut Turn) -> bool; 2] = [flight::heed_alarms, company::keep_company];
+pub(super) const URGES: [fn(&mut Turn) -> bool; 3] = [flight::heed_alarms, crush::heed_crush, company::keep_company];
 /// What may overrule the intent that a turn has come to.
 pub(super) const SCRUPLES: [fn(&mut Turn); 1] = [kerb::heed_crossings];
 
@@ -71,6 +73,7 @@ impl Task {
             Self::Flee(it) => it,
             Self::Follow(it) => it,
             Self::Driven(it) => it,
+            Self::Retreat(it) => it,
         }
     }
 

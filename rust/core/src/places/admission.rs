@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 
 use glam::Vec2;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use super::Post;
 use crate::world::Id;
@@ -16,8 +18,8 @@ pub(crate) struct Admission {
     longest_queue: usize,
     /// The visitors, and those who have been promised room.
     pub booked: usize,
-    /// In the order in which they came.
-    pub visitors: Vec<Id>,
+    /// At a line, in the order in which they came.
+    pub visitors: IndexSet<Id, FxBuildHasher>,
     /// Longest waiting first.
     pub queue: VecDeque<Id>,
     /// For each post, whether someone holds it.
@@ -32,7 +34,8 @@ impl Admission {
         self.capacity = capacity;
         self.longest_queue =
             line.map_or((capacity / 2).clamp(QUEUE[0], QUEUE[1]), |posts| posts.saturating_sub(capacity));
-        self.visitors.reserve(capacity.min(expected).saturating_sub(self.visitors.len()));
+        // A hash table that is over half full grows as people come and go.
+        self.visitors.reserve((2 * capacity.min(expected) + 2).saturating_sub(self.visitors.len()));
         self.queue.reserve(self.longest_queue.saturating_sub(self.queue.len()));
     }
 

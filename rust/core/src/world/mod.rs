@@ -1,36 +1,14 @@
 //! The whole crowd, and one tick of it.
 
-mod alarms;
-mod companions;
-mod days;
 mod event;
-mod floors;
-mod grouping;
-mod layout;
-mod mustering;
-mod nearby;
-mod networks;
-mod offers;
 mod orders;
-mod plans;
-mod population;
-mod poses;
-mod profile;
-mod puppetry;
 mod queries;
 mod refusal;
-mod renewal;
-mod resettling;
 mod roster;
 mod saving;
 mod scenery;
 mod settings;
-mod sorting;
-mod sources;
-mod starts;
-mod tasks;
-mod thinking;
-mod waking;
+mod stages;
 
 use std::collections::BTreeMap;
 
@@ -44,22 +22,22 @@ use crate::motion::{Grid, Manners, Motion, Obstacles, Tempo};
 use crate::people::RoleTable;
 use crate::places::{Crossing, Crossings, Place, Sites};
 use crate::workers::{Team, Workers};
-use days::Clock;
 pub use event::{Event, Notice};
-pub use floors::Floors;
-pub use nearby::Selection;
-use networks::Networks;
 use orders::EarlyOrder;
-pub use population::COMPANY_SHARE;
-pub use poses::Pose;
-pub use profile::{Profile, Stage};
+pub use queries::floors::Floors;
+pub use queries::nearby::Selection;
+pub use queries::poses::Pose;
 pub use queries::{Census, Person};
 pub use refusal::Refusal;
-use renewal::Renewal;
 use roster::Roster;
+pub use roster::population::COMPANY_SHARE;
 pub use saving::LoadError;
-use sorting::Sorting;
-pub use sources::Source;
+use scenery::networks::Networks;
+use scenery::renewal::Renewal;
+use stages::days::Clock;
+pub use stages::profile::{Profile, Stage};
+use stages::sorting::Sorting;
+pub use stages::sources::Source;
 
 /// Names one person. It is never used again.
 pub type Id = i64;

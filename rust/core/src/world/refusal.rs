@@ -35,6 +35,8 @@ pub enum Refusal {
     NoGround,
     #[error("every role's share is 0, so nobody is placed. Give a role a share above 0")]
     NoShares,
+    #[error("the save has {0} bytes, and the limit is {limit}. Keep less in set_agent_data", limit = limits::SAVE)]
+    SaveTooLarge(usize),
     #[error("the crowd has no ground yet. Start it first")]
     NotStarted,
 }

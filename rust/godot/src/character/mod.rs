@@ -16,7 +16,7 @@ use godot::prelude::*;
 
 pub use self::baking::{Baked, Baking};
 pub use self::finish::Coat;
-use crate::convert::Options;
+use crate::convert::{self, Options};
 use crate::report;
 
 pub type Textures = Array<Option<Gd<Texture2D>>>;
@@ -36,13 +36,13 @@ pub struct CrowdCharacter {
     #[export]
     pub clips: VarDictionary,
 
-    /// What the bake made. It is not for scripts.
+    // What the bake made, and the textures that it found.
     #[export(storage)]
-    #[var(set)]
+    #[var(rename = _baked_data, get = _get_baked_data, set = _set_baked_data)]
     baked_data: PackedByteArray,
 
-    /// The textures that the bake found. They are not for scripts.
     #[export(storage)]
+    #[var(rename = _baked_textures, get = _get_baked_textures, set = _set_baked_textures)]
     baked_textures: Textures,
 
     /// Grows whenever the baked data changes.
@@ -54,23 +54,18 @@ pub struct CrowdCharacter {
 
 #[godot_api]
 impl CrowdCharacter {
-    /// Bakes `model`, which need not be in the tree and is left as it is. Returns null, after an error that
+    /// Bakes `model`, a [Node3D] that need not be in the tree and is left as it is. Returns null, after an error that
     /// says why, if it cannot.
     ///
     /// `clips` maps `idle`, `walk`, `run`, `turn`, `talk`, `sit`, `wave` and `cheer` to the model's animations,
     /// as in `{walk = "Walk_Loop"}`. Those left out are guessed by name, then borrowed from the nearest state.
     /// Any other key adds a clip for [method CrowdManager.play_clip].
     #[func]
-    fn bake(
-        model: Option<Gd<Node3D>>,
-        #[opt(default = &Options::none())] clips: Options,
-    ) -> Option<Gd<Self>> {
-        let Some(model) = model else {
-            godot_error!(
-                "CrowdCharacter.bake: the model is null. Pass a Node3D, such as an instance of its scene."
-            );
-            return None;
-        };
+    fn bake(model: Variant, #[opt(default = &Options::none())] clips: Options) -> Option<Gd<Self>> {
+        let null = "the model is null. Pass a Node3D, such as an instance of its scene";
+        let model =
+            convert::node_in::<Node3D>("the model", &model).and_then(|model| model.ok_or(null.into()));
+        let model = model.map_err(|problem| godot_error!("CrowdCharacter.bake: {problem}.")).ok()?;
         let failed = |problem| report::error(&model, format_args!("CrowdCharacter.bake: {problem}"));
         let baked = Baking::begin(&model, &clips.0).and_then(Baking::complete).map_err(failed).ok()?;
         let mut character = Self::new_gd();
@@ -82,7 +77,22 @@ impl CrowdCharacter {
     }
 
     #[func]
-    fn set_baked_data(&mut self, data: PackedByteArray) {
+    fn _get_baked_textures(&self) -> Textures {
+        self.baked_textures.clone()
+    }
+
+    #[func]
+    fn _set_baked_textures(&mut self, textures: Textures) {
+        self.baked_textures = textures;
+    }
+
+    #[func]
+    fn _get_baked_data(&self) -> PackedByteArray {
+        self.baked_data.clone()
+    }
+
+    #[func]
+    fn _set_baked_data(&mut self, data: PackedByteArray) {
         self.baked_data = data;
         self.revision += 1;
         self.clip_names.take();
@@ -91,7 +101,7 @@ impl CrowdCharacter {
 
 impl CrowdCharacter {
     pub fn accept(&mut self, baked: Baked) {
-        self.set_baked_data(baked.bytes.into());
+        self._set_baked_data(baked.bytes.into());
         self.baked_textures = baked.textures;
     }
 

@@ -83,7 +83,7 @@ impl GentioStudio {
         ground
     }
 
-    /// What `baked_ground` should hold.
+    /// What `_baked_ground` should hold.
     #[func]
     fn bake_of(&mut self, manager: Gd<CrowdManager>) -> PackedByteArray {
         self.upkeep.plot(&manager).ground.tiles.as_ref().map(|tiles| tiles.write().into()).unwrap_or_default()

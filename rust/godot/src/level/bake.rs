@@ -8,7 +8,7 @@ use glam::Vec3;
 use godot::classes::{NavigationMesh, NavigationMeshSourceGeometryData3D, NavigationServer3D, Os};
 use godot::prelude::*;
 
-use super::{BakedTiles, GroundSettings, regions, saved};
+use super::{BakedTiles, GroundSettings, regions};
 use crate::convert;
 
 // Lengths are in metres. They are whole numbers of cells, or Godot warns that they lose precision.
@@ -51,7 +51,7 @@ impl Bake {
         for tile in tiles {
             let Some(heights @ [low, high]) = bake.heights(&tile) else { continue };
             let GroundSettings { step_height, slope, .. } = bake.settings;
-            let stamp = saved::stamp(&tile, &[low, high, step_height, slope, CELL_SIZE, INSET, HEADROOM]);
+            let stamp = tile.stamp(&[low, high, step_height, slope, CELL_SIZE, INSET, HEADROOM]);
             bake.stamps.push(stamp);
             match known.0.get(&stamp) {
                 Some(faces) => bake.done.0.extend([(stamp, faces.clone())]),

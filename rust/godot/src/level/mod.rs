@@ -7,12 +7,12 @@ mod eyes;
 mod known;
 mod obstacles;
 mod regions;
-mod saved;
 mod signature;
 mod sketch;
 mod solids;
 mod survey;
 
+pub use gentio_core::BakedTiles;
 use gentio_core::{Level, Rect, limits, tiles};
 use glam::Vec3Swizzles;
 use godot::prelude::*;
@@ -22,7 +22,6 @@ pub use self::changes::{Changes, Stamp, passage};
 pub use self::eyes::{eyes, players};
 pub use self::known::Known;
 pub use self::obstacles::obstacle;
-pub use self::saved::BakedTiles;
 pub use self::signature::signature;
 pub use self::sketch::Sketch;
 use self::survey::Survey;
@@ -65,7 +64,7 @@ impl Loading {
         focus: &[Vector3],
         known: &BakedTiles,
     ) -> Result<Self, String> {
-        let survey = Survey::of(root, settings.collision_mask);
+        let mut survey = Survey::of(root, settings.collision_mask);
         let regions = survey.regions.iter().filter_map(regions::patch).collect();
         let links = survey.links.iter().filter_map(regions::link).collect();
         if !survey.bakes(settings) {
@@ -81,23 +80,31 @@ impl Loading {
         let focus_height = focus.first().map_or(0.0, |at| at.y);
         let focus = Rect::around(focus.iter().map(|at| at.xz()));
         let chosen = settings.bounds.map(convert::footprint);
+        let (is_bare, bodies) = (survey.is_bare(), survey.bodies.clone());
+        let furniture = survey.split_off_furniture();
         let mut solid = solids::gather(&survey, chosen)?;
+        let fixed = solid.len();
+        solid.extend(solids::gather(&furniture, chosen)?);
         let extent = |faces: &[convert::Face]| Rect::around(faces.as_flattened().iter().map(|at| at.xz()));
         let endless = chosen.unwrap_or_else(|| extent(&solid).union(focus).grown(ENDLESS_FLOOR_MARGIN));
-        let endless = colliders::endless_floors(&survey.bodies, endless);
+        let endless = colliders::endless_floors(&bodies, endless);
         solid.extend(&endless);
 
         let extent = extent(&solid);
         if extent.is_empty() {
-            return Err(
-                if chosen.is_some() && !survey.is_bare() { NOTHING_WALKABLE } else { NO_GROUND }.into()
-            );
+            return Err(if chosen.is_some() && !is_bare { NOTHING_WALKABLE } else { NO_GROUND }.into());
         }
         let bounds =
             chosen.map_or_else(|| tiles::default_bounds(extent, focus), |chosen| chosen.intersection(extent));
         let tiles = tiles::cut(&solid, bounds).map_err(|error| error.to_string())?;
         Ok(Self {
-            level: Level { patches: Vec::new(), marks: regions, links, solid },
+            level: Level {
+                patches: Vec::new(),
+                marks: regions,
+                links,
+                incidental: solid.len() - fixed,
+                solid,
+            },
             bake: Some(Bake::new(tiles, settings.clone(), focus_height, known)),
             follows_focus: chosen.is_none() && (bounds != extent || !endless.is_empty()),
         })

@@ -49,17 +49,13 @@ pub fn face(corners: [Vector3; 3], is_reversed: bool) -> Option<Face> {
 
 /// Each mesh that `visual` draws, with its global transform.
 pub fn placements(visual: &Visual) -> Vec<(Gd<Mesh>, Transform3D)> {
-    let (node, local): (&Node3D, Vec<_>) = match visual {
-        Visual::Mesh(node) => {
-            (node, Vec::from_iter(node.get_mesh().map(|mesh| (mesh, Transform3D::IDENTITY))))
-        }
-        Visual::MultiMesh(node) => {
-            (node, node.get_multimesh().and_then(|many| instances(&many)).unwrap_or_default())
-        }
-        Visual::Csg(node) => (node, pairs(&node.get_meshes())),
-        Visual::Grid(node) => (node, pairs(&node.get_meshes())),
+    let local = match visual {
+        Visual::Mesh(node) => Vec::from_iter(node.get_mesh().map(|mesh| (mesh, Transform3D::IDENTITY))),
+        Visual::MultiMesh(node) => node.get_multimesh().and_then(|many| instances(&many)).unwrap_or_default(),
+        Visual::Csg(node) => pairs(&node.get_meshes()),
+        Visual::Grid(node) => pairs(&node.get_meshes()),
     };
-    let global = node.get_global_transform();
+    let global = visual.node().get_global_transform();
     local.into_iter().map(|(mesh, transform)| (mesh, global * transform)).collect()
 }
 

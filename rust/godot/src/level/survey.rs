@@ -8,6 +8,7 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::GroundSettings;
+use crate::nodes::LcpZone;
 
 /// People walk through the nodes in this group, and through everything under them.
 const PASSABLE: &str = "gentio_passable";
@@ -28,6 +29,17 @@ pub enum Visual {
     MultiMesh(Gd<MultiMeshInstance3D>),
     Csg(Gd<CsgShape3D>),
     Grid(Gd<GridMap>),
+}
+
+impl Visual {
+    pub fn node(&self) -> &Node3D {
+        match self {
+            Self::Mesh(node) => node,
+            Self::MultiMesh(node) => node,
+            Self::Csg(node) => node,
+            Self::Grid(node) => node,
+        }
+    }
 }
 
 /// What a node inherits from those above it.
@@ -55,6 +67,19 @@ impl Survey {
             pending.extend(children.into_iter().rev().map(|child| (child, standing)));
         }
         survey
+    }
+
+    /// Takes out the bodies and meshes that lie under a zone, and so move with it.
+    pub fn split_off_furniture(&mut self) -> Self {
+        let is_of_a_zone = |node: &Node3D| {
+            std::iter::successors(node.get_parent(), |node| node.get_parent())
+                .any(|node| is::<LcpZone>(&node))
+        };
+        Self {
+            bodies: self.bodies.extract_if(.., |body| is_of_a_zone(body)).collect(),
+            visuals: self.visuals.extract_if(.., |visual| is_of_a_zone(visual.node())).collect(),
+            ..Self::default()
+        }
     }
 
     pub fn bakes(&self, settings: &GroundSettings) -> bool {

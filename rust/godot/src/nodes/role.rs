@@ -12,6 +12,8 @@ use super::{CrowdBehavior, CrowdManager, hide_if};
 use crate::character::CrowdCharacter;
 use crate::{convert, report};
 
+type Characters = Array<Option<Gd<CrowdCharacter>>>;
+
 /// One kind of person in a crowd.
 ///
 /// Add it as a child of a [CrowdManager]. The node's name is the role's name. A manager with no such
@@ -42,7 +44,7 @@ pub struct AgentRole {
 
     /// Models of your own, in place of [member figure]. Each of its people has one of them, at even odds.
     #[export]
-    characters: Array<Option<Gd<CrowdCharacter>>>,
+    characters: Characters,
 
     /// Its people walk only on regions and links that share a layer with this mask.
     #[export(flags_3d_navigation)]
@@ -293,6 +295,27 @@ impl INode for AgentRole {
         report::configuration_warnings(node.instance_id(), problems)
     }
 
+    /// Takes a plain array of characters, as Godot's own typed arrays do.
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        if property != "characters" || value.try_to::<Characters>().is_ok() {
+            return false;
+        }
+        let listed = value.try_to::<AnyArray>().ok();
+        let characters = listed.and_then(|listed| {
+            listed.iter_shared().map(|it| it.try_to().ok()).collect::<Option<Characters>>()
+        });
+        if report::accepts(
+            &self.base(),
+            "characters",
+            &value,
+            characters.is_some(),
+            "an array of CrowdCharacter",
+        ) {
+            self.characters = characters.unwrap_or_default();
+        }
+        true
+    }
+
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         hide_if(property, &["speed_min", "speed_max"], self.speed_model != Self::SPEED_RANGE.into());
         hide_if(property, &["pushy_share"], self.steering != Self::STEERING_ELASTIC.into());
@@ -302,7 +325,7 @@ impl INode for AgentRole {
 impl AgentRole {
     /// The roles that are children of `manager`.
     pub fn under(manager: &Node) -> Vec<Gd<Self>> {
-        manager.get_children().iter_shared().filter_map(|child| child.try_cast().ok()).collect()
+        super::children(manager)
     }
 
     /// The table that `nodes` make: with none, the default one.

@@ -33,7 +33,7 @@ pub struct CrowdSource {
 
     /// A zone that they visit first, such as an exit. With none they are free to wander.
     #[export]
-    #[var(get, set)]
+    #[var(get, set = _set_destination)]
     destination: PhantomVar<Option<Gd<LcpZone>>>,
 
     /// If true, people appear only outside every camera's view. Walls are not taken into account.
@@ -43,7 +43,7 @@ pub struct CrowdSource {
     /// It rests while the crowd has this many people.
     #[export(range = (0.0, 20000.0, 1.0, or_greater, suffix = "people"))]
     #[init(val = 10_000)]
-    max_crowd: i64,
+    max_agent_count: i64,
 
     chosen_destination: Option<u64>,
     base: Base<Node3D>,
@@ -57,7 +57,15 @@ impl CrowdSource {
     }
 
     #[func]
-    fn set_destination(&mut self, zone: Option<Gd<LcpZone>>) {
+    fn set_destination(&mut self, zone: Variant) {
+        match convert::node_in("zone", &zone) {
+            Ok(zone) => self._set_destination(zone),
+            Err(problem) => report::error(&self.base(), format_args!("set_destination: {problem}")),
+        }
+    }
+
+    #[func]
+    fn _set_destination(&mut self, zone: Option<Gd<LcpZone>>) {
         self.chosen_destination = zone.as_ref().map(convert::key);
     }
 }
@@ -99,7 +107,7 @@ impl CrowdSource {
             rate: self.rate,
             mix: self.roles.iter_shared().filter_map(|entry| convert::named_number(&entry)).collect(),
             is_only_out_of_sight: self.only_out_of_sight,
-            most_people: self.max_crowd.clamp(0, limits::PEOPLE as i64) as usize,
+            most_people: self.max_agent_count.clamp(0, limits::PEOPLE as i64) as usize,
             destination: self.chosen_destination,
         }
     }

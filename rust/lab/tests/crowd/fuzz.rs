@@ -1,14 +1,157 @@
-//! Damaged saves and broken meshes. `GENTIO_FUZZ` multiplies the rounds.
+//! Damaged files and broken meshes. `GENTIO_FUZZ` multiplies the rounds.
 
-use gentio_core::{Level, Link, Patch, Place, World};
-use gentio_lab::TICK;
+use gentio_core::{BakedTiles, Level, Link, Patch, Place, World};
+use gentio_figures::built_in::Figure;
+use gentio_figures::stage::{Sighting, Stage};
+use gentio_figures::{Look, store};
 use gentio_lab::churn::Churn;
-use glam::Vec3;
+use gentio_lab::{TICK, levels};
+use gentio_sheet::{Column, Kind, Value};
+use glam::{UVec2, Vec2, Vec3};
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 fn rounds(usual: u64) -> std::ops::Range<u64> {
     0..usual * std::env::var("GENTIO_FUZZ").map_or(1, |factor| factor.parse().unwrap())
+}
+
+/// `bytes` with up to three faults, most of them near the start.
+fn damaged(bytes: &[u8], round: u64) -> Vec<u8> {
+    let (mut random, mut bytes) = (Xoshiro256PlusPlus::seed_from_u64(round), bytes.to_vec());
+    for _ in 0..random.random_range(1..4) {
+        let at = (random.random::<f32>().powi(2) * (bytes.len() - 4) as f32) as usize;
+        let odd = *[f32::NAN, f32::INFINITY, -1e30, 9e5, 0.0].choose(&mut random).unwrap();
+        match random.random_range(0..4) {
+            0 => bytes[at] = random.random(),
+            1 => bytes[at] ^= 1 << random.random_range(0..8),
+            2 => bytes[at] = bytes[at].wrapping_add(1),
+            _ => bytes[at..at + 4].copy_from_slice(&odd.to_le_bytes()),
+        }
+    }
+    bytes
+}
+
+#[test]
+fn people_walk_on_any_saved_bake_with_a_right_checksum() {
+    let faces = levels::streets(2, 8.0, 4.0).patches.into_iter().flat_map(|patch| patch.triangles).collect();
+    let (packing, mut accepted) = (BakedTiles::PACKING, 0);
+    let plain = packing.unwrap(&BakedTiles([(7, faces)].into()).write()).unwrap();
+    for round in rounds(200) {
+        let Ok(tiles) = BakedTiles::read(&packing.wrap(&damaged(&plain, round))) else { continue };
+        let patch = Patch { triangles: tiles.0.into_values().flatten().collect(), ..Patch::default() };
+        let mut world = World::new(1);
+        if world
+            .start(Level { solid: patch.triangles.clone(), patches: vec![patch], ..Level::default() })
+            .is_ok()
+        {
+            accepted += 1;
+            world.set_population(12).unwrap();
+            world.send(&world.ids()[..4], Vec3::ONE, 0.5).unwrap();
+            (0..20).for_each(|_| world.tick(TICK));
+            assert!(world.poses(1.0).all(|pose| pose.position.is_finite()), "round {round}");
+        }
+    }
+    assert!(accepted > 50, "the damage reaches past the reader");
+}
+
+/// So little of a look that the damage falls on every field.
+fn smallest_look() -> Look {
+    let mut look = Look { palette: Vec::new(), ..Figure::Dog.look() };
+    for surface in look.meshes.iter_mut().flat_map(|mesh| &mut mesh.0) {
+        (surface.vertices, surface.indices) = (vec![Default::default()], vec![0; 3]);
+    }
+    for clip in &mut look.clips {
+        clip.frames = vec![vec![clip.frames[0][0]]; 2];
+    }
+    (look.impostor.size, look.impostor.cell, look.impostor.texels) = (UVec2::ONE, UVec2::ONE, vec![0; 4]);
+    look
+}
+
+#[test]
+fn any_baked_character_with_a_right_checksum_is_drawn_with_finite_numbers() {
+    let (plain, mut accepted) = (store::PACKING.unwrap(&store::write(&smallest_look())).unwrap(), 0);
+    for round in rounds(10_000) {
+        let mut bytes = plain.clone();
+        let from = round as usize * 61 % (plain.len() - 8);
+        bytes.splice(from.., damaged(&plain[from..], round));
+        let Ok(look) = store::read(&store::PACKING.wrap(&bytes)) else { continue };
+        accepted += 1;
+        let mut stage = Stage::default();
+        stage.set_look(0, &look);
+        for time in [0.0, 0.1, 0.2] {
+            let person = |id: i64| Sighting {
+                id,
+                look: 0,
+                position: Vec3::X * (id % 3) as f32 * time,
+                heading: Vec2::X,
+                height: 1.7,
+                speed: [0.0, 1.0, 4.0][id as usize % 3],
+                physique: Default::default(),
+                tint: 0,
+                demeanour: Default::default(),
+                pixels: [2.0, 25.0, 500.0][id as usize / 3],
+                is_in_view: true,
+                casts_shadow: true,
+            };
+            stage.show(&(0..9).map(person).collect::<Vec<_>>(), time.into(), 1000);
+            for batch in stage.troupes[0].seen.iter().filter(|batch| !batch.instances.is_empty()) {
+                assert!(batch.instances.as_flattened().iter().all(|it| it.is_finite()), "round {round}");
+                assert!((batch.high - batch.low).is_finite(), "round {round}");
+            }
+        }
+        for (mesh, clip) in look.meshes.iter().zip(&look.clips) {
+            let pose: Vec<_> = clip.pose(0.5).iter().map(|_| glam::Affine3A::IDENTITY).collect();
+            assert!(mesh.vertices().all(|vertex| vertex.posed(&pose).is_finite()), "round {round}");
+        }
+    }
+    assert!(accepted > 2000, "the damage reaches past the reader");
+}
+
+#[test]
+fn any_role_table_is_refused_or_survives_being_written_and_read_again() {
+    const TABLE: &str = "Roles\nname;share;height (m);tags;sex;layers;plausible;color\n\
+        Niño;0,25;1,125 m;\"a, b\";Male;1;true;#33b847\n'=Guard;1 200,5;2;c;any;3;no;000000\nTotal;3;;;;;;\n";
+    const PIECES: [&str; 20] = [
+        ";", ",", ".", "\"", "'", "\n", "\r", "\t", " ", "\u{a0}", "\u{feff}", "%", "-", "1", "000", "e99",
+        "#", "é", "İ", "\0",
+    ];
+    let sexes = Kind::Choice(vec![("Any".into(), 0), ("Male".into(), 1)]);
+    let kinds =
+        [Kind::Text, Kind::Number, Kind::Number, Kind::Words, sexes, Kind::Whole, Kind::Flag, Kind::Color];
+    let names = ["name", "share", "height", "tags", "sex", "layers", "plausible", "color"];
+    let column = |(name, kind): (&str, Kind)| Column {
+        name: name.into(),
+        unit: if name == "height" { "m" } else { "" }.into(),
+        kind,
+    };
+    let (columns, mut accepted) = (names.into_iter().zip(kinds).map(column).collect::<Vec<_>>(), 0);
+    let whole_rows = |bytes: &[u8]| -> Result<Vec<Vec<Value>>, String> {
+        let rows = gentio_sheet::read(&columns, bytes)?.rows;
+        Ok(rows.into_iter().filter_map(|row| row.values.into_iter().collect()).collect())
+    };
+    for round in rounds(2000) {
+        let (mut random, mut text) = (Xoshiro256PlusPlus::seed_from_u64(round), TABLE.to_owned());
+        for _ in 0..random.random_range(1..4) {
+            let from = text.floor_char_boundary(random.random_range(0..text.len()));
+            let to = text.floor_char_boundary(from + random.random_range(0..3));
+            text.replace_range(from..to, PIECES.choose(&mut random).unwrap());
+        }
+        let bytes = if round % 8 == 0 { damaged(text.as_bytes(), round) } else { text.into() };
+        match whole_rows(&bytes) {
+            Ok(rows) if rows.is_empty() => {}
+            Ok(rows) => {
+                accepted += 1;
+                assert_eq!(
+                    whole_rows(&gentio_sheet::write(&columns, &rows).unwrap()),
+                    Ok(rows),
+                    "round {round}"
+                );
+            }
+            Err(problem) => assert!(problem.contains(". "), "round {round}: \"{problem}\" names no mend"),
+        }
+    }
+    assert!(accepted > 200, "the damage reaches past the reader");
 }
 
 #[test]
@@ -20,19 +163,7 @@ fn no_save_with_a_right_checksum_makes_the_crowd_fail() {
             churn.go_on();
             saved = churn.run.world.save(&[]).unwrap();
         }
-        let (mut random, mut bytes) = (Xoshiro256PlusPlus::seed_from_u64(round), saved.clone());
-        for _ in 0..random.random_range(1..4) {
-            // The head and the people hold most kinds of value.
-            let at = (random.random::<f32>().powi(2) * (bytes.len() - 4) as f32) as usize;
-            match random.random_range(0..4) {
-                0 => bytes[at] = random.random(),
-                1 => bytes[at] ^= 1 << random.random_range(0..8),
-                2 => bytes[at] = bytes[at].wrapping_add(1),
-                _ => bytes[at..at + 4]
-                    .copy_from_slice(&[f32::NAN, f32::INFINITY, -1e30, 0.0][at % 4].to_le_bytes()),
-            }
-        }
-        if churn.run.world.load(&World::reseal(&bytes)).is_ok() {
+        if churn.run.world.load(&World::reseal(&damaged(&saved, round))).is_ok() {
             accepted += 1;
             churn.run.advance(12.0 * TICK);
             churn.run.events.clear();

@@ -72,6 +72,7 @@ impl Save<'_> {
             }
             Task::Follow(follow) => (follow.quarry as usize) < self.quarries.len(),
             Task::Wander(wander) => wander.is_sound(),
+            Task::Retreat(retreat) => retreat.is_sound(),
             Task::Go(_) | Task::Accompany(_) | Task::Driven(_) => true,
         };
         let is_member = |it: Membership| {

@@ -10,10 +10,10 @@ use std::borrow::Cow;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::days::Clock;
-use super::sorting::SavedSorting;
+use super::stages::days::Clock;
+use super::stages::sorting::SavedSorting;
 use super::{Id, Refusal, World};
-use crate::ground::Spot;
+use crate::ground::{Likeness, Spot};
 use crate::groups::{Group, GroupId};
 use crate::limits;
 use crate::minds::{Alarm, Quarry, Record};
@@ -36,14 +36,15 @@ pub enum LoadError {
     TooLarge(usize),
     #[error("the save is from a level with other ground. Load it in the level where it was made")]
     OtherLevel,
+    /// The save itself is sound.
     #[error("the crowd has no ground yet. Load the save once the crowd has started")]
     NotStarted,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Save<'a> {
-    /// The fingerprint of the level, and the global position of the origin of all that is local.
-    level: u64,
+    level: Likeness,
+    /// The global position of the origin of all that is local.
     origin: Vec3,
     seed: u64,
     now: f64,
@@ -126,7 +127,7 @@ fn unseal(bytes: &[u8]) -> Result<Save<'static>, LoadError> {
         _ if bytes.len() > limits::SAVE => Err(LoadError::TooLarge(bytes.len())),
         [version, ..] if *version > VERSION => Err(LoadError::Newer(*version)),
         [VERSION, a, b, c, d, body @ ..] if [*a, *b, *c, *d] == checksum(VERSION, body) => {
-            postcard::from_bytes(body).map_err(|_| LoadError::Damaged)
+            postcard::from_bytes(body).ok().filter(Save::is_sound).ok_or(LoadError::Damaged)
         }
         _ => Err(LoadError::Damaged),
     }
@@ -156,11 +157,11 @@ impl World {
             name: site.place.name.clone(),
             position: site.place.position,
             anchors: site.floors.iter().map(|floor| floor.map(|it| it.anchor)).collect(),
-            visitors: site.admission.visitors.clone(),
+            visitors: site.admission.visitors.iter().copied().collect(),
             queue: site.admission.queue.iter().copied().collect(),
         };
         let save = Save {
-            level: self.renewal.level.fingerprint(),
+            level: Likeness::of(&self.renewal.level),
             origin: networks.terrain.origin,
             seed: self.seed,
             now: self.now,
@@ -199,7 +200,8 @@ impl World {
             kept_routes: networks.kept_routes.clone(),
             extra: extra.into(),
         };
-        Ok(seal(&postcard::to_allocvec(&save).unwrap_or_default()))
+        let bytes = seal(&postcard::to_allocvec(&save).unwrap_or_default());
+        if bytes.len() > limits::SAVE { Err(Refusal::SaveTooLarge(bytes.len())) } else { Ok(bytes) }
     }
 
     /// Replaces the crowd, and returns the game's own bytes. Roles and places are known by their names.
@@ -207,11 +209,9 @@ impl World {
         let mut save = unseal(bytes)?;
         if !self.is_started() {
             return Err(LoadError::NotStarted);
-        } else if save.level != self.renewal.latest_level().fingerprint() {
-            return Err(LoadError::OtherLevel);
         }
         let extra = std::mem::take(&mut save.extra).into_owned();
-        self.restore(save).ok_or(LoadError::Damaged)?;
+        self.restore(save)?;
         Ok(extra)
     }
 

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use glam::Vec3;
 
-use super::Save;
-use crate::ground::Spot;
+use super::{LoadError, Save};
+use crate::ground::{Ground, Likeness, Spot};
 use crate::groups::{Drill, Groups};
 use crate::minds::Task;
 use crate::people::Role;
@@ -13,18 +13,34 @@ use crate::places::Crossings;
 use crate::plan::lift;
 use crate::routes::Routes;
 use crate::world::roster::Roster;
-use crate::world::{Event, World, renewal};
+use crate::world::scenery::renewal;
+use crate::world::{Event, World};
 
 /// Metres within which a place that has another name is taken for the same.
 const SAME_SPOT: f32 = 0.01;
 /// A name that holds this was made up by the engine, and differs from run to run.
 const UNNAMED: char = '@';
+/// In a level that has changed, the share of the people who still have ground within so many metres.
+const AT_HOME: f32 = 0.8;
+const UNDERFOOT: f32 = 1.0;
+
+impl Save<'_> {
+    /// Two levels may share most of their geometry, such as a backdrop, and little of where people walk.
+    fn is_at_home_on(&self, grounds: &[Ground]) -> bool {
+        let has_ground =
+            |at: Vec3| grounds.iter().any(|ground| ground.nearest_within(at, UNDERFOOT, |_| true).is_some());
+        let at_home = self.walkers.iter().filter(|it| !it.is_gone && has_ground(it.position)).count();
+        at_home as f32 >= AT_HOME * self.records.len() as f32
+    }
+}
 
 impl World {
-    /// None, with nothing changed, if it is not sound.
-    pub(super) fn restore(&mut self, mut save: Save) -> Option<()> {
-        if !save.is_sound() {
-            return None;
+    /// `save` is sound in itself. If it is refused, nothing has changed.
+    pub(super) fn restore(&mut self, mut save: Save) -> Result<(), LoadError> {
+        let level = self.renewal.latest_level();
+        let likeness = Likeness::of(&level);
+        if !likeness.resembles(&save.level) {
+            return Err(LoadError::OtherLevel);
         }
         let mut roles = self.roles.clone();
         let adopt = |role: &super::SavedRole| {
@@ -32,13 +48,15 @@ impl World {
             roles.adopt(Role { name, tags, color: role.color, layers: role.layers, ..Role::default() })
         };
         let rows: Vec<_> = save.roles.iter().map(adopt).collect();
-        let level = self.renewal.latest_level();
         let is_in_force = !self.is_renewing_ground()
             && roles.rows().len() == self.roles.rows().len()
             && (&*save.holes, save.origin) == (&self.renewal.holes[..], self.networks.terrain.origin);
         let built = match is_in_force {
             true => None,
-            false => Some(renewal::build(&level, &save.holes, save.origin, roles.rows(), &self.places).ok()?),
+            false => Some(
+                renewal::build(&level, &save.holes, save.origin, roles.rows(), &self.places)
+                    .map_err(|_| LoadError::OtherLevel)?,
+            ),
         };
         let networks = built.as_ref().map_or(&self.networks, |built| &built.networks);
         let ground_of =
@@ -50,7 +68,9 @@ impl World {
             .eq(networks.grounds.iter().map(|it| it.fingerprint()))
             && save.walkers.iter().all(|it| it.is_gone || it.ground == ground_of(it.row));
         if is_exact && !save.fits(&networks.grounds) {
-            return None;
+            return Err(LoadError::Damaged);
+        } else if likeness != save.level && !save.is_at_home_on(&networks.grounds) {
+            return Err(LoadError::OtherLevel);
         }
 
         let before: HashSet<_> = self.ids().into_iter().collect();
@@ -76,7 +96,7 @@ impl World {
         gone.sort_unstable();
         self.events.extend(gone.into_iter().map(Event::Removed));
         self.events.extend(now.into_iter().filter(|id| !before.contains(id)).map(Event::Spawned));
-        Some(())
+        Ok(())
     }
 
     fn take_people(&mut self, save: &mut Save) {

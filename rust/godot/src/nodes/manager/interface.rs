@@ -2,7 +2,9 @@
 
 use godot::prelude::*;
 
-use super::detail::*;
+use super::proxies::{bodies, promotion};
+use super::showing::detail::*;
+use super::showing::looks;
 use super::*;
 
 #[godot_api]
@@ -115,7 +117,14 @@ impl CrowdManager {
     }
 
     #[func]
-    pub fn set_level(&mut self, level: Option<Gd<Node>>) {
+    fn set_level(&mut self, level: Variant) {
+        if let Some(level) = self.checked("set_level", convert::node_in("level", &level)) {
+            self._set_level(level);
+        }
+    }
+
+    #[func]
+    pub fn _set_level(&mut self, level: Option<Gd<Node>>) {
         self.chosen_level = level.map(|level| level.instance_id());
     }
 
@@ -255,7 +264,7 @@ impl CrowdManager {
     #[func]
     pub fn set_bake_bounds(&mut self, bounds: Aabb) {
         let is_valid =
-            [bounds.position, bounds.size].map(crate::convert::to_core).into_iter().all(limits::is_in_range);
+            [bounds.position, bounds.size].map(convert::to_core).into_iter().all(limits::is_in_range);
         let allowed = format_args!("a finite box within {} m of the origin", limits::DISTANCE);
         if report::accepts(&self.base(), "bake_bounds", bounds, is_valid, allowed) {
             self.bake_bounds = bounds;
@@ -274,6 +283,16 @@ impl CrowdManager {
         if self.is_within("max_slope", degrees, 1.0..=STEEPEST_SLOPE) {
             self.max_slope = degrees;
         }
+    }
+
+    #[func]
+    pub fn _get_baked_ground(&self) -> PackedByteArray {
+        self.baked_ground.clone()
+    }
+
+    #[func]
+    pub fn _set_baked_ground(&mut self, bytes: PackedByteArray) {
+        self.baked_ground = bytes;
     }
 
     #[func]

@@ -1,15 +1,6 @@
 //! `CrowdManager`: its properties. The rest is in the modules.
 
-mod backstage;
-mod behaviors;
-mod clock;
-mod playback;
-mod preview;
-mod signals;
-mod start;
-mod ticker;
-mod traits;
-mod watch;
+mod running;
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -18,24 +9,28 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, INode3D, Material, PackedScene};
 use godot::prelude::*;
 
-use self::backstage::Backstage;
-use self::behaviors::Behaviors;
-use self::bodies::Bodies;
-use self::clock::Clock;
-use self::crossings::Crossings;
-use self::debugging::Debugging;
-pub use self::preview::Previewed;
-use self::promotion::Cast;
-use self::start::Phase;
-use self::ticker::Ticker;
-use self::watch::Watch;
-pub use self::watch::word_notice;
+pub use self::methods::generator;
+use self::proxies::bodies::Bodies;
+use self::proxies::crossings::Crossings;
+use self::proxies::promotion::Cast;
+use self::running::backstage::Backstage;
+use self::running::behaviors::Behaviors;
+use self::running::clock::Clock;
+pub use self::running::preview::Previewed;
+use self::running::start::Phase;
+use self::running::ticker::Ticker;
+use self::running::watch::Watch;
+pub use self::running::watch::word_notice;
+use self::showing::debugging::Debugging;
+use self::showing::detail;
 use super::LcpZone;
 use crate::render::Drawing;
-use crate::report;
+use crate::{convert, report};
 
 const GROUP: &str = "_gentio_managers";
 const FIRST_ID: i64 = 1;
+/// Stands for an id where there is no person, group or alarm.
+const NOBODY: i64 = -1;
 const TICK_RATES: std::ops::RangeInclusive<i64> = 1..=240;
 const MOST_THREADS: i64 = 256;
 /// Metres. A higher step would join a floor to the one above it.
@@ -58,7 +53,7 @@ pub struct CrowdManager {
     /// Where ground and zones are found. By default the scene that owns this node, else its parent. The
     /// ground is read at the start and at [method restart].
     #[export]
-    #[var(get, set)]
+    #[var(get, set = _set_level)]
     level: PhantomVar<Option<Gd<Node>>>,
 
     /// How many people are placed at the start, split by the roles' shares. Setting it in play adds or
@@ -112,7 +107,7 @@ pub struct CrowdManager {
     /// The collision layers that those bodies are on.
     #[export(flags_3d_physics)]
     #[init(val = 1)]
-    physics_layer: i64,
+    physics_layers: i64,
 
     /// An instance of this scene stands in for each person who is promoted. Its root is a [Node3D] at the feet
     /// that faces +Z. If it has them, `_on_promoted(crowd, id)` and `_on_demoted()` are called on it.
@@ -141,7 +136,7 @@ pub struct CrowdManager {
     /// If false, the crowd goes on drawing those who are promoted, so that the scene need only add to them.
     #[export]
     #[init(val = true)]
-    promotion_hides: bool,
+    promotion_hides_agent: bool,
 
     /// How people are drawn: [constant APPEARANCE_HUMANOIDS] or [constant APPEARANCE_CUBES].
     #[export_group(name = "Drawing")]
@@ -216,9 +211,9 @@ pub struct CrowdManager {
     #[init(val = 45.0)]
     max_slope: f32,
 
-    /// What Bake Ground saved. A start bakes only the parts of the level that have changed since. It is not
-    /// for scripts, but an empty array discards it.
+    // What Bake Ground saved.
     #[export(storage)]
+    #[var(rename = _baked_ground, get = _get_baked_ground, set = _set_baked_ground)]
     pub baked_ground: PackedByteArray,
 
     /// Ticks of the simulation in a second. Drawing interpolates between them.
@@ -306,8 +301,9 @@ pub struct CrowdManager {
     #[export(flags = (Routes = 1, Velocities = 2, Cells = 4, Clusters = 8, Density = 16, Ground = 32, Picking = 64))]
     debug_draw: i64,
 
-    /// The id of the person whose body, state, goal and route are shown, or 0 for nobody. It is not saved.
+    /// The id of the person whose body, state, goal and route are shown, or -1 for nobody. It is not saved.
     #[var]
+    #[init(val = NOBODY)]
     debug_agent: i64,
 
     chosen_level: Option<InstanceId>,
@@ -330,26 +326,17 @@ pub struct CrowdManager {
     debugging: Debugging,
     /// During a preview, whose clock runs on, the time of day that is saved.
     hour_in_scene: Option<Option<f64>>,
+    /// One that was loaded before the start, and is kept for it.
+    early_save: Option<PackedByteArray>,
     base: Base<Node3D>,
 }
 
 // The primary `godot_api` block has to come before the secondary ones.
 mod interface;
 
-mod bodies;
-mod crossings;
-mod debugging;
-mod detail;
-pub mod generator;
-mod groups;
-mod looks;
-mod messages;
-mod nearby;
-mod orders;
-mod promotion;
-mod queries;
-mod recorder;
-mod saves;
+mod methods;
+mod proxies;
+mod showing;
 
 #[godot_api]
 impl INode3D for CrowdManager {
@@ -401,12 +388,10 @@ impl CrowdManager {
     }
 
     /// The node of an argument, if it is in the tree. If not, that is printed.
-    fn present<T: Inherits<Node>>(&self, call: &str, name: &str, node: Option<Gd<T>>) -> Option<Gd<T>> {
-        let node = node.filter(|node| node.is_instance_valid() && node.upcast_ref().is_inside_tree());
-        self.checked(
-            call,
-            node.ok_or_else(|| format!("{name} is null or not in the scene tree. Pass one that is")),
-        )
+    fn present<T: Inherits<Node>>(&self, call: &str, name: &str, node: &Variant) -> Option<Gd<T>> {
+        let node = self.checked(call, convert::node_in::<T>(name, node))?;
+        let absent = || format!("{name} is null or not in the scene tree. Pass one that is");
+        self.checked(call, node.filter(|node| node.upcast_ref().is_inside_tree()).ok_or_else(absent))
     }
 
     /// The value of a call that went well. A refusal is printed, and gives `None`.
