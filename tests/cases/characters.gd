@@ -2,6 +2,7 @@ extends "res://support/case.gd"
 ## Baking a user's model, and giving it to a role.
 
 const Drawn := preload("res://support/drawn.gd")
+const Fuzz := preload("res://support/fuzz.gd")
 const Puppet := preload("res://support/puppet.gd")
 
 
@@ -29,6 +30,21 @@ func test_skins_and_attachments_bake_and_a_sword_is_no_foot() -> void:
 
 func test_a_character_of_the_first_format_still_loads() -> void:
 	await check_walk(load("res://samples/puppet_1.res"), 0.0, "the sample")
+
+
+func test_no_damage_to_a_character_breaks_its_drawing() -> void:
+	var character := Puppet.baked()
+	var sound: PackedByteArray = character._baked_data
+	var crowd := await crowd_of([character])
+	crowd.spawn(&"Guest", [Vector3.ZERO, Vector3(0, 0, -19)])
+	var drawn := 0
+	for attempt in Fuzz.rounds(60):
+		character._baked_data = Fuzz.packed(sound, "GENTIO-LOOK".length() + 1, attempt)
+		await frames(1)
+		crowd.advance(0.1)
+		drawn += int(Drawn.count(crowd, "Guest_*") > 0)
+	expect.between(drawn, 15, Fuzz.rounds(60) - 1, "damaged ones that are drawn all the same")
+	expect.no_panic()
 
 
 func test_a_role_shares_its_characters_out_and_follows_changes() -> void:

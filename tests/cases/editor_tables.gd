@@ -58,6 +58,18 @@ func test_the_default_roles_become_nodes_that_are_the_same_roles() -> void:
 	expect.equal(crowd.get_child_count(), 0, "nodes after one undo")
 
 
+func test_the_sample_of_the_first_csv_format_opens_whole() -> void:
+	var table := await inspect(crowd, "role_table.gd")
+	expect.equal(table.files.import_from("res://samples/roles_1.csv"), "", "the import's problem")
+	table.files.export_to(CSV)
+	var sample := FileAccess.open("res://samples/roles_1.csv", FileAccess.READ)
+	var again := FileAccess.open(CSV, FileAccess.READ)
+	for row in 3:
+		var cells := sample.get_csv_line()
+		expect.that(cells.size() > 20, "the sample has row %d" % row)
+		expect.equal(again.get_csv_line().slice(0, cells.size()), cells, "row %d" % row)
+
+
 func test_a_table_goes_to_csv_and_back() -> void:
 	crowd.get_node("Goose").name = "=1+1"
 	var table := await inspect(crowd, "role_table.gd")

@@ -1,5 +1,5 @@
 extends "res://support/life_case.gd"
-## Calls every method, setters included, with hostile values of the right types.
+## Calls every method, setters included, with hostile values and with those of wrong types.
 
 const ROUNDS := 12
 ## These take long with a large but legal value, or write files.
@@ -32,10 +32,53 @@ func test_no_call_breaks_it_before_the_start_in_play_in_a_handler_or_out_of_the_
 		expect.that(
 			Array(everywhere(crowd)).all(func(at): return at.is_finite()), moment + ": finite"
 		)
-		var panics := expect.take_messages().filter(func(message): return "panic" in message)
-		expect.equal(panics.slice(0, 2), [], moment + ": panics")
+		expect.no_panic(moment + ": panics")
 		crowd.free()
 		clear()
+
+
+func test_a_freed_node_is_refused_by_name() -> void:
+	add(Build.plaza())
+	var crowd := await started_crowd({population = 3})
+	var source: CrowdSource = add(CrowdSource.new())
+	var zone := LcpZone.new()
+	zone.free()
+	# With every type known, GDScript passes the node's bare address.
+	var ids := crowd.get_agent_ids()
+	crowd.visit(ids, zone)
+	crowd.follow(ids, zone)
+	crowd.take_over(1, zone)
+	crowd.set_crossing_open(zone, false)
+	crowd.is_crossing_open(zone)
+	crowd.get_agents_on_crossing(zone)
+	crowd.set_level(zone)
+	source.set_destination(zone)
+	CrowdCharacter.bake(zone)
+	var refusals := expect.take_messages().filter(func(it): return "has been freed" in it)
+	expect.equal(refusals.size(), 9, "errors that say so")
+	expect.equal(crowd.get_agent_from_node(zone), -1, "whose it is")
+	expect.equal(crowd.get_agent(1).state, &"wandering", "the state")
+	expect.take_messages()
+
+
+func test_no_value_of_a_wrong_type_breaks_it() -> void:
+	add(Build.plaza())
+	var zone := add_zone(Vector3.ZERO, {adult = 1.0})
+	var crowd := await started_crowd({population = 30}, [{name = "Adult"}])
+	var subjects := [crowd, zone, crowd.get_child(0), add(CrowdSource.new()), CrowdCharacter.new()]
+	var freed := Node.new()
+	freed.free()
+	for wrong: Variant in [null, "text", Vector2.ONE, [null, "a"], {a = []}, Curve.new(), freed]:
+		for subject: Object in subjects:
+			for method in ClassDB.class_get_method_list(subject.get_class(), true):
+				if method.name not in SPARED + ["restart"] and not method.flags & METHOD_FLAG_VIRTUAL:
+					subject.callv(method.name, method.args.map(func(_it): return wrong))
+			for property in ClassDB.class_get_property_list(subject.get_class(), true):
+				subject.set(property.name, wrong)
+		await frames(2)
+		crowd.advance(0.2)
+	expect.that(Array(everywhere(crowd)).all(func(at): return at.is_finite()), "finite")
+	expect.no_panic()
 
 
 func pester(subjects: Array) -> void:
@@ -55,6 +98,7 @@ func hostile(argument: Dictionary, subjects: Array) -> Variant:
 	var is_its := func(node: Node) -> bool: return node.is_class(argument.class_name)
 	var choices: Array = (
 		{
+			TYPE_NIL: [null, 3, "text", Curve.new()] + level.get_children() + subjects,
 			TYPE_BOOL: [true, false],
 			TYPE_INT: [0, 1, 2, 3, -1, 1 << 62, -(1 << 62)],
 			TYPE_FLOAT: [0.0, 0.5, 5.0, -1.0, NAN, INF, 1e30],

@@ -78,7 +78,7 @@ func test_a_click_picks_a_person_and_shows_their_card() -> void:
 	var ids := crowd.spawn(&"adult", [Vector3(3, 0, 9), Vector3(4, 0, 9)])
 	crowd.debug_draw = CrowdManager.DEBUG_DRAW_PICKING
 	var plain := await picture()
-	for trial: Array in [[Vector3(0, 0, -9), 0], [Vector3(4, 1, 9), ids[1]]]:
+	for trial: Array in [[Vector3(0, 0, -9), -1], [Vector3(4, 1, 9), ids[1]]]:
 		var at := camera.unproject_position(trial[0])
 		root.warp_mouse(at)
 		for is_pressed: bool in [true, false]:

@@ -1,6 +1,8 @@
 extends "res://support/life_case.gd"
 ## Saving and loading.
 
+const Fuzz := preload("res://support/fuzz.gd")
+
 const SAMPLE := "res://samples/crowd_1.save"
 
 
@@ -68,6 +70,63 @@ func test_a_save_that_is_refused_says_why_and_changes_nothing() -> void:
 	expect.equal(crowd.load_state(saved), ERR_INVALID_DATA, "in another level")
 	expect.error(["load_state", "other ground"])
 	expect.that(everywhere(crowd) == before, "nobody has moved")
+
+
+func test_a_save_loaded_before_the_start_takes_the_place_of_the_population() -> void:
+	add(Build.plaza())
+	var crowd := await started_crowd({population = 30})
+	crowd.advance(3.0)
+	var saved := crowd.save_state()
+	var positions := everywhere(crowd)
+	crowd.free()
+	crowd = add_crowd({population = 50})
+	expect.equal(crowd.load_state(saved.slice(0, -1)), ERR_FILE_CORRUPT, "a damaged one")
+	expect.error(["load_state", "damaged"])
+	expect.equal(crowd.load_state(saved), OK, "a sound one")
+	await start_of(crowd)
+	expect.that(everywhere(crowd) == positions, "everyone is where they were")
+
+	clear()
+	add(Build.plaza(9))
+	crowd = add_crowd({population = 50})
+	crowd.load_state(saved)
+	await start_of(crowd)
+	expect.error(["load_state", "other ground"])
+	expect.equal(crowd.get_agent_count(), 50, "people in another level")
+
+
+func test_a_save_loads_where_zones_took_their_furniture_along_or_the_level_was_patched() -> void:
+	var saved := PackedByteArray()
+	for change: String in ["none", "a zone is moved", "a house is added", "another town"]:
+		add(Build.slab(30))
+		for house in 20 + int(change == "a house is added"):
+			var x := house * 2.5 - 26 + float(change == "another town")
+			add(Build.collider(AABB(Vector3(x, 0, -20), Vector3(1, 3, 1))))
+		var zone := add_zone(Vector3(10 * int(change == "a zone is moved"), 0, 5), {adult = 1.0})
+		for table in 12:
+			zone.add_child(Build.collider(AABB(Vector3(table - 6, 0, 0), Vector3(0.4, 1, 0.4))))
+		var crowd := await started_crowd({population = 60})
+		if saved.is_empty():
+			saved = crowd.save_state()
+		expect.equal(crowd.load_state(saved) == OK, change != "another town", change)
+		clear()
+	expect.error(["load_state", "other ground"])
+
+
+func test_no_damage_to_the_games_own_part_of_a_save_breaks_the_crowd() -> void:
+	var crowd := await town({population = 20})
+	stir(crowd)
+	crowd.play_clip([2], &"wave")
+	crowd.take_over(3, level.get_node("Guide"))
+	var saved := crowd.save_state()
+	var accepted := 0
+	for attempt in Fuzz.rounds(300):
+		if crowd.load_state(Fuzz.save(saved, attempt)) == OK:
+			accepted += 1
+			crowd.advance(0.1)
+	expect.that(accepted > 100, "the damage reaches past the checksum")
+	expect.that(Array(everywhere(crowd)).all(func(at): return at.is_finite()), "finite")
+	expect.no_panic()
 
 
 func test_people_adapt_to_changed_zones_roles_and_costs() -> void:

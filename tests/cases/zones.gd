@@ -27,6 +27,24 @@ func test_capacity_limits_the_visitors() -> void:
 	expect.equal(zone.get_visitors().size(), 7, "visitors")
 
 
+func test_a_mirrored_turned_and_distant_level_works_like_a_clean_one() -> void:
+	level.transform = Transform3D(
+		Basis(Vector3.UP, 0.7).scaled(Vector3(-1.5, 1.5, 1.5)), Vector3(4000, 30, -3000)
+	)
+	var block := AABB(-Vector3(15, 1, 15), Vector3(30, 1, 30))
+	for ground: Node3D in [Build.plaza(15), Build.collider(block), Build.csg(block)]:
+		add(ground)
+		var box := {shape = LcpZone.SHAPE_BOX, size = Vector3(4, 2, 10), capacity = 20}
+		var zone := add_zone(Vector3(8, 0, 3), {adult = 1.0}, box)
+		var crowd := await started_crowd({population = 100})
+		crowd.advance(40.0)
+		var visitors := Array(crowd.get_positions(zone.get_visitors())).map(zone.to_local)
+		var inside := visitors.filter(AABB(Vector3(-2.3, -0.1, -5.3), Vector3(4.6, 0.2, 10.6)).has_point)
+		expect.between(inside.size(), maxi(8, visitors.size()), 20, "visitors on " + ground.get_class())
+		for node: Node in [crowd, zone, ground]:
+			node.free()
+
+
 func test_a_box_follows_its_parents_scale_and_rotation() -> void:
 	add(Build.plaza())
 	var parent := add(Node3D.new(), {rotation = Vector3(0, PI / 2, 0), scale = Vector3.ONE * 2})

@@ -64,6 +64,12 @@ func warning(words: Array) -> void:
 		_messages.erase(message)
 
 
+## Whatever has been printed since the last look, none of it is a panic.
+func no_panic(what := "panics") -> void:
+	var panics := take_messages().filter(func(message: String) -> bool: return "panic" in message)
+	equal(panics.slice(0, 2), [], what)
+
+
 func take_messages() -> Array[String]:
 	_mutex.lock()
 	var taken := _messages

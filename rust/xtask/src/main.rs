@@ -1,4 +1,4 @@
-//! `cargo xtask`: builds the addon, opens the demo, and runs every test and the benchmarks.
+//! `cargo xtask`: builds and packs the addon, opens the demo, and runs every test and the benchmarks.
 
 mod addon;
 mod cargo;
@@ -6,8 +6,10 @@ mod demo;
 mod engine;
 mod files;
 mod log;
+mod manifest;
 mod process;
 mod project;
+mod release;
 mod repository;
 mod screen;
 mod suite;
@@ -37,6 +39,10 @@ enum Task {
         /// Run only the tests whose name holds this text
         filter: Option<String>,
     },
+    /// Build the addon for every system that can be, and write dist/gentio-VERSION.zip
+    Package(release::Options),
+    /// Try that zip in an empty project and in an exported game, and build a clone of the last commit
+    Verify,
     /// Time the core beside Godot's avoidance, dodgy_2d and landmass, and draw the plots
     #[command(disable_help_flag = true)]
     Bench {
@@ -62,6 +68,8 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Build => addon::build(&repository)?,
         Task::Demo(options) => demo::run(&repository, &options)?,
         Task::Test { filter } => return Ok(suite::run(&repository, filter.as_deref())),
+        Task::Package(options) => release::package(&repository, &options)?,
+        Task::Verify => return suite::verify(&repository),
         Task::Bench { options } => {
             let mut cargo = cargo::command(&repository);
             cargo.env("GODOT", Godot::find(suite::OLDEST_GODOT)?.path());

@@ -46,7 +46,7 @@ impl<'a> Project<'a> {
     }
 
     pub fn command(&self, screen: Screen) -> Command {
-        let mut command = screen.command(self.godot);
+        let mut command = screen.command(self.godot.path());
         command.arg("--path").arg(&self.folder);
         command
     }

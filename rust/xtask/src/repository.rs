@@ -11,6 +11,9 @@ pub const ADDON: &str = "addons/gentio";
 /// The file that tells Godot which library to load, relative to the addon's folder.
 pub const MANIFEST: &str = "gentio.gdextension";
 
+/// The folder of the built libraries, relative to the addon's.
+pub const LIBRARIES: &str = "bin";
+
 pub struct Repository {
     pub root: PathBuf,
 }
@@ -27,6 +30,10 @@ impl Repository {
 
     pub fn addon(&self) -> PathBuf {
         self.root.join(ADDON)
+    }
+
+    pub fn libraries(&self) -> PathBuf {
+        self.addon().join(LIBRARIES)
     }
 
     pub fn demo(&self) -> PathBuf {

@@ -1,9 +1,8 @@
 //! Where a Godot draws.
 
 use std::env;
+use std::path::Path;
 use std::process::Command;
-
-use crate::engine::Godot;
 
 const TEST_RESOLUTION: &str = "1280x720";
 
@@ -17,9 +16,12 @@ pub enum Screen {
 
 impl Screen {
     /// A screen for tests that draw. Xvfb comes first: it is alike everywhere and takes no focus.
+    /// `GENTIO_HEADLESS` does without, for a machine that has a desktop and nothing to draw with.
     pub fn for_drawing() -> Option<Self> {
         let has_xvfb = ["xvfb-run", "xauth"].iter().all(|program| which::which(program).is_ok());
-        if cfg!(target_os = "linux") && has_xvfb {
+        if env::var_os("GENTIO_HEADLESS").is_some() {
+            None
+        } else if cfg!(target_os = "linux") && has_xvfb {
             Some(Self::Virtual)
         } else {
             has_display().then_some(Self::Real)
@@ -27,13 +29,13 @@ impl Screen {
     }
 
     /// The command that starts `godot` on this screen, with the renderer that asks least of it.
-    pub fn command(self, godot: &Godot) -> Command {
+    pub fn command(self, godot: &Path) -> Command {
         let mut command = match self {
-            Self::Headless | Self::Real => Command::new(godot.path()),
+            Self::Headless | Self::Real => Command::new(godot),
             Self::Virtual => {
                 let mut xvfb = Command::new("xvfb-run");
                 xvfb.args(["-a", "-s", &format!("-screen 0 {TEST_RESOLUTION}x24")]);
-                xvfb.arg(godot.path()).env_remove("WAYLAND_DISPLAY");
+                xvfb.arg(godot).env_remove("WAYLAND_DISPLAY");
                 xvfb
             }
         };

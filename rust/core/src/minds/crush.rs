@@ -48,7 +48,10 @@ pub(super) fn heed_crush(turn: &mut Turn) -> bool {
     if has_a_choice {
         turn.thought.mind.task.visit().into_iter().for_each(|visit| turn.leave(visit));
         let direction = -turn.walker.way().0.normalize_or(Vec2::X);
-        turn.switch_to(Task::Retreat(Retreat { direction, until: turn.outlook.now + f64::from(CLEARING[0]) }));
+        turn.switch_to(Task::Retreat(Retreat {
+            direction,
+            until: turn.outlook.now + f64::from(CLEARING[0]),
+        }));
     }
     has_a_choice
 }
@@ -63,7 +66,8 @@ impl Behaviour for Retreat {
             return turn.switch_to(Task::wander(own.direction, turn.outlook.now));
         }
         let run = |direction: Vec2| turn.ground.free_run(turn.walker.spot, direction, LOOK, f32::MAX);
-        let turned = |step: i8| Vec2::from_angle(f32::from(step) * 3.0 / f32::from(TURNS)).rotate(own.direction);
+        let turned =
+            |step: i8| Vec2::from_angle(f32::from(step) * 3.0 / f32::from(TURNS)).rotate(own.direction);
         let mut directions = (0..=TURNS).flat_map(|step| [step, -step]).map(turned);
         own.direction = directions.find(|&it| run(it) > LOOK / 2.0).unwrap_or(own.direction);
         turn.thought.mind.task = Task::Retreat(own);
@@ -88,8 +92,10 @@ impl Turn<'_> {
     fn throng(&self) -> (u32, Vec2) {
         let slots = self.outlook.grid.runs(self.at(), SIGHT, self.thought.slot as usize).flatten();
         let present = slots.map(|slot| &self.outlook.walkers[slot]).filter(|other| !other.is_gone);
-        let offsets = present.map(|other| other.position - self.walker.position).filter(|it| it.length() < SIGHT);
-        let (count, sum) = offsets.fold((0, Vec2::ZERO), |(count, sum), it| (count + 1, sum + Vec2::new(it.x, it.z)));
+        let offsets =
+            present.map(|other| other.position - self.walker.position).filter(|it| it.length() < SIGHT);
+        let (count, sum) =
+            offsets.fold((0, Vec2::ZERO), |(count, sum), it| (count + 1, sum + Vec2::new(it.x, it.z)));
         (count, sum / count.max(1) as f32)
     }
 }

@@ -24,7 +24,8 @@ pub(crate) enum Task {
 }
 
 /// What may come before the task, the most urgent first. Each says whether it has taken the turn.
-pub(super) const URGES: [fn(&mut Turn) -> bool; 3] = [flight::heed_alarms, crush::heed_crush, company::keep_company];
+pub(super) const URGES: [fn(&mut Turn) -> bool; 3] =
+    [flight::heed_alarms, crush::heed_crush, company::keep_company];
 /// What may overrule the intent that a turn has come to.
 pub(super) const SCRUPLES: [fn(&mut Turn); 1] = [kerb::heed_crossings];
 

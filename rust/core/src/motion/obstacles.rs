@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
 use serde::{Deserialize, Serialize};
 
 use super::Walker;
@@ -80,20 +82,19 @@ impl Obstacles {
     /// Replaces them. Each one's velocity comes from where it was when they were last set.
     pub fn set<'a>(&mut self, obstacles: impl Iterator<Item = &'a Obstacle>, now: f64) {
         let seconds = (now - std::mem::replace(&mut self.read_at, now)) as f32;
-        let (mut unnamed, mut known) = (Vec::new(), HashMap::new());
-        for mover in self.all.drain(..) {
-            if mover.key == 0 { unnamed.push(mover) } else { _ = known.insert(mover.key, mover) }
-        }
+        // Those of a save have no keys, and are known by where they are.
+        let (unnamed, named): (Vec<_>, Vec<_>) = self.all.drain(..).partition(|mover| mover.key == 0);
+        let mut known: HashMap<_, _> = named.into_iter().map(|mover| (mover.key, mover)).collect();
+        let placed = |mover: Mover| GeomWithData::new(mover.position.to_array(), mover);
+        let mut unnamed = RTree::bulk_load(unnamed.into_iter().map(placed).collect());
         for obstacle in obstacles {
             let mut mover = Mover::new(obstacle, self.origin, now + ARRIVING);
-            // Those of a save have no keys.
-            let distance = |index: &usize| unnamed[*index].position.distance(mover.position);
-            let nearest = (0..unnamed.len())
-                .min_by(|a, b| distance(a).total_cmp(&distance(b)))
-                .filter(|it| distance(it) < 1.0);
-            if let Some(former) =
-                known.remove(&obstacle.key).or_else(|| nearest.map(|index| unnamed.swap_remove(index)))
-            {
+            let restored = || {
+                let at = mover.position.to_array();
+                unnamed.locate_within_distance(at, 1.0).next()?;
+                unnamed.pop_nearest_neighbor(at).map(|nearest| nearest.data)
+            };
+            if let Some(former) = known.remove(&obstacle.key).or_else(restored) {
                 mover.carry_on(former, seconds, now);
             }
             self.all.push(mover);

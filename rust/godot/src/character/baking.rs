@@ -83,6 +83,9 @@ impl Baking {
                     textures.iter_shared().map(|texture| finish::picture(&texture?)).collect();
                 Step::Pack(Box::new(fitted.finish(reduced, &pictures)))
             }
+            Step::Pack(look) if !store::is_sound(&look) => {
+                return Err("it has a vertex that is not finite, or lies far off. Check its meshes".into());
+            }
             Step::Pack(look) => return Ok(Ok(Baked { bytes: store::write(&look), textures })),
         };
         Ok(Err(Self { step, textures }))

@@ -27,3 +27,13 @@ fn a_save_from_any_moment_resumes_bit_for_bit() {
         assert!(own == twin, "they part in spell {spell}");
     }
 }
+
+/// In this town's fifth minute, streams of a thousand people meet at one junction.
+#[test]
+fn streams_that_lock_in_a_junction_come_apart() {
+    let mut churn = Churn::new(5000, 1);
+    for _ in 0..30 {
+        churn.go_on();
+        churn.check().unwrap();
+    }
+}

@@ -49,6 +49,14 @@ impl Godot {
         &self.path
     }
 
+    /// The release export template that `GODOT_TEMPLATE` names, or else the one that was fetched with this Godot.
+    pub fn release_template(&self) -> Option<PathBuf> {
+        let fetched = || {
+            Some(self.path.with_file_name("root/usr/bin/godot-template-release")).filter(|it| it.is_file())
+        };
+        env::var_os("GODOT_TEMPLATE").and_then(|named| path::absolute(named).ok()).or_else(fetched)
+    }
+
     fn named(name: &OsStr, oldest: Version) -> Result<Self> {
         let program = which::which(name).map_err(|_| anyhow!("{} is not a program", name.display()));
         Self::checked(&program?, oldest)
@@ -87,11 +95,11 @@ impl Godot {
     }
 }
 
-fn cache_folder() -> Result<PathBuf> {
+pub fn cache_folder() -> Result<PathBuf> {
     let chosen = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    let caches = chosen.or_else(dirs::cache_dir).context(
-        "there is no cache folder to fetch Godot into. Set XDG_CACHE_HOME, or set GODOT to a Godot",
-    )?;
+    let caches = chosen
+        .or_else(dirs::cache_dir)
+        .context("there is no cache folder to fetch into. Set XDG_CACHE_HOME, or set GODOT to a Godot")?;
     Ok(caches.join("gentio"))
 }
 

@@ -5,7 +5,7 @@ use std::process::Command;
 use anyhow::{Result, bail};
 use tempfile::TempDir;
 
-use super::{Tally, settle};
+use super::{Tally, check};
 use crate::project::{Project, TIME_LIMIT};
 use crate::screen::Screen;
 use crate::{files, log, process};
@@ -34,9 +34,8 @@ pub fn checks_matching(filter: &str) -> Vec<Check> {
 
 pub fn run(demo: &Project, checks: &[Check]) -> Tally {
     let mut tally = Tally::default();
-    for (name, check) in checks {
-        let outcome = check(demo).inspect(|()| println!("ok {name}"));
-        tally += settle(name, outcome.map(|()| Tally::PASSED));
+    for (name, trial) in checks {
+        tally += check(name, trial(demo));
     }
     tally
 }

@@ -4,17 +4,19 @@ mod case;
 mod city;
 mod protocol;
 mod rust;
+mod shipping;
 mod tally;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
+use tempfile::TempDir;
 
 use self::tally::Tally;
-use crate::addon;
 use crate::engine::{Godot, Version};
 use crate::project::Project;
 use crate::repository::Repository;
+use crate::{addon, release};
 
 /// The tests listen for errors with `Logger`, which came in 4.5.
 pub const OLDEST_GODOT: Version = Version::new(4, 5);
@@ -26,6 +28,18 @@ pub fn run(repository: &Repository, filter: Option<&str>) -> ExitCode {
     if tally.passed + tally.failed == 0 {
         println!("No test ran. The filter must be part of a test's name.");
     }
+    conclude(tally)
+}
+
+/// `cargo xtask verify`.
+pub fn verify(repository: &Repository) -> Result<ExitCode> {
+    let godot = Godot::find(OLDEST_GODOT)?;
+    let mut tally = shipping::try_zip(&godot, &release::zip_path(repository))?;
+    tally += shipping::try_clone(&godot, repository);
+    Ok(conclude(tally))
+}
+
+fn conclude(tally: Tally) -> ExitCode {
     println!("\n{tally}");
     if tally.is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
@@ -45,7 +59,20 @@ fn run_in_godot(repository: &Repository, filter: Option<&str>) -> Result<Tally> 
         let checked = prepare(repository.demo()).map(|demo| city::run(&demo, &checks));
         tally += settle("godot_project", checked);
     }
+    if [shipping::INSTALLED, shipping::EXPORTED].iter().any(|name| name.contains(filter.unwrap_or_default()))
+    {
+        println!("\nThe zip, with this system's library");
+        let scratch = TempDir::new()?;
+        let zip = scratch.path().join("gentio.zip");
+        let packed = release::write_zip(repository, &repository.libraries(), &zip);
+        tally += settle("the zip", packed.and_then(|_| shipping::try_zip(&godot, &zip)));
+    }
     Ok(tally)
+}
+
+/// Reports one test.
+fn check(name: &str, outcome: Result<()>) -> Tally {
+    settle(name, outcome.inspect(|()| println!("ok {name}")).map(|()| Tally::PASSED))
 }
 
 /// Counts an error as one failure, so that the remaining tests still run.
