@@ -32,7 +32,8 @@ vec3 gentio_linear(vec3 color) {
 vec4 gentio_texel_color(ivec2 code, vec4 person) {
 	if (gentio_has_palette) {
 		vec4 over = gentio_paint(code.y, person);
-		return over.a > 0.5 ? over : gentio_paint(code.x, person);
+		// With a branch here, Mesa's software OpenGL loses the blue channel on some processors.
+		return mix(gentio_paint(code.x, person), over, step(0.5, over.a));
 	}
 	int bits = code.x * 256 + code.y;
 	return vec4(vec3(ivec3(bits >> 11, (bits >> 5) & 63, bits & 31)) / vec3(31.0, 63.0, 31.0), float(bits > 0));
