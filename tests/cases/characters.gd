@@ -32,7 +32,7 @@ func test_a_character_of_the_first_format_still_loads() -> void:
 	await check_walk(load("res://samples/puppet_1.res"), 0.0, "the sample")
 
 
-func test_no_damage_to_a_character_breaks_its_drawing() -> void:
+func test_fuzzing_a_character_never_breaks_its_drawing() -> void:
 	var character := Puppet.baked()
 	var sound: PackedByteArray = character._baked_data
 	var crowd := await crowd_of([character])

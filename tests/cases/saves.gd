@@ -113,7 +113,7 @@ func test_a_save_loads_where_zones_took_their_furniture_along_or_the_level_was_p
 	expect.error(["load_state", "other ground"])
 
 
-func test_no_damage_to_the_games_own_part_of_a_save_breaks_the_crowd() -> void:
+func test_fuzzing_the_games_own_part_of_a_save_breaks_nothing() -> void:
 	var crowd := await town({population = 20})
 	stir(crowd)
 	crowd.play_clip([2], &"wave")

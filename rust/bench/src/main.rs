@@ -1,4 +1,4 @@
-//! `cargo xtask bench`: times the core beside its peers. `docs/speed.md` has the method.
+//! `cargo xtask bench`: times the core beside its peers. `docs/performance.md` has the method.
 
 mod case;
 mod ours;

@@ -15,7 +15,7 @@ use clap::Parser;
 use gentio_core::{Detail, Manners, Steering};
 use gentio_lab::recording::Recording;
 
-/// Experiments on the core. docs/model.md and docs/speed.md explain them.
+/// Experiments on the core. docs/model.md and docs/performance.md explain them.
 #[derive(Parser)]
 #[command(bin_name = "cargo lab")]
 enum Task {
