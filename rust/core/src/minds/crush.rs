@@ -1,24 +1,37 @@
-//! Getting out of a crush. Where streams meet and lock, all who have a choice give up and leave, the outermost
-//! first, so that it melts away and does not grow.
+//! Getting out of a crush. Where streams meet and lock, all who have a choice give up and make for the nearest
+//! room, and those who see them turn back before they are caught. So it melts away and is not fed.
 
-use glam::Vec2;
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::task::Behaviour;
 use super::{Mood, Stage, Task, Turn};
-use crate::motion::Gait;
+use crate::motion::{Gait, Walker};
 
 /// People a square metre ahead that are a crush. The queue at a door is looser.
 const CRUSH: f32 = 5.0;
 /// Seconds for which someone of middling patience presses against one.
 const PRESSING: f32 = 2.0;
-/// Metres within which they see where it thins out, and the people there among whom they are still in it.
+/// From this density they look out for one: so many metres ahead, over so many round there, for so many people.
+const WARY: f32 = 3.0;
+const AHEAD: f32 = 2.5;
+const GLANCE: f32 = 1.5;
+const WITNESSES: usize = 2;
+/// They are still in it while there are so many people within so many metres.
+const THRONG: usize = 25;
 const SIGHT: f32 = 2.0;
-const THRONG: u32 = 25;
 /// Seconds for which they walk on once they are out.
 const CLEARING: [f32; 2] = [6.0, 14.0];
-/// What the way that they were going counts for, beside metres from the middle of those round them.
-const RESOLVE: f32 = 0.15;
+/// They weigh so many ways out, each by the people at every stride, until these are few.
+const WAYS: u8 = 12;
+const STRIDE: f32 = 2.0;
+const STRIDES: u8 = 10;
+const FEW: usize = 6;
+/// What a right angle off their way counts for, and a wall before there is room, in people to get past.
+const RESOLVE: f32 = 8.0;
+const DEAD_END: f32 = 200.0;
 /// Metres that they look ahead for walls, and the directions that they weigh to each side if there is one.
 const LOOK: f32 = 2.0;
 const TURNS: i8 = 4;
@@ -37,7 +50,7 @@ impl Retreat {
 
 /// Has someone who is under no order turn back from a crush.
 pub(super) fn heed_crush(turn: &mut Turn) -> bool {
-    if turn.walker.density < CRUSH || turn.walker.stalled < PRESSING * turn.who.personality.endurance() {
+    if turn.walker.density < WARY {
         return false;
     }
     let has_a_choice = match turn.thought.mind.task {
@@ -45,7 +58,10 @@ pub(super) fn heed_crush(turn: &mut Turn) -> bool {
         Task::Accompany(own) => !own.is_sent && turn.group().is_some_and(|group| group.formation().is_none()),
         task => matches!(task, Task::Wander(_)),
     };
-    if has_a_choice {
+    let is_held =
+        turn.walker.density >= CRUSH && turn.walker.stalled >= PRESSING * turn.who.personality.endurance();
+    let turns_back = has_a_choice && (is_held || turn.sees_a_crush());
+    if turns_back {
         turn.thought.mind.task.visit().into_iter().for_each(|visit| turn.leave(visit));
         let direction = -turn.walker.way().0.normalize_or(Vec2::X);
         turn.switch_to(Task::Retreat(Retreat {
@@ -53,14 +69,14 @@ pub(super) fn heed_crush(turn: &mut Turn) -> bool {
             until: turn.outlook.now + f64::from(CLEARING[0]),
         }));
     }
-    has_a_choice
+    turns_back
 }
 
 impl Behaviour for Retreat {
     fn act(&self, turn: &mut Turn) {
-        let (mut own, (count, middle)) = (*self, turn.throng());
-        if count >= THRONG {
-            own.direction = (own.direction * RESOLVE - middle).normalize_or(own.direction);
+        let mut own = *self;
+        if turn.people_round(turn.at(), SIGHT).count() >= THRONG {
+            own.direction = turn.way_to_room(own.direction);
             own.until = turn.later(CLEARING[0], CLEARING[1]);
         } else if turn.outlook.now > own.until {
             return turn.switch_to(Task::wander(own.direction, turn.outlook.now));
@@ -88,14 +104,47 @@ impl Behaviour for Retreat {
 }
 
 impl Turn<'_> {
-    /// How many are in sight, and the way to their middle.
-    fn throng(&self) -> (u32, Vec2) {
-        let slots = self.outlook.grid.runs(self.at(), SIGHT, self.thought.slot as usize).flatten();
-        let present = slots.map(|slot| &self.outlook.walkers[slot]).filter(|other| !other.is_gone);
-        let offsets =
-            present.map(|other| other.position - self.walker.position).filter(|it| it.length() < SIGHT);
-        let (count, sum) =
-            offsets.fold((0, Vec2::ZERO), |(count, sum), it| (count + 1, sum + Vec2::new(it.x, it.z)));
-        (count, sum / count.max(1) as f32)
+    /// Whether those just ahead are pressed together and trying to get out.
+    fn sees_a_crush(&self) -> bool {
+        let way = self.walker.way().0.normalize_or(Vec2::X);
+        let ahead = self.ground.trace(self.walker.spot, self.at() + way * AHEAD).end.at;
+        let is_caught = |other: &&Walker| {
+            other.density > CRUSH
+                && matches!(self.outlook.records[other.row as usize].mind.task, Task::Retreat(_))
+        };
+        self.people_round(ahead, GLANCE).filter(is_caught).nth(WITNESSES - 1).is_some()
+    }
+
+    /// The direction in which there are the fewest to get past.
+    fn way_to_room(&self, going: Vec2) -> Vec2 {
+        let toil = |direction: Vec2| {
+            let run =
+                self.ground.free_run(self.walker.spot, direction, STRIDE * f32::from(STRIDES), f32::MAX);
+            let mut toil = RESOLVE * (1.0 - direction.dot(going));
+            for distance in (1..=STRIDES).map(|stride| f32::from(stride) * STRIDE) {
+                if distance > run {
+                    return toil + DEAD_END;
+                }
+                let people = self.people_round(self.at() + direction * distance, STRIDE / 2.0).count();
+                toil += people as f32;
+                if people < FEW {
+                    break;
+                }
+            }
+            toil
+        };
+        let ways =
+            (0..WAYS).map(|way| Vec2::from_angle(f32::from(way) * TAU / f32::from(WAYS)).rotate(going));
+        let easiest = ways.map(|way| (toil(way), way)).min_by(|a, b| a.0.total_cmp(&b.0));
+        easiest.map_or(going, |it| it.1.normalize())
+    }
+
+    /// Those within `reach` metres of a point at their own height.
+    fn people_round(&self, point: Vec2, reach: f32) -> impl Iterator<Item = &Walker> {
+        let centre = Vec3::new(point.x, self.walker.position.y, point.y);
+        let slots = self.outlook.grid.runs(point, reach, self.thought.slot as usize).flatten();
+        slots
+            .map(|slot| &self.outlook.walkers[slot])
+            .filter(move |other| !other.is_gone && other.position.distance_squared(centre) < reach * reach)
     }
 }

@@ -60,6 +60,14 @@ impl Visit {
         matches!(self.stage, Stage::Waiting(_))
     }
 
+    /// Whether they were sent to a place whose queue is full, and stand on its doorstep until that has room.
+    pub fn awaits_the_queue(&self, site: &Site, at: Vec2) -> bool {
+        self.is_bidden
+            && self.stage == Stage::Approaching
+            && site.admission.is_queue_full()
+            && site.edge(at).0 <= DOORSTEP
+    }
+
     /// Whether they count against the capacity.
     pub fn is_booked(&self) -> bool {
         matches!(self.stage, Stage::Entering | Stage::Staying(_))

@@ -1,8 +1,11 @@
 //! A whole town in the core.
 
-use gentio_core::{Place, Shape};
+use std::f32::consts::TAU;
+
+use gentio_core::{Place, Shape, Traits};
 use gentio_lab::Run;
 use gentio_lab::levels::{self, at};
+use glam::Vec2;
 
 use crate::assert_within;
 
@@ -69,4 +72,15 @@ fn a_seed_gives_one_crowd_bit_for_bit_on_any_thread_count() {
     let alone = outcome(1, 1);
     assert!(alone == outcome(1, 2) && alone == outcome(1, 5));
     assert!(alone.0 != outcome(2, 1).0);
+}
+
+#[test]
+fn those_sent_to_a_place_whose_queue_is_full_are_waiting() {
+    let mut run = town(1, 0, vec![Place { capacity: 2, stay: [600.0; 2], ..place(1, 0.0, &[]) }]);
+    let ids = (0..12u8).map(|it| Vec2::from_angle(f32::from(it) * TAU / 12.0) * 15.0);
+    let ids = ids.map(|it| run.spawn("adult", at(it.x, it.y), Traits::default())).collect::<Vec<_>>();
+    run.world.visit(&ids, 1).unwrap();
+    run.advance(30.0);
+    let count = |state| ids.iter().filter(|&&id| run.world.person(id).unwrap().state == state).count();
+    assert_eq!([count("visiting"), count("waiting")], [2, 10]);
 }

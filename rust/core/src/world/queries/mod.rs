@@ -96,6 +96,12 @@ impl World {
 
     pub fn person(&self, id: Id) -> Option<Person<'_>> {
         let record = &self.roster.rows[self.roster.find(id)?];
+        let (visit, at) = (record.mind.task.visit(), self.walker(id)?.spot.at);
+        let state = match visit {
+            _ if self.early_orders.contains_key(&id) => "sent",
+            Some(visit) if visit.awaits_the_queue(&self.sites[visit.site], at) => "waiting",
+            _ => record.mind.state(),
+        };
         Some(Person {
             role: self.roles.row(record.who.role),
             body: record.who.body,
@@ -104,7 +110,7 @@ impl World {
             position: self.position(id)?,
             velocity: self.velocity(id)?,
             heading: self.heading(id)?,
-            state: if self.early_orders.contains_key(&id) { "sent" } else { record.mind.state() },
+            state,
             place: record.mind.task.stays_at().map(|site| self.sites[site].place.key),
         })
     }
