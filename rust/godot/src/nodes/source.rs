@@ -56,6 +56,7 @@ impl CrowdSource {
         convert::node_of(self.chosen_destination?)
     }
 
+    /// Sets [member destination] to a zone, or to `null`.
     #[func]
     fn set_destination(&mut self, zone: Variant) {
         match convert::node_in("zone", &zone) {

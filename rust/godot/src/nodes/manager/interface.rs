@@ -116,6 +116,7 @@ impl CrowdManager {
         Gd::try_from_instance_id(self.chosen_level?).ok()
     }
 
+    /// Sets [member level] to a node, or to `null`.
     #[func]
     fn set_level(&mut self, level: Variant) {
         if let Some(level) = self.checked("set_level", convert::node_in("level", &level)) {
