@@ -20,6 +20,8 @@ const PATIENCE: f32 = 3.5;
 const PUSHY: f32 = 10.0;
 /// The heft of someone whom nobody can move.
 const FIXED: f32 = 1e6;
+/// Less than anyone's. Two people's joint heft is divided by.
+const SLIGHTEST: f32 = 1e-6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Gait {
@@ -159,6 +161,8 @@ impl Walker {
         points.into_iter().all(|point| limits::is_in_range(point / 4.0))
             && directions.into_iter().all(|it| it.length() < 1.01)
             && amounts.into_iter().all(|it| (-1.0..1e7).contains(&it))
+            && self.heft >= SLIGHTEST
+            && deference >= 0.0
             && (-0.5..10.0).contains(&eagerness)
             && (SMALLEST_RADIUS..=LARGEST_RADIUS).contains(&self.radius)
             && self.grade <= COARSEST
@@ -267,5 +271,22 @@ impl Walker {
     #[inline]
     pub fn is_on_link(&self) -> bool {
         matches!(self.intent.gait, Gait::Cross(_))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::people::Sex;
+
+    #[test]
+    fn every_body_has_a_sound_heft_and_none_at_all_is_unsound() {
+        for weight in [*limits::WEIGHT.start(), *limits::WEIGHT.end()] {
+            let body = Body { sex: Sex::Male, age: 30.0, height: 1.7, weight, preferred_speed: 1.0 };
+            let walker = Walker::new(0, &body, 0.5, Vec3::ZERO, Vec2::X);
+            assert!(walker.is_sound(0));
+            assert!(!Walker { heft: 0.0, ..walker }.is_sound(0));
+            assert!(!Walker { intent: Intent { deference: -1.0, ..walker.intent }, ..walker }.is_sound(0));
+        }
     }
 }
