@@ -127,7 +127,9 @@ fn any_role_table_is_refused_or_survives_being_written_and_read_again() {
     };
     let (columns, mut accepted) = (names.into_iter().zip(kinds).map(column).collect::<Vec<_>>(), 0);
     let whole_rows = |bytes: &[u8]| -> Result<Vec<Vec<Value>>, String> {
-        let rows = gentio_sheet::read(&columns, bytes)?.rows;
+        let mut rows = gentio_sheet::read(&columns, bytes)?.rows;
+        // No tags at all are written as an empty cell.
+        rows.iter_mut().for_each(|row| _ = row.values[3].get_or_insert(Value::Words(Vec::new())));
         Ok(rows.into_iter().filter_map(|row| row.values.into_iter().collect()).collect())
     };
     for round in rounds(2000) {
