@@ -147,8 +147,12 @@ impl Role {
 }
 
 fn is_same_word(a: &str, b: &str) -> bool {
-    let [a, b] = [a, b].map(|word| word.trim().chars().flat_map(char::to_lowercase));
-    a.eq(b)
+    plain(a).eq(plain(b))
+}
+
+/// The letters by which names and tags are compared.
+pub(super) fn plain(word: &str) -> impl Iterator<Item = char> {
+    word.trim().chars().flat_map(char::to_lowercase)
 }
 
 /// Says so, with the likeliest mend, if no role has `name` as its name or as a tag.

@@ -1,6 +1,9 @@
 //! The role table as it changes during play.
 
+use std::collections::HashMap;
+
 use super::Role;
+use super::role::plain;
 use crate::mend::Mender;
 
 /// Every role that the crowd has had. A role that is taken out of the table keeps its row, for
@@ -44,13 +47,18 @@ impl RoleTable {
         true
     }
 
-    /// The row of the role that has the name of `role`. If there is none, it gets one as a role that has left.
-    pub fn adopt(&mut self, role: Role) -> u32 {
-        let mut rows = self.present_rows.iter().copied().chain(0..self.rows.len() as u32);
-        rows.find(|&row| self.row(row).is_named(&role.name)).unwrap_or_else(|| {
-            self.rows.push(Role { key: u64::MAX, ..role });
-            self.rows.len() as u32 - 1
-        })
+    /// For each of `roles`, the row that has its name. If there is none, it gets one as a role that has left.
+    pub fn adopt(&mut self, roles: impl Iterator<Item = Role>) -> Vec<u32> {
+        let name = |role: &Role| plain(&role.name).collect::<String>();
+        let rows = self.present_rows.iter().copied().chain(0..self.rows.len() as u32);
+        let mut named: HashMap<_, _> = rows.rev().map(|row| (name(self.row(row)), row)).collect();
+        let row_of = |role: Role| {
+            *named.entry(name(&role)).or_insert_with(|| {
+                self.rows.push(Role { key: u64::MAX, ..role });
+                self.rows.len() as u32 - 1
+            })
+        };
+        roles.map(row_of).collect()
     }
 
     pub fn present(&self) -> &[Role] {
@@ -121,5 +129,15 @@ mod tests {
         let mut table = table(&[1.0, 2.0]);
         table.set(&[Role { key: 1, share: 5.0, ..Role::default() }], true);
         assert_eq!((table.present_rows(), table.row(0).share, table.row(1).share), (&[1][..], 1.0, 5.0));
+    }
+
+    #[test]
+    fn a_great_many_roles_are_adopted_by_name_in_any_letter_case() {
+        let named = |name: String| Role { name, ..Role::default() };
+        let mut table = RoleTable::default();
+        let (known, first) = (table.rows().len() as u32, table.row(0).name.to_uppercase());
+        let rows = table.adopt((0..100_000).map(|it| named(format!("Role{it}"))));
+        assert!(rows.into_iter().eq(known..known + 100_000));
+        assert_eq!(table.adopt([first, " ROLE7".into()].into_iter().map(named)), [0, known + 7]);
     }
 }

@@ -160,6 +160,9 @@ fn any_role_table_is_refused_or_survives_being_written_and_read_again() {
 fn no_save_with_a_right_checksum_makes_the_crowd_fail() {
     let (mut churn, mut saved, mut accepted) = (Churn::new(40, 1), Vec::new(), 0);
     for round in rounds(1000) {
+        if round % 1000 == 0 {
+            (churn, saved) = (Churn::new(40, 1 + round / 1000), Vec::new());
+        }
         if round % 100 == 0 {
             churn.run.world.load(&saved).ok();
             churn.go_on();

@@ -43,11 +43,11 @@ impl World {
             return Err(LoadError::OtherLevel);
         }
         let mut roles = self.roles.clone();
-        let adopt = |role: &super::SavedRole| {
+        let as_role = |role: &super::SavedRole| {
             let (name, tags) = (role.name.clone(), role.tags.clone());
-            roles.adopt(Role { name, tags, color: role.color, layers: role.layers, ..Role::default() })
+            Role { name, tags, color: role.color, layers: role.layers, ..Role::default() }
         };
-        let rows: Vec<_> = save.roles.iter().map(adopt).collect();
+        let rows = roles.adopt(save.roles.iter().map(as_role));
         let is_in_force = !self.is_renewing_ground()
             && roles.rows().len() == self.roles.rows().len()
             && (&*save.holes, save.origin) == (&self.renewal.holes[..], self.networks.terrain.origin);
