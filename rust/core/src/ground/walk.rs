@@ -48,8 +48,10 @@ impl Ground {
                     }
                 }
             }
-            visit(current, [entered, exit.0.max(entered).min(1.0)]);
-            let (share, Some(side)) = (exit.0.max(entered), exit.1) else {
+            // Along a side, rounding can put the crossing anywhere.
+            let share = exit.0.max(entered).min(1.0);
+            visit(current, [entered, share]);
+            let Some(side) = exit.1 else {
                 return Trace { end: Spot { at: to, triangle: current }, wall: None };
             };
             let [a, b] = triangle.side(side);

@@ -182,8 +182,10 @@ fn no_save_with_a_right_checksum_makes_the_crowd_fail() {
 
 #[test]
 fn people_walk_on_any_heap_of_triangles() {
+    /// A route runs along a side, where rounding puts a crossing beyond its end.
+    const GRAZED_SIDE: u64 = 650;
     let mut started = 0;
-    for round in rounds(60) {
+    for round in rounds(60).chain([GRAZED_SIDE]) {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(round);
         let (scale, far) = (
             [0.01, 1.0, 3.0, 500.0][random.random_range(0..4)],
