@@ -81,7 +81,9 @@ fn zigbuild(repository: &Repository, tools: &Path, target: &Target) -> Result<Co
     build.env_remove("LD_LIBRARY_PATH");
     // The messages of panics hold the paths of the crates' sources, and so the builder's name.
     let home = dirs::home_dir().unwrap_or_default();
-    build.env("CARGO_ENCODED_RUSTFLAGS", format!("--remap-path-prefix={}=~", home.display()));
+    let remaps = [(&home, "~"), (&repository.root, ".")]
+        .map(|(from, to)| format!("--remap-path-prefix={}={to}", from.display()));
+    build.env("CARGO_ENCODED_RUSTFLAGS", remaps.join("\x1f"));
     build.args(["zigbuild", "--locked", "--target-dir", "target/cross", "--target"]);
     if target.os == "linux" {
         build.arg(format!("{}.{GLIBC}", target.triple));
