@@ -1,15 +1,24 @@
 //! Hours of a town in which everything changes.
 
+use std::alloc::System;
+
 use anyhow::{Context, Result, ensure};
 use gentio_core::{Id, Pose};
 use gentio_figures::built_in::Figure;
 use gentio_figures::stage::{SPECK, Sighting, Stage};
 use gentio_lab::churn::{Churn, SPELL};
 use gentio_lab::{Run, TICK};
+use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
-/// The factors by which memory and roughness may grow after the first hour.
-const GROWTH: f64 = 1.25;
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+/// The factors by which the heap and roughness may grow after the first hour.
+const HEAP_GROWTH: f64 = 1.15;
 const ROUGHENING: f64 = 1.5;
+/// The same for resident memory, after its peak in the first half. That takes hours to settle, as the system lends
+/// reserved pages only when they are written, and the allocator keeps those of a ground that has been replaced.
+const RESIDENT_GROWTH: f64 = 1.25;
 /// Loops by which the phase of a clip that follows the clock may be off. It is a few steps of a 32-bit number.
 const PHASE_ERROR: f64 = 1e-6;
 /// Frames that are drawn between two ticks, and the ticks over which they are looked at.
@@ -19,25 +28,35 @@ const TICKS: usize = 60;
 pub fn run(hours: u32, people: usize, seed: u64) -> Result<()> {
     let (mut churn, mut stage, mut first) = (Churn::new(people, seed), Stage::default(), None);
     stage.set_look(0, &Figure::Man.look());
-    println!("| Hour | People | Visits | Memory, MB | Path, mm | Gait, 1/1000 loop | Clock, loops |");
-    println!("|---|---|---|---|---|---|---|");
+    println!(
+        "| Hour | People | Visits | Heap, MB | Resident, MB | Path, mm | Gait, 1/1000 loop | Clock, loops |"
+    );
+    println!("|---|---|---|---|---|---|---|---|");
+    let mut settled = 0.0_f64;
     for hour in 1..=hours {
         for _ in 0..(3600.0 / SPELL) as u32 {
             churn.go_on();
             churn.check().with_context(|| format!("after {:.0} s", churn.run.world.time()))?;
         }
         let [path, gait, clock] = roughness(&mut churn.run, &mut stage);
-        let memory =
+        let stats = ALLOCATOR.stats();
+        let heap = (stats.bytes_allocated - stats.bytes_deallocated) as f64;
+        let resident =
             memory_stats::memory_stats().context("the system does not tell the memory")?.physical_mem as f64;
         let (count, visits) = (churn.run.world.count(), std::mem::take(&mut churn.visits));
         println!(
-            "| {hour} | {count} | {visits} | {:.1} | {:.3} | {:.3} | {clock:.1e} |",
-            memory / 1e6,
+            "| {hour} | {count} | {visits} | {:.1} | {:.1} | {:.3} | {:.3} | {clock:.1e} |",
+            heap / 1e6,
+            resident / 1e6,
             1e3 * path,
             1e3 * gait
         );
-        let [first_memory, first_path, first_gait] = *first.get_or_insert([memory, path, gait]);
-        ensure!(memory <= GROWTH * first_memory, "memory has grown");
+        let [first_heap, first_path, first_gait] = *first.get_or_insert([heap, path, gait]);
+        if hour <= hours.div_ceil(2) {
+            settled = settled.max(resident);
+        }
+        ensure!(heap <= HEAP_GROWTH * first_heap, "the heap has grown");
+        ensure!(resident <= RESIDENT_GROWTH * settled, "resident memory has grown");
         ensure!(
             path <= ROUGHENING * first_path && gait <= ROUGHENING * first_gait,
             "walking has got rougher"
