@@ -70,6 +70,9 @@ fn spans_along(triangles: &[Triangle], index: &TriangleIndex, own: usize, side: 
     let mut found = Vec::new();
     for beyond in index.within(Rect::around(ends).grown(PATCH_GAP)) {
         let other = &triangles[beyond as usize];
+        if !reaches_past(ends, other) {
+            continue;
+        }
         let one_patch = other.patch == triangle.patch;
         let gap = if one_patch { CRACK } else { PATCH_GAP };
         let facing = (0..3)
@@ -86,6 +89,13 @@ fn spans_along(triangles: &[Triangle], index: &TriangleIndex, own: usize, side: 
         }
     }
     tidy(found, CRACK / ends[0].distance(ends[1]))
+}
+
+/// Whether any of `other` lies beyond the side `a`–`b`. In a strip that is thinner than a crack, the far side seems
+/// to face this one, and joining them would lead a walker back into the strip for good.
+fn reaches_past([a, b]: [Vec2; 2], other: &Triangle) -> bool {
+    let outward = -(b - a).normalize().perp();
+    other.corners.iter().any(|&corner| outward.dot(corner - a) > OVERHANG / 4.0)
 }
 
 /// The part of `range` where a quantity, given at 0 and at 1, is no further than `limit` from zero.

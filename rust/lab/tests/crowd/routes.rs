@@ -126,3 +126,26 @@ fn everyone_finds_their_own_target_across_a_city() {
         assert_within(run.position(id).distance(target), 0.0, 1.4);
     }
 }
+
+/// Cutting an obstacle out of the ground leaves such strips.
+#[test]
+fn a_strip_thinner_than_a_crack_is_crossed_both_ways() {
+    for width in [0.0002, 0.0017, 0.01, 0.019] {
+        let quad = |left: f32, right: f32, reach: f32| {
+            let [a, b, c, d] = [at(left, -reach), at(right, -reach), at(right, reach), at(left, reach)];
+            [[a, b, c], [a, c, d]]
+        };
+        let triangles = [quad(0.0, width, 4.0), quad(-9.0, 0.0, 4.5), quad(width, 9.0, 5.0)].concat();
+        let patches = vec![Patch { triangles, ..Default::default() }];
+        let mut run = Run::new(Level { patches, ..Default::default() }, 1);
+        let trips = [[-5.0, 5.0, 2.0], [5.0, -5.0, -2.0], [width / 2.0, 5.0, 0.0]].map(|[from, to, z]| {
+            let id = run.spawn("adult", at(from, z), Default::default());
+            run.send(&[id], at(to, z), 0.3);
+            (id, at(to, z))
+        });
+        run.advance(12.0);
+        for (id, goal) in trips {
+            assert!(run.position(id).distance(goal) < 0.5, "{width} m stops {id} at {}", run.position(id));
+        }
+    }
+}
