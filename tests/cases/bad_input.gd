@@ -37,6 +37,8 @@ func test_a_level_outside_the_tree_fails_the_start() -> void:
 
 func test_a_broken_polygon_is_left_out() -> void:
 	var region := add(Build.plaza(), {name = "Square"})
+	# Godot complains of it too, and from a thread it might do so at any time.
+	NavigationServer3D.region_set_use_async_iterations(region.get_rid(), false)
 	region.navigation_mesh.add_polygon([0, 1, 99])
 	await frames(5)
 	var crowd := add_crowd({population = 20})

@@ -63,6 +63,8 @@ fn run(tests: &Project, name: &str, filter: Option<&str>, data: Option<&Path>) -
     let mut godot = tests.command(screen);
     godot.env_remove(FILTER_VARIABLE).envs(filter.map(|filter| (FILTER_VARIABLE, filter)));
     godot.env_remove(DATA_VARIABLE).envs(data.map(|data| (DATA_VARIABLE, data)));
+    // Left to tune itself, glibc keeps megabytes of freed memory by chance, which would pass for a leak.
+    godot.env("MALLOC_ARENA_MAX", "1").env("MALLOC_MMAP_THRESHOLD_", "131072");
     let show_outcome = |line: &str| {
         if protocol::outcome(line).is_some() {
             println!("{line}");
