@@ -3,12 +3,13 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::task::Behaviour;
 use super::{Mood, Stage, Task, Turn};
 use crate::motion::{Gait, Walker};
+use crate::plan::lift;
 
 /// People a square metre ahead that are a crush. The queue at a door is looser.
 const CRUSH: f32 = 5.0;
@@ -141,7 +142,7 @@ impl Turn<'_> {
 
     /// Those within `reach` metres of a point at their own height.
     fn people_round(&self, point: Vec2, reach: f32) -> impl Iterator<Item = &Walker> {
-        let centre = Vec3::new(point.x, self.walker.position.y, point.y);
+        let centre = lift(point, self.walker.position.y);
         let slots = self.outlook.grid.runs(point, reach, self.thought.slot as usize).flatten();
         slots
             .map(|slot| &self.outlook.walkers[slot])
