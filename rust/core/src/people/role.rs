@@ -22,6 +22,8 @@ pub struct Role {
     /// Tells this role from the others when the table changes.
     pub key: u64,
     pub name: String,
+    /// What it was called before. A role that has such a name now comes first.
+    pub former_names: Vec<String>,
     pub tags: Vec<String>,
     /// Its part of the population, relative to the other roles' shares.
     pub share: f32,
@@ -57,6 +59,7 @@ impl Default for Role {
         Self {
             key: 0,
             name: String::new(),
+            former_names: Vec::new(),
             tags: Vec::new(),
             share: 1.0,
             color: [0.86, 0.22, 0.2, 1.0],
@@ -139,6 +142,10 @@ impl Role {
 
     pub fn is_named(&self, name: &str) -> bool {
         is_same_word(&self.name, name)
+    }
+
+    pub fn was_named(&self, name: &str) -> bool {
+        self.former_names.iter().any(|own| is_same_word(own, name))
     }
 
     pub fn is_tagged(&self, tag: &str) -> bool {

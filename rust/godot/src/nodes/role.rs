@@ -372,6 +372,7 @@ impl AgentRole {
         Role {
             key: convert::key(&self.to_gd()),
             name: self.base().get_name().to_string(),
+            former_names: Vec::new(),
             tags: self.tags.as_slice().iter().map(GString::to_string).collect(),
             share: self.share,
             color: [r, g, b, a],
