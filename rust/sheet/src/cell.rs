@@ -13,6 +13,9 @@ pub fn read(column: &Column, cell: &str, notation: Notation) -> Result<Value, St
     let number = || notation.read(without_unit(column, cell));
     Ok(match &column.kind {
         Kind::Text => Value::Text(unguarded(cell).into()),
+        Kind::Words if cell.matches('"').count() % 2 == 1 => {
+            return Err("which has a stray quote. Remove it".into());
+        }
         Kind::Words => Value::Words(words(unguarded(cell))),
         Kind::Number => Value::Number(number()? as f32),
         Kind::Whole => match number()? {

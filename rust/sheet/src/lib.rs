@@ -2,9 +2,16 @@
 //! them names each row, and is the only one that a file must have.
 
 mod cell;
+mod extras;
 mod header;
+mod layout;
+mod notes;
 mod numbers;
+mod quotes;
 mod read;
+mod records;
+mod text;
+mod totals;
 mod write;
 
 pub use read::{MOST_BYTES, MOST_ROWS, Row, Table, read};

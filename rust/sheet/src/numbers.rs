@@ -10,6 +10,8 @@ pub struct Notation {
 }
 
 impl Notation {
+    pub const EITHER: [Self; 2] = [Self { decimal: Some('.') }, Self { decimal: Some(',') }];
+
     /// Goes by those of `cells` that can be read in one way only.
     pub fn of<'a>(cells: impl Iterator<Item = &'a str>, delimiter: u8) -> Self {
         let mut shown: Vec<_> = cells.filter_map(|cell| decimal_mark(&digits(cell))).collect();

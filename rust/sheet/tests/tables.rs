@@ -1,21 +1,9 @@
 //! Tables as people and spreadsheets save them.
 
-use gentio_sheet::{Column, Kind, MOST_ROWS, Value, read, write};
+mod common;
 
-fn columns() -> Vec<Column> {
-    let sexes = Kind::Choice(vec![("Any".into(), 0), ("Male".into(), 1)]);
-    [
-        ("name", "", Kind::Text),
-        ("share", "", Kind::Number),
-        ("height_min", "m", Kind::Number),
-        ("tags", "", Kind::Words),
-        ("sex", "", sexes),
-        ("plausible", "", Kind::Flag),
-        ("color", "", Kind::Color),
-    ]
-    .map(|(name, unit, kind)| Column { name: name.into(), unit: unit.into(), kind })
-    .into()
-}
+use common::columns;
+use gentio_sheet::{MOST_ROWS, Value, read, write};
 
 fn values(text: impl AsRef<[u8]>) -> Vec<Vec<Value>> {
     let rows = read(&columns(), text.as_ref()).unwrap().rows;
@@ -66,7 +54,7 @@ fn a_table_says_that_notes_and_totals_are_left_out() {
     let text = "name,Notes,share\nA,ask Ana,1\nB,,2\nTotal,,3";
     assert_eq!(values(text), values("name,share\nA,1\nB,2"));
     let omissions = read(&columns(), text.as_bytes()).unwrap().omissions;
-    assert_eq!(omissions, ["the column \"Notes\"", "row 4, which holds totals"]);
+    assert_eq!(omissions, ["the column \"Notes\"", "row 4 (\"Total\"), which holds totals"]);
     assert_eq!(values("name,sex\nA,any\nTotal,male").len(), 2);
 }
 
@@ -86,7 +74,8 @@ fn a_refused_table_names_the_row_and_the_cause() {
         (b"name,share,Share\nA,1,2", "twice"),
         (b"name,sex\nA,other", "row 2: sex is \"other\", which is none of its choices"),
         (b"name,share\n,1", "row 2: its name is empty"),
-        (b"name\nA\nNi\xf1o", "row 3 is not UTF-8"),
+        (b"\xef\xbb\xbfname\nA\nNi\xf1o", "line 3 holds something other than text"),
+        (b"PK\x03\x04\x14\0", "line 1 holds something other than text"),
         (b"A,1", "no row has a cell \"name\""),
         (b"name,share\n", "0 rows"),
         (many.as_bytes(), "1001 rows"),
