@@ -30,7 +30,7 @@ func test_regions_and_links_come_move_and_go() -> void:
 	expect.equal(walk(crowd, ends[0], ends[1]).size(), 0, "a walk with the link freed")
 
 
-func test_people_whose_ground_goes_move_or_leave_and_the_rest_walk_on() -> void:
+func test_people_whose_ground_goes_move_or_wait_and_the_rest_walk_on() -> void:
 	var west := add(Build.region(Rect2(-40, -10, 40, 20)))
 	var east := add(Build.region(Rect2(0, -10, 40, 20)))
 	var zone := add_zone(
@@ -45,10 +45,11 @@ func test_people_whose_ground_goes_move_or_leave_and_the_rest_walk_on() -> void:
 	east.free()
 	crowd.advance(TICK)
 	var after := crowd.get_positions(ids)
+	var away := with_state(crowd, &"away")
 	for i in ids.size():
 		if absf(before[i].x - 8) > 0.5:
-			expect.equal(ids[i] in removed, before[i].x > 8, "whether someone has left")
-		if ids[i] not in removed:
+			expect.equal(ids[i] in away, before[i].x > 8, "whether someone is away")
+		if ids[i] not in away:
 			expect.near(after[i], before[i].min(Vector3(0, 9, 99)), 0.5, "someone who stays")
 	crowd.advance(20.0)
 	expect.that(
@@ -60,9 +61,12 @@ func test_people_whose_ground_goes_move_or_leave_and_the_rest_walk_on() -> void:
 	)
 	west.enabled = false
 	crowd.advance(TICK)
-	expect.equal([crowd.get_agent_count(), removed.size()], [0, 300], "with no ground")
+	expect.equal(with_state(crowd, &"away").size(), 300, "those away, with no ground")
+	expect.equal(crowd.get_agents_in_radius(Vector3.ZERO, 99).size(), 0, "those who are found")
 	west.enabled = true
 	crowd.advance(TICK)
+	expect.equal([with_state(crowd, &"away"), removed], [away, []], "those away, and removed")
+	expect.that(Array(visitors).all(zone.get_visitors().has), "the visitors are back")
 	expect.equal(crowd.spawn(&"adult", [Vector3.LEFT]).size(), 1, "people, with ground again")
 
 

@@ -39,7 +39,7 @@ func test_fuzzing_a_character_never_breaks_its_drawing() -> void:
 	crowd.spawn(&"Guest", [Vector3.ZERO, Vector3(0, 0, -19)])
 	var drawn := 0
 	for attempt in Fuzz.rounds(60):
-		character._baked_data = Fuzz.packed(sound, "GENTIO-LOOK".length() + 1, attempt)
+		character._baked_data = Fuzz.packed(sound, "GENTIO-LOOK", attempt)
 		await frames(1)
 		crowd.advance(0.1)
 		drawn += int(Drawn.count(crowd, "Guest_*") > 0)

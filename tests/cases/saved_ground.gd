@@ -39,9 +39,9 @@ func test_damaged_and_later_data_are_refused_and_the_crowd_still_starts() -> voi
 	var flipped := sound.duplicate()
 	flipped[sound.size() - 30] ^= 1
 	var later := sound.duplicate()
-	later["GENTIO-GROUND".length()] = 2
+	later["GENTIO-GROUND".length()] = 3
 	for trial: Array in [
-		[flipped, "damaged"], [sound.slice(0, 40), "damaged"], [later, "format 2"]
+		[flipped, "damaged"], [sound.slice(0, 40), "damaged"], [later, "a later Gentío"]
 	]:
 		crowd._baked_ground = trial[0]
 		crowd.restart()

@@ -3,7 +3,7 @@ extends "res://support/life_case.gd"
 
 const Fuzz := preload("res://support/fuzz.gd")
 
-const SAMPLE := "res://samples/crowd_1.save"
+const SAMPLES := ["res://samples/crowd_1.save", "res://samples/crowd_2.save"]
 
 
 func test_a_busy_crowd_resumes_bit_for_bit_and_saving_changes_nothing() -> void:
@@ -38,20 +38,56 @@ func test_a_busy_crowd_resumes_bit_for_bit_and_saving_changes_nothing() -> void:
 		expect.that(outcomes[0] == outcomes[2], "the loaded crowd goes on alike")
 
 
-func test_the_sample_of_format_1_opens_whole() -> void:
-	var crowd := await town({population = 120})
-	expect.equal(crowd.load_state(FileAccess.get_file_as_bytes(SAMPLE)), OK, "loading")
-	expect.equal(crowd.get_agent_data(1, &"purse"), {coins = 12}, "the game's own value")
-	expect.equal(crowd.get_group_members(crowd.get_agent(121).group).size(), 12, "the formation")
-	expect.equal(
-		[crowd.get_agent(133).state, crowd.is_crossing_open(level.get_node("Crossing"))],
-		[&"following", false],
-		"orders"
-	)
-	expect.between(crowd.time_of_day, 10.1, 10.3, "the hour")
-	expect.between(with_state(crowd, &"fleeing").size(), 1, 100, "those who flee")
-	expect.between(level.get_node("Queue").get_visitors().size(), 1, 48, "the queue")
-	crowd.advance(5.0)
+func test_the_sample_of_each_format_opens_whole_and_carries_on() -> void:
+	for sample: String in SAMPLES:
+		var crowd := await town({population = 120})
+		expect.equal(crowd.load_state(FileAccess.get_file_as_bytes(sample)), OK, "loading")
+		expect.equal(crowd.get_agent_data(1, &"purse"), {coins = 12}, "the game's own value")
+		var marchers := crowd.get_group_members(crowd.get_agent(121).group)
+		expect.equal(marchers.size(), 12, "the formation")
+		expect.that(not crowd.is_crossing_open(level.get_node("Crossing")), "the closed crossing")
+		expect.between(crowd.time_of_day, 10.1, 10.3, "the hour")
+		expect.between(with_state(crowd, &"fleeing").size(), 1, 100, "those who flee")
+		expect.between(level.get_node("Queue").get_visitors().size(), 1, 48, "the queue")
+		crowd.clear_alarm(1)
+		var arrived := record(crowd.agent_arrived)
+		crowd.advance(90.0)
+		expect.equal(crowd.get_agent(133).state, &"following", "the follower")
+		expect.that(Array(marchers).all(arrived.has), "the formation has arrived")
+		clear()
+
+
+func test_a_save_whose_second_part_cannot_be_read_changes_nothing() -> void:
+	var crowd := await town({population = 20})
+	var saved := crowd.save_state()
+	crowd.set_agent_data(1, &"gold", 7)
+	var version_at := Fuzz.engine_part(saved) + Fuzz.ENGINE_MARK.length()
+	for trial: Array in [
+		[version_at, ERR_FILE_UNRECOGNIZED, "Update"], [version_at + 9, ERR_FILE_CORRUPT, "damaged"]
+	]:
+		var changed := saved.duplicate()
+		changed[trial[0]] += 1
+		expect.equal(crowd.load_state(Fuzz.sealed(changed, Fuzz.SAVE_MARK)), trial[1], "loading")
+		expect.error(["load_state", trial[2]])
+	expect.equal(crowd.get_agent_data(1, &"gold"), 7, "the game's own value")
+
+
+func test_a_file_is_replaced_only_by_a_whole_save() -> void:
+	var path := "user://replaced.save"
+	var crowd := await town({population = 20})
+	expect.equal(crowd.save_to_file(path), OK, "saving")
+	var good := FileAccess.get_file_as_bytes(path)
+	expect.that(good == crowd.save_state(), "the file holds the save")
+	crowd.advance(1.0)
+	DirAccess.make_dir_absolute(path + ".part")
+	expect.equal(crowd.save_to_file(path), ERR_FILE_CANT_WRITE, "saving, with no way to write")
+	expect.error(["save_to_file", "replaced.save"])
+	DirAccess.remove_absolute(path + ".part")
+	crowd.restart()
+	expect.equal(crowd.save_to_file(path), ERR_UNAVAILABLE, "saving during a restart")
+	expect.error(["save_to_file", "no ground yet"])
+	expect.that(FileAccess.get_file_as_bytes(path) == good, "the good save is still there")
+	DirAccess.remove_absolute(path)
 
 
 func test_a_save_that_is_refused_says_why_and_changes_nothing() -> void:
@@ -66,7 +102,9 @@ func test_a_save_that_is_refused_says_why_and_changes_nothing() -> void:
 	]:
 		expect.that(crowd.load_state(entry[0]) != OK, "it is refused")
 		expect.error(["load_state", entry[1]])
-	add(Build.region(Rect2(40, 0, 5, 5)))
+	var other := await started_crowd({level = add(Build.plaza(70))})
+	saved = other.save_state()
+	other.level.free()
 	expect.equal(crowd.load_state(saved), ERR_INVALID_DATA, "in another level")
 	expect.error(["load_state", "other ground"])
 	expect.that(everywhere(crowd) == before, "nobody has moved")
@@ -98,7 +136,7 @@ func test_a_save_loaded_before_the_start_takes_the_place_of_the_population() -> 
 func test_a_save_loads_where_zones_took_their_furniture_along_or_the_level_was_patched() -> void:
 	var saved := PackedByteArray()
 	for change: String in ["none", "a zone is moved", "a house is added", "another town"]:
-		add(Build.slab(30))
+		add(Build.slab(18 if change == "another town" else 30))
 		for house in 20 + int(change == "a house is added"):
 			var x := house * 2.5 - 26 + float(change == "another town")
 			add(Build.collider(AABB(Vector3(x, 0, -20), Vector3(1, 3, 1))))
@@ -118,6 +156,9 @@ func test_fuzzing_the_games_own_part_of_a_save_breaks_nothing() -> void:
 	stir(crowd)
 	crowd.play_clip([2], &"wave")
 	crowd.take_over(3, level.get_node("Guide"))
+	var nodes: Dictionary[String, Node] = {guide = level.get_node("Guide")}
+	crowd.set_agent_data(2, &"knows", [nodes, Fuzz])
+	crowd.broadcast(&"shout", Vector3.ZERO, 9.0)
 	var saved := crowd.save_state()
 	var accepted := 0
 	for attempt in Fuzz.rounds(300):

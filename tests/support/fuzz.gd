@@ -1,8 +1,9 @@
 ## Stored data with faults and a right checksum. `GENTIO_FUZZ` multiplies the rounds.
 
 const SAVE_MARK := "GENTIO-CROWD"
-## The bytes at a save's end in which the extension's own part lies.
-const SAVE_TAIL := 130
+const ENGINE_MARK := "GENTIO-GODOT"
+## A version and a checksum follow each mark.
+const SEAL := 5
 
 
 static func rounds(usual: int) -> int:
@@ -23,22 +24,35 @@ static func damaged(bytes: PackedByteArray, attempt: int, first := 0) -> PackedB
 	return copy
 
 
-## For a baked character: a mark of `header` bytes with its version, and zlib.
-static func packed(bytes: PackedByteArray, header: int, attempt: int) -> PackedByteArray:
+## For a baked character: an envelope with this `mark`, and zlib.
+static func packed(bytes: PackedByteArray, mark: String, attempt: int) -> PackedByteArray:
+	var header := mark.length() + SEAL
 	var plain := bytes.slice(header).decompress_dynamic(-1, FileAccess.COMPRESSION_DEFLATE)
 	# The meshes and the clips come first, and the rest is texels.
 	var reach := mini(plain.size(), 64 << (attempt % 14))
 	plain = damaged(plain.slice(0, reach), attempt) + plain.slice(reach)
-	return bytes.slice(0, header) + plain.compress(FileAccess.COMPRESSION_DEFLATE)
+	return sealed(bytes.slice(0, header) + plain.compress(FileAccess.COMPRESSION_DEFLATE), mark)
 
 
+## With faults in the extension's own part, which comes last.
 static func save(bytes: PackedByteArray, attempt: int) -> PackedByteArray:
-	var copy := damaged(bytes, attempt, bytes.size() - SAVE_TAIL)
-	var version_at := SAVE_MARK.length()
-	var crc: int = copy[version_at] ^ 0xffffffff
-	for byte in copy.slice(version_at + 5):
+	var start := engine_part(bytes)
+	var part := damaged(bytes.slice(start), attempt, ENGINE_MARK.length() + SEAL)
+	return sealed(bytes.slice(0, start) + sealed(part, ENGINE_MARK), SAVE_MARK)
+
+
+## Where the extension's own part of a save begins.
+static func engine_part(bytes: PackedByteArray) -> int:
+	return bytes.hex_encode().rfind(ENGINE_MARK.to_ascii_buffer().hex_encode()) >> 1
+
+
+## `bytes`, which begin with `mark`, with the checksum that they should have.
+static func sealed(bytes: PackedByteArray, mark: String) -> PackedByteArray:
+	var crc: int = bytes[mark.length()] ^ 0xffffffff
+	for byte in bytes.slice(mark.length() + SEAL):
 		crc ^= byte
 		for bit in 8:
 			crc = (crc >> 1) ^ (0xedb88320 * (crc & 1))
-	copy.encode_u32(version_at + 1, crc ^ 0xffffffff)
+	var copy := bytes.duplicate()
+	copy.encode_u32(mark.length() + 1, crc ^ 0xffffffff)
 	return copy

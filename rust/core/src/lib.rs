@@ -4,20 +4,22 @@
 //! read positions and events back. Units are metres, seconds, kilograms and years; y is up.
 
 mod detail;
+pub mod envelope;
 mod ground;
 mod groups;
 pub mod limits;
 mod lists;
+pub mod memory;
 mod mend;
 mod minds;
 mod motion;
-pub mod packing;
 mod people;
 mod places;
 mod plan;
 mod random;
 mod recording;
 mod routes;
+mod save;
 mod workers;
 mod world;
 
@@ -30,7 +32,8 @@ pub use people::{Body, Companionship, Forecast, Personality, Role, Sex, SpeedMod
 pub use places::{Activity, Crossing, Diagram, HOURS_A_DAY, Hours, Passage, Place, Preset, Seat, Shape};
 pub use plan::Rect;
 pub use recording::Recording;
+pub use save::{EnginePart, LoadError, Save};
 pub use world::{
-    COMPANY_SHARE, Census, Event, Floors, Id, LoadError, Notice, Person, Pose, Profile, Refusal, Selection,
-    Source, Stage, World,
+    COMPANY_SHARE, Census, Event, Floors, Id, Notice, Person, Pose, Profile, Refusal, Selection, Source,
+    Stage, Start, World,
 };

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use gentio_core::packing::{Packing, Unpackable};
+use gentio_core::envelope::{self, Envelope, Packed};
 
 use crate::bake::{MOST_BONES, MOST_FINISHES, MOST_STEPS};
 use crate::impostor::Impostor;
 use crate::{Clip, Look, MOST_CLIPS, Mesh, Surface, Vertex};
 
-pub const PACKING: Packing = Packing { mark: b"GENTIO-LOOK", version: 1, most_bytes: 1 << 30 };
+pub const FORMAT: Packed =
+    Packed { envelope: Envelope { mark: b"GENTIO-LOOK", version: 2, checked_since: 2 }, most_bytes: 1 << 30 };
 
 /// Far beyond any length in heights or time in seconds, and far from where products overflow.
 const LARGEST: f32 = 1e6;
@@ -20,24 +21,21 @@ const WIDEST_TEXTURE: u32 = 16_384;
 pub enum Unreadable {
     #[error("it has not been baked. Choose its model and press Bake, or use CrowdCharacter.bake")]
     Empty,
-    #[error(
-        "it was baked in format {0}, and this Gentío reads {own}. Update the addon, or bake it again",
-        own = PACKING.version
-    )]
-    Version(u8),
+    #[error("it was baked by a later Gentío. Update the addon, or bake it again")]
+    Newer,
     #[error("its baked data is damaged. Bake it again")]
     Damaged,
 }
 
 pub fn write(look: &Look) -> Vec<u8> {
-    PACKING.write(look)
+    FORMAT.write(look)
 }
 
 pub fn read(bytes: &[u8]) -> Result<Look, Unreadable> {
-    match PACKING.read(bytes) {
+    match FORMAT.read(bytes) {
         Ok(look) if is_sound(&look) => Ok(look),
-        Err(Unpackable::Empty) => Err(Unreadable::Empty),
-        Err(Unpackable::Version(version)) => Err(Unreadable::Version(version)),
+        Err(envelope::Unreadable::Empty) => Err(Unreadable::Empty),
+        Err(envelope::Unreadable::Newer) => Err(Unreadable::Newer),
         _ => Err(Unreadable::Damaged),
     }
 }

@@ -39,7 +39,8 @@ pub fn key<T: GodotClass>(node: &Gd<T>) -> u64 {
 
 /// The node that `key` names, unless it has been freed.
 pub fn node_of<T: GodotClass>(key: u64) -> Option<Gd<T>> {
-    Gd::try_from_instance_id(InstanceId::try_from_i64(key.cast_signed())?).ok()
+    // The id of a node is positive. Godot prints an error for some that are not.
+    Gd::try_from_instance_id(InstanceId::try_from_i64(key.try_into().ok()?)?).ok()
 }
 
 /// The node that a script passed as `name`, or None for null.

@@ -8,6 +8,7 @@ mod level;
 mod nodes;
 mod render;
 mod report;
+mod saving;
 
 // The module exists to confine the permission: the macro drops attributes on the `impl` itself.
 #[allow(unsafe_code)]

@@ -202,7 +202,7 @@ impl Churn {
         match (odds * 4.0) as u8 {
             _ if self.ordered.is_empty() => Ok(()),
             0 => world.visit(&self.ordered, self.places.choose(random).map_or(0, |place| place.key)),
-            1 => world.follow(&self.ordered, 1, "guide", target),
+            1 => world.follow(&self.ordered, 1, target),
             _ => {
                 world
                     .form_group(&self.ordered, *Formation::ALL.choose(random).unwrap_or(&Formation::Loose))?;

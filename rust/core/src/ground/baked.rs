@@ -6,8 +6,8 @@ use glam::Vec3;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::tiles::Tile;
+use crate::envelope::{Envelope, Packed, Unreadable};
 use crate::limits;
-use crate::packing::{Packing, Unpackable};
 
 type Face = [Vec3; 3];
 
@@ -19,23 +19,25 @@ const STEPS_PER_METRE: f32 = 256.0;
 pub struct BakedTiles(pub BTreeMap<u64, Vec<Face>>);
 
 impl BakedTiles {
-    pub const PACKING: Packing =
-        Packing { mark: b"GENTIO-GROUND", version: 1, most_bytes: 2 * limits::TRIANGLES * size_of::<Face>() };
+    pub const FORMAT: Packed = Packed {
+        envelope: Envelope { mark: b"GENTIO-GROUND", version: 2, checked_since: 2 },
+        most_bytes: 2 * limits::TRIANGLES * size_of::<Face>(),
+    };
 
     pub fn write(&self) -> Vec<u8> {
-        Self::PACKING.write(&self.0)
+        Self::FORMAT.write(&self.0)
     }
 
     /// No bytes are no tiles.
     pub fn read(bytes: &[u8]) -> Result<Self, String> {
-        match Self::PACKING.read(bytes).map(Self) {
+        match Self::FORMAT.read(bytes).map(Self) {
             Ok(tiles) if tiles.0.values().flatten().flatten().all(|&at| limits::is_in_range(at)) => Ok(tiles),
-            Err(Unpackable::Empty) => Ok(Self::default()),
-            Err(Unpackable::Version(version)) => Err(format!(
-                "its ground was saved in format {version}, and this Gentío reads {}, so the level is baked at \
-                 each start. Update the addon, or press Bake Ground",
-                Self::PACKING.version
-            )),
+            Err(Unreadable::Empty) => Ok(Self::default()),
+            Err(Unreadable::Newer) => {
+                Err("its ground was saved by a later Gentío, so the level is baked at each \
+                 start. Update the addon, or press Bake Ground"
+                    .into())
+            }
             _ => {
                 Err("its saved ground is damaged, so the level is baked at each start. Press Bake Ground"
                     .into())

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::limits;
+use crate::memory::OutOfMemory;
 
 /// Everything that the ground is made from.
 #[derive(Clone, Debug, Default)]
@@ -15,8 +16,6 @@ pub struct Level {
     /// The geometry that the patches were baked from, if any. Feet stand on this, as a bake lies
     /// centimetres off it.
     pub solid: Vec<[Vec3; 3]>,
-    /// So many of the last of those come and go with the places, and do not tell one level from another.
-    pub incidental: usize,
 }
 
 /// One navigation mesh. Where two overlap, the smaller one's cost and layers apply.
@@ -74,4 +73,6 @@ pub enum GroundError {
     TooManyTriangles(usize),
     #[error("the level has {0} links, and the limit is {limit}. Remove some", limit = limits::LINKS)]
     TooManyLinks(usize),
+    #[error("{0}. Use a coarser navigation mesh")]
+    OutOfMemory(#[from] OutOfMemory),
 }

@@ -5,9 +5,9 @@
 
 mod baked;
 mod corner;
+pub(crate) mod footprint;
 mod index;
 mod level;
-mod likeness;
 mod marks;
 mod nodes;
 mod open;
@@ -32,7 +32,6 @@ pub use baked::BakedTiles;
 pub(crate) use corner::Node;
 use index::TriangleIndex;
 pub use level::{GroundError, Level, Link, Patch};
-pub(crate) use likeness::Likeness;
 use nodes::{Crossing, Nodes};
 use pieces::Piece;
 pub(crate) use terrain::Terrain;

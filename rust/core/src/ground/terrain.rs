@@ -5,8 +5,11 @@ use glam::{Vec3, Vec3Swizzles};
 use super::marks::Marks;
 use super::surface::Surface;
 use super::{GroundError, Level, Link, Patch, Triangle};
-use crate::limits;
 use crate::plan::{Rect, lift};
+use crate::{limits, memory};
+
+/// What a triangle takes in the terrain, and in a ground with its routes, while they are built.
+const BYTES_PER_TRIANGLE: usize = 1000;
 
 /// The default has no ground at all.
 #[derive(Default)]
@@ -26,6 +29,7 @@ impl Terrain {
         if count > limits::TRIANGLES {
             return Err(GroundError::TooManyTriangles(count));
         }
+        memory::check_room(count, BYTES_PER_TRIANGLE)?;
         if level.links.len() > limits::LINKS {
             return Err(GroundError::TooManyLinks(level.links.len()));
         }
@@ -64,6 +68,10 @@ impl Terrain {
     /// Every layer that some ground or link is on.
     pub fn layers(&self) -> impl Iterator<Item = u32> {
         self.triangles.iter().map(|triangle| triangle.layers).chain(self.links.iter().map(|link| link.layers))
+    }
+
+    pub fn has_ground_on(&self, layers: u32) -> bool {
+        self.triangles.iter().any(|triangle| triangle.layers & layers != 0)
     }
 
     /// Where feet stand, given a point of the navigation mesh.

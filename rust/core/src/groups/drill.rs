@@ -79,6 +79,15 @@ impl Drill {
         Self { formation, ..Self::default() }
     }
 
+    /// That of a group which has been away.
+    pub fn resumed(formation: Formation, is_formed: bool) -> Self {
+        Self { is_formed, ..Self::new(formation) }
+    }
+
+    pub fn is_formed(&self) -> bool {
+        self.is_formed
+    }
+
     pub fn has_places(&self, members: usize) -> bool {
         self.formation != Formation::Loose || members > FEW
     }

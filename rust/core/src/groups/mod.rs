@@ -73,13 +73,18 @@ impl Groups {
     /// Adds a group with no member yet.
     pub fn add(&mut self) -> u32 {
         self.last_id += 1;
+        self.add_with_id(self.last_id)
+    }
+
+    /// The same for one that has had its id before.
+    pub fn add_with_id(&mut self, id: GroupId) -> u32 {
         let index = self.free.pop().unwrap_or_else(|| {
             self.all.push(Group::default());
             self.all.len() as u32 - 1
         });
         self.free.reserve(self.all.len() - self.free.len());
-        self[index].id = self.last_id;
-        self.by_id.insert(self.last_id, index);
+        self[index].id = id;
+        self.by_id.insert(id, index);
         index
     }
 

@@ -23,6 +23,11 @@ const UNEVEN: f32 = 0.22;
 const RAGGED: f32 = 0.05;
 
 impl Formation {
+    /// Its place in [`Self::ALL`].
+    pub(crate) fn number(self) -> u8 {
+        self as u8
+    }
+
     pub const ALL: [Self; 5] = [Self::Loose, Self::Square, Self::Circle, Self::Delta, Self::Ovoid];
 
     /// `count` places about `pitch` metres apart, as metres ahead of and to the right of the first, which

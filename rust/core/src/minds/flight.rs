@@ -40,7 +40,7 @@ const STRAGGLING: f32 = 4.0;
 const TOO_FAR: f32 = 25.0;
 
 /// `position` is global.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Alarm {
     pub id: u32,
     pub position: Vec3,

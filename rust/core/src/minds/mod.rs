@@ -41,14 +41,14 @@ use turn::Turn;
 pub(crate) use visit::{Stage, Visit};
 
 /// All of a person but what moves.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub(crate) struct Record {
     pub who: Identity,
     pub mind: Mind,
 }
 
 /// What does not change about a person.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Identity {
     pub id: Id,
     /// Counts the people of this crowd, and keys their randomness.

@@ -20,19 +20,15 @@ const LAGGING: f32 = 2.0;
 const HURRY: f32 = 1.35;
 
 /// Something that people follow.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Quarry {
-    #[serde(skip)]
+    /// 0 after a load, until the game has found it again.
     pub key: u64,
-    /// Tells it from the others from one run to the next.
-    pub name: String,
     /// Global.
     pub position: Vec3,
     /// The nearest to it on each ground. Empty before the start.
-    #[serde(skip)]
     pub spots: SmallVec<[Spot; 2]>,
-    /// At zero, the entry is free.
-    #[serde(skip)]
+    /// Not counting those who are away.
     pub followers: u32,
 }
 

@@ -1,9 +1,12 @@
 //! What others see of each person: one array for each field, in the order of the grid's cells.
 
+use std::collections::TryReserveError;
+
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec2;
 
 use super::{Slot, Walker};
+use crate::memory;
 
 /// People that the kernel reads at once. The columns are padded by as many.
 pub(crate) const LANES: usize = 8;
@@ -25,6 +28,11 @@ impl Columns {
     pub fn resize(&mut self, people: usize) {
         self.fields.iter_mut().for_each(|field| field.resize(people + LANES, 0.0));
         self.slots.resize(people, Slot::VACANT);
+    }
+
+    pub fn reserve(&mut self, people: usize) -> Result<(), TryReserveError> {
+        self.fields.iter_mut().try_for_each(|field| memory::reserve(field, people + LANES))?;
+        memory::reserve(&mut self.slots, people)
     }
 
     pub fn all(&mut self) -> Part<'_> {

@@ -3,6 +3,7 @@
 //! Cells are numbered row by row, modulo the table's size. A level of any extent therefore fits,
 //! and people who share a number by chance are told apart by their distance.
 
+use std::collections::TryReserveError;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::columns::{self, Columns};
 use super::{Slot, Walker, for_each_where};
+use crate::memory;
 use crate::plan::{Rect, greater};
 use crate::workers::Team;
 
@@ -82,6 +84,14 @@ impl Grid {
     /// Whether it has had a sort.
     pub fn has_cells(&self) -> bool {
         !self.starts.is_empty()
+    }
+
+    /// Makes room for so many slots.
+    pub fn reserve(&mut self, slots: usize) -> Result<(), TryReserveError> {
+        memory::reserve(&mut self.spare, slots)?;
+        memory::reserve(&mut self.cell_of, slots)?;
+        memory::reserve(&mut self.order, slots)?;
+        self.columns.reserve(slots)
     }
 
     /// Follows the number of slots. New ones are in no cell until the next sort.

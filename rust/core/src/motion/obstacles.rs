@@ -127,6 +127,12 @@ impl Obstacles {
         self.index();
     }
 
+    /// Follows a clock that has jumped by `seconds`.
+    pub fn shift_time(&mut self, seconds: f64) {
+        self.read_at += seconds;
+        self.all.iter_mut().for_each(|mover| mover.parked_at += seconds);
+    }
+
     /// The outlines that routes go round at the time `now`.
     pub fn holes(&self, now: f64) -> Vec<Hole> {
         self.parked(now).cloned().collect()

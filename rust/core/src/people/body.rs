@@ -2,7 +2,6 @@
 
 use rand::RngExt;
 use rand_distr::StandardNormal;
-use serde::{Deserialize, Serialize};
 
 use super::growth::{self, Spread};
 use super::{Role, speed};
@@ -14,14 +13,14 @@ const FURTHEST: f32 = 3.0;
 /// Draws of a height before a role counts as lying outside the data.
 const TRIES: usize = 12;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sex {
     Male,
     Female,
 }
 
 /// Years, metres, kilograms and metres a second.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body {
     pub sex: Sex,
     pub age: f32,

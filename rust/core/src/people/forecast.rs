@@ -18,7 +18,7 @@ impl Forecast {
     /// One for each of `roles`, or of the default roles if there are none.
     pub fn of(roles: &[Role], population: usize) -> Vec<Self> {
         let mut table = RoleTable::default();
-        table.set(roles, false);
+        table.set(roles);
         let counts = table.split(population).unwrap_or_else(|| vec![0; table.present().len()]);
         let forecast = |(role, count): (&Role, usize)| {
             let body =

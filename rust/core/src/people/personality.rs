@@ -1,11 +1,9 @@
 //! How one person differs from another in what they do.
 
-use serde::{Deserialize, Serialize};
-
 use crate::random::{Random, between};
 
 /// Each trait runs from 0 to 1, and a half is the person that the steering model was fitted as.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Personality {
     /// How long they wait for room, how long a line they join, and how soon they look annoyed.
     pub patience: f32,

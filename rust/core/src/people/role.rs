@@ -82,6 +82,9 @@ impl Default for Role {
 }
 
 impl Role {
+    /// The key of one that is known only from a save.
+    pub const NO_KEY: u64 = u64::MAX;
+
     /// The eight roles of Rebollar Castelán's thesis: four bands of age, each male and female.
     pub fn defaults() -> Vec<Self> {
         let bands = [
@@ -158,7 +161,7 @@ fn is_same_word(a: &str, b: &str) -> bool {
 }
 
 /// The letters by which names and tags are compared.
-pub(super) fn plain(word: &str) -> impl Iterator<Item = char> {
+pub(crate) fn plain(word: &str) -> impl Iterator<Item = char> {
     word.trim().chars().flat_map(char::to_lowercase)
 }
 

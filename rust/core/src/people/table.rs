@@ -1,13 +1,9 @@
 //! The role table as it changes during play.
 
-use std::collections::HashMap;
-
 use super::Role;
-use super::role::plain;
 use crate::mend::Mender;
 
-/// Every role that the crowd has had. A role that is taken out of the table keeps its row, for
-/// the people who were drawn from it.
+/// The roles of the crowd. One that is taken out of the table keeps its row while it has people.
 #[derive(Clone)]
 pub(crate) struct RoleTable {
     present: Vec<Role>,
@@ -16,49 +12,79 @@ pub(crate) struct RoleTable {
     rows: Vec<Role>,
 }
 
+/// What a row of a rearranged table holds.
+pub(crate) enum Row {
+    Own(u32),
+    /// One that has left the table.
+    New(Role),
+}
+
 impl Default for RoleTable {
     fn default() -> Self {
         let mut table = Self { present: Vec::new(), present_rows: Vec::new(), rows: Vec::new() };
-        table.set(&[], false);
+        table.set(&[]);
         table
     }
 }
 
 impl RoleTable {
-    /// Replaces the table, with the defaults if `roles` is empty, and says whether that changed it.
-    pub fn set(&mut self, roles: &[Role], keep_rows: bool) -> bool {
+    /// Replaces the table, with the defaults if `roles` is empty, and says whether that changed it. A new role takes
+    /// over the row, and so the people, of one that has left and had its name.
+    pub fn set(&mut self, roles: &[Role]) -> bool {
         let mended = roles.iter().map(|role| role.mended(&mut Mender::default()));
         let roles = if roles.is_empty() { Role::defaults() } else { mended.collect() };
         if roles == self.present {
             return false;
         }
-        if !keep_rows {
-            self.rows.clear();
+        let (mut found, mut is_taken) = (vec![None; roles.len()], vec![false; self.rows.len()]);
+        let ties: [fn(&Role, &Role) -> bool; 3] = [
+            |new, old| new.key == old.key,
+            |new, old| new.is_named(&old.name),
+            |new, old| new.was_named(&old.name),
+        ];
+        for is_its in ties {
+            for (role, found) in roles.iter().zip(&mut found).filter(|it| it.1.is_none()) {
+                *found = (0..is_taken.len()).find(|&row| !is_taken[row] && is_its(role, &self.rows[row]));
+                found.iter().for_each(|&row| is_taken[row] = true);
+            }
         }
         self.present_rows.clear();
-        for role in &roles {
-            let is_its = |&row: &u32| self.row(row).key == role.key && !self.present_rows.contains(&row);
-            let row = (0..self.rows.len() as u32).find(is_its).unwrap_or(self.rows.len() as u32);
-            self.rows.resize(self.rows.len().max(row as usize + 1), Role::default());
-            self.rows[row as usize] = role.clone();
-            self.present_rows.push(row);
+        for (role, row) in roles.iter().zip(found) {
+            self.present_rows.push(row.unwrap_or(self.rows.len()) as u32);
+            match row {
+                Some(row) => self.rows[row] = role.clone(),
+                None => self.rows.push(role.clone()),
+            }
         }
         self.present = roles;
         true
     }
 
-    /// For each of `roles`, the row that has its name. If there is none, it gets one as a role that has left.
-    pub fn adopt(&mut self, roles: impl Iterator<Item = Role>) -> Vec<u32> {
-        let name = |role: &Role| plain(&role.name).collect::<String>();
-        let rows = self.present_rows.iter().copied().chain(0..self.rows.len() as u32);
-        let mut named: HashMap<_, _> = rows.rev().map(|row| (name(self.row(row)), row)).collect();
-        let row_of = |role: Role| {
-            *named.entry(name(&role)).or_insert_with(|| {
-                self.rows.push(Role { key: u64::MAX, ..role });
-                self.rows.len() as u32 - 1
-            })
-        };
-        roles.map(row_of).collect()
+    /// The same table with these `rows` first, and after them only the present roles that they leave out.
+    pub fn arranged(&self, rows: impl Iterator<Item = Row>) -> Self {
+        let (mut arranged, mut moved_to) = (Vec::new(), vec![None; self.rows.len()]);
+        for row in rows.chain(self.present_rows.iter().map(|&row| Row::Own(row))) {
+            match row {
+                Row::Own(row) if moved_to[row as usize].is_some() => {}
+                Row::Own(row) => {
+                    moved_to[row as usize] = Some(arranged.len() as u32);
+                    arranged.push(self.row(row).clone());
+                }
+                Row::New(role) => arranged.push(role),
+            }
+        }
+        let present_rows = self.present_rows.iter().filter_map(|&row| moved_to[row as usize]).collect();
+        Self { present: self.present.clone(), present_rows, rows: arranged }
+    }
+
+    /// The same table without the roles that have left it and are not `used`, and the new row of each that stays.
+    pub fn without_unused(&self, used: impl Iterator<Item = u32>) -> (Self, Vec<u32>) {
+        let mut stays = vec![false; self.rows.len()];
+        used.chain(self.present_rows.iter().copied()).for_each(|row| stays[row as usize] = true);
+        let before =
+            stays.iter().scan(0, |count, &stays| Some(std::mem::replace(count, *count + u32::from(stays))));
+        let rows = (0..).zip(&stays).filter(|it| *it.1).map(|it| Row::Own(it.0));
+        (self.arranged(rows), before.collect())
     }
 
     pub fn present(&self) -> &[Role] {
@@ -78,11 +104,16 @@ impl RoleTable {
         &self.rows[row as usize]
     }
 
-    /// The rows of the roles that have `word` as their name, or else as a tag.
+    /// The rows of the roles that have `word` as their name, or else as a former name, or else as a tag.
     pub fn matching(&self, word: &str) -> Vec<u32> {
-        let rows = || self.present_rows.iter().copied();
-        let named: Vec<_> = rows().filter(|&row| self.row(row).is_named(word)).collect();
-        if named.is_empty() { rows().filter(|&row| self.row(row).is_tagged(word)).collect() } else { named }
+        let rows = |answers: fn(&Role, &str) -> bool| -> Vec<_> {
+            self.present_rows.iter().copied().filter(|&row| answers(self.row(row), word)).collect()
+        };
+        [Role::is_named, Role::was_named, Role::is_tagged]
+            .into_iter()
+            .map(rows)
+            .find(|it| !it.is_empty())
+            .unwrap_or_default()
     }
 
     /// How many of `total` people each present role gets, by largest remainder. None if no role
@@ -113,8 +144,8 @@ mod tests {
         let roles: Vec<_> =
             (0..).zip(shares).map(|(key, &share)| Role { key, share, ..Role::default() }).collect();
         let mut table = RoleTable::default();
-        table.set(&roles, false);
-        table
+        table.set(&roles);
+        table.without_unused([].into_iter()).0
     }
 
     #[test]
@@ -127,17 +158,19 @@ mod tests {
     #[test]
     fn a_removed_role_keeps_its_row() {
         let mut table = table(&[1.0, 2.0]);
-        table.set(&[Role { key: 1, share: 5.0, ..Role::default() }], true);
+        table.set(&[Role { key: 1, share: 5.0, ..Role::default() }]);
         assert_eq!((table.present_rows(), table.row(0).share, table.row(1).share), (&[1][..], 1.0, 5.0));
     }
 
     #[test]
-    fn a_great_many_roles_are_adopted_by_name_in_any_letter_case() {
-        let named = |name: String| Role { name, ..Role::default() };
+    fn a_role_that_has_left_is_forgotten_with_its_last_person_or_taken_over_by_its_name() {
+        let role = |key, name: &str| Role { key, name: name.into(), ..Role::default() };
         let mut table = RoleTable::default();
-        let (known, first) = (table.rows().len() as u32, table.row(0).name.to_uppercase());
-        let rows = table.adopt((0..100_000).map(|it| named(format!("Role{it}"))));
-        assert!(rows.into_iter().eq(known..known + 100_000));
-        assert_eq!(table.adopt([first, " ROLE7".into()].into_iter().map(named)), [0, known + 7]);
+        table.set(&[role(20, "Guard"), role(21, "Cook")]);
+        table.set(&[role(22, "Thief")]);
+        let (mut table, renumbered) = table.without_unused([9].into_iter());
+        assert_eq!((table.rows().len(), &*table.row(renumbered[9]).name), (2, "Cook"));
+        table.set(&[role(22, "Thief"), role(23, "cook")]);
+        assert_eq!(table.present_rows(), [1, 0]);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3Swizzles};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -63,6 +63,17 @@ impl Admission {
         let best = free.min_by(|a, b| cost(a).total_cmp(&cost(b)))?;
         self.taken[best] = true;
         Some(best as u16)
+    }
+
+    /// Gives up the post that is `held` for the free one that is nearest to `at`.
+    pub fn trade_for_nearest(&mut self, held: u16, posts: &[Post], at: Vec2) -> u16 {
+        self.taken[usize::from(held)] = false;
+        let gap =
+            |&index: &usize| posts[index].seat.map_or(posts[index].spot.at, |seat| seat.xz()).distance(at);
+        let free = (0..posts.len()).filter(|&index| !self.taken[index]);
+        let nearest = free.min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(held.into());
+        self.taken[nearest] = true;
+        nearest as u16
     }
 
     /// How many hold a post in the circle of `post`.

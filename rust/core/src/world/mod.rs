@@ -30,8 +30,10 @@ pub use queries::poses::Pose;
 pub use queries::{Census, Person};
 pub use refusal::Refusal;
 use roster::Roster;
+use roster::away::Away;
 pub use roster::population::COMPANY_SHARE;
-pub use saving::LoadError;
+use saving::EarlySave;
+pub use saving::Start;
 use scenery::networks::Networks;
 use scenery::renewal::Renewal;
 use stages::days::Clock;
@@ -75,6 +77,10 @@ pub struct World {
     last_alarm: u32,
     quarries: Vec<Quarry>,
     roster: Roster,
+    away: Away,
+    /// People for whom memory is reserved.
+    room: usize,
+    early_save: Option<Box<EarlySave>>,
     /// Orders that wait for the ground.
     early_orders: BTreeMap<Id, EarlyOrder>,
     grid: Grid,
@@ -128,7 +134,7 @@ impl World {
         let policy = Policy::new(self.detail, &eyes, self.budget, seconds);
         let mut tempo = Tempo::new(&policy, self.ticks, seconds);
         self.wake(seconds);
-        workers.run(self.count(), |team| {
+        workers.run(self.roster.count(), |team| {
             for part in 0..tempo.parts {
                 tempo.part = part;
                 self.step(team, tempo);

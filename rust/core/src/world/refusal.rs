@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 
 use crate::limits;
+use crate::memory::OutOfMemory;
 
 /// Each message names the argument, the cause and the mend.
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -39,6 +40,8 @@ pub enum Refusal {
     SaveTooLarge(usize),
     #[error("the crowd has no ground yet. Start it first")]
     NotStarted,
+    #[error("{0}. Ask for fewer people")]
+    OutOfMemory(#[from] OutOfMemory),
 }
 
 pub(super) fn check_points(name: &'static str, points: &[Vec3]) -> Result<(), Refusal> {

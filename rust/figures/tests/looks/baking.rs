@@ -63,7 +63,7 @@ fn a_stored_look_comes_back_whole_or_not_at_all() {
         bytes[at] ^= 0x10;
         store::read(&bytes).err()
     };
-    assert_eq!(changed(11), Some(Unreadable::Version(0x11)));
+    assert_eq!(changed(11), Some(Unreadable::Newer));
     for at in [0, 20, bytes.len() / 2, bytes.len() - 1] {
         assert_eq!(
             [changed(at), store::read(&bytes[..at + 1 - usize::from(at > 0)]).err()],

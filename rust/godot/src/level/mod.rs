@@ -64,7 +64,7 @@ impl Loading {
         focus: &[Vector3],
         known: &BakedTiles,
     ) -> Result<Self, String> {
-        let mut survey = Survey::of(root, settings.collision_mask);
+        let survey = Survey::of(root, settings.collision_mask);
         let regions = survey.regions.iter().filter_map(regions::patch).collect();
         let links = survey.links.iter().filter_map(regions::link).collect();
         if !survey.bakes(settings) {
@@ -81,10 +81,7 @@ impl Loading {
         let focus = Rect::around(focus.iter().map(|at| at.xz()));
         let chosen = settings.bounds.map(convert::footprint);
         let (is_bare, bodies) = (survey.is_bare(), survey.bodies.clone());
-        let furniture = survey.split_off_furniture();
         let mut solid = solids::gather(&survey, chosen)?;
-        let fixed = solid.len();
-        solid.extend(solids::gather(&furniture, chosen)?);
         let extent = |faces: &[convert::Face]| Rect::around(faces.as_flattened().iter().map(|at| at.xz()));
         let endless = chosen.unwrap_or_else(|| extent(&solid).union(focus).grown(ENDLESS_FLOOR_MARGIN));
         let endless = colliders::endless_floors(&bodies, endless);
@@ -98,13 +95,7 @@ impl Loading {
             chosen.map_or_else(|| tiles::default_bounds(extent, focus), |chosen| chosen.intersection(extent));
         let tiles = tiles::cut(&solid, bounds).map_err(|error| error.to_string())?;
         Ok(Self {
-            level: Level {
-                patches: Vec::new(),
-                marks: regions,
-                links,
-                incidental: solid.len() - fixed,
-                solid,
-            },
+            level: Level { patches: Vec::new(), marks: regions, links, solid },
             bake: Some(Bake::new(tiles, settings.clone(), focus_height, known)),
             follows_focus: chosen.is_none() && (bounds != extent || !endless.is_empty()),
         })

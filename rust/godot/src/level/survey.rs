@@ -8,7 +8,6 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::GroundSettings;
-use crate::nodes::LcpZone;
 
 /// People walk through the nodes in this group, and through everything under them.
 const PASSABLE: &str = "gentio_passable";
@@ -67,19 +66,6 @@ impl Survey {
             pending.extend(children.into_iter().rev().map(|child| (child, standing)));
         }
         survey
-    }
-
-    /// Takes out the bodies and meshes that lie under a zone, and so move with it.
-    pub fn split_off_furniture(&mut self) -> Self {
-        let is_of_a_zone = |node: &Node3D| {
-            std::iter::successors(node.get_parent(), |node| node.get_parent())
-                .any(|node| is::<LcpZone>(&node))
-        };
-        Self {
-            bodies: self.bodies.extract_if(.., |body| is_of_a_zone(body)).collect(),
-            visuals: self.visuals.extract_if(.., |visual| is_of_a_zone(visual.node())).collect(),
-            ..Self::default()
-        }
     }
 
     pub fn bakes(&self, settings: &GroundSettings) -> bool {

@@ -39,9 +39,10 @@ pub fn children<T: Inherits<Node>>(node: &Node) -> Vec<Gd<T>> {
     node.get_children().iter_shared().filter_map(|child| child.try_cast().ok()).collect()
 }
 
-/// What tells `node` from the others of `level` from one run to the next.
+/// What tells `node` from the others of `level` from one run to the next. Empty if no path leads to it.
 pub fn name_within(level: &Gd<Node>, node: &Gd<Node>) -> String {
-    if level.is_inside_tree() && node.is_inside_tree() {
+    let top = |node: &Gd<Node>| std::iter::successors(Some(node.clone()), |it| it.get_parent()).last();
+    if holds(level, node) || top(level) == top(node) {
         level.get_path_to(node).to_string()
     } else {
         String::new()
@@ -50,9 +51,15 @@ pub fn name_within(level: &Gd<Node>, node: &Gd<Node>) -> String {
 
 /// The node that [`name_within`] named so.
 pub fn named_within<T: Inherits<Node>>(level: &Gd<Node>, name: &str) -> Option<Gd<T>> {
-    (!name.is_empty() && level.is_inside_tree())
+    (!name.is_empty() && !name.starts_with('/'))
         .then(|| level.get_node_or_null(name)?.try_cast().ok())
         .flatten()
+}
+
+/// Whether all of `level` is in the tree. Its last node is the last to enter and the first to leave.
+pub fn is_settled(level: &Gd<Node>) -> bool {
+    let last_child = |node: &Gd<Node>| (node.get_child_count() > 0).then(|| node.get_child(-1)).flatten();
+    std::iter::successors(Some(level.clone()), last_child).all(|node| node.is_inside_tree())
 }
 
 /// Whether `node` is `level` or lies under it.

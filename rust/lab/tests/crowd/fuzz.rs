@@ -1,6 +1,7 @@
 //! Damaged files and broken meshes. `GENTIO_FUZZ` multiplies the rounds.
 
-use gentio_core::{BakedTiles, Level, Link, Patch, Place, World};
+use gentio_core::envelope::Envelope;
+use gentio_core::{BakedTiles, Level, Link, Patch, Place, Save, World};
 use gentio_figures::built_in::Figure;
 use gentio_figures::stage::{Sighting, Stage};
 use gentio_figures::{Look, store};
@@ -11,7 +12,9 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-fn rounds(usual: u64) -> std::ops::Range<u64> {
+use crate::saves::{SECTIONS, load, of_another_build, rewritten};
+
+pub fn rounds(usual: u64) -> std::ops::Range<u64> {
     0..usual * std::env::var("GENTIO_FUZZ").map_or(1, |factor| factor.parse().unwrap())
 }
 
@@ -34,7 +37,7 @@ fn damaged(bytes: &[u8], round: u64) -> Vec<u8> {
 #[test]
 fn people_walk_on_any_saved_bake_with_a_right_checksum() {
     let faces = levels::streets(2, 8.0, 4.0).patches.into_iter().flat_map(|patch| patch.triangles).collect();
-    let (packing, mut accepted) = (BakedTiles::PACKING, 0);
+    let (packing, mut accepted) = (BakedTiles::FORMAT, 0);
     let plain = packing.unwrap(&BakedTiles([(7, faces)].into()).write()).unwrap();
     for round in rounds(200) {
         let Ok(tiles) = BakedTiles::read(&packing.wrap(&damaged(&plain, round))) else { continue };
@@ -69,12 +72,12 @@ fn smallest_look() -> Look {
 
 #[test]
 fn any_baked_character_with_a_right_checksum_is_drawn_with_finite_numbers() {
-    let (plain, mut accepted) = (store::PACKING.unwrap(&store::write(&smallest_look())).unwrap(), 0);
+    let (plain, mut accepted) = (store::FORMAT.unwrap(&store::write(&smallest_look())).unwrap(), 0);
     for round in rounds(10_000) {
         let mut bytes = plain.clone();
         let from = round as usize * 61 % (plain.len() - 8);
         bytes.splice(from.., damaged(&plain[from..], round));
-        let Ok(look) = store::read(&store::PACKING.wrap(&bytes)) else { continue };
+        let Ok(look) = store::read(&store::FORMAT.wrap(&bytes)) else { continue };
         accepted += 1;
         let mut stage = Stage::default();
         stage.set_look(0, &look);
@@ -107,28 +110,66 @@ fn any_baked_character_with_a_right_checksum_is_drawn_with_finite_numbers() {
     assert!(accepted > 2000, "the damage reaches past the reader");
 }
 
+/// Says whether the save was taken.
+fn survives(world: &mut World, saved: &[u8], round: u64) -> bool {
+    let is_taken = load(world, saved).is_ok();
+    if is_taken {
+        (0..12).for_each(|_| world.tick(TICK));
+        assert!(world.poses(0.5).all(|pose| pose.position.is_finite()), "round {round}");
+        assert!(Save::read(&world.save(&[], &[]).unwrap()).is_ok(), "round {round}");
+        world.despawn(&world.ids());
+        world.take_events(&mut Vec::new());
+    }
+    is_taken
+}
+
 #[test]
 fn no_save_with_a_right_checksum_makes_the_crowd_fail() {
     let (mut churn, mut saved, mut accepted) = (Churn::new(40, 1), Vec::new(), 0);
-    for round in rounds(1000) {
-        if round % 1000 == 0 {
-            (churn, saved) = (Churn::new(40, 1 + round / 1000), Vec::new());
+    for round in rounds(1500) {
+        if round % 1500 == 0 {
+            (churn, saved) = (Churn::new(40, 1 + round / 1500), Vec::new());
         }
         if round % 100 == 0 {
-            churn.run.world.load(&saved).ok();
+            load(&mut churn.run.world, &saved).ok();
             churn.go_on();
-            saved = churn.run.world.save(&[]).unwrap();
+            churn.run.world.despawn(&churn.run.world.ids()[..1]);
+            saved = churn.run.world.save(&[], &[]).unwrap();
         }
-        if churn.run.world.load(&World::reseal(&damaged(&saved, round))).is_ok() {
-            accepted += 1;
-            churn.run.advance(12.0 * TICK);
-            churn.run.events.clear();
-            let world = &mut churn.run.world;
-            assert!(world.poses(0.5).all(|pose| pose.position.is_finite()), "round {round}");
-            world.despawn(&world.ids());
-        }
+        let section =
+            [SECTIONS[round as usize / 3 % SECTIONS.len()], "people", "checkpoint"][round as usize % 3];
+        let sound =
+            if section != "checkpoint" && round % 2 == 0 { of_another_build(&saved) } else { saved.clone() };
+        let faulty =
+            rewritten(
+                &sound,
+                section,
+                |it| if it.len() > 4 { damaged(it, round) } else { vec![round as u8] },
+            );
+        accepted += u32::from(survives(&mut churn.run.world, &faulty, round));
     }
-    assert!(accepted > 100, "the damage reaches past the reader");
+    assert!(accepted > 300, "the damage reaches past the reader");
+}
+
+#[test]
+fn no_save_of_version_1_with_a_right_checksum_makes_the_crowd_fail() {
+    let sample =
+        std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/samples/crowd_1.save")).unwrap();
+    let (version, body) = Save::ENVELOPE.open(&sample).unwrap();
+    let (envelope, mut world) = (Envelope { version, ..Save::ENVELOPE }, World::new(1));
+    world
+        .set_places(
+            ["Queue", "Bar"]
+                .into_iter()
+                .zip(1..)
+                .map(|(name, key)| Place { key, name: name.into(), ..Place::default() })
+                .collect(),
+        )
+        .unwrap();
+    world.start(levels::square(30.0)).unwrap();
+    let accepted =
+        rounds(500).filter(|&round| survives(&mut world, &envelope.seal(&damaged(body, round)), round));
+    assert!(accepted.count() > 100, "the damage reaches past the reader");
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod models;
 mod places;
 mod recordings;
 mod routes;
+mod saves;
 mod soak;
 
 use gentio_core::{Event, Id, Traits};

@@ -42,7 +42,7 @@ pub fn write(repository: &Repository, libraries: &Path, to: &Path) -> Result<Vec
     }
     let docs =
         files::list(&repository.root.join("docs"))?.into_iter().map(|file| Path::new("docs").join(file));
-    for file in docs.chain(["README.md".into(), "LICENSE".into()]) {
+    for file in docs.chain(["README.md".into(), "CHANGELOG.md".into(), "LICENSE".into()]) {
         add(&file, &fs_err::read(repository.root.join(&file))?)?;
     }
 

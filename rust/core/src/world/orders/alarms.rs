@@ -28,7 +28,7 @@ impl World {
     pub fn clear_alarm(&mut self, alarm: i64) {
         let Some(index) = self.alarms.iter().position(|it| i64::from(it.id) == alarm) else { return };
         let id = self.alarms.remove(index).id;
-        for row in 0..self.count() {
+        for row in 0..self.roster.count() {
             if self.roster.rows[row].mind.task.flight().is_some_and(|flight| flight.alarm == id) {
                 self.set_free(row);
             }

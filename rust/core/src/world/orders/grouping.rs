@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::groups::{Drill, Formation, GroupId, Membership};
 use crate::limits;
 use crate::minds::{Accompany, Task};
+use crate::save::records::{Company, Pending};
 use crate::world::orders::{EarlyOrder, Sending, Target};
 use crate::world::{Id, Refusal, World};
 
@@ -41,6 +42,7 @@ impl World {
             .map(|group| self.groups[group].drill.as_ref().map(|it| it.formation).unwrap_or_default());
         let mut drill = Drill::new(if own == theirs { own } else { Formation::Square });
         drill.newcomers = (0..old + new).map(|rank| rank >= old).collect();
+        self.edit_company_away(second, |company| Some(Company { group: first, ..company }));
         let joining = self.groups.remove(ended).members;
         let leader = self.groups[kept].members[0] as usize;
         if self.roster.rows[leader].mind.task.behaviour().is_free() {
@@ -51,13 +53,16 @@ impl World {
         Ok(Some(first))
     }
 
-    /// The leader first. Empty for a group that has ended.
+    /// The leader first, and those who are away last. Empty for a group that has ended.
     pub fn group_members(&self, group: GroupId) -> Vec<Id> {
         let rows = self.groups.find(group).into_iter().flat_map(|group| &self.groups[group].members);
-        rows.map(|&row| self.roster.rows[row as usize].who.id).collect()
+        rows.map(|&row| self.roster.rows[row as usize].who.id).chain(self.away.members(group)).collect()
     }
 
     pub fn set_formation(&mut self, group: GroupId, formation: Formation) {
+        self.edit_company_away(group, |company| {
+            Some(Company { formation: Some((formation.number(), false)), ..company })
+        });
         let Some(group) = self.groups.find(group) else { return };
         if self.groups[group].drill.as_ref().is_none_or(|drill| drill.formation != formation) {
             self.groups.set_drill(group, Drill::new(formation));
@@ -67,6 +72,17 @@ impl World {
 
     /// Those who were sent along go on by themselves.
     pub fn disband_group(&mut self, group: GroupId) {
+        self.edit_company_away(group, |_| None);
+        self.end_group(group);
+    }
+
+    fn edit_company_away(&mut self, group: GroupId, change: impl Fn(Company) -> Option<Company>) {
+        let members: Vec<_> = self.away.members(group).collect();
+        self.away.edit(&members, |person| person.company = person.company.and_then(&change));
+    }
+
+    /// Those who are away still belong to it, and make it anew when they come back.
+    fn end_group(&mut self, group: GroupId) {
         let Some(group) = self.groups.find(group) else { return };
         let members = self.groups.remove(group).members;
         for &row in &members {
@@ -79,12 +95,17 @@ impl World {
         }
     }
 
-    /// Adds `rows` to the group, and has all but its leader fall in.
-    pub(crate) fn enrol(&mut self, group: u32, rows: &[u32]) {
+    /// Adds `rows` to the group. They go on with what they were doing.
+    pub(crate) fn add_members(&mut self, group: u32, rows: &[u32]) {
         self.groups[group].members.extend_from_slice(rows);
         self.groups[group].drill.iter_mut().for_each(|drill| drill.places.clear());
         self.renumber(group, 0);
         self.positions.reserve(self.groups[group].members.len());
+    }
+
+    /// Adds `rows` to the group, and has all but its leader fall in.
+    pub(crate) fn enrol(&mut self, group: u32, rows: &[u32]) {
+        self.add_members(group, rows);
         let leader = self.roster.rows[self.groups[group].members[0] as usize].mind.task;
         for rank in 1..self.groups[group].members.len() {
             let row = self.groups[group].members[rank] as usize;
@@ -131,7 +152,7 @@ impl World {
         if self.groups[group].members.len() > usize::from(!is_scripted) {
             self.renumber(group, rank.into());
         } else {
-            self.disband_group(self.groups[group].id);
+            self.end_group(self.groups[group].id);
         }
     }
 
@@ -162,6 +183,9 @@ impl World {
 
     /// A leader takes their group along. A member who is sent without the leader leaves it.
     pub(crate) fn send_together(&mut self, ids: &[Id], target: Target) {
+        self.away.edit(ids, |person| {
+            person.pending = Some(Pending::Send { point: target.point, radius: target.radius })
+        });
         let (mut lookup, mut led, mut members) = (None, FxHashMap::default(), Vec::new());
         self.for_each(ids, |world, row| match world.roster.rows[row].mind.membership {
             Some(Membership { rank: 1.., .. }) => members.push(row),

@@ -11,13 +11,14 @@ use crate::limits;
 use crate::minds::{Errand, Stage, Task, Visit};
 use crate::motion::{Intent, Legs};
 use crate::routes::Progress;
+use crate::save::records::{self, Footing, Pending};
 use crate::world::refusal::{check_number, check_points};
 use crate::world::{Event, Id, Refusal, World};
 
 /// Metres from a target, for each of those who are sent to one of their own.
 const OWN_RADIUS: f32 = 0.5;
 /// Metres beyond the radius within which ground stands for a target that is off it.
-const OFF_GROUND: f32 = 2.0;
+pub(crate) const OFF_GROUND: f32 = 2.0;
 /// The same for a target on ground that cannot be reached, such as a table.
 const OUT_OF_REACH: f32 = 1.0;
 /// An order that comes again within this many seconds is the same order.
@@ -76,8 +77,11 @@ impl World {
 
     /// They visit the place with this key, whatever their interests and its hours, and are free again after.
     pub fn visit(&mut self, ids: &[Id], key: u64) -> Result<(), Refusal> {
-        if !self.places.iter().any(|place| place.key == key) {
-            return Err(Refusal::UnknownPlace);
+        let place = self.places.iter().find(|place| place.key == key).ok_or(Refusal::UnknownPlace)?;
+        if ids.iter().any(|&id| self.away.get(id).is_some()) {
+            let zone =
+                self.away.number_of(records::Zone { name: place.name.clone(), position: place.position });
+            self.away.edit(ids, |person| person.pending = Some(Pending::Visit(zone)));
         }
         let site = self.sites.find(key);
         self.for_each(ids, |world, row| {
@@ -126,6 +130,7 @@ impl World {
 
     /// They stand where they are, stepping aside for others and back.
     pub fn hold(&mut self, ids: &[Id]) {
+        self.away.assign(ids, |person| records::Task::Hold { home: person.foothold().xz(), reached: None });
         self.for_each(ids, |world, row| {
             world.early_orders.remove(&world.roster.rows[row].who.id);
             if !matches!(world.roster.rows[row].mind.task, Task::Hold(_)) {
@@ -136,6 +141,8 @@ impl World {
 
     /// They drop their orders, and go back to their own life.
     pub fn release(&mut self, ids: &[Id]) {
+        self.away.assign(ids, |person| if person.has_order() { records::Task::Wander } else { person.task });
+        self.away.edit(ids, |person| person.looks_at = None);
         self.for_each(ids, |world, row| {
             world.early_orders.remove(&world.roster.rows[row].who.id);
             let mind = &mut world.roster.rows[row].mind;
@@ -149,6 +156,7 @@ impl World {
     /// They walk at `factor` times their preferred speed.
     pub fn set_pace(&mut self, ids: &[Id], factor: f32) -> Result<(), Refusal> {
         check_number("factor", factor, limits::PACE)?;
+        self.away.edit(ids, |person| person.pace = factor);
         self.for_each(ids, |world, row| {
             if std::mem::replace(&mut world.roster.rows[row].mind.pace, factor) != factor {
                 world.roster.walker_mut(row).until_thought = 0.0;
@@ -160,6 +168,7 @@ impl World {
     /// They turn towards `point` whenever they stand, until they are released.
     pub fn face(&mut self, ids: &[Id], point: Vec3) -> Result<(), Refusal> {
         check_points("point", &[point])?;
+        self.away.edit(ids, |person| person.looks_at = Some(point.xz()));
         self.for_each(ids, |world, row| {
             let is_news = world.roster.rows[row].mind.looks_at.replace(point.xz()) != Some(point.xz());
             let walker = world.roster.walker_mut(row);
@@ -173,6 +182,13 @@ impl World {
     /// Puts someone on the ground nearest to `position`. Their task goes on from there.
     pub fn teleport(&mut self, id: Id, position: Vec3) -> Result<(), Refusal> {
         check_points("position", &[position])?;
+        self.away.edit(&[id], |person| {
+            (person.position, person.footing) = (position, Footing::Ground);
+            if let records::Task::Hold { .. } = person.task {
+                person.task = records::Task::Hold { home: position.xz(), reached: None };
+            }
+        });
+        self.recall(id);
         self.for_each(&[id], |world, row| {
             world.put_down(row, position);
             let at = world.roster.walker(row).spot.at;

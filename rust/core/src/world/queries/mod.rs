@@ -13,6 +13,7 @@ use crate::motion::Walker;
 use crate::people::{Body, Personality, Role};
 use crate::places::Diagram;
 use crate::plan::lift;
+use crate::world::saving::admit;
 use crate::world::{Id, Profile, World};
 
 /// All that is known of one person.
@@ -44,13 +45,15 @@ pub struct Census {
 }
 
 impl World {
+    /// With those who are away.
     pub fn count(&self) -> usize {
-        self.roster.rows.len()
+        self.roster.count() + self.away.count()
     }
 
     /// How many are of the population, and not spawned.
     pub fn residents(&self) -> usize {
         self.roster.rows.iter().filter(|record| record.who.is_resident).count()
+            + self.away.people().filter(|it| it.is_resident).count()
     }
 
     /// The id that the next person will get.
@@ -60,7 +63,8 @@ impl World {
 
     /// In ascending order.
     pub fn ids(&self) -> Vec<Id> {
-        let mut ids: Vec<_> = self.roster.looks.iter().map(|look| look.id).collect();
+        let mut ids: Vec<_> =
+            self.roster.looks.iter().map(|look| look.id).chain(self.away.people().map(|it| it.id)).collect();
         ids.sort_unstable();
         ids
     }
@@ -95,7 +99,8 @@ impl World {
     }
 
     pub fn person(&self, id: Id) -> Option<Person<'_>> {
-        let record = &self.roster.rows[self.roster.find(id)?];
+        let Some(row) = self.roster.find(id) else { return self.person_away(id) };
+        let record = &self.roster.rows[row];
         let (visit, at) = (record.mind.task.visit(), self.walker(id)?.spot.at);
         let state = match visit {
             _ if self.early_orders.contains_key(&id) => "sent",
@@ -115,18 +120,44 @@ impl World {
         })
     }
 
+    fn person_away(&self, id: Id) -> Option<Person<'_>> {
+        let record = self.away.get(id)?;
+        let who = admit::identity(record);
+        Some(Person {
+            role: self.roles.row(who.role),
+            body: who.body,
+            personality: who.personality,
+            position: record.position,
+            velocity: Vec3::ZERO,
+            heading: lift(record.heading, 0.0),
+            state: "away",
+            place: None,
+            group: record.company.map(|it| it.group),
+        })
+    }
+
+    /// Whether they wait for their ground to come back.
+    pub fn is_away(&self, id: Id) -> bool {
+        self.away.get(id).is_some()
+    }
+
     pub fn position(&self, id: Id) -> Option<Vec3> {
-        self.walker(id).map(|walker| walker.at(self.ticks, 1.0).0 + self.networks.terrain.origin)
+        let present =
+            self.walker(id).map(|walker| walker.at(self.ticks, 1.0).0 + self.networks.terrain.origin);
+        present.or_else(|| Some(self.away.get(id)?.position))
     }
 
     /// Metres a second over the last tick.
     pub fn velocity(&self, id: Id) -> Option<Vec3> {
-        self.walker(id).map(|walker| walker.velocity(self.last_tick))
+        self.walker(id)
+            .map(|walker| walker.velocity(self.last_tick))
+            .or_else(|| Some(self.away.get(id)?.velocity))
     }
 
     /// The level unit vector that they face along.
     pub fn heading(&self, id: Id) -> Option<Vec3> {
-        self.walker(id).map(|walker| lift(walker.at(self.ticks, 1.0).1, 0.0))
+        let present = self.walker(id).map(|walker| walker.at(self.ticks, 1.0).1);
+        present.or_else(|| Some(self.away.get(id)?.heading)).map(|heading| lift(heading, 0.0))
     }
 
     /// It looks at everyone.

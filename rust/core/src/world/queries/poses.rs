@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::detail::Grade;
+use crate::detail::{COARSEST, Grade};
 use crate::minds::Demeanour;
 use crate::motion::Walker;
 use crate::people::{Body, Role, Sex};
@@ -20,7 +20,7 @@ const AT_ONCE: usize = 32;
 #[derive(Clone, Copy, Debug)]
 pub struct Pose {
     pub id: Id,
-    /// Their role's row, which is fixed while the crowd has people.
+    /// Their role's row, which holds until the roles change.
     pub role: u32,
     pub position: Vec3,
     /// The x and z of the unit vector that they face along.
@@ -90,8 +90,30 @@ impl World {
 
     /// One person, drawn or not.
     pub fn pose_of(&self, id: Id, blend: f32) -> Option<Pose> {
-        let slot = self.roster.slot(self.roster.find(id)?);
+        let Some(row) = self.roster.find(id) else { return self.pose_away(id) };
+        let slot = self.roster.slot(row);
         Some(self.pose(slot, &self.roster.walkers[slot], blend, f32::INFINITY).0)
+    }
+
+    fn pose_away(&self, id: Id) -> Option<Pose> {
+        let (record, body) = (self.away.get(id)?, self.person(id)?.body);
+        Some(Pose {
+            id,
+            role: record.role,
+            position: record.position,
+            heading: record.heading,
+            speed: 0.0,
+            size: Vec3::new(body.width(), body.height, body.depth()),
+            age: body.age,
+            sex: body.sex,
+            color: self.roles.row(record.role).color,
+            is_in_view: false,
+            pixels: 0.0,
+            distance: f32::INFINITY,
+            grade: COARSEST,
+            cluster: None,
+            slot: u32::MAX,
+        })
     }
 
     /// Leaves someone out of the poses, as the game draws them itself, or puts them back.
@@ -104,7 +126,7 @@ impl World {
         !walker.is_gone && !self.roster.looks[walker.row as usize].is_hidden
     }
 
-    /// What a humanoid needs beyond a pose, which has to be of the crowd as it is now. It is slower to read.
+    /// What a humanoid needs beyond a pose, which has to be of someone who is in the simulation now. It is slower to read.
     #[inline]
     pub fn portrait(&self, pose: &Pose) -> (Body, Demeanour) {
         let walker = &self.roster.walkers[pose.slot as usize];

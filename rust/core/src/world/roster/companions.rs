@@ -18,7 +18,7 @@ const ARM_LENGTH: f32 = 0.8;
 impl World {
     /// Makes companies of those from the row `first` on.
     pub(crate) fn find_company(&mut self, first: usize, matchmaker: &mut Matchmaker) {
-        let candidates = (first..self.count()).filter_map(|row| {
+        let candidates = (first..self.roster.count()).filter_map(|row| {
             let (who, ground) = (self.roster.rows[row].who, self.roster.walker(row).ground);
             let role = self.roles.row(who.role);
             let clique = if role.is_scripted { u64::from(who.role) + 1 } else { 0 };
@@ -39,8 +39,8 @@ impl World {
 
     /// Gives each pet from the row `first` on a grown-up who walks alone or leads: the newest who has none.
     pub(crate) fn find_owners(&mut self, first: usize) {
-        let mut owners = (0..self.count()).rev();
-        for pet in first..self.count() {
+        let mut owners = (0..self.roster.count()).rev();
+        for pet in first..self.roster.count() {
             let could_own = |&row: &usize| {
                 let Record { who, mind } = &self.roster.rows[row];
                 let has_pet = |group: u32| {

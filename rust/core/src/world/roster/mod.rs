@@ -1,16 +1,19 @@
 //! Everyone's records. An id leads to a row, which stays put from tick to tick, and a row leads
 //! to a slot, which changes as people are sorted by cell.
 
+pub mod away;
 pub mod companions;
 pub mod population;
 pub mod starts;
 pub mod tasks;
 
+use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
+use crate::memory;
 use crate::minds::{Identity, Record};
 use crate::motion::Walker;
 use crate::people::Sex;
@@ -59,21 +62,36 @@ impl Roster {
         self.first_id + self.added.cast_signed()
     }
 
-    pub fn reserve(&mut self, more: usize) {
-        self.rows.reserve(more);
-        self.looks.reserve(more);
-        self.slots.reserve(more);
-        self.walkers.reserve(more);
-        self.row_of.reserve(more);
-        self.touched.reserve((self.walkers.len() + more).saturating_sub(self.touched.len()));
+    /// With nobody in it, after `added` have been.
+    pub fn continuing(next_id: Id, added: u64) -> Self {
+        Self { added, ..Self::new(next_id - added.cast_signed()) }
+    }
+
+    pub fn count(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// Makes room for `total` people.
+    pub fn reserve(&mut self, total: usize) -> Result<(), TryReserveError> {
+        memory::reserve(&mut self.rows, total)?;
+        memory::reserve(&mut self.looks, total)?;
+        memory::reserve(&mut self.slots, total)?;
+        memory::reserve(&mut self.walkers, total)?;
+        memory::reserve(&mut self.touched, total)?;
+        self.row_of.try_reserve(total.saturating_sub(self.row_of.len()))
     }
 
     /// Adds someone who has the next id, and returns their row.
     pub fn add(&mut self, record: Record, position: Vec3, heading: Vec2) -> usize {
+        self.added += 1;
+        self.insert(record, position, heading)
+    }
+
+    /// The same for someone who has had their id before.
+    pub fn insert(&mut self, record: Record, position: Vec3, heading: Vec2) -> usize {
         let (row, who) = (self.rows.len() as u32, record.who);
         self.slots.push(AtomicU32::new(self.walkers.len() as u32));
         self.walkers.push(Walker::new(row, &who.body, who.personality.firmness(), position, heading));
-        self.added += 1;
         self.add_row(record)
     }
 
@@ -85,8 +103,7 @@ impl Roster {
         next_id: Id,
         added: u64,
     ) -> Self {
-        let mut roster =
-            Self { added, touched: touched.to_vec(), ..Self::new(next_id - added.cast_signed()) };
+        let mut roster = Self { touched: touched.to_vec(), ..Self::continuing(next_id, added) };
         roster.slots.resize_with(rows.len(), AtomicU32::default);
         rows.into_iter().for_each(|record| _ = roster.add_row(record));
         for (slot, walker) in (0..).zip(&mut walkers) {

@@ -1,14 +1,15 @@
 //! Adding and removing people.
 
-use std::cmp::Reverse;
-
 use glam::{Vec2, Vec3};
 use rand::RngExt;
+use rustc_hash::FxHashSet;
 
 use crate::groups::Matchmaker;
 use crate::limits;
-use crate::minds::{Identity, Mind, Record, THOUGHT_INTERVAL, Task};
-use crate::motion::Steering;
+use crate::memory::{self, OutOfMemory};
+use crate::minds::{Identity, Mind, Record, THOUGHT_INTERVAL, Task, Thought};
+use crate::motion::{Steering, Walker};
+use crate::people::quota::{self, Resident};
 use crate::people::{Body, Companionship, Personality, Traits, unknown_role};
 use crate::random::{self, Purpose, Random};
 use crate::world::refusal::{check_number, check_points};
@@ -22,6 +23,9 @@ pub(crate) const ACQUAINTANCES: usize = 512;
 /// Routes that are kept ready for so many people, and besides.
 const PEOPLE_PER_DETOUR: usize = 8;
 const DETOURS: usize = 64;
+/// The large arrays, and an allowance for the small ones, for routes, clusters and events, and for drawing.
+pub(crate) const BYTES_PER_PERSON: usize =
+    size_of::<Record>() + 2 * size_of::<Walker>() + size_of::<Thought>() + 800;
 
 impl World {
     /// It counts for those who are placed from now on.
@@ -63,42 +67,64 @@ impl World {
     }
 
     pub fn despawn(&mut self, ids: &[Id]) {
-        self.for_each(ids, |world, row| {
-            let id = world.roster.rows[row].who.id;
-            world.leave_group(row);
-            world.assign(row, Task::hold(Vec2::ZERO, None));
-            world.roster.remove(row);
-            if let Some(moved) = world.roster.rows.get(row).and_then(|record| record.mind.membership) {
-                world.groups[moved.group].members[usize::from(moved.rank)] = row as u32;
+        for &id in ids {
+            match self.roster.find(id) {
+                Some(row) => self.take_out(row),
+                None if self.away.remove(id).is_some() => {}
+                None => continue,
             }
-            world.early_orders.remove(&id);
-            world.events.push(Event::Removed(id));
-        });
+            self.events.push(Event::Removed(id));
+        }
+    }
+
+    /// Takes someone out of the simulation, and frees all that they hold.
+    pub(crate) fn take_out(&mut self, row: usize) {
+        self.early_orders.remove(&self.roster.rows[row].who.id);
+        self.leave_group(row);
+        self.assign(row, Task::hold(Vec2::ZERO, None));
+        self.roster.remove(row);
+        if let Some(moved) = self.roster.rows.get(row).and_then(|record| record.mind.membership) {
+            self.groups[moved.group].members[usize::from(moved.rank)] = row as u32;
+        }
     }
 
     /// Adds or removes people until there are `count`, split by the roles' shares. Those who were
     /// spawned are not counted and not removed.
     pub fn set_population(&mut self, count: usize) -> Result<(), Refusal> {
+        self.set_population_sparing(count, &[])
+    }
+
+    /// The same. Those who have an order, and the `spared`, go only when nobody else is left.
+    pub fn set_population_sparing(&mut self, count: usize, spared: &[Id]) -> Result<(), Refusal> {
         if !self.is_started() {
             return Err(Refusal::NotStarted);
         }
-        let mut residents = vec![Vec::new(); self.roles.rows().len()];
-        for record in self.roster.rows.iter().filter(|record| record.who.is_resident) {
-            residents[record.who.role as usize].push(record.who.id);
-        }
-        self.make_room(count.saturating_sub(residents.iter().map(Vec::len).sum()))?;
+        let spared: FxHashSet<_> = spared.iter().copied().collect();
+        let present = self.roster.rows.iter().filter(|it| it.who.is_resident).map(|Record { who, mind }| {
+            let is_directed = mind.task.behaviour().is_order()
+                || mind.membership.is_some_and(|it| self.groups[it.group].drill.is_some())
+                || self.early_orders.contains_key(&who.id);
+            (who.id, who.role, is_directed || mind.pace != 1.0 || mind.looks_at.is_some())
+        });
+        let away =
+            self.away.people().filter(|it| it.is_resident).map(|it| (it.id, it.role, it.is_directed()));
+        let resident =
+            |(id, role, is_directed)| Resident { id, role, is_spared: is_directed || spared.contains(&id) };
+        let residents: Vec<_> = present.chain(away).map(resident).collect();
+
         let split = self.roles.split(count).or((count == 0).then(Vec::new)).ok_or(Refusal::NoShares)?;
-        let mut wanted = vec![0; residents.len()];
+        let mut wanted = vec![0; self.roles.rows().len()];
         for (&role, count) in self.roles.present_rows().iter().zip(split) {
             wanted[role as usize] = count;
         }
-        for (ids, &wanted) in residents.iter_mut().zip(&wanted) {
-            ids.sort_unstable_by_key(|&id| Reverse(id));
-            self.despawn(&ids[..ids.len().saturating_sub(wanted)]);
+        let (leaving, lacking) = quota::changes(residents, wanted);
+        let coming: usize = lacking.iter().sum();
+        if coming > 0 && self.renewal.has_no_ground {
+            return Err(Refusal::NoGround);
         }
-        self.settle_in(
-            wanted.iter().zip(&residents).map(|(wanted, ids)| wanted.saturating_sub(ids.len())).collect(),
-        );
+        self.make_room(coming.saturating_sub(leaving.len()))?;
+        self.despawn(&leaving);
+        self.settle_in(lacking);
         Ok(())
     }
 
@@ -115,7 +141,7 @@ impl World {
         let mut starts = Starts::new(&self.networks.grounds, &self.sites, &self.roster.walkers);
         let mut matchmaker = Matchmaker::new(self.company_share, self.next_random(Purpose::Company));
         for batch in queue.chunks(queue.len().div_ceil(queue.len().div_ceil(ACQUAINTANCES))) {
-            let first = self.count();
+            let first = self.roster.count();
             for &(_, role) in batch {
                 let mut random = self.next_random(Purpose::Start);
                 let (row, ground) =
@@ -129,7 +155,7 @@ impl World {
         }
     }
 
-    /// Refuses past the limit, and reserves what ticks will need for `more` people.
+    /// Refuses past the limit or the memory, and reserves what ticks will need for `more` people.
     pub(crate) fn make_room(&mut self, more: usize) -> Result<(), Refusal> {
         let total = self.count().saturating_add(more);
         if total > limits::PEOPLE {
@@ -138,13 +164,25 @@ impl World {
         if more > 0 && self.renewal.has_no_ground {
             return Err(Refusal::NoGround);
         }
-        self.roster.reserve(more);
+        let slots = self.roster.walkers.len() + self.away.count() + more;
+        if slots > self.room {
+            self.reserve(slots.max(self.room + self.room / 2)).or_else(|_| self.reserve(slots))?;
+        }
         let detours = DETOURS + self.sites.all().len() + total / PEOPLE_PER_DETOUR;
         self.networks.routes.iter_mut().for_each(|routes| routes.reserve(detours));
-        self.slots.reserve(2 * total);
-        self.thoughts.clear();
-        self.thoughts.reserve(total);
         self.events.reserve((2 * total).saturating_sub(self.events.len()));
+        Ok(())
+    }
+
+    fn reserve(&mut self, people: usize) -> Result<(), OutOfMemory> {
+        memory::check_room(people - self.room, BYTES_PER_PERSON)?;
+        self.thoughts.clear();
+        (self.roster.reserve(people))
+            .and_then(|()| self.grid.reserve(people))
+            .and_then(|()| memory::reserve(&mut self.thoughts, people))
+            .and_then(|()| memory::reserve(&mut self.slots, 2 * people))
+            .map_err(|_| OutOfMemory { bytes: (people - self.room) * BYTES_PER_PERSON })?;
+        self.room = people;
         Ok(())
     }
 

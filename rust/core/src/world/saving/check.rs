@@ -1,65 +1,50 @@
-//! A checksum finds accidents. These checks see to it that no save at all can make the crowd fail.
+//! These checks see to it that no checkpoint at all can make the crowd fail.
 
 use std::collections::{HashMap, HashSet};
 
 use glam::Vec2;
 
-use super::Save;
+use super::checkpoint::Checkpoint;
 use crate::ground::Ground;
 use crate::groups::Membership;
 use crate::limits;
-use crate::minds::{Record, Stage, Task, Visit};
+use crate::minds::{Mind, Stage, Task, Visit};
 use crate::motion::{Gait, Walker};
 use crate::plan::lift;
-
-/// Seconds: longer than any game has run.
-const AGES: f64 = 1e12;
+use crate::save::Save;
 
 fn is_near(at: Vec2) -> bool {
     limits::is_in_range(lift(at / 4.0, 0.0))
 }
 
-impl Save<'_> {
-    /// Whether its parts fit each other.
-    pub(super) fn is_sound(&self) -> bool {
-        let ids: HashSet<_> = self.records.iter().map(|record| record.who.id).collect();
+impl Checkpoint<'_> {
+    /// Whether its parts fit each other, and the records of `save`.
+    pub(super) fn is_sound(&self, save: &Save) -> bool {
         let mut rows: Vec<_> =
             self.walkers.iter().filter(|it| !it.is_gone).map(|it| it.row as usize).collect();
         rows.sort_unstable();
-        (0.0..AGES).contains(&self.now)
-            && (0.0..=3600.0).contains(&self.last_tick)
+        (0.0..=3600.0).contains(&self.last_tick)
             && limits::is_in_range(self.origin)
-            && self.clock.is_sound()
-            && self.records.len() <= limits::PEOPLE
-            && self.alarms.len() <= limits::ALARMS
-            && self.added.max(self.next_id.cast_unsigned()).max(self.last_group.cast_unsigned()) < 1 << 60
-            && self.last_alarm < u32::MAX / 2
-            && ids.len() == self.records.len()
-            && ids.iter().all(|&id| id < self.next_id)
-            && rows.into_iter().eq(0..self.records.len())
-            && self.records.iter().all(|record| self.is_record_sound(record))
+            && self.minds.len() <= save.people.len()
+            && self.sites.len() <= save.zones.len()
+            && rows.into_iter().eq(0..self.minds.len())
+            && self.minds.iter().all(|mind| self.is_mind_sound(mind, save))
             && self
                 .walkers
                 .iter()
                 .all(|it| it.is_sound(self.ticks) && (it.ground as usize) < self.networks.len())
-            && self.schedule.touched.iter().all(|&slot| (slot as usize) < self.walkers.len())
-            && self.schedule.steps <= 2 * limits::PEOPLE
-            && self.schedule.top_speed >= 0.0
-            && self.schedule.cells.is_sound(self.walkers.len())
-            && self.schedule.sorting.is_sound(self.walkers.len())
-            && self.heights.iter().all(|it| limits::is_in_range(glam::Vec3::splat(it.1)))
-            && self
-                .alarms
-                .iter()
-                .all(|it| limits::is_in_range(it.position) && (0.0..=limits::DISTANCE).contains(&it.radius))
-            && self.quarries.iter().all(|it| limits::is_in_range(it.position))
+            && self.touched.iter().all(|&slot| (slot as usize) < self.walkers.len())
+            && self.steps <= 2 * limits::PEOPLE
+            && self.top_speed >= 0.0
+            && self.cells.is_sound(self.walkers.len())
+            && self.sorting.is_sound(self.walkers.len())
             && self.holes.iter().all(|hole| hole.is_sound())
             && self.movers.0.iter().all(|mover| mover.is_sound())
-            && self.are_groups_sound()
-            && self.are_sites_sound()
+            && self.are_groups_sound(save.crowd.last_group)
+            && self.are_sites_sound(save)
     }
 
-    fn is_record_sound(&self, Record { who, mind }: &Record) -> bool {
+    fn is_mind_sound(&self, mind: &Mind, save: &Save) -> bool {
         let is_site = |site: u32| (site as usize) < self.sites.len();
         let is_task_sound = match mind.task {
             Task::Visit(Visit { site, stage: Stage::Waiting(at) | Stage::Staying(at), .. }) => {
@@ -70,7 +55,7 @@ impl Save<'_> {
             Task::Flee(flight) => {
                 flight.exit.is_none_or(is_site) && flight.refuge.is_none_or(|it| is_near(it.at))
             }
-            Task::Follow(follow) => (follow.quarry as usize) < self.quarries.len(),
+            Task::Follow(follow) => (follow.quarry as usize) < save.followed.len(),
             Task::Wander(wander) => wander.is_sound(),
             Task::Retreat(retreat) => retreat.is_sound(),
             Task::Go(_) | Task::Accompany(_) | Task::Driven(_) => true,
@@ -83,12 +68,6 @@ impl Save<'_> {
                 .task
                 .errand()
                 .is_none_or(|it| is_near(it.target.at) && (0.0..=limits::DISTANCE).contains(&it.radius))
-            && (who.role as usize) < self.roles.len()
-            && limits::AGE.contains(&who.body.age)
-            && limits::HEIGHT.contains(&who.body.height)
-            && limits::WEIGHT.contains(&who.body.weight)
-            && limits::SPEED.contains(&who.body.preferred_speed)
-            && who.personality.to_array().iter().all(|it| (0.0..=1.0).contains(it))
             && limits::PACE.contains(&mind.pace)
             && mind.looks_at.is_none_or(is_near)
             && mind.progress.is_sound()
@@ -96,7 +75,7 @@ impl Save<'_> {
             && mind.membership.is_none_or(is_member)
     }
 
-    fn are_groups_sound(&self) -> bool {
+    fn are_groups_sound(&self, last_group: i64) -> bool {
         let are_those = |listed: &[u32], holds: fn(&crate::groups::Group) -> bool| {
             let mut listed = listed.to_vec();
             listed.sort_unstable();
@@ -105,25 +84,29 @@ impl Save<'_> {
         let (mut members, mut ids) = (0, HashSet::new());
         let are_linked = (0..).zip(self.groups.iter()).all(|(group, it)| {
             members += it.members.len();
-            let membership = |row: u32| self.records.get(row as usize)?.mind.membership;
+            let membership = |row: u32| self.minds.get(row as usize)?.membership;
             it.members.len() <= limits::GROUP
                 && limits::SPEED.contains(&it.pace)
                 && (it.members.is_empty() && it.drill.is_none()
-                    || !it.members.is_empty() && it.id <= self.last_group && ids.insert(it.id))
+                    || !it.members.is_empty() && it.id <= last_group && ids.insert(it.id))
                 && (0..)
                     .zip(&it.members)
                     .all(|(rank, &row)| membership(row) == Some(Membership { group, rank }))
         });
         are_linked
-            && members == self.records.iter().filter(|it| it.mind.membership.is_some()).count()
+            && members == self.minds.iter().filter(|it| it.membership.is_some()).count()
             && are_those(&self.drilled, |group| group.drill.is_some())
             && are_those(&self.ended, |group| group.members.is_empty())
     }
 
     /// Whether those who are listed at each site are those whose tasks say so.
-    fn are_sites_sound(&self) -> bool {
-        let visits: HashMap<_, _> =
-            self.records.iter().filter_map(|it| Some((it.who.id, it.mind.task.visit()?))).collect();
+    fn are_sites_sound(&self, save: &Save) -> bool {
+        let visits: HashMap<_, _> = save
+            .people
+            .iter()
+            .zip(&self.minds)
+            .filter_map(|(it, mind)| Some((it.id, mind.task.visit()?)))
+            .collect();
         let (mut listed, claims) = (HashSet::new(), [Visit::is_staying, Visit::is_waiting]);
         let are_there = (0..).zip(&self.sites).all(|(index, site)| {
             [&site.visitors, &site.queue].into_iter().zip(claims).all(|(ids, claim)| {
@@ -140,7 +123,7 @@ impl Save<'_> {
         let fits = |walker: &Walker| {
             let (ground, routes) =
                 (&grounds[walker.ground as usize], &self.networks[walker.ground as usize].routes);
-            let Record { mind, .. } = &self.records[walker.row as usize];
+            let mind = &self.minds[walker.row as usize];
             let target = mind.task.errand().map(|it| it.target).or_else(|| mind.task.flight()?.refuge);
             target.into_iter().chain([walker.spot]).all(|spot| ground.has(spot))
                 && mind.route.into_iter().chain(walker.settled_at).all(|route| routes.has(route))

@@ -17,15 +17,16 @@ use crate::people::Role;
 use crate::places::{Activity, Crossing, Crossings, Place, Sites};
 use crate::world::orders::Target;
 use crate::world::roster::starts::inhabited_pieces;
-use crate::world::{Event, Notice, Refusal, Selection, World};
+use crate::world::{Event, Notice, Refusal, Selection, Start, World};
 
 impl World {
     /// Gives the crowd its ground. It does nothing to a crowd that has started.
-    pub fn start(&mut self, level: Level) -> Result<(), GroundError> {
+    pub fn start(&mut self, level: Level) -> Result<Start, GroundError> {
         if self.is_started() {
-            return Ok(());
+            return Ok(Start::Fresh);
         }
-        let positions: Vec<_> = (0..self.count()).map(|row| self.roster.walker(row).position).collect();
+        let positions: Vec<_> =
+            (0..self.roster.count()).map(|row| self.roster.walker(row).position).collect();
         self.lay_first_ground(level)?;
         self.lay_out_places();
         self.crossings = Crossings::new(&self.given_crossings, self.networks.terrain.origin);
@@ -38,29 +39,39 @@ impl World {
                 hold.home = at;
             }
         }
+        let start = self.take_early_save();
         self.take_early_orders();
-        Ok(())
+        Ok(start)
     }
 
     /// Replaces the role table; none means the default roles. People keep their bodies.
     pub fn set_roles(&mut self, roles: Vec<Role>) {
-        if !self.roles.set(&roles, self.count() > 0) {
+        if !self.roles.set(&roles) {
             return;
         }
-        (0..self.count()).for_each(|row| self.give_steering(row));
+        let used = self.roster.looks.iter().map(|it| it.role).chain(self.away.people().map(|it| it.role));
+        let (roles, renumbered) = self.roles.without_unused(used);
+        self.roles = roles;
+        self.away.renumber_roles(&renumbered);
+        for (record, look) in self.roster.rows.iter_mut().zip(&mut self.roster.looks) {
+            look.role = renumbered[look.role as usize];
+            record.who.role = look.role;
+        }
+        (0..self.roster.count()).for_each(|row| self.give_steering(row));
         if !self.is_started() {
             return;
         }
         self.networks.serve(self.roles.rows());
         self.lay_out_places();
         self.ground_quarries();
-        for row in 0..self.count() {
+        for row in 0..self.roster.count() {
             if self.networks.of_role[self.roster.rows[row].who.role as usize].0
                 != self.roster.walker(row).ground
             {
                 self.change_ground(row);
             }
         }
+        self.bring_back();
     }
 
     /// Replaces the places. Visits go on at those whose key remains.
@@ -161,7 +172,7 @@ impl World {
     /// posts again.
     pub(crate) fn renumber_sites(&mut self, renumbered: &[Option<u32>], former_keys: &[u64]) {
         self.sites.all_mut().iter_mut().for_each(|site| site.admission.jammed = 0);
-        for row in 0..self.count() {
+        for row in 0..self.roster.count() {
             let record = &mut self.roster.rows[row];
             let mind = &mut record.mind;
             mind.done_with =

@@ -18,6 +18,8 @@ pub(crate) struct Networks {
     pub of_role: Vec<(u32, bool)>,
     /// The handles that keep the routes to the places, each with its ground.
     pub kept_routes: Vec<(usize, DestinationId)>,
+    /// For each ground, layers that open it.
+    pub layers: Vec<u32>,
     /// Each set of layers that the terrain has.
     masks: Vec<u32>,
     /// For each ground, the masks that are open in it.
@@ -35,8 +37,8 @@ impl Networks {
         let mut masks: Vec<_> = terrain.layers().collect();
         masks.sort_unstable();
         masks.dedup();
-        let (grounds, routes, of_role, kept_routes, open) = Default::default();
-        Self { terrain, grounds, routes, bounds: Rect::EMPTY, of_role, kept_routes, masks, open }
+        let (grounds, routes, of_role, kept_routes, layers, open) = Default::default();
+        Self { terrain, grounds, routes, bounds: Rect::EMPTY, of_role, kept_routes, layers, masks, open }
     }
 
     pub fn scene<'a>(&'a self, grid: &'a Grid, obstacles: &'a Obstacles) -> Scene<'a> {
@@ -52,8 +54,20 @@ impl Networks {
         self.of_role = roles.iter().map(ground_of).collect();
     }
 
-    fn ground_for(&mut self, layers: u32) -> Option<u32> {
-        let open: Vec<_> = self.masks.iter().copied().filter(|mask| mask & layers != 0).collect();
+    /// The ground that a role with these `layers` would walk on, if it has been made.
+    pub fn ground_of(&self, layers: u32) -> Option<u32> {
+        let made = |layers: u32| self.open.iter().position(|known| *known == self.opened_by(layers));
+        let has_ground = self.terrain.has_ground_on(layers);
+        made(if has_ground { layers } else { u32::MAX }).map(|index| index as u32)
+    }
+
+    fn opened_by(&self, layers: u32) -> Vec<u32> {
+        self.masks.iter().copied().filter(|mask| mask & layers != 0).collect()
+    }
+
+    /// Makes it if need be. None if `layers` open no ground.
+    pub fn ground_for(&mut self, layers: u32) -> Option<u32> {
+        let open = self.opened_by(layers);
         if let Some(known) = self.open.iter().position(|known| *known == open) {
             return Some(known as u32);
         }
@@ -61,6 +75,7 @@ impl Networks {
         self.bounds = self.bounds.union(ground.bounds());
         self.routes.push(Routes::new(&ground));
         self.grounds.push(ground);
+        self.layers.push(layers);
         self.open.push(open);
         Some(self.open.len() as u32 - 1)
     }

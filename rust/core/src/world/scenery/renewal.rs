@@ -6,6 +6,7 @@ use std::thread::JoinHandle;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
+use crate::ground::footprint::Corners;
 use crate::ground::{Ground, GroundError, Level, Spot, Terrain, Triangle};
 use crate::motion::Hole;
 use crate::people::Role;
@@ -22,6 +23,8 @@ pub(crate) struct Renewal {
     /// What the ground in force was made of, and the level that is wanted in its place.
     pub level: Arc<Level>,
     pub holes: Vec<Hole>,
+    /// Of all the ground that the crowd has had.
+    pub corners: Corners,
     wanted: Option<Arc<Level>>,
     build: Option<Build>,
     /// Whether a tick goes on without a build that is late.
@@ -29,25 +32,6 @@ pub(crate) struct Renewal {
     /// Whether the level has no ground. The last one stays in force, with nobody on it.
     pub has_no_ground: bool,
     problem: Option<GroundError>,
-}
-
-impl Renewal {
-    /// The level that the ground is, or soon will be, made of.
-    pub fn latest_level(&self) -> Arc<Level> {
-        Arc::clone(
-            self.wanted.as_ref().or(self.build.as_ref().map(|build| &build.level)).unwrap_or(&self.level),
-        )
-    }
-
-    pub fn set_in_force(&mut self, level: Arc<Level>, holes: Vec<Hole>) {
-        *self = Self {
-            level,
-            holes,
-            never_waits: self.never_waits,
-            has_no_ground: self.has_no_ground,
-            ..Self::default()
-        };
-    }
 }
 
 struct Build {
@@ -60,6 +44,7 @@ struct Build {
 
 pub(crate) struct Built {
     pub networks: Networks,
+    corners: Corners,
     /// With no visitors, but surveyed.
     sites: Sites,
     /// For each new ground, its triangles by their corners.
@@ -77,18 +62,26 @@ fn corners(triangle: &Triangle) -> [u32; 9] {
     std::array::from_fn(|index| triangle.point(index / 3)[index % 3].to_bits())
 }
 
+/// The grounds that `layers` open come first.
 pub(crate) fn build(
     level: &Level,
     holes: &[Hole],
     origin: Vec3,
+    layers: &[u32],
     roles: &[Role],
     places: &[Place],
 ) -> Result<Built, GroundError> {
     let mut networks = Networks::new(Terrain::new(level, &Hole::patch(holes), Some(origin))?);
+    layers.iter().for_each(|&layers| _ = networks.ground_for(layers));
     networks.serve(roles);
     let sites = Sites::new(places, roles, &networks.grounds, origin, Sites::default());
     let index = |ground: &Ground| ground.triangles().iter().map(corners).zip(0..).collect();
-    Ok(Built { triangles: networks.grounds.iter().map(index).collect(), networks, sites })
+    Ok(Built {
+        triangles: networks.grounds.iter().map(index).collect(),
+        networks,
+        sites,
+        corners: Corners::of(level),
+    })
 }
 
 impl World {
@@ -97,6 +90,7 @@ impl World {
         self.networks = Networks::new(Terrain::new(&level, &Hole::patch(&holes), None)?);
         self.networks.serve(self.roles.rows());
         self.obstacles.start_at(self.networks.terrain.origin);
+        self.renewal.corners.add(Corners::of(&level).hashes());
         (self.renewal.level, self.renewal.holes) = (Arc::new(level), holes);
         Ok(())
     }
@@ -157,7 +151,7 @@ impl World {
             self.places.clone(),
         );
         let thread = std::thread::Builder::new().name("gentio-ground".into());
-        match thread.spawn(move || build(&given.0, &given.1, given.2, &given.3, &given.4)) {
+        match thread.spawn(move || build(&given.0, &given.1, given.2, &[], &given.3, &given.4)) {
             Ok(work) => {
                 self.renewal.build =
                     Some(Build { level, holes, ticks_left: triangles / TRIANGLES_PER_TICK, work: Some(work) })
@@ -174,11 +168,12 @@ impl World {
             Some(Ok(built)) => {
                 (self.renewal.level, self.renewal.has_no_ground) = (Arc::clone(&build.level), false);
                 self.move_onto(built);
+                self.bring_back();
                 self.events.push(Event::GroundChanged);
             }
             Some(Err(GroundError::Empty)) => {
                 (self.renewal.level, self.renewal.has_no_ground) = (Arc::clone(&build.level), true);
-                self.despawn(&self.ids());
+                self.send_away(self.roster.rows.iter().map(|it| it.who.id).collect());
                 self.events.push(Event::GroundChanged);
             }
             Some(Err(problem)) => self.renewal.problem = Some(problem),
@@ -186,21 +181,19 @@ impl World {
         }
     }
 
-    /// Puts a new ground in force.
-    pub(crate) fn move_onto(&mut self, Built { mut networks, sites, triangles }: Built) {
+    /// Puts a new ground in force. Those who have none of it near them go away.
+    pub(crate) fn move_onto(&mut self, Built { mut networks, sites, triangles, corners: hashes }: Built) {
+        self.renewal.corners.add(hashes.hashes());
         networks.serve(self.roles.rows());
+        let same = |former: &Networks, from: u32, to: u32, spot: Spot| {
+            let corners = corners(former.grounds[from as usize].triangle(spot.triangle));
+            Some(Spot { triangle: *triangles.get(to as usize)?.get(&corners)?, ..spot })
+        };
+        self.send_away(self.stranded_on(&networks, |from, to, spot| same(&self.networks, from, to, spot)));
         let former = std::mem::replace(&mut self.networks, networks);
-        let lost = self.resettle(
-            |ground, spot| former.grounds[ground as usize].point(spot),
-            |from, to, spot| {
-                let triangle = triangles
-                    .get(to as usize)?
-                    .get(&corners(former.grounds[from as usize].triangle(spot.triangle)))?;
-                Some(Spot { triangle: *triangle, ..spot })
-            },
-        );
+        self.resettle(&former.grounds, |from, to, spot| same(&former, from, to, spot));
         self.sites.take_floors_from(sites);
         self.lay_out_places();
-        self.finish_resettling(&lost);
+        self.finish_resettling();
     }
 }

@@ -1,28 +1,83 @@
 //! Carries people and what they are doing over from one ground to another.
 
-use glam::Vec3;
+use std::cmp::Reverse;
+use std::collections::HashMap;
 
-use crate::ground::Spot;
+use crate::ground::{Ground, Spot};
 use crate::minds::{Errand, Task};
 use crate::motion::Gait;
 use crate::plan::lift;
 use crate::routes::Progress;
-use crate::world::{Event, Id, World};
+use crate::world::orders::OFF_GROUND;
+use crate::world::roster::away::Away;
+use crate::world::saving::{admit, capture};
+use crate::world::{Event, Id, Networks, World};
 
-/// Metres within which someone whose ground has gone is put on other ground. Beyond that they leave.
-const RESCUE: f32 = 8.0;
-/// Metres within which a target that has lost its ground is replaced by the nearest.
-const OFF_GROUND: f32 = 2.0;
+/// Metres within which someone whose ground has gone is put on other ground. Beyond that they are away.
+pub(crate) const RESCUE: f32 = 8.0;
 
 impl World {
-    /// Everyone's spots are of former grounds, and their routes are gone. `point` says where such a spot was,
-    /// and `same` may know it on a present ground. Returns those who have no ground near them.
-    pub(crate) fn resettle(
-        &mut self,
-        point: impl Fn(u32, Spot) -> Vec3,
+    /// Those who would have no ground near them among `networks`. `same` may know a spot of one ground on another.
+    pub(crate) fn stranded_on(
+        &self,
+        networks: &Networks,
         same: impl Fn(u32, u32, Spot) -> Option<Spot>,
     ) -> Vec<Id> {
-        let mut lost = Vec::new();
+        let stranded = self.roster.walkers.iter().filter(|it| !it.is_gone).filter_map(|walker| {
+            let record = &self.roster.rows[walker.row as usize];
+            let (to, point) =
+                (networks.of_role[record.who.role as usize].0, lift(walker.spot.at, walker.position.y));
+            let has_ground = matches!(record.mind.task, Task::Driven(_))
+                || same(walker.ground, to, walker.spot).is_some()
+                || networks.grounds[to as usize].nearest_within(point, RESCUE, |_| true).is_some();
+            (!has_ground).then_some(record.who.id)
+        });
+        stranded.collect()
+    }
+
+    /// Takes these people out of the simulation, and keeps them for when their ground comes back.
+    pub(crate) fn send_away(&mut self, ids: Vec<Id>) {
+        if ids.is_empty() {
+            return;
+        }
+        let (zones, mut numbers) = (capture::zones(self), HashMap::new());
+        let rows = ids.into_iter().filter_map(|id| self.roster.find(id));
+        let mut people: Vec<_> = rows.map(|row| capture::person(self, row)).collect();
+        // Leaders go last, so that they hand their orders only to those who stay.
+        people.sort_by_key(|person| Reverse(person.company.map(|it| it.rank)));
+        for mut person in people {
+            self.for_each(&[person.id], Self::take_out);
+            person.renumber_zones(|site| {
+                *numbers.entry(site).or_insert_with(|| self.away.number_of(zones[site as usize].clone()))
+            });
+            self.away.add(person);
+        }
+    }
+
+    /// Those of them who have ground again go on with what they were doing.
+    pub(crate) fn bring_back(&mut self) {
+        if self.away.count() > 0 {
+            let (people, zones) = std::mem::take(&mut self.away).into_parts();
+            self.away = Away::new(admit::admit(self, people, &zones, RESCUE), zones);
+            self.ground_quarries();
+        }
+    }
+
+    /// Brings one of them back to the nearest ground, however far that is.
+    pub(crate) fn recall(&mut self, id: Id) {
+        if let Some(person) = self.away.remove(id) {
+            let zones = self.away.zones().to_vec();
+            admit::admit(self, vec![person], &zones, f32::INFINITY)
+                .into_iter()
+                .for_each(|it| self.away.add(it));
+            self.ground_quarries();
+        }
+    }
+
+    /// Everyone's spots are of the `former` grounds, and their routes are gone. `same` may know such a spot on a
+    /// present ground.
+    pub(crate) fn resettle(&mut self, former: &[Ground], same: impl Fn(u32, u32, Spot) -> Option<Spot>) {
+        let point = |ground: u32, spot: Spot| former[ground as usize].point(spot);
         for slot in 0..self.roster.walkers.len() {
             let walker = &mut self.roster.walkers[slot];
             if walker.is_gone {
@@ -62,9 +117,9 @@ impl World {
             let start =
                 if exit == Some(None) { walker.position } else { lift(walker.spot.at, walker.position.y) };
             let spot = same(from, to, walker.spot).filter(|_| exit != Some(None));
-            let spot = spot.or_else(|| ground.nearest_within(start, RESCUE, |_| true));
+
             let is_driven = matches!(mind.task, Task::Driven(_));
-            lost.extend((spot.is_none() && !is_driven).then_some(id));
+
             let spot = spot.unwrap_or_else(|| ground.nearest(start));
             let has_moved = spot.at.distance(walker.spot.at) > 0.01
                 || (ground.point(spot).y - start.y).abs() > 1.0 && exit.is_none();
@@ -80,12 +135,11 @@ impl World {
                 }
             }
         }
-        lost
     }
 
     /// The rest of it, once the places lie on the present grounds.
-    pub(crate) fn finish_resettling(&mut self, lost: &[Id]) {
-        for row in 0..self.count() {
+    pub(crate) fn finish_resettling(&mut self) {
+        for row in 0..self.roster.count() {
             if self.roster.rows[row].mind.task.errand().is_some() {
                 self.keep_route(row, None);
             }
@@ -95,6 +149,5 @@ impl World {
             self.groups.all[group as usize].drill.iter_mut().for_each(|drill| drill.places.clear());
         }
         self.make_room(0).ok();
-        self.despawn(lost);
     }
 }

@@ -1,7 +1,5 @@
 //! The clock of the day, which opens and closes the places.
 
-use serde::{Deserialize, Serialize};
-
 use crate::places::HOURS_A_DAY;
 use crate::world::refusal::check_number;
 use crate::world::{Refusal, World};
@@ -11,7 +9,7 @@ const MORNING: f64 = 8.0;
 /// The places follow the clock in steps of so many hours.
 const STEP: f64 = 1.0 / 60.0;
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Clock {
     /// None until it is set or started.
     hour: Option<f64>,
@@ -22,10 +20,8 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
-    pub fn is_sound(&self) -> bool {
-        let hours = self.hour.into_iter().chain(self.shown.map(f64::from));
-        (self.day_length == 0.0 || self.day_length >= 1.0) && { hours }
-            .all(|hour| (0.0..=HOURS_A_DAY.into()).contains(&hour))
+    pub fn new(hour: Option<f64>, day_length: f32) -> Self {
+        Self { hour, day_length, shown: None }
     }
 }
 

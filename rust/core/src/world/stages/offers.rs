@@ -23,10 +23,12 @@ impl World {
 
     /// Goes through this tick's part of the crowd.
     pub(crate) fn offer_choices(&mut self, seconds: f32) {
-        if self.count() == 0 || !self.offers_all && !self.roles.rows().iter().any(|role| role.is_scripted) {
+        if self.roster.count() == 0
+            || !self.offers_all && !self.roles.rows().iter().any(|role| role.is_scripted)
+        {
             return;
         }
-        let count = self.count();
+        let count = self.roster.count();
         let [from, to] =
             [self.now - f64::from(seconds), self.now].map(|time| (time / ROUND * count as f64) as usize);
         for row in (from..to.min(from + count)).map(|row| row % count) {

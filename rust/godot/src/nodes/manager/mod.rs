@@ -1,5 +1,6 @@
 //! `CrowdManager`: its properties. The rest is in the modules.
 
+mod agent_data;
 mod running;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -9,6 +10,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, INode3D, Material, PackedScene};
 use godot::prelude::*;
 
+use self::agent_data::AgentData;
 pub use self::methods::generator;
 use self::proxies::bodies::Bodies;
 use self::proxies::crossings::Crossings;
@@ -25,6 +27,8 @@ use self::showing::debugging::Debugging;
 use self::showing::detail;
 use super::LcpZone;
 use crate::render::Drawing;
+use crate::saving::Records;
+use crate::saving::nodes::FirstPaths;
 use crate::{convert, report};
 
 const GROUP: &str = "_gentio_managers";
@@ -320,14 +324,17 @@ pub struct CrowdManager {
     bodies: Bodies,
     cast: Cast,
     crossings: Crossings,
-    /// The game's own values, by id.
-    data: BTreeMap<i64, VarDictionary>,
+    data: AgentData,
+    first_paths: FirstPaths,
+    /// What the last save that was loaded says of nodes that have not been found yet.
+    unlinked: Records,
+    has_new_links: bool,
     drawing: Drawing,
     debugging: Debugging,
     /// During a preview, whose clock runs on, the time of day that is saved.
     hour_in_scene: Option<Option<f64>>,
-    /// One that was loaded before the start, and is kept for it.
-    early_save: Option<PackedByteArray>,
+    /// One that was loaded before the start, and the population before that.
+    early_save: Option<(PackedByteArray, i64)>,
     base: Base<Node3D>,
 }
 

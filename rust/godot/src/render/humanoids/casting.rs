@@ -59,7 +59,7 @@ impl Casting {
             // The people of a role that has been freed stay as they were.
             let part = match convert::node_of::<AgentRole>(role.key) {
                 Some(node) => self.part_of(&node, &former, stage, materials),
-                None => former.get(row).filter(|part| part.key == role.key).cloned().unwrap_or_default(),
+                None => former.iter().find(|part| part.key == role.key).cloned().unwrap_or_default(),
             };
             self.parts.push(Part { key: role.key, ..part });
         }

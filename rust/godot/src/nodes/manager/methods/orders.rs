@@ -100,11 +100,10 @@ impl CrowdManager {
     #[func]
     fn follow(&mut self, ids: PackedInt64Array, node: Variant) {
         let Some(node) = self.present::<Node3D>("follow", "node", &node) else { return };
-        let name = crate::nodes::name_within(&self.level_node(), &node.clone().upcast());
+        self.first_paths.note(&self.level_node(), &node.clone().upcast());
         let outcome = self.world.follow(
             ids.as_slice(),
             convert::key(&node),
-            &name,
             convert::to_core(node.get_global_position()),
         );
         self.ordered("follow", &ids, outcome, false);

@@ -27,6 +27,16 @@ struct Body {
 #[derive(Default)]
 pub struct Bodies(Vec<Body>);
 
+impl Bodies {
+    /// Their ids may be other people's now.
+    pub fn let_go(&mut self) {
+        for body in self.0.iter_mut().filter(|body| body.node.is_instance_valid()) {
+            body.follows = None;
+            body.node.set_collision_layer(0);
+        }
+    }
+}
+
 impl Body {
     fn new() -> Self {
         let (mut node, shape) = (AnimatableBody3D::new_alloc(), CapsuleShape3D::new_gd());

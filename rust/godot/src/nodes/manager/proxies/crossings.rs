@@ -19,6 +19,13 @@ impl Crossings {
         self.has_changed |= std::mem::replace(&mut entry.0, is_open) != is_open;
     }
 
+    /// What a script has said of it counts for more.
+    pub fn set_unless_known(&mut self, node: InstanceId, is_open: bool) {
+        if !self.all.contains_key(&node) {
+            self.set(node, is_open);
+        }
+    }
+
     /// Each with whether it is open.
     pub fn states(&self) -> impl Iterator<Item = (InstanceId, bool)> {
         self.all.iter().map(|(&node, entry)| (node, entry.0))
@@ -55,6 +62,7 @@ impl CrowdManager {
     #[func]
     fn set_crossing_open(&mut self, crossing: Variant, open: bool) {
         if let Some(node) = self.crossing("set_crossing_open", &crossing) {
+            self.first_paths.note(&self.level_node(), &node.clone().upcast());
             self.crossings.set(node.instance_id(), open);
         }
     }

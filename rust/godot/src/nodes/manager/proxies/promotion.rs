@@ -19,6 +19,8 @@ struct StandIn {
     /// Whether a script asked for it, so that distance does not end it.
     is_pinned: bool,
     has_body: bool,
+    /// Whether a load has taken its person out of the crowd. Their id may be in use again.
+    is_orphaned: bool,
 }
 
 #[derive(Default)]
@@ -29,7 +31,7 @@ pub struct Cast {
     /// The node that moves each of those who were taken over.
     pub drivers: BTreeMap<Id, InstanceId>,
     /// The time of the crowd when they were last read.
-    driven_at: f64,
+    pub driven_at: f64,
     /// The scene that could not be used, so that this is said once.
     unfit: Option<InstanceId>,
 }
@@ -43,9 +45,19 @@ impl Cast {
         self.stand_ins.len() + self.drivers.len()
     }
 
+    /// Those whom a script has promoted.
+    pub fn pinned(&self) -> impl Iterator<Item = Id> {
+        self.stand_ins.iter().filter(|it| it.1.is_pinned).map(|it| *it.0)
+    }
+
     /// Whether their stand-in has a collider of its own.
     pub fn has_body(&self, id: Id) -> bool {
         self.stand_ins.get(&id).is_some_and(|it| it.has_body)
+    }
+
+    /// Notes that a load has taken these people out of the crowd.
+    pub fn replace(&mut self, ids: &[Id]) {
+        ids.iter().for_each(|id| self.stand_ins.get_mut(id).into_iter().for_each(|it| it.is_orphaned = true));
     }
 
     /// Whose stand-in `node` is, or is part of.
@@ -96,6 +108,7 @@ impl CrowdManager {
         let node = self.present::<Node3D>("take_over", "node", &node);
         if let Some(mut node) = node.filter(|_| self.world.position(id).is_some()) {
             self.behaviors.note(&[id], false);
+            self.first_paths.note(&self.level_node(), &node.clone().upcast());
             self.world.take_over(id);
             self.cast.drivers.insert(id, node.instance_id());
             if self.cast.stand_ins.get(&id).is_some_and(|it| it.node == node.instance_id()) {
@@ -171,8 +184,9 @@ impl CrowdManager {
                     && players.iter().any(|player| player.distance(at) <= far)
             };
             match position {
+                _ if stand_in.is_orphaned => leaving.push(id),
                 Some(_) if is_held => {}
-                Some(at) if is_near(at) => room -= 1,
+                Some(at) if is_near(at) && !self.world.is_away(id) => room -= 1,
                 _ => leaving.push(id),
             }
         }
@@ -194,6 +208,9 @@ impl CrowdManager {
     }
 
     fn bring_on(mut this: Gd<Self>, id: Id, is_pinned: bool) -> Option<Gd<Node3D>> {
+        if this.is_instance_valid() && this.bind().cast.stand_ins.get(&id).is_some_and(|it| it.is_orphaned) {
+            Self::send_off(this.clone(), id);
+        }
         let (scene, spare) = {
             let manager = &mut *this.is_instance_valid().then_some(&mut this)?.bind_mut();
             manager.world.position(id)?;
@@ -227,7 +244,13 @@ impl CrowdManager {
             let manager = &mut *this.bind_mut();
             manager.cast.stand_ins.insert(
                 id,
-                StandIn { node: node.instance_id(), scene: scene.instance_id(), is_pinned, has_body },
+                StandIn {
+                    node: node.instance_id(),
+                    scene: scene.instance_id(),
+                    is_pinned,
+                    has_body,
+                    is_orphaned: false,
+                },
             );
             manager.world.set_hidden(id, manager.promotion_hides_agent);
             manager.drawing.invalidate();

@@ -27,7 +27,7 @@ pub fn emit_pending(this: &mut Gd<CrowdManager>) -> bool {
         if !this.is_instance_valid() {
             return true;
         }
-        this.bind_mut().note(event);
+        this.bind_mut().note_after(event);
         was_heard = true;
     }
     behaviors::run(this) || was_heard
@@ -42,11 +42,13 @@ fn next_heard(this: &mut Gd<CrowdManager>, left: &mut usize) -> Option<Event> {
         let name = signal_of(event).0;
         if !name.is_empty() && !unheard.contains(&name) {
             if manager.base().has_connections(name) {
+                manager.note_before(event);
                 return Some(event);
             }
             unheard.push(name);
         }
-        manager.note(event);
+        manager.note_before(event);
+        manager.note_after(event);
     }
     None
 }
@@ -67,18 +69,24 @@ fn signal_of(event: Event) -> (&'static str, Option<i64>, Option<u64>) {
 }
 
 impl CrowdManager {
-    /// Keeps its own books, once any handlers have heard of `event`.
-    fn note(&mut self, event: Event) {
+    /// Keeps its own books, so that a save made by a handler of `event` has them.
+    fn note_before(&mut self, event: Event) {
         match event {
-            // A save may have brought them back since.
-            Event::Removed(id) if self.world.position(id).is_none() => {
-                self.drawing.humanoids.stage.cues.remove(&id);
-                self.data.remove(&id);
-                self.behaviors.senders.remove(&id);
-            }
+            Event::Removed(id) => self.data.begin_removal(id),
             Event::Arrived(id) | Event::OrderFailed(id) => self.behaviors.note_errand_over(id),
             Event::Undecided(id) => _ = self.behaviors.offers.insert(id, 0.0),
             _ => {}
+        }
+    }
+
+    /// Forgets someone who has gone, once any handlers have heard of it.
+    fn note_after(&mut self, event: Event) {
+        let Event::Removed(id) = event else { return };
+        let is_back = self.world.position(id).is_some();
+        self.data.end_removal(id, is_back);
+        if !is_back {
+            self.drawing.humanoids.stage.cues.remove(&id);
+            self.behaviors.senders.remove(&id);
         }
     }
 }

@@ -3,10 +3,9 @@
 //! The steps follow the tree's `process_frame`, which also comes while the game is paused, so a crowd
 //! can start behind a loading screen.
 
-use gentio_core::Level;
+use gentio_core::{Level, Start};
 use godot::classes::Engine;
 use godot::classes::object::ConnectFlags;
-use godot::global::Error;
 use godot::prelude::*;
 
 use crate::level::{self, BakedTiles, GroundSettings, Loading};
@@ -14,6 +13,7 @@ use crate::nodes::manager::CrowdManager;
 use crate::nodes::manager::running::ticker::Ticker;
 use crate::nodes::manager::running::watch::Watch;
 use crate::nodes::{AgentRole, LcpZone};
+use crate::saving::Records;
 use crate::{convert, report};
 
 #[derive(Default)]
@@ -86,6 +86,10 @@ impl CrowdManager {
         self.ticker = Ticker::default();
         self.drawing.clear();
         self.debugging = Default::default();
+        (self.unlinked, self.has_new_links) = Default::default();
+        if let Some((bytes, _)) = self.early_save.clone() {
+            self.load_state(bytes);
+        }
         self.schedule_start();
     }
 
@@ -96,13 +100,15 @@ impl CrowdManager {
         }
         self.read_scene();
         self.drawing.invalidate();
-        let outcome = self.world.set_population(count as usize);
+        let promoted = self.cast.pinned();
+        let spared: Vec<_> = self.data.all().map(|it| it.0).chain(promoted).collect();
+        let outcome = self.world.set_population_sparing(count as usize, &spared);
         self.checked("population", outcome).is_some()
     }
 
     /// Until the start, the world follows the seed and the roles.
     pub(crate) fn prepare_to_draw_people(&mut self) {
-        if !self.world.is_started() {
+        if !self.world.is_started() && !self.world.has_early_save() {
             self.world.set_seed(self.random_seed.cast_unsigned());
         }
         self.read_roles();
@@ -183,9 +189,19 @@ impl CrowdManager {
         self.read_obstacles();
         self.watch.ground.keep(&level);
         self.world.set_threads(self.thread_count as usize);
-        self.world.start(level).map_err(|error| error.to_string())?;
-        if self.early_save.take().is_none_or(|save| self.load_state(save) != Error::OK) {
-            self.populate(self.population);
+        let start = self.world.start(level).map_err(|error| error.to_string())?;
+        let former = self.early_save.take().map(|it| it.1);
+        match start {
+            Start::Loaded => self.population = self.world.residents() as i64,
+            Start::Refused(problem) => {
+                report::error(&self.base(), format_args!("load_state: {problem}"));
+                self.data.retain(|id| self.world.position(id).is_some());
+                self.take_records(Records::default());
+                self.world.set_seed(self.random_seed.cast_unsigned());
+                self.population = former.unwrap_or(self.population);
+                self.populate(self.population);
+            }
+            Start::Fresh => _ = self.populate(self.population),
         }
         self.report_problems();
         Ok(())

@@ -11,7 +11,7 @@ use godot::prelude::*;
 
 use crate::level::{self, Changes, Known, Loading};
 use crate::nodes::manager::CrowdManager;
-use crate::nodes::{AgentRole, CrowdBehavior, CrowdSource, LcpZone, fingerprint, name_within, named_within};
+use crate::nodes::{AgentRole, CrowdBehavior, CrowdSource, LcpZone, fingerprint, name_within};
 use crate::{convert, report};
 
 /// Warnings printed for one change. A misspelt role copied into a thousand zones needs no more.
@@ -51,17 +51,21 @@ impl CrowdManager {
         self.read_eyes();
         self.read_ground();
         self.read_obstacles();
+        self.relink();
         self.read_drivers();
+        self.read_crossings();
+        self.world.move_quarries(|key| {
+            let node = convert::node_of::<Node3D>(key).filter(|node| node.is_inside_tree())?;
+            Some(convert::to_core(node.get_global_position()))
+        });
+        let detail = self.detail();
+        self.world.set_detail(detail);
+    }
+
+    pub(crate) fn read_crossings(&mut self) {
         if let Some(crossings) = self.crossings.poll() {
             self.world.set_crossings(crossings);
         }
-        let (level, detail) = (self.level_node(), self.detail());
-        self.world.move_quarries(|key, name| {
-            // One that comes from a save has only its name.
-            let node: Gd<Node3D> = if key == 0 { named_within(&level, name) } else { convert::node_of(key) }?;
-            node.is_inside_tree().then(|| (convert::key(&node), convert::to_core(node.get_global_position())))
-        });
-        self.world.set_detail(detail);
     }
 
     /// A stand-in's own obstacle would push the person whom it stands for.
@@ -91,7 +95,12 @@ impl CrowdManager {
                 }
             }
             Some(None) => {}
-            None => self.watch.ground.poll(&root).into_iter().for_each(|level| self.world.set_level(level)),
+            None => {
+                if let Some(level) = self.watch.ground.poll(&root) {
+                    self.world.set_level(level);
+                    self.link_nodes();
+                }
+            }
         }
         if let Some(problem) = self.world.take_ground_problem() {
             report::error(&self.base(), format_args!("people stay on the ground as it was, as {problem}"));

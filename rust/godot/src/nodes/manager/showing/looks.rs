@@ -57,8 +57,11 @@ impl CrowdManager {
             .map(|role| role.bind().listed_characters().map(|it| it.1).collect::<Vec<_>>())
             .unwrap_or_default();
         characters.retain(|character| character.bind().is_baked());
-        let state =
-            if pose.speed > SPECK_WALKS { State::Walk } else { self.world.portrait(&pose).1.stance.into() };
+        let state = match () {
+            _ if self.world.is_away(id) => State::Idle,
+            _ if pose.speed > SPECK_WALKS => State::Walk,
+            _ => self.world.portrait(&pose).1.stance.into(),
+        };
         let (clip, phase) =
             self.drawing.humanoids.stage.playing(id).unwrap_or((state.name(), first_phase(id) as f32));
         record.set("size", convert::to_godot(pose.size));

@@ -1,0 +1,115 @@
+//! A saved crowd: its records, and their bytes in each version of the format. Nothing here knows the simulation.
+
+mod check;
+mod migration;
+pub(crate) mod records;
+mod version_1;
+
+use crate::envelope::{Envelope, Sections, Unreadable, write_raw_section, write_section};
+use crate::limits;
+use crate::memory::{self, OutOfMemory};
+
+/// Bytes of memory that reading takes for each byte of a save, at the most.
+const UNPACKED: usize = 4;
+
+/// Why a save changed nothing.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum LoadError {
+    #[error("the bytes are not a saved crowd. Pass what save_state returned")]
+    NoSave,
+    #[error("the save is damaged or cut short. Load another")]
+    Damaged,
+    #[error("the save was made by a later Gentío. Update the addon")]
+    Newer,
+    #[error("the save has {0} bytes, and the limit is {limit}. Load another", limit = limits::SAVE)]
+    TooLarge(usize),
+    #[error("the save is from a level with other ground. Load it in the level where it was made")]
+    OtherLevel,
+    #[error("{0}. Free some, or load a smaller save")]
+    OutOfMemory(#[from] OutOfMemory),
+}
+
+impl From<Unreadable> for LoadError {
+    fn from(problem: Unreadable) -> Self {
+        match problem {
+            Unreadable::Empty | Unreadable::Foreign => Self::NoSave,
+            Unreadable::Newer => Self::Newer,
+            Unreadable::Damaged => Self::Damaged,
+        }
+    }
+}
+
+/// The engine's own part of a save.
+#[derive(Clone, Debug, PartialEq)]
+pub enum EnginePart {
+    /// As version 1 had it: with no envelope, and with the paths of the followed nodes apart.
+    Bare {
+        bytes: Vec<u8>,
+        followed: Vec<String>,
+    },
+    Sealed(Vec<u8>),
+}
+
+/// A crowd, apart from any simulation of it. One that was read is sound.
+#[derive(Clone)]
+pub struct Save {
+    pub(crate) crowd: records::Crowd,
+    pub(crate) level: records::Level,
+    pub(crate) roles: Vec<records::Role>,
+    pub(crate) zones: Vec<records::Zone>,
+    /// Where each node is that people follow.
+    pub(crate) followed: Vec<glam::Vec3>,
+    /// Those who are away come last.
+    pub(crate) people: Vec<records::Person>,
+    pub(crate) signals: Vec<records::Signal>,
+    /// What the build that wrote it needs to go on bit for bit. Any other does without.
+    pub(crate) checkpoint: Vec<u8>,
+    pub engine: EnginePart,
+}
+
+impl Save {
+    pub const ENVELOPE: Envelope = Envelope { mark: b"GENTIO-CROWD", version: 2, checked_since: 1 };
+
+    pub fn read(bytes: &[u8]) -> Result<Self, LoadError> {
+        if bytes.len() > limits::SAVE {
+            return Err(LoadError::TooLarge(bytes.len()));
+        }
+        let (version, body) = Self::ENVELOPE.open(bytes)?;
+        memory::check_room(body.len(), UNPACKED)?;
+        let save = match version {
+            1 => version_1::read(body).and_then(migration::from_version_1).ok_or(LoadError::Damaged)?,
+            _ => Self::from_sections(Sections::read(body)?)?,
+        };
+        if check::is_sound(&save) { Ok(save) } else { Err(LoadError::Damaged) }
+    }
+
+    fn from_sections(mut sections: Sections) -> Result<Self, Unreadable> {
+        let save = Self {
+            crowd: sections.take("crowd")?,
+            level: sections.take("level")?,
+            roles: sections.take("roles")?,
+            zones: sections.take("zones")?,
+            followed: sections.take("followed")?,
+            people: sections.take("people")?,
+            signals: sections.take("signals")?,
+            checkpoint: sections.take_raw("checkpoint").to_vec(),
+            engine: EnginePart::Sealed(sections.take_raw("engine").to_vec()),
+        };
+        sections.finish().map(|()| save)
+    }
+
+    /// `engine` comes back as [`EnginePart::Sealed`].
+    pub fn write(&self, engine: &[u8]) -> Vec<u8> {
+        let mut body = Vec::new();
+        write_section(&mut body, "crowd", &self.crowd);
+        write_section(&mut body, "level", &self.level);
+        write_section(&mut body, "roles", &self.roles);
+        write_section(&mut body, "zones", &self.zones);
+        write_section(&mut body, "followed", &self.followed);
+        write_section(&mut body, "people", &self.people);
+        write_section(&mut body, "signals", &self.signals);
+        write_raw_section(&mut body, "checkpoint", &self.checkpoint);
+        write_raw_section(&mut body, "engine", engine);
+        Self::ENVELOPE.seal(&body)
+    }
+}

@@ -1,0 +1,232 @@
+//! What a save holds. These types are the stored format: the simulation's own may change freely, and these may
+//! only gain variants at the end of an enum. Anything else that is new gets a section of its own.
+//!
+//! Points are global, and times are seconds since the crowd's start. A role, a zone and a followed node are numbers
+//! in the save's lists of them.
+
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Crowd {
+    pub seed: u64,
+    pub now: f64,
+    pub hour: Option<f64>,
+    pub day_length: f32,
+    pub next_id: i64,
+    /// People who have ever been added.
+    pub added: u64,
+    pub last_group: i64,
+    pub last_alarm: u32,
+    pub alarms: Vec<Alarm>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Alarm {
+    pub id: u32,
+    pub position: Vec3,
+    pub radius: f32,
+}
+
+/// Enough to tell the level from another.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Level {
+    /// The smallest hashes of the corners of all the ground that the crowd has had.
+    pub corners: Vec<u32>,
+    /// Points spread over the ground that it had last, and its square metres if they are known.
+    pub points: Vec<Vec3>,
+    pub area: Option<f32>,
+}
+
+/// Enough to know the role again, and for its people if it has gone.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Role {
+    pub name: String,
+    pub tags: Vec<String>,
+    pub color: [f32; 4],
+    pub layers: u32,
+    /// A `STEERING_` constant.
+    pub steering: u8,
+    pub pushy_share: f32,
+    /// The ranges of age, height and weight, if they are known.
+    pub bodies: Option<[[f32; 2]; 3]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Zone {
+    pub name: String,
+    pub position: Vec3,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Person {
+    pub id: i64,
+    /// Keys their randomness.
+    pub number: u64,
+    pub role: u32,
+    pub body: Body,
+    /// Patience, sociability, assertiveness and curiosity.
+    pub personality: [f32; 4],
+    /// Whether they are of the population, and not spawned.
+    pub is_resident: bool,
+    pub is_pet: bool,
+    /// Whether they wait for their ground to come back.
+    pub is_away: bool,
+    pub position: Vec3,
+    pub heading: Vec2,
+    pub velocity: Vec3,
+    pub footing: Footing,
+    /// A factor on the preferred speed.
+    pub pace: f32,
+    pub looks_at: Option<Vec2>,
+    pub is_at_kerb: bool,
+    pub task: Task,
+    /// An order that is taken up at the next tick.
+    pub pending: Option<Pending>,
+    pub company: Option<Company>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Body {
+    pub is_female: bool,
+    pub age: f32,
+    pub height: f32,
+    pub weight: f32,
+    pub preferred_speed: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Footing {
+    Ground,
+    /// On a seat, or moved by the game. This is the ground that they belong to.
+    Above(Vec3),
+    /// On a link that they took at `from`, with so many metres of it behind them.
+    Link {
+        from: Vec3,
+        to: Vec2,
+        covered: f32,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Task {
+    Wander,
+    Visit(Visit),
+    Go(Target),
+    /// With the target that brought them there.
+    Hold {
+        home: Vec2,
+        reached: Option<Target>,
+    },
+    Accompany {
+        is_sent: bool,
+    },
+    Flee {
+        alarm: u32,
+    },
+    Follow(u32),
+    TakenOver,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Target {
+    pub point: Vec3,
+    pub radius: f32,
+    pub given_at: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Visit {
+    pub zone: u32,
+    pub stage: VisitStage,
+    pub until: f64,
+    pub is_ordered: bool,
+    /// Whether they only bring a companion there.
+    pub is_escort: bool,
+    /// Their place among those who stay, or among those who wait.
+    pub turn: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum VisitStage {
+    Approaching,
+    Waiting(Vec2),
+    Entering,
+    Staying(Vec2),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Pending {
+    Send { point: Vec3, radius: f32 },
+    Visit(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Company {
+    pub group: i64,
+    /// The leader's is 0.
+    pub rank: u16,
+    /// Of a script's group: a `FORMATION_` constant, and whether `group_formed` has been given.
+    pub formation: Option<(u8, bool)>,
+}
+
+/// One that is due.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Signal {
+    Spawned(i64),
+    Removed(i64),
+    Arrived(i64),
+    OrderFailed(i64),
+    Entered(i64, u32),
+    Left(i64, u32),
+    Undecided(i64),
+    Formed(i64),
+    GroundChanged,
+}
+
+impl Person {
+    /// Gives the zones that they name other numbers.
+    pub fn renumber_zones(&mut self, mut new: impl FnMut(u32) -> u32) {
+        if let Task::Visit(visit) = &mut self.task {
+            visit.zone = new(visit.zone);
+        }
+        if let Some(Pending::Visit(zone)) = &mut self.pending {
+            *zone = new(*zone);
+        }
+    }
+
+    /// The zone where they are staying.
+    pub fn stays_at(&self) -> Option<u32> {
+        match self.task {
+            Task::Visit(Visit { zone, stage: VisitStage::Staying(_), .. }) if !self.is_away => Some(zone),
+            _ => None,
+        }
+    }
+
+    /// Whether a script has given them anything to do.
+    pub fn is_directed(&self) -> bool {
+        self.has_order()
+            || self.pending.is_some()
+            || self.company.is_some_and(|it| it.formation.is_some())
+            || self.pace != 1.0
+            || self.looks_at.is_some()
+    }
+
+    /// Whether their task is one that a script may take back.
+    pub fn has_order(&self) -> bool {
+        match self.task {
+            Task::Wander | Task::Flee { .. } => false,
+            Task::Visit(visit) => visit.is_ordered,
+            Task::Accompany { is_sent } => is_sent,
+            Task::Go(_) | Task::Hold { .. } | Task::Follow(_) | Task::TakenOver => true,
+        }
+    }
+
+    /// Where the ground that they need lies.
+    pub fn foothold(&self) -> Vec3 {
+        match self.footing {
+            Footing::Ground => self.position,
+            Footing::Above(ground) | Footing::Link { from: ground, .. } => ground,
+        }
+    }
+}

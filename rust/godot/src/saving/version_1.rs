@@ -1,0 +1,46 @@
+//! The extension's part of a save of version 1: one value in postcard's format, which names nodes by their paths.
+
+use godot::global::bytes_to_var;
+use godot::prelude::*;
+use serde::Deserialize;
+
+use super::nodes::NodeRecord;
+use super::{Records, values};
+
+/// This struct is frozen.
+#[derive(Deserialize)]
+struct Part {
+    carry: f64,
+    /// Each a dictionary, in Godot's own encoding.
+    data: Vec<(i64, Vec<u8>)>,
+    cues: Vec<(i64, Option<(String, f64)>, u8)>,
+    crossings: Vec<(String, bool)>,
+    drivers: Vec<(i64, String)>,
+    senders: Vec<(i64, String)>,
+    offers: Vec<(i64, f64)>,
+}
+
+pub fn read(bytes: &[u8], followed: &[String], mut warn: impl FnMut(String)) -> Option<Records> {
+    let part: Part = postcard::from_bytes(bytes).ok()?;
+    let mut all = Vec::new();
+    for (id, bytes) in part.data {
+        let own = bytes_to_var(&bytes.into()).try_to::<VarDictionary>().ok()?;
+        all.extend(values::records(id, &own, &|_| None, &mut warn));
+    }
+    let by_person = |(id, path): (i64, String)| (id, NodeRecord::at(path));
+    Some(Records {
+        clock: (part.carry, f64::MAX),
+        values: all,
+        cues: part.cues,
+        crossings: part
+            .crossings
+            .into_iter()
+            .map(|(path, is_open)| (NodeRecord::at(path), is_open))
+            .collect(),
+        followed: followed.iter().cloned().map(NodeRecord::at).map(Some).collect(),
+        drivers: part.drivers.into_iter().map(by_person).collect(),
+        senders: part.senders.into_iter().map(by_person).collect(),
+        offers: part.offers,
+        broadcasts: Vec::new(),
+    })
+}
