@@ -150,6 +150,47 @@ func test_renaming_a_role_keeps_its_interests() -> void:
 	expect.equal(interests("Pond"), {"Client": 0.5}, "the pond's, renamed again and saved")
 
 
+func test_a_scene_that_was_closed_during_a_rename_keeps_its_interests() -> void:
+	var kiosk := PackedScene.new()
+	var zone := Build.made(LcpZone.new(), {name = "Kiosk", interests = {shopper = 0.75}})
+	kiosk.pack(zone)
+	zone.free()
+	var table := await inspect(crowd, "role_table.gd")
+	var before := saved_text()
+	await type(table, 0, "name", "Buyer")
+	await undo()
+	expect.equal(saved_text(), before, "the scene after a rename is undone")
+	await redo()
+	table.files.export_to(CSV)
+	expect.that("Shopper" not in FileAccess.get_file_as_string(CSV), "a CSV has no former name")
+	expect.equal(table.files.import_from(CSV), "", "the import's problem")
+	await save_and_reopen()
+	zone = kiosk.instantiate()
+	scene.get_node("Square").add_child(zone)
+	zone.owner = scene
+	var panel := await inspect(zone, "interest_property.gd")
+	expect.equal(panel.sliders.buyer.slider.value, 0.75, "the role's interest")
+	expect.equal(panel.sliders.shopper.label.tooltip_text, "shopper, now Buyer", "the entry's tip")
+	table = await inspect(crowd, "role_table.gd")
+	await choose(table, 0, "DUPLICATE")
+	expect.equal(interests("Kiosk"), {&"shopper": 0.75, "Buyer2": 0.75}, "a copy has it too")
+	await choose(table, 0, "REMOVE")
+	expect.equal(interests("Kiosk"), {"Buyer2": 0.75}, "it goes with its role")
+
+
+func test_a_duplicate_from_the_scene_dock_has_a_former_name_only_once_it_was_saved() -> void:
+	crowd.get_node("Shopper").name = "Buyer"
+	for is_saved: bool in [false, true]:
+		await inspect(crowd.get_node("Buyer"))
+		await duplicate_selected()
+		var twin: AgentRole = crowd.get_node("Buyer2")
+		if is_saved:
+			saved_text()
+		twin.name = "Saved" if is_saved else "Unsaved"
+		expect.equal(Array(twin.former_names), ["Buyer2"] if is_saved else [], twin.name)
+	expect.equal(Array(crowd.get_node("Buyer").former_names), ["Shopper"], "the original's")
+
+
 func test_an_idle_role_and_a_second_manager_warn() -> void:
 	scene.get_node("Square/Stall").age_min = 70
 	expect.that(await until(func(): return "No zone attracts" in warnings()), "too young for any")

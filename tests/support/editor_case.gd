@@ -75,6 +75,10 @@ func redo() -> void:
 	await _press(KEY_Z, true)
 
 
+func duplicate_selected() -> void:
+	await _press(KEY_D, false)
+
+
 ## What the editor knows of the crowd's ground, once it has read it.
 func ground() -> Dictionary:
 	tools.desk.studio.doubt_grounds()

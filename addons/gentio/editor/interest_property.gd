@@ -39,7 +39,9 @@ func _update_property() -> void:
 	_new_word.visible = _desk.tables.manager_of(zone) == null
 	var names := roles.map(func(role: Dictionary) -> String: return role.name)
 	var groups := {"Tags": Interests.tags_of(roles), "Roles": names}
-	groups["Others" if _new_word.visible else "Matching no role"] = zone.interests.keys().map(str)
+	var written := zone.interests.keys().map(str)
+	groups["Former names"] = written.filter(func(it: String) -> bool: return _bearer(roles, it) >= 0)
+	groups["Others" if _new_word.visible else "Matching no role"] = written
 	if groups != _built:
 		_build(groups)
 	for word in sliders:
@@ -49,9 +51,18 @@ func _update_property() -> void:
 		var color: Color = Color.TRANSPARENT if role < 0 else roles[role].color
 		slider.slider.read_only = read_only
 		slider.show_interest(slider.word, color, own, 0.0 if role < 0 else applied[role])
+		if role < 0 and _bearer(roles, word) >= 0:
+			slider.label.tooltip_text = "%s, now %s" % [slider.word, names[_bearer(roles, word)]]
 		slider.offer_clearing(zone.interests.keys().any(Interests.is_alike.bind(word)))
 	var attracted := Array(applied).filter(func(value: float) -> bool: return value > 0)
 	_summary.text = "%d of %d roles" % [attracted.size(), roles.size()]
+
+
+# The index of the first role that once had this name, or -1.
+func _bearer(roles: Array, word: String) -> int:
+	return roles.find_custom(
+		func(role: Dictionary) -> bool: return Array(role.former_names).any(Interests.is_alike.bind(word))
+	)
 
 
 # A slider that is being dragged is kept.

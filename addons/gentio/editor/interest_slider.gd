@@ -24,7 +24,7 @@ func _init() -> void:
 	Look.fill(self, [_swatch, label, clear, slider])
 
 
-# `own` is null where `applied` comes from a tag, or from nothing.
+# `own` is null where `applied` comes from a former name, from a tag or from nothing.
 func show_interest(its_word: String, color: Color, own: Variant, applied: float) -> void:
 	word = its_word
 	label.text = word

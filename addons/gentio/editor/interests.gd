@@ -15,6 +15,20 @@ static func own(interests: Dictionary, word: String) -> Variant:
 	return found
 
 
+# The number that is written for `role`, a row of the table, by its name or a former one; or null.
+static func of_role(interests: Dictionary, role: Dictionary) -> Variant:
+	var found: Variant = null
+	for word: String in names_of(role):
+		var value: Variant = own(interests, word)
+		found = found if value == null else value
+	return found
+
+
+# Its former names, the latest last, and then its name.
+static func names_of(role: Dictionary) -> Array:
+	return Array(role.former_names) + [role.name]
+
+
 # A copy in which `word` has `value`, or with null has none.
 static func with(interests: Dictionary, word: String, value: Variant) -> Dictionary:
 	var copy := {}

@@ -1,9 +1,10 @@
 @tool
 extends Node
 # Carries a role's interests over to its new name, wherever it is renamed. Undoing that renames it
-# back, which carries them back.
+# back, which carries them back. Those of other scenes find the role by its former names.
 
 const Desk := preload("desk.gd")
+const Edits := preload("edits.gd")
 const Interests := preload("interests.gd")
 
 # The property of each class that holds a table by role.
@@ -50,6 +51,8 @@ func _on_renamed(node: Node) -> void:
 	var is_still_used := (names + Interests.tags_of(roles)).any(Interests.is_alike.bind(former))
 	for kind: String in TABLES:
 		for holder: Node in _desk.tables.level_of(manager).find_children("", kind, true, false):
+			if holder.owner and not Edits.is_editable(holder):
+				continue
 			var before: Dictionary = holder.get(TABLES[kind])
 			var value: Variant = Interests.own(before, former)
 			var change: Array = changes.get(holder.get_instance_id(), [null, null])
@@ -60,13 +63,3 @@ func _on_renamed(node: Node) -> void:
 				after = after if is_still_used else Interests.with(after, former, null)
 				changes[holder.get_instance_id()] = [before, after]
 				holder.set(TABLES[kind], after)
-				_let_be_saved(holder)
-
-
-# A change within an instance of another scene is saved only if that has Editable Children.
-func _let_be_saved(node: Node) -> void:
-	var scene := EditorInterface.get_edited_scene_root()
-	var instance := node.owner
-	while instance and instance != scene:
-		scene.set_editable_instance(instance, true)
-		instance = instance.owner

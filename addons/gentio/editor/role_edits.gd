@@ -31,9 +31,10 @@ static func extend(manager: CrowdManager, tables: RefCounted, adds_one: bool) ->
 	history.commit_action()
 
 
-# The copy has the interests of its original.
-static func copy(role: AgentRole, zones: Array) -> void:
-	var twin := role.duplicate()
+# The copy has the interests of its original. `roles` is the table.
+static func copy(role: AgentRole, zones: Array, roles: Array) -> void:
+	var twin: AgentRole = role.duplicate()
+	twin.former_names = []
 	var number := 2
 	while _is_taken(role.get_parent(), "%s%d" % [role.name, number]):
 		number += 1
@@ -44,7 +45,7 @@ static func copy(role: AgentRole, zones: Array) -> void:
 	var history := Edits.begin("Duplicate Role")
 	Edits.add(role.get_parent(), twin, role.get_index() + 1, owned)
 	for zone: LcpZone in zones.filter(Edits.is_editable):
-		var interest: Variant = Interests.own(zone.interests, role.name)
+		var interest: Variant = Interests.of_role(zone.interests, _row_of(role, roles))
 		if interest != null:
 			Edits.put(zone, {interests = Interests.with(zone.interests, twin.name, interest)})
 	history.commit_action()
@@ -52,12 +53,21 @@ static func copy(role: AgentRole, zones: Array) -> void:
 
 # The interests that name it alone go with it. `roles` is the table.
 static func remove(role: AgentRole, zones: Array, roles: Array) -> void:
+	var kept := Array(Interests.tags_of(roles)).duplicate()
+	for other: Dictionary in roles:
+		kept.append_array([] if other.node == role else Interests.names_of(other))
+	var words := Interests.names_of(_row_of(role, roles)).filter(
+		func(word: String) -> bool: return not kept.any(Interests.is_alike.bind(word))
+	)
 	var history := Edits.begin("Remove Role")
 	Edits.remove(role)
-	if roles.size() > 1 and not Interests.tags_of(roles).any(Interests.is_alike.bind(role.name)):
+	if roles.size() > 1:
 		for zone: LcpZone in zones.filter(Edits.is_editable):
-			if Interests.own(zone.interests, role.name) != null:
-				Edits.put(zone, {interests = Interests.with(zone.interests, role.name, null)})
+			var interests := zone.interests
+			for word: String in words:
+				interests = Interests.with(interests, word, null)
+			if interests.size() < zone.interests.size():
+				Edits.put(zone, {interests = interests})
 	history.commit_action()
 
 
@@ -121,6 +131,10 @@ static func replace(manager: CrowdManager, rows: Array) -> String:
 		history.add_undo_method(manager, "move_child", child, -1)
 	history.commit_action()
 	return ""
+
+
+static func _row_of(role: AgentRole, roles: Array) -> Dictionary:
+	return roles[roles.find_custom(func(row: Dictionary) -> bool: return row.node == role)]
 
 
 static func _is_taken(parent: Node, title: String) -> bool:

@@ -195,7 +195,9 @@ func _on_menu(item: Item) -> void:
 		Item.EDIT:
 			Edits.select(_role.node)
 		Item.DUPLICATE:
-			RoleEdits.copy(_role.node, _desk.tables.zones_of(manager))
+			RoleEdits.copy(
+				_role.node, _desk.tables.zones_of(manager), _desk.tables.roles_of(manager)
+			)
 		Item.REMOVE:
 			RoleEdits.remove(
 				_role.node, _desk.tables.zones_of(manager), _desk.tables.roles_of(manager)

@@ -28,7 +28,9 @@ pub use ground::{BakedTiles, GroundError, Level, Link, Patch, tiles};
 pub use groups::{Formation, GroupId};
 pub use minds::{Demeanour, Mood, Stance};
 pub use motion::{Manners, Obstacle, Steering};
-pub use people::{Body, Companionship, Forecast, Personality, Role, Sex, SpeedModel, Traits, unknown_role};
+pub use people::{
+    Body, Companionship, Forecast, Personality, Role, Sex, SpeedModel, Traits, is_same_word, unknown_role,
+};
 pub use places::{Activity, Crossing, Diagram, HOURS_A_DAY, Hours, Passage, Place, Preset, Seat, Shape};
 pub use plan::Rect;
 pub use recording::Recording;

@@ -13,6 +13,6 @@ pub use body::{Body, Sex, Traits};
 pub use forecast::Forecast;
 pub use personality::Personality;
 pub(crate) use role::plain;
-pub use role::{Companionship, Role, unknown_role};
+pub use role::{Companionship, Role, is_same_word, unknown_role};
 pub use speed::SpeedModel;
 pub(crate) use table::{RoleTable, Row};

@@ -1,5 +1,7 @@
 //! One row of the role table.
 
+use std::collections::HashSet;
+
 use super::{Personality, Sex, SpeedModel};
 use crate::limits;
 use crate::mend::Mender;
@@ -22,7 +24,7 @@ pub struct Role {
     /// Tells this role from the others when the table changes.
     pub key: u64,
     pub name: String,
-    /// What it was called before. A role that has such a name now comes first.
+    /// What it was called before, the latest last. See [`Role::yield_names`].
     pub former_names: Vec<String>,
     pub tags: Vec<String>,
     /// Its part of the population, relative to the other roles' shares.
@@ -151,12 +153,20 @@ impl Role {
         self.former_names.iter().any(|own| is_same_word(own, name))
     }
 
+    /// Takes from each of `roles` the former names that one of them has now.
+    pub fn yield_names(roles: &mut [Self]) {
+        let key = |name: &String| plain(name).collect::<String>();
+        let taken: HashSet<_> = roles.iter().map(|role| key(&role.name)).collect();
+        roles.iter_mut().for_each(|role| role.former_names.retain(|name| !taken.contains(&key(name))));
+    }
+
     pub fn is_tagged(&self, tag: &str) -> bool {
         self.tags.iter().any(|own| is_same_word(own, tag))
     }
 }
 
-fn is_same_word(a: &str, b: &str) -> bool {
+/// Whether two names or tags count as one.
+pub fn is_same_word(a: &str, b: &str) -> bool {
     plain(a).eq(plain(b))
 }
 
@@ -165,10 +175,10 @@ pub(crate) fn plain(word: &str) -> impl Iterator<Item = char> {
     word.trim().chars().flat_map(char::to_lowercase)
 }
 
-/// Says so, with the likeliest mend, if no role has `name` as its name or as a tag.
+/// Says so, with the likeliest mend, if no role has `name` as its name, a former name or a tag.
 pub fn unknown_role(roles: &[Role], name: &str) -> Option<String> {
     const MOST_EDITS: usize = 3;
-    if roles.iter().any(|role| role.is_named(name) || role.is_tagged(name)) {
+    if roles.iter().any(|role| role.is_named(name) || role.was_named(name) || role.is_tagged(name)) {
         return None;
     }
     let words = roles.iter().flat_map(|role| role.tags.iter().chain([&role.name]));

@@ -5,7 +5,7 @@ use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
 use super::Hours;
 use crate::limits;
 use crate::mend::Mender;
-use crate::people::{Role, unknown_role};
+use crate::people::{Role, is_same_word, unknown_role};
 use crate::plan::Rect;
 
 /// Metres, before the place's basis applies.
@@ -183,12 +183,14 @@ impl Place {
         local.into_iter().map(|at| place.position.xz() + place.basis * at).collect()
     }
 
-    /// A name beats tags, and among tags the largest applies.
+    /// A name beats former names, of which the latest applies, and those beat tags. Among tags the largest applies.
     pub fn interest_of(&self, role: &Role) -> f32 {
         let largest = |matches: &dyn Fn(&str) -> bool| {
             self.interests.iter().filter(|entry| matches(&entry.0)).map(|entry| entry.1).reduce(f32::max)
         };
-        largest(&|name| role.is_named(name)).or_else(|| largest(&|tag| role.is_tagged(tag))).unwrap_or(0.0)
+        let mut names = role.former_names.iter().chain([&role.name]).rev();
+        let named = names.find_map(|own| largest(&|name| is_same_word(own, name)));
+        named.or_else(|| largest(&|tag| role.is_tagged(tag))).unwrap_or(0.0)
     }
 }
 
@@ -205,6 +207,31 @@ mod tests {
         };
         let found: Vec<_> = Role::defaults()[..4].iter().map(|role| place.interest_of(role)).collect();
         assert_eq!(found, [-0.5, 0.8, 0.0, 0.3]);
+    }
+
+    #[test]
+    fn a_former_name_comes_between_the_name_and_the_tags_unless_another_role_has_it() {
+        let words = |words: &[&str]| words.iter().map(|&word| word.into()).collect();
+        let role = |name: &str, former| Role {
+            name: name.into(),
+            former_names: words(former),
+            tags: words(&["any"]),
+            ..Role::default()
+        };
+        let mut roles = [
+            role("Named", &["Old"]),
+            role("Twice", &["Old", "LATE"]),
+            role("Once", &["Old"]),
+            role("Ousted", &["named"]),
+        ];
+        Role::yield_names(&mut roles);
+        let interests = [("named", 0.1), ("late", 0.2), ("old", 0.3), ("any", 0.4)];
+        let place = Place {
+            interests: interests.map(|(name, value)| (name.into(), value)).into(),
+            ..Place::default()
+        };
+        assert_eq!(roles.each_ref().map(|role| place.interest_of(role)), [0.1, 0.2, 0.3, 0.4]);
+        assert!(place.problems(&roles).is_empty());
     }
 
     #[test]

@@ -114,7 +114,9 @@ fn present(manager: &Gd<CrowdManager>, columns: &[Column]) -> Vec<Vec<Variant>> 
 fn columns() -> Vec<Column> {
     let properties = ClassDb::singleton().class_get_property_list_ex("AgentRole").no_inheritance(true).done();
     let name = Column { name: "name".into(), unit: String::new(), kind: Kind::Text };
-    std::iter::once(name).chain(properties.iter_shared().filter_map(|property| column(&property))).collect()
+    let others = properties.iter_shared().filter_map(|property| column(&property));
+    // Former names are the node's own history, which an older table must not undo.
+    std::iter::once(name).chain(others.filter(|column| column.name != "former_names")).collect()
 }
 
 fn column(property: &VarDictionary) -> Option<Column> {

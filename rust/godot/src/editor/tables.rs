@@ -28,14 +28,16 @@ impl GentioTables {
         LcpZone::within(&manager.bind().level_node()).into_iter().collect()
     }
 
-    /// The `name`, `tags`, `color`, `share`, `age`, `height`, `weight` and `node` of each role that applies to a
-    /// manager or a zone. A default role has no node.
+    /// The `name`, `former_names`, `tags`, `color`, `share`, `age`, `height`, `weight` and `node` of each role that
+    /// applies to a manager or a zone. A default role has no node.
     #[func]
     fn roles_of(&self, node: Gd<Node>) -> Array<VarDictionary> {
         let describe = |role: &Role| {
             let mut row = VarDictionary::new();
             row.set("name", role.name.as_str());
-            row.set("tags", &PackedStringArray::from_iter(role.tags.iter().map(GString::from)));
+            for (key, words) in [("former_names", &role.former_names), ("tags", &role.tags)] {
+                row.set(key, &PackedStringArray::from_iter(words.iter().map(GString::from)));
+            }
             row.set("color", color_of(role));
             row.set("share", role.share);
             for (key, [low, high]) in [("age", role.age), ("height", role.height), ("weight", role.weight)] {
@@ -60,7 +62,7 @@ impl GentioTables {
         Forecast::of(&roles, manager.bind().head_count()).into_iter().map(describe).collect()
     }
 
-    /// What applies to each role that applies to `node`, by its name or by a tag.
+    /// What applies to each role that applies to `node`, by its name, a former name or a tag.
     #[func]
     fn interests_of(&self, zone: Gd<LcpZone>, node: Gd<Node>) -> PackedFloat32Array {
         let place = if zone.is_inside_tree() { zone.bind().to_place() } else { Default::default() };

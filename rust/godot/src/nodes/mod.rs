@@ -2,6 +2,7 @@
 
 mod behavior;
 mod manager;
+mod renames;
 mod role;
 mod source;
 mod zone;

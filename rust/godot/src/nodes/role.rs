@@ -5,9 +5,11 @@ use std::hash::{Hash, Hasher};
 use gentio_core::{Companionship, Personality, Role, Sex, SpeedModel, Steering};
 use gentio_figures::store::Unreadable;
 use godot::classes::INode;
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
+use super::renames::Renames;
 use super::{CrowdBehavior, CrowdManager, hide_if};
 use crate::character::CrowdCharacter;
 use crate::{convert, report};
@@ -31,6 +33,11 @@ pub struct AgentRole {
     /// [method CrowdManager.spawn]. Letter case does not matter.
     #[export]
     tags: PackedStringArray,
+
+    /// What it was called before, the latest last. Renaming the node adds to them. Interests, sources, calls and
+    /// saves that use one of them still find this role, unless another role has that name now.
+    #[export]
+    former_names: PackedStringArray,
 
     /// The colour of its cubes, and of its clothes with [member CrowdManager.tint_by_role].
     #[export(color_no_alpha)]
@@ -172,6 +179,7 @@ pub struct AgentRole {
     #[init(val = Personality::USUAL_RANGE[1])]
     curiosity_max: f32,
 
+    renames: Renames,
     base: Base<Node>,
 }
 
@@ -283,13 +291,21 @@ impl AgentRole {
 
 #[godot_api]
 impl INode for AgentRole {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE => self.note_entry(),
+            NodeNotification::PATH_RENAMED if self.base().is_inside_tree() => self.note_rename(),
+            NodeNotification::EDITOR_PRE_SAVE => self.renames.note_save(),
+            _ => {}
+        }
+    }
+
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let node = self.to_gd().upcast::<Node>();
         let mut problems = self.to_role().problems();
         let unbaked = self.listed_characters().filter(|(_, character)| !character.bind().is_baked());
         problems.extend(unbaked.map(|(index, _)| CrowdCharacter::problem(index, Unreadable::Empty)));
-        let is_in_table = node.get_parent().is_some_and(|parent| parent.try_cast::<CrowdManager>().is_ok());
-        if !is_in_table && super::home(&node) != node {
+        if self.manager().is_none() && super::home(&node) != node {
             problems.push("a role has no effect here. Make it a child of a CrowdManager".into());
         }
         report::configuration_warnings(node.instance_id(), problems)
@@ -330,10 +346,9 @@ impl AgentRole {
 
     /// The table that `nodes` make: with none, the default one.
     pub fn table(nodes: &[Gd<Self>]) -> Vec<Role> {
-        match nodes {
-            [] => Role::defaults(),
-            _ => nodes.iter().map(|node| node.bind().to_role()).collect(),
-        }
+        let mut roles: Vec<_> = nodes.iter().map(|node| node.bind().to_role()).collect();
+        Role::yield_names(&mut roles);
+        if roles.is_empty() { Role::defaults() } else { roles }
     }
 
     pub fn is_dog(&self) -> bool {
@@ -365,6 +380,33 @@ impl AgentRole {
             .hash(hasher);
         self.listed_characters().for_each(|(_, it)| (it.instance_id(), it.bind().revision()).hash(hasher));
         (self.base().instance_id(), self.base().get_name(), self.tags.as_slice()).hash(hasher);
+        self.former_names.as_slice().hash(hasher);
+    }
+
+    /// The one in whose table it is.
+    fn manager(&self) -> Option<Gd<CrowdManager>> {
+        self.base().get_parent()?.try_cast().ok()
+    }
+
+    /// A duplicate comes with the former names of its original, which stay with that.
+    fn note_entry(&mut self) {
+        let node = self.to_gd();
+        if self.renames.enter(node.upcast_ref()) && !self.former_names.is_empty() {
+            let siblings = self.manager().map(|it| Self::under(it.upcast_ref())).unwrap_or_default();
+            let is_original =
+                |other: &Self| other.renames.has_begun() && other.former_names == self.former_names;
+            if siblings.iter().any(|other| *other != node && is_original(&other.bind())) {
+                self.former_names.clear();
+            }
+        }
+    }
+
+    fn note_rename(&mut self) {
+        let node = self.to_gd();
+        let names = self.renames.follow(node.upcast_ref(), &self.former_names);
+        if let Some(names) = names.filter(|_| self.manager().is_some()) {
+            self.former_names = names;
+        }
     }
 
     fn to_role(&self) -> Role {
@@ -372,7 +414,7 @@ impl AgentRole {
         Role {
             key: convert::key(&self.to_gd()),
             name: self.base().get_name().to_string(),
-            former_names: Vec::new(),
+            former_names: self.former_names.as_slice().iter().map(GString::to_string).collect(),
             tags: self.tags.as_slice().iter().map(GString::to_string).collect(),
             share: self.share,
             color: [r, g, b, a],
