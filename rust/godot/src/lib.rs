@@ -17,7 +17,8 @@ mod entry {
 
     struct Gentio;
 
-    // SAFETY: this is the library's only entry point, and no engine object leaves the main thread.
+    // SAFETY: this is the library's only entry point, and our own threads never touch an engine object.
+    // Godot's threads reach only those outside the tree, whose state is bound to no thread.
     #[gdextension]
     unsafe impl ExtensionLibrary for Gentio {}
 }

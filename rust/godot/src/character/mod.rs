@@ -7,7 +7,7 @@ mod rig;
 mod skin;
 mod tracks;
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use gentio_figures::store::{self, Unreadable};
 use gentio_figures::{Look, State};
@@ -48,7 +48,7 @@ pub struct CrowdCharacter {
     /// Grows whenever the baked data changes.
     revision: u64,
     /// Read from the baked data when they are first asked for.
-    clip_names: OnceCell<Vec<String>>,
+    clip_names: OnceLock<Vec<String>>,
     base: Base<Resource>,
 }
 

@@ -1,26 +1,36 @@
 //! Knows every node of one class in a tree, by one search and then by hearing of each node that is added.
 
-use std::cell::RefCell;
 use std::collections::HashSet;
 use std::marker::PhantomData;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use godot::classes::SceneTree;
+use godot::init::is_main_thread;
 use godot::prelude::*;
 
 use crate::convert;
 use crate::nodes::holds;
 
+/// Shared with the listener, which stays on the main thread when its owner is freed on another.
+#[derive(Clone, Default)]
+struct Ids(Arc<Mutex<Vec<InstanceId>>>);
+
+impl Ids {
+    fn lock(&self) -> MutexGuard<'_, Vec<InstanceId>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 pub struct Known<T> {
     /// In the order in which they came, some more than once.
-    ids: Rc<RefCell<Vec<InstanceId>>>,
+    ids: Ids,
     listener: Option<(InstanceId, Callable)>,
     class: PhantomData<T>,
 }
 
 impl<T> Default for Known<T> {
     fn default() -> Self {
-        Self { ids: Rc::default(), listener: None, class: PhantomData }
+        Self { ids: Ids::default(), listener: None, class: PhantomData }
     }
 }
 
@@ -31,7 +41,7 @@ impl<T: Inherits<Node>> Known<T> {
             self.listen(level.get_tree());
         }
         let (mut found, mut seen) = (Vec::new(), HashSet::new());
-        self.ids.borrow_mut().retain(|&id| {
+        self.ids.lock().retain(|&id| {
             let node = Gd::<Node>::try_from_instance_id(id).ok();
             let Some(node) = node.filter(|node| node.is_inside_tree() && seen.insert(id)) else {
                 return false;
@@ -50,12 +60,12 @@ impl<T: Inherits<Node>> Known<T> {
     fn listen(&mut self, mut tree: Gd<SceneTree>) {
         if let Some(root) = tree.get_root() {
             let all = root.find_children_ex("").type_(&T::class_id().to_gstring()).owned(false).done();
-            self.ids.borrow_mut().extend(all.iter_shared().map(|node| node.instance_id()));
+            self.ids.lock().extend(all.iter_shared().map(|node| node.instance_id()));
         }
-        let ids = Rc::clone(&self.ids);
+        let ids = self.ids.clone();
         let on_added = Callable::from_fn("note_node", move |arguments| {
             if let Some(Ok(node)) = arguments.first().map(|node| node.try_to::<Gd<T>>()) {
-                ids.borrow_mut().push(node.instance_id());
+                ids.lock().push(node.instance_id());
             }
         });
         convert::connect(&mut tree, "node_added", &on_added);
@@ -67,9 +77,12 @@ impl<T> Drop for Known<T> {
     fn drop(&mut self) {
         if let Some((tree, on_added)) = self.listener.take()
             && let Ok(mut tree) = Gd::<SceneTree>::try_from_instance_id(tree)
-            && tree.is_connected("node_added", &on_added)
         {
-            tree.disconnect("node_added", &on_added);
+            if !is_main_thread() {
+                tree.call_deferred("disconnect", vslice!["node_added", on_added]);
+            } else if tree.is_connected("node_added", &on_added) {
+                tree.disconnect("node_added", &on_added);
+            }
         }
     }
 }

@@ -1,10 +1,9 @@
 //! `LcpZone`: a place that attracts people.
 
+mod edits;
 mod furniture;
 
-use std::cell::Cell;
 use std::hash::{Hash, Hasher};
-use std::rc::Rc;
 
 use gentio_core::{Activity, HOURS_A_DAY, Hours, Place, Preset, Role, Shape};
 use glam::Mat2;
@@ -13,6 +12,7 @@ use godot::classes::{Curve, INode3D};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
+use self::edits::CurveEdits;
 use self::furniture::{Furniture, Inventory};
 use super::{AgentRole, CrowdManager, hide_if};
 use crate::level::Sketch;
@@ -98,8 +98,7 @@ pub struct LcpZone {
     #[var(set)]
     hourly_interest: Option<Gd<Curve>>,
 
-    /// Counts the changes of that curve.
-    curve_changes: Rc<Cell<u32>>,
+    curve_edits: CurveEdits,
     /// The zone that it is nested in, as of entering the tree.
     parent_zone: Option<u64>,
     inventory: Inventory,
@@ -190,14 +189,10 @@ impl LcpZone {
 
     #[func]
     fn set_hourly_interest(&mut self, curve: Option<Gd<Curve>>) {
-        if curve != self.hourly_interest {
-            let changes = Rc::clone(&self.curve_changes);
-            let note = Callable::from_linked_fn("note_change", &self.to_gd(), move |_| {
-                changes.set(changes.get().wrapping_add(1))
-            });
-            self.hourly_interest = curve;
-            self.hourly_interest.iter_mut().for_each(|curve| convert::connect(curve, "changed", &note));
+        if curve != self.hourly_interest && self.base().is_inside_tree() {
+            self.curve_edits.listen_to(curve.clone());
         }
+        self.hourly_interest = curve;
     }
 
     /// The ids of those who have arrived and are staying. Where crowds share a level, they are those of
@@ -236,6 +231,9 @@ impl INode3D for LcpZone {
             let mut above = std::iter::successors(self.base().get_parent(), |node| node.get_parent());
             self.parent_zone =
                 above.find_map(|node| node.try_cast::<Self>().ok()).map(|zone| convert::key(&zone));
+            self.curve_edits.listen_to(self.hourly_interest.clone());
+        } else if what == Node3DNotification::EXIT_TREE {
+            self.curve_edits.stop();
         }
     }
 
@@ -291,7 +289,7 @@ impl LcpZone {
         .map(f32::to_bits)
         .hash(hasher);
         (self.base().instance_id(), self.shape, self.capacity, self.parent_zone, self.activity).hash(hasher);
-        (self.hourly_interest.as_ref().map(Gd::instance_id), self.curve_changes.get()).hash(hasher);
+        (self.hourly_interest.as_ref().map(Gd::instance_id), self.curve_edits.count()).hash(hasher);
         self.inventory.fingerprint(&self.base(), self.activity()).hash(hasher);
         self.interests.hash_u32().hash(hasher);
     }
