@@ -246,12 +246,13 @@ impl Churn {
         }
     }
 
-    /// A car, parked or not, or someone on foot.
+    /// A car, parked or not, someone on foot, or something round that stands.
     fn new_obstacle(&mut self, key: u64) -> (Obstacle, Vec2) {
         let (position, kind) = (self.anywhere() - at(0.0, 3.0), self.run.random.random_range(0..3));
         let corners =
             levels::rectangle([-2.0, -0.9], [2.0, 0.9]).into_iter().map(|it| position.xz() + Vec2::from(it));
         let outline = if kind == 2 { Vec::new() } else { corners.collect() };
-        (Obstacle { key, position, radius: 0.4, outline }, Vec2::X * [0.0, 3.0, 1.5][kind])
+        let (radius, pace) = [(0.4, 1.5), (0.4, 0.0), (1.5, 0.0)][key as usize % 3];
+        (Obstacle { key, position, radius, outline }, Vec2::X * [0.0, 3.0, pace][kind])
     }
 }
