@@ -1,18 +1,49 @@
 //! The allocator counts for the whole program, so this test has one to itself.
 
 use std::alloc::System;
+use std::time::Duration;
 
-use gentio_core::Place;
+use gentio_core::{Clustering, Detail, Place};
 use gentio_lab::levels::{self, at};
+use gentio_lab::scenes::camera_along_x;
 use gentio_lab::{Run, TICK};
+use glam::Vec3;
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
+/// Ticks before the count, and in it.
+const WARM_UP: usize = 30;
+const TICKS: usize = 3000;
+
 #[test]
 fn a_tick_allocates_nothing() {
+    let clustered = Detail { clustering: Clustering::Always, ..Detail::REDUCED };
+    for (threads, detail) in [(1, Detail::FULL), (1, Detail::REDUCED), (3, Detail::FULL), (3, clustered)] {
+        let mut run = town(threads, detail);
+        let (before, mut coarse, mut clusters) = (run.events.len(), 0, 0);
+        let count = allocations(|tick| {
+            run.advance(TICK);
+            if tick % 100 == 0 {
+                let census = run.world.census();
+                (coarse, clusters) =
+                    (coarse + census.grades[1..].iter().sum::<usize>(), clusters + census.clusters);
+            }
+        });
+        let case = format!("on {threads} threads, with level of detail: {}", detail.is_enabled);
+        assert_eq!(count, handing_over(threads), "allocations {case}");
+        assert!(run.events.len() > before + 500, "people came and went {case}");
+        assert_eq!(coarse > 0, detail.is_enabled, "some had less detail {case}");
+        assert!(clusters > 0 || detail != clustered, "there were clusters {case}");
+    }
+}
+
+fn town(threads: usize, detail: Detail) -> Run {
     let mut run = Run::new(levels::streets(4, 20.0, 8.0), 1);
+    run.world.set_threads(threads);
+    run.world.set_detail(detail);
+    run.world.set_eyes(&[camera_along_x(Vec3::new(4.0, 5.0, 4.0))]);
     let place = |(key, tag): (u64, &str)| Place {
         key,
         position: at(4.0 + 28.0 * key as f32, 60.0),
@@ -23,14 +54,26 @@ fn a_tick_allocates_nothing() {
     run.world.set_population(2000).unwrap();
     let sent = run.world.ids()[..300].to_vec();
     run.send(&sent, at(116.0, 116.0), 3.0);
-    run.advance(1.0);
+    // A thread allocates as it starts.
+    std::thread::sleep(Duration::from_millis(200));
+    run.advance(WARM_UP as f32 * TICK);
     run.events.reserve(100_000);
+    run
+}
 
-    let (region, before) = (Region::new(ALLOCATOR), run.events.len());
-    for _ in 0..3000 {
-        run.advance(TICK);
+/// What rayon itself allocates: its queue takes a new block for every few dozen jobs from outside the pool.
+fn handing_over(threads: usize) -> usize {
+    if threads == 1 {
+        return 0;
     }
-    let change = region.change();
-    assert_eq!((change.allocations, change.reallocations), (0, 0));
-    assert!(run.events.len() > before + 500, "people came and went");
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    pool.broadcast(|_| rayon::yield_now());
+    (0..WARM_UP).for_each(|_| pool.install(|| ()));
+    allocations(|_| pool.install(|| ()))
+}
+
+fn allocations(tick: impl FnMut(usize)) -> usize {
+    let region = Region::new(ALLOCATOR);
+    (0..TICKS).for_each(tick);
+    region.change().allocations + region.change().reallocations
 }
