@@ -3,10 +3,10 @@
 use anyhow::{Context, Result, anyhow};
 use cmaes::{CMAESOptions, DVector};
 use gentio_core::Manners;
-use gentio_lab::recording::{Recording, flow};
+use gentio_lab::recording::{Recording, flow, is_held_out};
 use gentio_lab::trials::Trial;
 
-use crate::compare::{is_held_out, mean};
+use crate::compare::mean;
 
 /// A constant, and the range in which it is plausible.
 type Constant = (fn(&mut Manners) -> &mut f32, [f32; 2]);

@@ -1,7 +1,7 @@
 //! The model beside the measurements.
 
 use gentio_core::Manners;
-use gentio_lab::recording::{Figures, Recording, flow};
+use gentio_lab::recording::{Figures, Recording, flow, is_held_out};
 use gentio_lab::trials::Trial;
 use rayon::prelude::*;
 
@@ -14,11 +14,6 @@ pub struct Comparison {
     pub figures: Vec<Figures>,
     /// A door's width in metres, and the people a second who pass it.
     pub doors: Vec<(f32, f32)>,
-}
-
-/// Every third recording, in the order of their names, has no part in the fit.
-pub fn is_held_out(index: usize) -> bool {
-    index % 3 == 2
 }
 
 /// Prints the comparison too.

@@ -150,6 +150,11 @@ impl Recording {
     }
 }
 
+/// Every third recording, in the order of their names, has no part in the fit.
+pub fn is_held_out(index: usize) -> bool {
+    index % 3 == 2
+}
+
 /// People a second, from the 10th to the 90th percentile of `times`, which are in order.
 pub fn flow(times: &[f32]) -> f32 {
     let (from, to) = (times.len() / 10, times.len() * 9 / 10);

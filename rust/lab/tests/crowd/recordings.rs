@@ -1,26 +1,35 @@
-//! The defaults against the laboratory runs, where those lie beside the repository.
+//! The defaults against the laboratory runs that lie beside the repository.
 
-use std::io::Write;
 use std::path::Path;
 
 use gentio_core::Manners;
-use gentio_lab::recording::Recording;
+use gentio_lab::recording::{Recording, is_held_out};
+
+/// The replays of the held-out runs, or else of the fitted ones, are within 10% on average and 25% at worst.
+fn judge(held_out: bool, seeds: u64) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/experiments");
+    let (recordings, mut errors) = (Recording::read_all(&folder).unwrap(), Vec::new());
+    for (_, recording) in recordings.iter().enumerate().filter(|it| is_held_out(it.0) == held_out) {
+        for seed in 1..=seeds {
+            let replay = recording.replay(Manners::default(), seed);
+            let error = (recording.ratio(replay.figures) - 1.0).abs();
+            assert!(error <= 0.25, "{} is off by {error} with seed {seed}", recording.name);
+            assert_eq!(replay.left_behind, 0, "{} with seed {seed}", recording.name);
+            errors.push(error);
+        }
+    }
+    crate::assert_within(errors.iter().sum::<f32>() / errors.len() as f32, 0.0, 0.1);
+}
 
 #[test]
-fn replays_are_within_10_percent_on_average_and_25_at_worst() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/experiments");
-    if !folder.is_dir() {
-        // `println!` would be hidden, as the test does not fail.
-        return writeln!(std::io::stderr(), "skipped: {} is absent", folder.display()).unwrap();
-    }
-    let recordings = Recording::read_all(&folder).unwrap();
-    let mut total = 0.0;
-    for recording in &recordings {
-        let replay = recording.replay(Manners::default(), 1);
-        let error = (recording.ratio(replay.figures) - 1.0).abs();
-        assert!(error <= 0.25, "{} is off by {error}", recording.name);
-        assert_eq!(replay.left_behind, 0, "{}", recording.name);
-        total += error;
-    }
-    crate::assert_within(total / recordings.len() as f32, 0.0, 0.1);
+#[ignore = "it needs ../shared/data/experiments"]
+fn the_fitted_runs_are_replayed_closely() {
+    judge(false, 1);
+}
+
+/// They are few, so it takes several seeds to tell their mean.
+#[test]
+#[ignore = "it needs ../shared/data/experiments"]
+fn the_held_out_runs_are_replayed_closely() {
+    judge(true, 8);
 }

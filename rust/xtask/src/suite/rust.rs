@@ -12,6 +12,8 @@ use crate::repository::Repository;
 /// xtask must keep to unit tests. For an integration test cargo would link xtask itself again,
 /// which Windows forbids while it runs.
 pub fn run(repository: &Repository, filter: Option<&str>) -> Result<Tally> {
+    // A Rust test cannot skip itself, so those that need the recordings are ignored unless asked for.
+    let has_recordings = repository.outside_data().is_some_and(|data| data.join("experiments").is_dir());
     // The extension works only inside Godot, and is tested there. The benchmarks have no tests.
     let mut cargo = cargo::command(repository)
         .args([
@@ -24,6 +26,7 @@ pub fn run(repository: &Repository, filter: Option<&str>) -> Result<Tally> {
             "--no-fail-fast",
             "--",
         ])
+        .args(has_recordings.then_some("--include-ignored"))
         .args(filter)
         .stdout(Stdio::piped())
         .spawn()
