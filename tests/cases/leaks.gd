@@ -11,12 +11,38 @@ const WARM := 40
 const HEAP_SLACK := 16_000
 const PROCESS_SLACK := 12_000_000
 
+## The census once warm, and at the end. Both tests judge the same loads.
+var before := {}
+var after := {}
 
-func test_loading_and_freeing_a_level_leaks_nothing() -> void:
+
+func test_loading_and_freeing_a_level_leaks_nothing_of_godots() -> void:
+	await load_and_free()
+	expect_no_growth("objects")
+	expect_no_growth("resources")
+	expect_no_growth("heap", HEAP_SLACK)
+	expect.between(after.orphans - before.orphans, -INF, 0, "growth of orphans")
+
+
+func test_loading_and_freeing_a_level_leaks_no_memory_or_thread_of_the_process() -> void:
+	if OS.get_name() != "Linux":
+		return expect.skip("it reads the process's memory and threads from Linux's /proc")
+	await load_and_free()
+	expect_no_growth("process", PROCESS_SLACK)
+	expect_no_growth("threads")
+
+
+func expect_no_growth(kind: String, slack := 0) -> void:
+	expect.that(before[kind] > 0 and after[kind] > 0, "there is no measure of " + kind)
+	expect.between(after[kind] - before[kind], -INF, slack, "growth of " + kind)
+
+
+func load_and_free() -> void:
+	if not after.is_empty():
+		return
 	var market: PackedScene = load("res://samples/market.tscn")
 	var character := Puppet.baked()
 	var stand_in := scene_of(Node3D.new())
-	var before := {}
 	for turn in LOADS:
 		if turn == WARM:
 			before = await census()
@@ -35,11 +61,8 @@ func test_loading_and_freeing_a_level_leaks_nothing() -> void:
 			crowd.playing = true
 		await frames(3)
 		scene.free()
-	var after := await census()
+	after = await census()
 	print("note %s, then %s" % [before, after])
-	for kind: String in before:
-		var slack: int = {heap = HEAP_SLACK, process = PROCESS_SLACK}.get(kind, 0)
-		expect.between(after[kind] - before[kind], -INF, slack, "growth of " + kind)
 
 
 func census() -> Dictionary:
