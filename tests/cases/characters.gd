@@ -32,6 +32,10 @@ func test_a_character_of_the_first_format_still_loads() -> void:
 	await check_walk(load("res://samples/puppet_1.res"), 0.0, "the sample")
 
 
+func test_a_character_of_the_second_format_loads() -> void:
+	await check_walk(load("res://samples/puppet_2.res"), 0.0, "the sample")
+
+
 func test_fuzzing_a_character_never_breaks_its_drawing() -> void:
 	var character := Puppet.baked()
 	var sound: PackedByteArray = character._baked_data

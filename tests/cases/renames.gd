@@ -29,6 +29,19 @@ func test_former_names_that_a_script_sets_count_from_the_next_tick() -> void:
 	expect.between(visitors(zone, &"Guard"), 5, 20, "visitors, once it is a former name")
 
 
+func test_calls_and_sources_take_a_former_name() -> void:
+	guard.name = "Watchman"
+	guard.color = Color.CYAN
+	crowd.get_node("Thief").tags = ["guard"]
+	expect.equal(crowd.get_role_color(&"guard"), Color.CYAN, "the colour")
+	crowd.spawn(&"guard", [Vector3(5, 0, 5)])
+	add(CrowdSource.new(), {roles = {Guard = 1}})
+	crowd.advance(5)
+	expect.between(crowd.get_agent_count(), 3, 7, "people")
+	for id in crowd.get_agent_ids():
+		expect.equal(crowd.get_agent(id).role, &"Watchman", "their role")
+
+
 func test_each_name_is_kept_once_and_the_present_one_never() -> void:
 	guard.name = "Watchman"
 	guard.name = "Sentry"

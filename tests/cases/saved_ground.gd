@@ -1,5 +1,5 @@
 extends "res://support/case.gd"
-## A bake that the editor has saved with a scene. The sample is in the first format.
+## A bake that the editor has saved with a scene. There is a sample of each format.
 
 const SAMPLE := "res://samples/baked_yard_1.tscn"
 ## A start waits for two frames before it reads the level, and a bake takes at least one more.
@@ -26,6 +26,13 @@ func test_a_saved_bake_starts_at_once_on_the_ground_of_a_new_one() -> void:
 	expect.that(not crowd.is_started(), "with no saved bake it has not")
 	await start_of(crowd)
 	expect.equal(walk(crowd, WEST, EAST), track, "the track on a new bake")
+
+
+func test_a_bake_of_the_second_format_starts_at_once() -> void:
+	crowd.get_parent().free()
+	crowd = add(load("res://samples/baked_yard_2.tscn").instantiate()).get_node("Crowd")
+	await frames(AT_ONCE)
+	expect.that(crowd.is_started(), "it has started")
 
 
 func test_what_has_changed_since_is_baked_again() -> void:

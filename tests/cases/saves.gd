@@ -141,6 +141,7 @@ func test_a_save_loads_where_zones_took_their_furniture_along_or_the_level_was_p
 			var x := house * 2.5 - 26 + float(change == "another town")
 			add(Build.collider(AABB(Vector3(x, 0, -20), Vector3(1, 3, 1))))
 		var zone := add_zone(Vector3(10 * int(change == "a zone is moved"), 0, 5), {adult = 1.0})
+		zone.position.z += 3.3 * int(change == "another town")
 		for table in 12:
 			zone.add_child(Build.collider(AABB(Vector3(table - 6, 0, 0), Vector3(0.4, 1, 0.4))))
 		var crowd := await started_crowd({population = 60})
@@ -165,7 +166,7 @@ func test_fuzzing_the_games_own_part_of_a_save_breaks_nothing() -> void:
 		if crowd.load_state(Fuzz.save(saved, attempt)) == OK:
 			accepted += 1
 			crowd.advance(0.1)
-	expect.that(accepted > 100, "the damage reaches past the checksum")
+	expect.between(accepted, 30, Fuzz.rounds(300) - 30, "damaged ones that can still be read")
 	expect.that(Array(everywhere(crowd)).all(func(at): return at.is_finite()), "finite")
 	expect.no_panic()
 
@@ -206,6 +207,7 @@ func test_ids_are_not_used_again_after_going_back() -> void:
 	var crowd := await town()
 	var saved := crowd.save_state()
 	var later := crowd.spawn(&"adult", [Vector3.ZERO])[0]
+	crowd.advance(0.0)
 	var removed := record(crowd.agent_removed)
 	crowd.load_state(saved)
 	crowd.advance(0.0)

@@ -14,6 +14,17 @@ func _decide(_crowd: CrowdManager, ids: PackedInt64Array) -> void:
 var baked_ground: PackedByteArray
 
 
+## Does a job once, after the other nodes have been processed.
+class Late:
+	extends Node
+	var job: Callable
+
+	func _process(_delta: float) -> void:
+		if job:
+			job.call()
+			job = Callable()
+
+
 ## The scenery stays on the main thread: Godot's own CSG crashes when it is freed on another.
 func set_up() -> void:
 	super()
@@ -117,6 +128,24 @@ func test_a_level_that_has_played_is_freed_on_a_worker() -> void:
 	await frames(2)
 	expect.that(not is_instance_valid(crowd) and not is_instance_valid(spare), "all is freed")
 	expect.equal(node_added.get_connections().size(), listeners, "the tree's listeners")
+
+
+func test_a_crowd_is_freed_in_the_frame_in_which_it_leaves_the_tree() -> void:
+	var late := add(Late.new(), {process_priority = 1})
+	for turn in 12:
+		var crowd := add_crowd({population = 50, playing = true, _baked_ground = baked_ground})
+		var worker := Thread.new()
+		await frames(turn % 4)
+		late.job = func() -> void:
+			level.remove_child(crowd)
+			if turn % 3 == 0:
+				crowd.free()
+			else:
+				worker.start(crowd.free)
+		await frames(2)
+		if worker.is_started():
+			worker.wait_to_finish()
+		expect.that(not is_instance_valid(crowd), "it is freed")
 
 
 ## Frames go on meanwhile.

@@ -4,6 +4,7 @@ mod agent_data;
 mod running;
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 
 use gentio_core::{COMPANY_SHARE, Detail, Event, World, limits};
 use godot::classes::notify::Node3DNotification;
@@ -316,6 +317,8 @@ pub struct CrowdManager {
     ticker: Ticker,
     phase: Phase,
     is_start_scheduled: bool,
+    /// Replaced on leaving the tree, which calls off what was scheduled: any thread may free the node from then on.
+    stay: Arc<()>,
     watch: Watch,
     clock: Clock,
     /// Those that have happened and are not yet signalled.
@@ -358,6 +361,7 @@ impl INode3D for CrowdManager {
                     self.schedule_start();
                 }
             }
+            Node3DNotification::EXIT_TREE => self.call_off(),
             Node3DNotification::INTERNAL_PROCESS => self.schedule_frame(),
             _ => {}
         }

@@ -116,14 +116,13 @@ impl CrowdManager {
         self.world.roles().iter().map(|role| GString::from(&role.name)).collect()
     }
 
-    /// The colour of the role with this name or, failing that, of the first with this tag.
+    /// The colour of the role with this name or former name or, failing that, of the first with this tag.
     #[func]
     fn get_role_color(&mut self, role: StringName) -> Color {
         self.read_roles();
         let (roles, asked) = (self.world.roles(), role.to_string());
-        let is_asked = |name: &String| name.to_lowercase() == asked.to_lowercase();
-        let named = roles.iter().find(|role| is_asked(&role.name));
-        let found: Option<&Role> = named.or_else(|| roles.iter().find(|role| role.tags.iter().any(is_asked)));
+        let ways = [Role::is_named, Role::was_named, Role::is_tagged];
+        let found = ways.iter().find_map(|answers| roles.iter().find(|role| answers(role, &asked)));
         let outcome = found.ok_or_else(|| unknown_role(roles, &asked).unwrap_or_default());
         self.checked("get_role_color", outcome).map(color_of).unwrap_or_default()
     }

@@ -26,7 +26,11 @@ impl CrowdManager {
     pub(crate) fn schedule_frame(&mut self) {
         let delta = self.base().get_process_delta_time();
         let seconds = if self.playing && delta.is_finite() { delta.max(0.0) } else { 0.0 };
+        let stay = std::sync::Arc::downgrade(&self.stay);
         self.run_deferred_gd(move |this| {
+            if stay.strong_count() == 0 {
+                return;
+            }
             let overlaps = {
                 let manager = this.bind();
                 seconds > 0.0 && manager.thread_count != 1 && manager.world.count() >= FEWEST_TO_OVERLAP

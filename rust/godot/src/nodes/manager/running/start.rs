@@ -3,6 +3,8 @@
 //! The steps follow the tree's `process_frame`, which also comes while the game is paused, so a crowd
 //! can start behind a loading screen.
 
+use std::sync::Arc;
+
 use gentio_core::{Level, Start};
 use godot::classes::Engine;
 use godot::classes::object::ConnectFlags;
@@ -63,13 +65,23 @@ impl CrowdManager {
             return;
         }
         self.is_start_scheduled = true;
-        let key = convert::key(&self.to_gd());
+        let (key, stay) = (convert::key(&self.to_gd()), Arc::downgrade(&self.stay));
         let step = Callable::from_fn("start_crowd", move |_| {
-            if let Some(this) = convert::node_of(key) {
+            if stay.strong_count() > 0
+                && let Some(this) = convert::node_of(key)
+            {
                 Self::continue_start(this);
             }
         });
         tree.connect_flags("process_frame", &step, ConnectFlags::ONE_SHOT);
+    }
+
+    /// Calls off the frame and the step of the start that are scheduled. A start that is under way begins anew.
+    pub(crate) fn call_off(&mut self) {
+        (self.stay, self.is_start_scheduled) = (Arc::default(), false);
+        if !matches!(self.phase, Phase::Over) {
+            self.phase = Phase::Waiting;
+        }
     }
 
     /// Removes everyone, and waits to read the level again.
