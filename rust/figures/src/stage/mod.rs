@@ -158,9 +158,10 @@ impl Stage {
             };
             troupe.add(person, instance(person, face, playback), squeeze);
         }
-        if self.actors.len() > 2 * acting {
+        // The sweep reads the whole table, so it waits until a fifth of those in it are no longer drawn.
+        if self.actors.len() > acting + acting / 4 {
             self.actors.retain(|_, actor| actor.frame == self.frame);
-            self.actors.shrink_to(4 * acting);
+            self.actors.shrink_to(2 * acting);
         }
     }
 }
@@ -212,4 +213,36 @@ fn instance(person: &Sighting, face: u32, [first, second, clips, fade]: [f32; 4]
         outfit as f32, (head + 8 * u32::from(person.tint)) as f32, (build + 16 * face) as f32, 0.0,
         first, second, clips, fade,
     ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::built_in::Figure;
+
+    #[test]
+    fn those_who_have_gone_leave_no_room_taken() {
+        let person = |id| Sighting {
+            id,
+            look: 0,
+            position: Vec3::ZERO,
+            heading: Vec2::X,
+            height: 1.7,
+            speed: 1.0,
+            physique: Physique::default(),
+            tint: 0,
+            demeanour: Demeanour::default(),
+            pixels: 100.0,
+            is_in_view: true,
+            casts_shadow: false,
+        };
+        let mut stage = Stage::default();
+        stage.set_look(0, &Figure::Dog.look());
+        for (turn, count) in (0..).zip([650, 600, 650, 620, 660]) {
+            let people: Vec<_> = (0..count).map(|id| person(1000 * turn + id)).collect();
+            stage.show(&people, turn as f64, usize::MAX);
+            assert_eq!(stage.actors.len(), people.len(), "in turn {turn}");
+            assert!(stage.actors.capacity() <= 4 * people.len(), "in turn {turn}");
+        }
+    }
 }
