@@ -47,6 +47,10 @@ impl Bone {
     }
 }
 
+pub(crate) fn transforms(pose: &[Bone]) -> Vec<Affine3A> {
+    pose.iter().map(Bone::transform).collect()
+}
+
 /// The product of two quaternions of any length.
 fn product(a: Vec4, b: Vec4) -> Vec4 {
     let (u, v) = (a.truncate(), b.truncate());

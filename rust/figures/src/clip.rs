@@ -1,15 +1,16 @@
-//! Clips, and the states that every look has one for.
+//! Clips, and the kinds of clip that every look has.
 
 use gentio_core::Stance;
 use serde::{Deserialize, Serialize};
 
-use crate::Bone;
+use crate::bone::Bone;
 
-/// Clips in one look, those of the states included.
+/// Clips in one look, the standard kinds included.
 pub const MOST_CLIPS: usize = 24;
 
+/// The clips that every look has, of its own or borrowed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum State {
+pub enum ClipKind {
     #[default]
     Idle,
     Walk,
@@ -22,7 +23,7 @@ pub enum State {
     Cheer,
 }
 
-impl From<Stance> for State {
+impl From<Stance> for ClipKind {
     fn from(stance: Stance) -> Self {
         match stance {
             Stance::Idle => Self::Idle,
@@ -34,7 +35,7 @@ impl From<Stance> for State {
     }
 }
 
-impl State {
+impl ClipKind {
     pub const ALL: [Self; 8] =
         [Self::Idle, Self::Walk, Self::Run, Self::Turn, Self::Talk, Self::Sit, Self::Wave, Self::Cheer];
 
@@ -43,7 +44,7 @@ impl State {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|state| state.name() == name)
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
     }
 
     /// How many pictures an impostor has of its clip.
@@ -76,7 +77,7 @@ impl Clip {
             let bones = pose(step as f32 / steps as f32).into_iter().zip(&frames[step - 1]);
             frames.push(bones.map(|(bone, before)| bone.nearest_to(before)).collect());
         }
-        let pictures = State::named(name).map_or(PICTURES, State::pictures);
+        let pictures = ClipKind::named(name).map_or(PICTURES, ClipKind::pictures);
         Self { name: name.into(), seconds, stride: 0.0, frames, pictures }
     }
 

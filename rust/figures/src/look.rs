@@ -1,93 +1,16 @@
 //! One figure, with all that draws it.
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::clip::{Clip, ClipKind};
 use crate::impostor::Impostor;
-use crate::{Bone, Clip, State};
+use crate::mesh::{Finish, Mesh};
 
 /// The full mesh and the reduced ones.
 pub const MESH_TIERS: usize = 3;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Vertex {
-    pub position: Vec3,
-    pub normal: Vec3,
-    pub uv: Vec2,
-    /// In sRGB. It multiplies the paint and the texture.
-    pub color: Vec3,
-    /// The heaviest first.
-    pub bones: [u16; 4],
-    pub weights: [f32; 4],
-    /// A column of the palette; 0 in a look that has none.
-    pub paint: u8,
-    /// How far it moves in the stoutest build.
-    pub swell: Vec3,
-    pub is_of_head: bool,
-}
-
-impl Vertex {
-    /// The blend of its bones in `pose`.
-    pub fn carrier(&self, pose: &[Affine3A]) -> Affine3A {
-        let mut sum = Affine3A::ZERO;
-        for (bone, weight) in self.bones.into_iter().zip(self.weights).filter(|(_, weight)| *weight > 0.0) {
-            sum.matrix3 += pose[bone as usize].matrix3 * weight;
-            sum.translation += pose[bone as usize].translation * weight;
-        }
-        sum
-    }
-
-    pub fn posed(&self, pose: &[Affine3A]) -> Vec3 {
-        self.carrier(pose).transform_point3(self.position)
-    }
-}
-
-/// The triangles that share a finish. Their corners run clockwise, seen from outside.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Surface {
-    pub vertices: Vec<Vertex>,
-    pub indices: Vec<u32>,
-}
-
-/// One surface for each of the look's finishes. Some may be empty.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Mesh(pub Vec<Surface>);
-
-impl Mesh {
-    pub fn triangles(&self) -> usize {
-        self.0.iter().map(|surface| surface.indices.len() / 3).sum()
-    }
-
-    pub fn vertices(&self) -> impl Iterator<Item = &Vertex> + Clone {
-        self.0.iter().flat_map(|surface| &surface.vertices)
-    }
-}
-
-/// How a surface takes the light. Textures are numbers in a list that the engine keeps.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Finish {
-    pub texture: Option<usize>,
-    pub normal_map: Option<usize>,
-    pub roughness: f32,
-    pub metallic: f32,
-    /// In sRGB.
-    pub emission: Vec3,
-    /// The texture's alpha under which nothing is drawn.
-    pub cutoff: f32,
-    pub is_two_sided: bool,
-}
-
-impl Finish {
-    pub const PLAIN: Self = Self {
-        texture: None,
-        normal_map: None,
-        roughness: 0.85,
-        metallic: 0.0,
-        emission: Vec3::ZERO,
-        cutoff: 0.0,
-        is_two_sided: false,
-    };
-}
+/// People break into a run at a Froude number of 0.5. See [`Look::run_speed`] for the unit.
+pub(crate) const RUN_SPEED: f32 = 1.6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Look {
@@ -95,8 +18,8 @@ pub struct Look {
     pub meshes: [Mesh; MESH_TIERS],
     pub finishes: Vec<Finish>,
     pub clips: Vec<Clip>,
-    /// The clip of each state.
-    pub states: [usize; State::ALL.len()],
+    /// The clip of each kind.
+    pub kinds: [usize; ClipKind::ALL.len()],
     pub impostor: Impostor,
     /// Rows of sRGB paints, one row for each outfit. A paint with no alpha is a part that is not worn.
     pub palette: Vec<[u8; 4]>,
@@ -115,11 +38,7 @@ impl Look {
         Finish { roughness, metallic, ..Finish::PLAIN }
     }
 
-    pub fn clip(&self, state: State) -> &Clip {
-        &self.clips[self.states[state as usize]]
+    pub fn clip(&self, kind: ClipKind) -> &Clip {
+        &self.clips[self.kinds[kind as usize]]
     }
-}
-
-pub(crate) fn transforms(pose: &[Bone]) -> Vec<Affine3A> {
-    pose.iter().map(Bone::transform).collect()
 }

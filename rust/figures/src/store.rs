@@ -5,8 +5,10 @@ use std::ops::Range;
 use gentio_core::envelope::{self, Envelope, Packed};
 
 use crate::bake::{MOST_BONES, MOST_FINISHES, MOST_STEPS};
+use crate::clip::{Clip, MOST_CLIPS};
 use crate::impostor::Impostor;
-use crate::{Clip, Look, MOST_CLIPS, Mesh, Surface, Vertex};
+use crate::look::Look;
+use crate::mesh::{Mesh, Surface, Vertex};
 
 pub const FORMAT: Packed =
     Packed { envelope: Envelope { mark: b"GENTIO-LOOK", version: 2, checked_since: 2 }, most_bytes: 1 << 30 };
@@ -49,7 +51,7 @@ pub fn is_sound(look: &Look) -> bool {
     (1..=MOST_BONES).contains(&bones)
         && look.clips.len() <= MOST_CLIPS
         && look.finishes.len() <= MOST_FINISHES
-        && look.states.iter().all(|&clip| clip < look.clips.len())
+        && look.kinds.iter().all(|&clip| clip < look.clips.len())
         && look.palette.is_empty()
         && POSITIVE.contains(&look.run_speed)
         && is_impostor_sound(&look.impostor)

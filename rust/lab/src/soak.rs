@@ -5,9 +5,9 @@ use std::alloc::System;
 use anyhow::{Context, Result, ensure};
 use gentio_core::{Id, Pose};
 use gentio_figures::built_in::Figure;
-use gentio_figures::stage::{SPECK, Sighting, Stage};
 use gentio_lab::churn::{Churn, SPELL};
 use gentio_lab::{Run, TICK};
+use gentio_view::{Instancer, TINY, VisiblePerson};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
 #[global_allocator]
@@ -26,8 +26,8 @@ const FRAMES: u8 = 4;
 const TICKS: usize = 60;
 
 pub fn run(hours: u32, people: usize, seed: u64) -> Result<()> {
-    let (mut churn, mut stage, mut first) = (Churn::new(people, seed), Stage::default(), None);
-    stage.set_look(0, &Figure::Man.look());
+    let (mut churn, mut instancer, mut first) = (Churn::new(people, seed), Instancer::default(), None);
+    instancer.set_look(0, &Figure::Man.look());
     println!(
         "| Hour | People | Visits | Heap, MB | Resident, MB | Path, mm | Gait, 1/1000 loop | Clock, loops |"
     );
@@ -38,7 +38,7 @@ pub fn run(hours: u32, people: usize, seed: u64) -> Result<()> {
             churn.go_on();
             churn.check().with_context(|| format!("after {:.0} s", churn.run.world.time()))?;
         }
-        let [path, gait, clock] = roughness(&mut churn.run, &mut stage);
+        let [path, gait, clock] = roughness(&mut churn.run, &mut instancer);
         let stats = ALLOCATOR.stats();
         let heap = (stats.bytes_allocated - stats.bytes_deallocated) as f64;
         let resident =
@@ -68,13 +68,13 @@ pub fn run(hours: u32, people: usize, seed: u64) -> Result<()> {
 
 /// How much one frame's change differs from the last one's, as the mean over everyone: of the position in metres,
 /// of the phase of a clip from near by, and of one from far off, which follows the clock.
-fn roughness(run: &mut Run, stage: &mut Stage) -> [f64; 3] {
+fn roughness(run: &mut Run, instancer: &mut Instancer) -> [f64; 3] {
     let (ids, mut means) = (run.world.ids(), [(0.0, 0.0); 3]);
     let mut history = vec![[None::<Sample>; 2]; ids.len() + 1];
     for _ in 0..TICKS {
         run.advance(TICK);
         for blend in (0..FRAMES).map(|frame| f32::from(frame) / f32::from(FRAMES)) {
-            for (latest, history) in draw(run, stage, &ids, blend).into_iter().zip(&mut history) {
+            for (latest, history) in draw(run, instancer, &ids, blend).into_iter().zip(&mut history) {
                 let [before, last] = std::mem::replace(history, [history[1], latest]);
                 let Some([a, b, c]) = before.zip(last).zip(latest).map(|((a, b), c)| [a, b, c]) else {
                     continue;
@@ -105,9 +105,9 @@ struct Sample {
 }
 
 /// Each of `ids` from near by, and last the first of them from far off.
-fn draw(run: &Run, stage: &mut Stage, ids: &[Id], blend: f32) -> Vec<Option<Sample>> {
+fn draw(run: &Run, instancer: &mut Instancer, ids: &[Id], blend: f32) -> Vec<Option<Sample>> {
     const NEAR: f32 = 1000.0;
-    let sighting = |pose: Pose| Sighting {
+    let visible = |pose: Pose| VisiblePerson {
         id: pose.id,
         look: 0,
         position: pose.position,
@@ -121,13 +121,17 @@ fn draw(run: &Run, stage: &mut Stage, ids: &[Id], blend: f32) -> Vec<Option<Samp
         is_in_view: true,
         casts_shadow: false,
     };
-    let mut people: Vec<_> = ids.iter().map(|&id| run.world.pose_of(id, blend).map(sighting)).collect();
-    people.push(people.iter().flatten().next().map(|one| Sighting { pixels: SPECK / 4.0, ..*one }));
-    stage.show(&people.iter().flatten().copied().collect::<Vec<_>>(), run.world.time_at(blend), usize::MAX);
+    let mut people: Vec<_> = ids.iter().map(|&id| run.world.pose_of(id, blend).map(visible)).collect();
+    people.push(people.iter().flatten().next().map(|one| VisiblePerson { pixels: TINY / 4.0, ..*one }));
+    instancer.fill(
+        &people.iter().flatten().copied().collect::<Vec<_>>(),
+        run.world.time_at(blend),
+        usize::MAX,
+    );
     // The tiers run from near to far, and each keeps the order.
-    let mut instances = stage.troupes[0].seen.iter().flat_map(|batch| &batch.instances);
-    let sample = |person: Option<Sighting>| {
-        let (Sighting { position, pixels, .. }, &[.., phase, _, clip, _]) = (person?, instances.next()?);
+    let mut instances = instancer.batches(0).seen.iter().flat_map(|batch| &batch.instances);
+    let sample = |person: Option<VisiblePerson>| {
+        let (VisiblePerson { position, pixels, .. }, &[.., phase, _, clip, _]) = (person?, instances.next()?);
         Some(Sample { position, clip, phase, is_far: pixels < NEAR })
     };
     people.into_iter().map(sample).collect()

@@ -50,7 +50,7 @@ fn stature_of(shape: &[Vec3]) -> Option<(Vec3, f32)> {
 }
 
 /// For each step of a clip, how far each vertex that touches the ground moves, in heights.
-pub struct Tread(Vec<Vec<Vec3>>);
+pub struct Footsteps(Vec<Vec<Vec3>>);
 
 /// How the ground passes under a clip.
 pub struct Pace {
@@ -60,7 +60,7 @@ pub struct Pace {
     covered: Vec<f32>,
 }
 
-impl Tread {
+impl Footsteps {
     pub fn of(frames: &[Vec<Affine3A>], shape: impl Fn(&[Affine3A]) -> Vec<Vec3>, height: f32) -> Self {
         let shapes: Vec<_> = frames.iter().map(|frame| shape(frame)).collect();
         let mut floors: Vec<_> = shapes.iter().map(|shape| lowest(shape)).collect();

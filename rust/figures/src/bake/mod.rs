@@ -5,11 +5,14 @@ mod names;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use self::footing::Tread;
-pub use self::names::{cast, is_held, side_of};
-use crate::built_in::RUN_SPEED;
+use self::footing::Footsteps;
+pub use self::names::{is_held, match_clips, side_of};
+use crate::bone::Bone;
+use crate::clip::{Clip, ClipKind};
 use crate::impostor::{Impostor, Picture};
-use crate::{Bone, Clip, Finish, Look, MESH_TIERS, Mesh, State, Vertex};
+use crate::look::RUN_SPEED;
+use crate::look::{Look, MESH_TIERS};
+use crate::mesh::{Finish, Mesh, Vertex};
 
 pub const MOST_BONES: usize = 1024;
 pub const MOST_FINISHES: usize = 64;
@@ -25,7 +28,7 @@ const RUNNING_STRIDE: f32 = 1.4;
 const MOST_PROBES: usize = 20_000;
 
 /// One animation of a model.
-pub struct Take {
+pub struct SampledAnimation {
     /// The name of its clip.
     pub name: String,
     pub seconds: f32,
@@ -33,7 +36,7 @@ pub struct Take {
     pub frames: Vec<Vec<Affine3A>>,
 }
 
-impl Take {
+impl SampledAnimation {
     /// How many steps an animation of this length is sampled in.
     pub fn steps(seconds: f32) -> usize {
         ((seconds * 30.0) as usize).clamp(64, MOST_STEPS)
@@ -44,7 +47,7 @@ impl Take {
 pub struct Model {
     pub mesh: Mesh,
     pub finishes: Vec<Finish>,
-    pub takes: Vec<Take>,
+    pub animations: Vec<SampledAnimation>,
     /// The way that it seems to face, for when its steps do not tell.
     pub front: Vec3,
     /// By bone, whether it carries only such things as a sword, which say nothing of height or steps.
@@ -59,7 +62,7 @@ pub struct Fitted {
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
-pub enum Unfit {
+pub enum FitError {
     #[error(
         "it has no height, or is not finite, in the clip \"{0}\". Check that animation and the model's scale"
     )]
@@ -80,47 +83,52 @@ impl Model {
     }
 
     /// Stands it on the origin, one unit tall and facing +Z, with its clips on the spot.
-    pub fn fit(mut self) -> Result<Fitted, Unfit> {
+    pub fn fit(mut self) -> Result<Fitted, FitError> {
         let probes = self.probes();
         let shape = |pose: &[Affine3A]| probes.iter().map(|vertex| vertex.posed(pose)).collect::<Vec<_>>();
-        for take in &mut self.takes {
-            if !take.frames.iter().flatten().all(Affine3A::is_finite) {
-                return Err(Unfit::Shapeless(take.name.clone()));
+        for animation in &mut self.animations {
+            if !animation.frames.iter().flatten().all(Affine3A::is_finite) {
+                return Err(FitError::Shapeless(animation.name.clone()));
             }
-            footing::keep_on_the_spot(&mut take.frames, shape);
+            footing::keep_on_the_spot(&mut animation.frames, shape);
         }
 
-        let named = |state: State| self.takes.iter().find(|take| take.name == state.name());
-        let upright = named(State::Idle).or(named(State::Walk)).or(self.takes.first()).ok_or(Unfit::Still)?;
+        let named = |kind: ClipKind| self.animations.iter().find(|animation| animation.name == kind.name());
+        let upright = named(ClipKind::Idle)
+            .or(named(ClipKind::Walk))
+            .or(self.animations.first())
+            .ok_or(FitError::Still)?;
         let (feet, height) = footing::stature(upright.frames[1..].iter().map(|frame| shape(frame)))
-            .ok_or_else(|| Unfit::Shapeless(upright.name.clone()))?;
-        let tread = |take: &Take| Tread::of(&take.frames, shape, height);
-        let front =
-            named(State::Walk).or(named(State::Run)).map_or(self.front, |take| tread(take).front(self.front));
+            .ok_or_else(|| FitError::Shapeless(upright.name.clone()))?;
+        let footsteps = |animation: &SampledAnimation| Footsteps::of(&animation.frames, shape, height);
+        let front = named(ClipKind::Walk)
+            .or(named(ClipKind::Run))
+            .map_or(self.front, |animation| footsteps(animation).front(self.front));
         let to_look = Affine3A::from_scale(Vec3::splat(1.0 / height))
             * Affine3A::from_quat(Quat::from_rotation_y(-front.x.atan2(front.z)))
             * Affine3A::from_translation(-feet);
 
         let from_look = to_look.inverse();
-        let clip = |take: &Take| {
-            let steps = take.frames.len() - 1;
+        let clip = |animation: &SampledAnimation| {
+            let steps = animation.frames.len() - 1;
             let bones = |phase: f32| {
-                let frame = &take.frames[(phase * steps as f32).round() as usize];
+                let frame = &animation.frames[(phase * steps as f32).round() as usize];
                 frame.iter().map(|bone| Bone::new(to_look * *bone * from_look)).collect()
             };
-            let timed = Clip::sample(&take.name, take.seconds, steps, bones);
-            let usual_stride = match State::named(&take.name) {
-                Some(State::Walk) => WALKING_STRIDE,
-                Some(State::Run) => RUNNING_STRIDE,
+            let timed = Clip::sample(&animation.name, animation.seconds, steps, bones);
+            let usual_stride = match ClipKind::named(&animation.name) {
+                Some(ClipKind::Walk) => WALKING_STRIDE,
+                Some(ClipKind::Run) => RUNNING_STRIDE,
                 _ => return timed,
             };
             // Phase will follow the ground, so frames are laid out by the ground that they cover.
-            let pace = tread(take).pace(front, usual_stride);
-            let by_ground =
-                Clip::sample(&take.name, take.seconds, steps, |part| timed.pose(pace.phase_at(part)));
+            let pace = footsteps(animation).pace(front, usual_stride);
+            let by_ground = Clip::sample(&animation.name, animation.seconds, steps, |part| {
+                timed.pose(pace.phase_at(part))
+            });
             Clip { stride: pace.stride, ..by_ground }
         };
-        let clips = self.takes.iter().map(clip).collect();
+        let clips = self.animations.iter().map(clip).collect();
         for vertex in self.mesh.0.iter_mut().flat_map(|surface| &mut surface.vertices) {
             vertex.position = to_look.transform_point3(vertex.position);
             vertex.normal = to_look.transform_vector3(vertex.normal).normalize_or(Vec3::Y);
@@ -132,13 +140,13 @@ impl Model {
 impl Fitted {
     /// `textures` are those that the finishes name.
     pub fn finish(mut self, [middle, coarse]: [Mesh; MESH_TIERS - 1], textures: &[Option<Picture>]) -> Look {
-        let states = names::borrow(&mut self.clips);
+        let kinds = names::borrow(&mut self.clips);
         let impostor = Impostor::draw(&middle, &self.finishes, textures, &self.clips);
         Look {
             meshes: [self.mesh, middle, coarse],
             finishes: self.finishes,
             clips: self.clips,
-            states,
+            kinds,
             impostor,
             palette: Vec::new(),
             head: Vec3::ZERO,

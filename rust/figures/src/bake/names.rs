@@ -1,9 +1,9 @@
-//! Finds a model's clips by their names, and fills the states that it has none for.
+//! Finds a model's clips by their names, and fills the kinds that it has none for.
 
-use crate::{Clip, MOST_CLIPS, State};
+use crate::clip::{Clip, ClipKind, MOST_CLIPS};
 
-/// By state, the words that name its animation, the likeliest first.
-const WORDS: [&[&str]; State::ALL.len()] = [
+/// By kind, the words that name its animation, the likeliest first.
+const WORDS: [&[&str]; ClipKind::ALL.len()] = [
     &["idle", "stand", "standing", "breathing", "survey"],
     &["walk", "walking", "walkcycle", "stroll", "trot", "march", "move"],
     &["run", "running", "runcycle", "jog", "jogging", "sprint", "gallop"],
@@ -39,7 +39,7 @@ const UNSUITED: &[&str] = &[
 ];
 
 #[derive(Debug, PartialEq, thiserror::Error)]
-pub enum Miscast {
+pub enum ClipError {
     #[error("it has no animation. Import it with an AnimationPlayer that has one for walking")]
     NoAnimation,
     #[error("clips names \"{asked}\" for {clip}, and it has no such animation. Use one of these: {known}")]
@@ -48,7 +48,7 @@ pub enum Miscast {
         "none of its animations is named like a walk. Name one in clips, as in {{walk = \"{first}\"}}. It has: {known}"
     )]
     NoWalk { first: String, known: String },
-    #[error("clips has more than {} names of your own. Leave some out", MOST_CLIPS - State::ALL.len())]
+    #[error("clips has more than {} names of your own. Leave some out", MOST_CLIPS - ClipKind::ALL.len())]
     TooMany,
 }
 
@@ -79,25 +79,31 @@ pub fn is_held(name: &str) -> Option<bool> {
 }
 
 /// Pairs the name of each clip with its place in `animations`. `asked` pairs clips with the names of
-/// animations, and an empty name leaves a state to borrow; the states that it leaves out are guessed.
-pub fn cast(animations: &[String], asked: &[(String, String)]) -> Result<Vec<(String, usize)>, Miscast> {
-    let (first, known) = (animations.first().ok_or(Miscast::NoAnimation)?.clone(), animations.join(", "));
+/// animations, and an empty name leaves a kind to borrow; the kinds that it leaves out are guessed.
+pub fn match_clips(
+    animations: &[String],
+    asked: &[(String, String)],
+) -> Result<Vec<(String, usize)>, ClipError> {
+    let (first, known) = (animations.first().ok_or(ClipError::NoAnimation)?.clone(), animations.join(", "));
     let asked: Vec<_> = asked.iter().map(|(clip, name)| (clip.trim().to_lowercase(), name)).collect();
-    if asked.iter().filter(|(clip, _)| State::named(clip).is_none()).count() > MOST_CLIPS - State::ALL.len() {
-        return Err(Miscast::TooMany);
+    if asked.iter().filter(|(clip, _)| ClipKind::named(clip).is_none()).count()
+        > MOST_CLIPS - ClipKind::ALL.len()
+    {
+        return Err(ClipError::TooMany);
     }
     let mut clips: Vec<(String, usize)> = Vec::new();
     for (clip, name) in asked.iter().filter(|(_, name)| !name.is_empty()) {
         let unknown =
-            || Miscast::Unknown { clip: clip.clone(), asked: name.to_string(), known: known.clone() };
+            || ClipError::Unknown { clip: clip.clone(), asked: name.to_string(), known: known.clone() };
         clips.retain(|(earlier, _)| earlier != clip);
         clips.push((clip.clone(), find(animations, name).ok_or_else(unknown)?));
     }
-    for state in State::ALL.into_iter().filter(|state| asked.iter().all(|(clip, _)| clip != state.name())) {
-        clips.extend(guess(animations, state).map(|found| (state.name().into(), found)));
+    for kind in ClipKind::ALL.into_iter().filter(|kind| asked.iter().all(|(clip, _)| clip != kind.name())) {
+        clips.extend(guess(animations, kind).map(|found| (kind.name().into(), found)));
     }
-    let moves = clips.iter().any(|(clip, _)| matches!(State::named(clip), Some(State::Walk | State::Run)));
-    if moves { Ok(clips) } else { Err(Miscast::NoWalk { first, known }) }
+    let moves =
+        clips.iter().any(|(clip, _)| matches!(ClipKind::named(clip), Some(ClipKind::Walk | ClipKind::Run)));
+    if moves { Ok(clips) } else { Err(ClipError::NoWalk { first, known }) }
 }
 
 /// Letter case and the library do not matter, nor the `_Loop` that Godot's importer takes off.
@@ -110,13 +116,13 @@ fn find(animations: &[String], name: &str) -> Option<usize> {
     exact.or_else(|| animations.iter().position(|animation| plain(animation) == plain(name)))
 }
 
-fn guess(animations: &[String], state: State) -> Option<usize> {
+fn guess(animations: &[String], kind: ClipKind) -> Option<usize> {
     let demerits = |name: &String| {
         let words = words(name);
-        let rank = WORDS[state as usize].iter().position(|key| words.iter().any(|word| word == key))?;
+        let rank = WORDS[kind as usize].iter().position(|key| words.iter().any(|word| word == key))?;
         let others = words
             .iter()
-            .filter(|word| !NEUTRAL.contains(&word.as_str()) && *word != WORDS[state as usize][rank]);
+            .filter(|word| !NEUTRAL.contains(&word.as_str()) && *word != WORDS[kind as usize][rank]);
         let is_unsuited = words.iter().any(|word| UNSUITED.contains(&word.as_str()));
         (!is_unsuited).then_some((others.count(), rank))
     };
@@ -124,11 +130,11 @@ fn guess(animations: &[String], state: State) -> Option<usize> {
     ranked.min().map(|(_, at)| at)
 }
 
-/// The clip of each state: its own, or else the nearest state's. With nothing to stand in, it stands in the
+/// The clip of each kind: its own, or else the nearest kind's. With nothing to stand in, it stands in the
 /// mean of its gait, which is added to `clips`.
-pub fn borrow(clips: &mut Vec<Clip>) -> [usize; State::ALL.len()] {
-    use State::*;
-    let own = |clips: &[Clip], state: State| clips.iter().position(|clip| clip.name == state.name());
+pub fn borrow(clips: &mut Vec<Clip>) -> [usize; ClipKind::ALL.len()] {
+    use ClipKind::*;
+    let own = |clips: &[Clip], kind: ClipKind| clips.iter().position(|clip| clip.name == kind.name());
     if own(clips, Idle).is_none() {
         let gait = &clips[own(clips, Walk).or(own(clips, Run)).unwrap_or_default()];
         let mut mean = gait.frames[0].clone();
@@ -137,13 +143,13 @@ pub fn borrow(clips: &mut Vec<Clip>) -> [usize; State::ALL.len()] {
         }
         clips.push(Clip::sample(Idle.name(), 1.0, 1, |_| mean.clone()));
     }
-    State::ALL.map(|state| {
-        let nearest: &[State] = match state {
+    ClipKind::ALL.map(|kind| {
+        let nearest: &[ClipKind] = match kind {
             Walk | Run | Turn => &[Walk, Run],
             Wave | Cheer => &[Wave, Cheer, Talk],
             Idle | Talk | Sit => &[],
         };
-        [state].iter().chain(nearest).chain(&[Idle]).find_map(|&state| own(clips, state)).unwrap_or_default()
+        [kind].iter().chain(nearest).chain(&[Idle]).find_map(|&kind| own(clips, kind)).unwrap_or_default()
     })
 }
 
@@ -151,10 +157,10 @@ pub fn borrow(clips: &mut Vec<Clip>) -> [usize; State::ALL.len()] {
 mod tests {
     use super::*;
 
-    fn guessed(names: &str, asked: &[(&str, &str)]) -> Result<String, Miscast> {
+    fn guessed(names: &str, asked: &[(&str, &str)]) -> Result<String, ClipError> {
         let names: Vec<_> = names.split(' ').map(String::from).collect();
         let asked: Vec<_> = asked.iter().map(|&(clip, name)| (clip.into(), name.into())).collect();
-        Ok(cast(&names, &asked)?.iter().map(|(clip, at)| format!("{clip}={} ", names[*at])).collect())
+        Ok(match_clips(&names, &asked)?.iter().map(|(clip, at)| format!("{clip}={} ", names[*at])).collect())
     }
 
     #[test]
@@ -174,6 +180,6 @@ mod tests {
     #[test]
     fn a_missing_walk_and_a_wrong_name_list_the_animations() {
         assert!(guessed("Idle Take1", &[]).unwrap_err().to_string().ends_with("It has: Idle, Take1"));
-        assert!(matches!(guessed("Walk", &[("idle", "Rest")]), Err(Miscast::Unknown { .. })));
+        assert!(matches!(guessed("Walk", &[("idle", "Rest")]), Err(ClipError::Unknown { .. })));
     }
 }

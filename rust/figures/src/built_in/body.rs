@@ -2,11 +2,11 @@
 
 use glam::{Quat, Vec3};
 
-use super::frame::bones::*;
-use super::frame::{BALL, Frame, HEEL, Legwear};
-use super::paint::Paint::{self, *};
 use super::sculptor::{Point, Sculptor, Ties, chain, ease};
+use super::spec::bones::*;
+use super::spec::{BALL, BodySpec, HEEL, Legwear};
 use super::tube::{Tube, ring};
+use crate::paint::Paint::{self, *};
 
 /// How far cloth stands off what is under it at a hem.
 const CLOTH: f32 = 0.004;
@@ -14,46 +14,46 @@ const CLOTH: f32 = 0.004;
 const ARM_SHIFT: Vec3 = Vec3::new(0.022, 0.0, 0.0);
 const LEG_SHIFT: Vec3 = Vec3::new(0.012, 0.0, 0.0);
 
-pub fn sculpt(sculptor: &mut Sculptor, frame: &Frame) {
-    trunk(frame).sculpt(sculptor, |at| trunk_ties(frame, at));
-    lower_trunk(frame).sculpt(sculptor, |at| trunk_ties(frame, at));
-    let (collar, radius) = (frame.collar(), 0.027 * frame.limbs);
+pub fn sculpt(sculptor: &mut Sculptor, spec: &BodySpec) {
+    trunk(spec).sculpt(sculptor, |at| trunk_ties(spec, at));
+    lower_trunk(spec).sculpt(sculptor, |at| trunk_ties(spec, at));
+    let (collar, radius) = (spec.collar(), 0.027 * spec.limbs);
     let neck =
         [-0.012, 0.012, 0.045].map(|up| ring([0.0, collar + up, 0.15 * up - 0.004], [radius; 2], 0.2, Skin));
     Tube::upright(neck).sculpt(sculptor, |at| chain(at.y, CHEST, &[(HEAD, collar + 0.015, 0.02)]));
     sculptor.both_sides(|sculptor, side| {
-        arm(sculptor, frame, side * SIDE);
-        hand(sculptor, frame, side * SIDE);
-        leg(sculptor, frame, side * SIDE);
-        shoe(sculptor, frame, side * SIDE);
+        arm(sculptor, spec, side * SIDE);
+        hand(sculptor, spec, side * SIDE);
+        leg(sculptor, spec, side * SIDE);
+        shoe(sculptor, spec, side * SIDE);
     });
 }
 
 /// Below the hips, cloth goes with the thigh that it lies on.
-pub fn trunk_ties(frame: &Frame, at: Vec3) -> Ties {
-    let upper = ease(frame.trunk(0.1), frame.trunk(0.65), at.y);
-    let reach = if matches!(frame.legwear, Legwear::Skirt(_)) { 1.0 } else { 0.7 };
-    let lower = reach * ease(frame.hip + 0.035, frame.hip - 0.075, at.y);
+pub fn trunk_ties(spec: &BodySpec, at: Vec3) -> Ties {
+    let upper = ease(spec.trunk(0.1), spec.trunk(0.65), at.y);
+    let reach = if matches!(spec.legwear, Legwear::Skirt(_)) { 1.0 } else { 0.7 };
+    let lower = reach * ease(spec.hip + 0.035, spec.hip - 0.075, at.y);
     let left = ease(-0.05, 0.05, at.x);
     [(HIPS, 1.0 - upper - lower), (CHEST, upper), (THIGH, lower * left), (THIGH + SIDE, lower * (1.0 - left))]
 }
 
 /// The top, from its hem to its collar.
-pub fn trunk(frame: &Frame) -> Tube {
-    let Frame { chest, waist, seat, bust, belly, .. } = *frame;
-    let (hem, collar) = (frame.hip - frame.hem, frame.collar());
-    let narrowest = frame.trunk(0.36);
-    let flare = ease(narrowest + 0.01, frame.hip, hem);
+pub fn trunk(spec: &BodySpec) -> Tube {
+    let BodySpec { chest, waist, seat, bust, belly, .. } = *spec;
+    let (hem, collar) = (spec.hip - spec.hem, spec.collar());
+    let narrowest = spec.trunk(0.36);
+    let flare = ease(narrowest + 0.01, spec.hip, hem);
     let edge = [0, 1].map(|n| waist[n] + (seat[n] - waist[n]) * flare + 2.0 * CLOTH);
     let mix = |part: f32| [0, 1].map(|n| waist[n] + (chest[n] - waist[n]) * part + [0.0, bust * part][n]);
-    let neck = 0.033 * frame.limbs;
+    let neck = 0.033 * spec.limbs;
     Tube::upright([
         ring([0.0, hem + 0.002, 0.0], edge.map(|radius| radius - 0.015), 0.34, Top),
         ring([0.0, hem, 0.0], edge, 0.36, Top),
         ring([0.0, narrowest, belly], waist, 0.44, Stripe),
-        ring([0.0, frame.trunk(0.46), belly + 0.2 * bust], mix(0.3), 0.42, Top),
-        ring([0.0, frame.trunk(0.56), 0.6 * belly + 0.7 * bust], mix(0.8), 0.34, Stripe),
-        ring([0.0, frame.trunk(0.66), bust], mix(1.0), 0.27, Top),
+        ring([0.0, spec.trunk(0.46), belly + 0.2 * bust], mix(0.3), 0.42, Top),
+        ring([0.0, spec.trunk(0.56), 0.6 * belly + 0.7 * bust], mix(0.8), 0.34, Stripe),
+        ring([0.0, spec.trunk(0.66), bust], mix(1.0), 0.27, Top),
         ring([0.0, collar - 0.058, 0.0], [chest[0] + 0.008, 0.92 * chest[1]], 0.24, Top),
         ring([0.0, collar - 0.033, -0.004], [chest[0] + 0.01, 0.7 * chest[1]], 0.22, Top),
         ring([0.0, collar - 0.016, -0.005], [0.76 * chest[0], 0.6 * chest[1]], 0.22, Top),
@@ -64,13 +64,13 @@ pub fn trunk(frame: &Frame) -> Tube {
 }
 
 /// The seat of the trousers, or the skirt.
-fn lower_trunk(frame: &Frame) -> Tube {
-    let Frame { waist, seat, hip, belly, .. } = *frame;
+fn lower_trunk(spec: &BodySpec) -> Tube {
+    let BodySpec { waist, seat, hip, belly, .. } = *spec;
     let top =
-        |paint| ring([0.0, frame.trunk(0.33), belly], waist.map(|radius| radius - 1.5 * CLOTH), 0.4, paint);
-    match frame.legwear {
+        |paint| ring([0.0, spec.trunk(0.33), belly], waist.map(|radius| radius - 1.5 * CLOTH), 0.4, paint);
+    match spec.legwear {
         Legwear::Skirt(length) => {
-            let hem = hip - length * (hip - frame.leg()[2].y);
+            let hem = hip - length * (hip - spec.leg()[2].y);
             let wide = [seat[0] + 0.022, seat[1] + 0.006];
             Tube::upright([
                 ring([0.0, hem + 0.12, 0.0], [0.0; 2], 0.25, Skirt),
@@ -89,10 +89,10 @@ fn lower_trunk(frame: &Frame) -> Tube {
     .squared(0.88)
 }
 
-fn arm(sculptor: &mut Sculptor, frame: &Frame, side: usize) {
-    let [shoulder, elbow, wrist] = frame.arm();
+fn arm(sculptor: &mut Sculptor, spec: &BodySpec, side: usize) {
+    let [shoulder, elbow, wrist] = spec.arm();
     let at = |part: f32, radius: f32, paint: Paint| {
-        ring(shoulder.lerp(wrist, part).into(), [radius * frame.limbs; 2], 0.3 - 0.2 * part, paint)
+        ring(shoulder.lerp(wrist, part).into(), [radius * spec.limbs; 2], 0.3 - 0.2 * part, paint)
     };
     let rings = [
         at(1.01, 0.012, Forearm),
@@ -109,9 +109,9 @@ fn arm(sculptor: &mut Sculptor, frame: &Frame, side: usize) {
 }
 
 /// The palm faces the thigh, and the fingers curl a little.
-fn hand(sculptor: &mut Sculptor, frame: &Frame, side: usize) {
-    let [shoulder, _, wrist] = frame.arm();
-    let size = frame.limbs.sqrt();
+fn hand(sculptor: &mut Sculptor, spec: &BodySpec, side: usize) {
+    let [shoulder, _, wrist] = spec.arm();
+    let size = spec.limbs.sqrt();
     let turn = Quat::from_rotation_arc(Vec3::Y, (shoulder - wrist).normalize());
     let at = |point: [f32; 3], radii: [f32; 2]| {
         ring((wrist + turn * Vec3::from(point) * size).into(), radii.map(|radius| radius * size), 0.1, Skin)
@@ -139,10 +139,10 @@ fn hand(sculptor: &mut Sculptor, frame: &Frame, side: usize) {
     }
 }
 
-fn leg(sculptor: &mut Sculptor, frame: &Frame, side: usize) {
-    let [hip, knee, ankle] = frame.leg();
+fn leg(sculptor: &mut Sculptor, spec: &BodySpec, side: usize) {
+    let [hip, knee, ankle] = spec.leg();
     let at = |part: f32, radius: f32, back: f32, paint: Paint| {
-        let radius = radius * frame.limbs;
+        let radius = radius * spec.limbs;
         ring(
             (ankle.lerp(hip, part) - Vec3::Z * back).into(),
             [radius, 1.08 * radius],
@@ -151,10 +151,10 @@ fn leg(sculptor: &mut Sculptor, frame: &Frame, side: usize) {
         )
     };
     let top = |paint| {
-        let radius = 0.475 * frame.seat[0];
-        ring(hip.into(), [radius, 0.8 * frame.seat[1]], 0.32, paint)
+        let radius = 0.475 * spec.seat[0];
+        ring(hip.into(), [radius, 0.8 * spec.seat[1]], 0.32, paint)
     };
-    let mut rings = match frame.legwear {
+    let mut rings = match spec.legwear {
         Legwear::Trousers => vec![
             at(-0.02, 0.02, 0.0, Sock),
             at(0.03, 0.021, 0.0, Shin),
@@ -170,7 +170,7 @@ fn leg(sculptor: &mut Sculptor, frame: &Frame, side: usize) {
             at(0.5, 0.03, 0.0, Shin),
         ],
     };
-    rings.extend(match frame.legwear {
+    rings.extend(match spec.legwear {
         Legwear::Trousers => vec![at(0.56, 0.038, -0.001, Bottom), at(0.8, 0.047, 0.0, Bottom), top(Bottom)],
         Legwear::Shorts => vec![at(0.61, 0.034, 0.0, Bottom), at(0.6, 0.044, 0.0, Bottom), top(Bottom)],
         Legwear::Skirt(length) => {
@@ -182,9 +182,9 @@ fn leg(sculptor: &mut Sculptor, frame: &Frame, side: usize) {
     tube.sculpt(sculptor, |at| chain(at.y, FOOT + side, &joints));
 }
 
-fn shoe(sculptor: &mut Sculptor, frame: &Frame, side: usize) {
+fn shoe(sculptor: &mut Sculptor, spec: &BodySpec, side: usize) {
     const SOLE: f32 = 0.011;
-    let (x, wide) = (frame.leg()[2].x, frame.limbs.sqrt());
+    let (x, wide) = (spec.leg()[2].x, spec.limbs.sqrt());
     let ties = |at: Vec3| chain(at.z, FOOT + side, &[(TOES + side, BALL, 0.012)]);
     let has_sole = sculptor.shows(SOLE);
     let floor = if has_sole { 0.002 } else { 0.0 };

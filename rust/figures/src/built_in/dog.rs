@@ -4,12 +4,13 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::gestures::beat;
 use super::limb::{about, angles, carrying, reach, swing};
-use super::paint::Paint::*;
 use super::sculptor::{Sculptor, chain, tied};
 use super::tube::{Tube, ring};
-use crate::{Bone, Clip, State};
+use crate::bone::Bone;
+use crate::clip::{Clip, ClipKind};
+use crate::paint::Paint::*;
 
-/// See [`crate::Look::run_speed`]. Below it, it trots.
+/// See [`crate::look::Look::run_speed`]. Below it, it trots.
 pub const RUN_SPEED: f32 = 3.2;
 const STEPS: usize = 48;
 
@@ -136,14 +137,14 @@ fn paws(phase: f32, stride: f32, duty: f32, lift: f32, landings: [f32; 4]) -> [V
     })
 }
 
-/// In the order of the states.
+/// In the order of the kinds.
 pub fn clips() -> Vec<Clip> {
     const TROT: [f32; 4] = [0.0, 0.5, 0.5, 0.0];
     const GALLOP: [f32; 4] = [0.0, 0.5, 0.1, 0.6];
     let (trot, gallop) = (1.0, 1.8);
-    let clip = |state: State, seconds: f32, stride: f32, posture: &dyn Fn(f32) -> Posture| Clip {
+    let clip = |kind: ClipKind, seconds: f32, stride: f32, posture: &dyn Fn(f32) -> Posture| Clip {
         stride,
-        ..Clip::sample(state.name(), seconds, STEPS, |phase| posture(phase).bones())
+        ..Clip::sample(kind.name(), seconds, STEPS, |phase| posture(phase).bones())
     };
     let wagging = |phase: f32, times: f32| Posture {
         tail: Vec3::Z * 0.5 * beat(phase, times, 0.0),
@@ -156,35 +157,35 @@ pub fn clips() -> Vec<Clip> {
         Posture { rise: -0.36, pitch: -0.68, head: Vec3::X * -0.1, tail, paws: [fore, hind, fore, hind] }
     };
     vec![
-        clip(State::Idle, 4.0, 0.0, &|phase| Posture { head: looking(phase), ..wagging(phase, 6.0) }),
-        clip(State::Walk, 0.55, trot, &|phase| Posture {
+        clip(ClipKind::Idle, 4.0, 0.0, &|phase| Posture { head: looking(phase), ..wagging(phase, 6.0) }),
+        clip(ClipKind::Walk, 0.55, trot, &|phase| Posture {
             rise: -0.055 - 0.012 * beat(phase, 2.0, 0.2),
             head: Vec3::X * (0.15 + 0.04 * beat(phase, 2.0, 0.3)),
             paws: paws(phase, trot, 0.44, 0.08, TROT),
             ..wagging(phase, 1.0)
         }),
-        clip(State::Run, 0.4, gallop, &|phase| Posture {
+        clip(ClipKind::Run, 0.4, gallop, &|phase| Posture {
             rise: -0.05 + 0.035 * beat(phase, 1.0, 0.93),
             pitch: 0.13 * beat(phase, 1.0, 0.93),
             head: Vec3::X * 0.35,
             tail: Vec3::X * -0.7,
             paws: paws(phase, gallop, 0.25, 0.15, GALLOP),
         }),
-        clip(State::Turn, 0.5, 0.0, &|phase| Posture {
+        clip(ClipKind::Turn, 0.5, 0.0, &|phase| Posture {
             paws: paws(phase, 0.0, 0.55, 0.05, TROT),
             ..wagging(phase, 1.0)
         }),
-        clip(State::Talk, 1.2, 0.0, &|phase| Posture {
+        clip(ClipKind::Talk, 1.2, 0.0, &|phase| Posture {
             head: Vec3::X * -0.45 * beat(phase, 2.0, 0.0).max(0.0),
             ..wagging(phase, 3.0)
         }),
-        clip(State::Sit, 4.0, 0.0, &|phase| Posture { head: looking(phase), ..sitting(phase, 4.0) }),
-        clip(State::Wave, 0.8, 0.0, &|phase| {
+        clip(ClipKind::Sit, 4.0, 0.0, &|phase| Posture { head: looking(phase), ..sitting(phase, 4.0) }),
+        clip(ClipKind::Wave, 0.8, 0.0, &|phase| {
             let mut posture = sitting(phase, 1.0);
             posture.paws[2] = Vec3::new(0.0, 0.32 + 0.07 * beat(phase, 1.0, 0.0), 0.2);
             posture
         }),
-        clip(State::Cheer, 0.6, 0.0, &|phase| {
+        clip(ClipKind::Cheer, 0.6, 0.0, &|phase| {
             let up = 0.5 + 0.5 * beat(phase, 1.0, 0.25);
             let fore = Vec3::new(0.0, 0.45, 0.04) * up;
             Posture {

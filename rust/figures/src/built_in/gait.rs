@@ -4,14 +4,14 @@ use std::f32::consts::{PI, TAU};
 
 use glam::Vec3;
 
-use super::frame::Frame;
 use super::gestures::STEPS;
 use super::limb::swing;
 use super::rig::{Arm, Foot, Posture};
 use super::sculptor::ease;
+use super::spec::BodySpec;
 
 pub struct Gait<'a> {
-    frame: &'a Frame,
+    spec: &'a BodySpec,
     /// Heights in one loop.
     pub stride: f32,
     /// The part of the loop for which a foot is down, and the part of that way which lies before the hips.
@@ -27,13 +27,13 @@ pub struct Gait<'a> {
 }
 
 impl<'a> Gait<'a> {
-    pub fn walk(frame: &'a Frame) -> Self {
+    pub fn walk(spec: &'a BodySpec) -> Self {
         // The old shuffle: their feet stay low and flat.
-        let spring = 1.0 - 1.2 * frame.stoop;
+        let spring = 1.0 - 1.2 * spec.stoop;
         let (strike, push, lift) = (-0.3 * spring, 0.9 * spring, 0.008 + 0.012 * spring);
         Self {
-            frame,
-            stride: frame.stride,
+            spec,
+            stride: spec.stride,
             duty: 0.58,
             lead: 0.38,
             strike,
@@ -45,19 +45,19 @@ impl<'a> Gait<'a> {
         .within_reach()
     }
 
-    pub fn run(frame: &'a Frame) -> Self {
-        let (stride, lift) = (1.7 * frame.stride, 0.13 - 0.2 * frame.stoop);
+    pub fn run(spec: &'a BodySpec) -> Self {
+        let (stride, lift) = (1.7 * spec.stride, 0.13 - 0.2 * spec.stoop);
         let duty = 0.33;
         let dips =
             std::array::from_fn(|at| 0.017 + 0.014 * (TAU * (2.0 * at as f32 / STEPS as f32 - duty)).cos());
-        Self { frame, stride, duty, lead: 0.3, strike: -0.1, push: 1.0, lift, is_run: true, dips }
+        Self { spec, stride, duty, lead: 0.3, strike: -0.1, push: 1.0, lift, is_run: true, dips }
     }
 
     /// Lets the hips sink as far as the legs need to reach the feet, and rounds off the corners of that path.
     fn within_reach(mut self) -> Self {
         const ROUNDING: usize = 3;
         const STRAIGHTEST: f32 = 0.997;
-        let [hip, _, ankle] = self.frame.leg();
+        let [hip, _, ankle] = self.spec.leg();
         let needed: [_; STEPS] = std::array::from_fn(|sample| {
             let Posture { shift, feet, .. } = self.posture(sample as f32 / STEPS as f32);
             let short = |foot: Foot| {
@@ -78,7 +78,7 @@ impl<'a> Gait<'a> {
     fn foot(&self, phase: f32) -> Foot {
         let travel = self.stride * self.duty;
         let down = |part: f32| {
-            let rest = self.frame.leg()[2];
+            let rest = self.spec.leg()[2];
             let ankle = Vec3::new(0.85 * rest.x, rest.y, travel * (self.lead - part));
             let heel_off = ((part - 0.5) / 0.5).max(0.0).powi(2);
             (ankle, self.strike * ease(0.2, -0.05, part) + self.push * heel_off)
@@ -97,8 +97,8 @@ impl<'a> Gait<'a> {
     }
 
     pub fn posture(&self, phase: f32) -> Posture {
-        let Frame { swing, sway, stoop, .. } = *self.frame;
-        let mut posture = Posture::standing(self.frame);
+        let BodySpec { swing, sway, stoop, .. } = *self.spec;
+        let mut posture = Posture::standing(self.spec);
         let (over, ahead) = (TAU * phase).sin_cos();
         let lean = if self.is_run { 0.2 - 0.3 * stoop } else { 0.03 };
         posture.feet = [phase, phase + 0.5].map(|phase| self.foot(phase.fract()));

@@ -4,33 +4,33 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::frame::{Frame, Legwear};
 use super::gait::Gait;
 use super::rig::{Arm, Foot, Posture};
 use super::sculptor::ease;
-use crate::{Clip, State};
+use super::spec::{BodySpec, Legwear};
+use crate::clip::{Clip, ClipKind};
 
 /// Steps in a clip.
 pub const STEPS: usize = 64;
 
-/// In the order of the states.
-pub fn clips(frame: &Frame) -> Vec<Clip> {
-    let clip = |state: State, seconds: f32, posture: &dyn Fn(f32) -> Posture| {
-        Clip::sample(state.name(), seconds, STEPS, |phase| posture(phase).bones(frame))
+/// In the order of the kinds.
+pub fn clips(spec: &BodySpec) -> Vec<Clip> {
+    let clip = |kind: ClipKind, seconds: f32, posture: &dyn Fn(f32) -> Posture| {
+        Clip::sample(kind.name(), seconds, STEPS, |phase| posture(phase).bones(spec))
     };
-    let moving = |state, seconds, gait: Gait| Clip {
+    let moving = |kind, seconds, gait: Gait| Clip {
         stride: gait.stride,
-        ..clip(state, seconds, &|at| gait.posture(at))
+        ..clip(kind, seconds, &|at| gait.posture(at))
     };
     vec![
-        clip(State::Idle, 9.0, &|phase| idle(frame, phase)),
-        moving(State::Walk, 1.05, Gait::walk(frame)),
-        moving(State::Run, 0.7, Gait::run(frame)),
-        clip(State::Turn, 0.85, &|phase| turn(frame, phase)),
-        clip(State::Talk, 5.0, &|phase| talk(frame, phase)),
-        clip(State::Sit, 9.0, &|phase| sit(frame, phase)),
-        clip(State::Wave, 0.8, &|phase| wave(frame, phase)),
-        clip(State::Cheer, 0.75, &|phase| cheer(frame, phase)),
+        clip(ClipKind::Idle, 9.0, &|phase| idle(spec, phase)),
+        moving(ClipKind::Walk, 1.05, Gait::walk(spec)),
+        moving(ClipKind::Run, 0.7, Gait::run(spec)),
+        clip(ClipKind::Turn, 0.85, &|phase| turn(spec, phase)),
+        clip(ClipKind::Talk, 5.0, &|phase| talk(spec, phase)),
+        clip(ClipKind::Sit, 9.0, &|phase| sit(spec, phase)),
+        clip(ClipKind::Wave, 0.8, &|phase| wave(spec, phase)),
+        clip(ClipKind::Cheer, 0.75, &|phase| cheer(spec, phase)),
     ]
 }
 
@@ -40,8 +40,8 @@ pub fn beat(phase: f32, times: f32, lag: f32) -> f32 {
 }
 
 /// Breathes, shifts from one leg to the other and looks about.
-fn idle(frame: &Frame, phase: f32) -> Posture {
-    let mut posture = Posture::standing(frame);
+fn idle(spec: &BodySpec, phase: f32) -> Posture {
+    let mut posture = Posture::standing(spec);
     let (weight, breath) = ((1.6 * beat(phase, 1.0, 0.0)).tanh(), beat(phase, 3.0, 0.0));
     let glance = (2.5 * beat(phase, 1.0, 0.3).powi(3)).tanh();
     posture.shift += Vec3::new(0.013 * weight, -0.002 * weight * weight, 0.0);
@@ -52,8 +52,8 @@ fn idle(frame: &Frame, phase: f32) -> Posture {
     posture
 }
 
-fn turn(frame: &Frame, phase: f32) -> Posture {
-    let mut posture = Posture::standing(frame);
+fn turn(spec: &BodySpec, phase: f32) -> Posture {
+    let mut posture = Posture::standing(spec);
     let over = beat(phase, 1.0, 0.0);
     posture.shift += Vec3::new(0.012 * over, -0.003, 0.0);
     posture.chest.z -= 0.015 * over;
@@ -66,8 +66,8 @@ fn turn(frame: &Frame, phase: f32) -> Posture {
     posture
 }
 
-fn talk(frame: &Frame, phase: f32) -> Posture {
-    let mut posture = Posture::standing(frame);
+fn talk(spec: &BodySpec, phase: f32) -> Posture {
+    let mut posture = Posture::standing(spec);
     posture.shift.x += 0.008 * beat(phase, 1.0, 0.0);
     posture.chest += Vec3::new(0.02 * beat(phase, 3.0, 0.0), 0.08 * beat(phase, 1.0, 0.2), 0.0);
     posture.head +=
@@ -75,7 +75,7 @@ fn talk(frame: &Frame, phase: f32) -> Posture {
     posture.arms = [(0.0, 3.0), (0.45, 5.0)].map(|(lag, times)| {
         let raised = ease(-0.9, 0.1, beat(phase, 1.0, lag));
         let mut arm = Arm::hanging(
-            0.12 * raised + 0.7 * frame.stoop,
+            0.12 * raised + 0.7 * spec.stoop,
             0.4 + raised * (1.05 + 0.22 * beat(phase, times, lag)),
         );
         arm.lower.x += raised * (0.4 + 0.3 * beat(phase, 2.0, lag));
@@ -85,25 +85,25 @@ fn talk(frame: &Frame, phase: f32) -> Posture {
 }
 
 /// The seat is over the origin, a quarter of their height up.
-fn sit(frame: &Frame, phase: f32) -> Posture {
+fn sit(spec: &BodySpec, phase: f32) -> Posture {
     const HIP_HEIGHT: f32 = 0.3;
-    let mut posture = idle(frame, phase);
-    let [hip, knee, ankle] = frame.leg();
+    let mut posture = idle(spec, phase);
+    let [hip, knee, ankle] = spec.leg();
     posture.shift = Vec3::Y * (HIP_HEIGHT - hip.y);
     posture.hips = Vec3::X * -0.12;
     posture.chest = Vec3::new(posture.chest.x + 0.16, posture.chest.y, 0.0);
     for (foot, ahead) in posture.feet.iter_mut().zip([0.02, -0.015]) {
         foot.ankle = ankle + Vec3::new(0.004, 0.0, hip.y - knee.y + ahead);
     }
-    let stoop = frame.stoop;
+    let stoop = spec.stoop;
     // The hands rest on the lap, which a skirt raises.
-    let drop = if matches!(frame.legwear, Legwear::Skirt(_)) { 0.18 - 0.4 * stoop } else { 0.6 - stoop };
+    let drop = if matches!(spec.legwear, Legwear::Skirt(_)) { 0.18 - 0.4 * stoop } else { 0.6 - stoop };
     posture.arms = [Arm::pointing([0.1, -1.0, 0.12 + stoop], [-0.32, -drop, 1.0], 1.4); 2];
     posture
 }
 
-fn wave(frame: &Frame, phase: f32) -> Posture {
-    let mut posture = Posture::standing(frame);
+fn wave(spec: &BodySpec, phase: f32) -> Posture {
+    let mut posture = Posture::standing(spec);
     let sweep = beat(phase, 1.0, 0.25);
     posture.shift.x += 0.006;
     posture.chest.z -= 0.06 + 0.012 * sweep;
@@ -113,13 +113,13 @@ fn wave(frame: &Frame, phase: f32) -> Posture {
 }
 
 /// Throws both arms up and hops, the less the older.
-fn cheer(frame: &Frame, phase: f32) -> Posture {
-    let mut posture = Posture::standing(frame);
-    let (up, spring) = (beat(phase, 1.0, 0.25), (1.0 - 2.5 * frame.stoop).max(0.0));
+fn cheer(spec: &BodySpec, phase: f32) -> Posture {
+    let mut posture = Posture::standing(spec);
+    let (up, spring) = (beat(phase, 1.0, 0.25), (1.0 - 2.5 * spec.stoop).max(0.0));
     let (rise, hop) = (ease(-0.1, 0.7, up), 0.03 * spring * ease(0.4, 1.0, up));
     posture.shift.y += 0.025 * rise + hop - 0.035 * ease(0.2, -1.0, up);
-    posture.chest.x -= 0.05 + 0.06 * up + 0.3 * frame.stoop;
-    posture.head.x += 0.3 * frame.stoop - 0.14;
+    posture.chest.x -= 0.05 + 0.06 * up + 0.3 * spec.stoop;
+    posture.head.x += 0.3 * spec.stoop - 0.14;
     for foot in &mut posture.feet {
         *foot = Foot { splay: foot.splay, ..Foot::planted(foot.ankle, 0.5 * rise) };
         foot.ankle.y += hop;

@@ -5,11 +5,11 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use glam::{Quat, Vec2, Vec3};
 
 use super::Figure;
-use super::frame::Frame;
-use super::frame::bones::{CHEST, HEAD};
-use super::paint::Paint::{self, *};
 use super::sculptor::{Point, Sculptor, bearing, chain, ease, tied};
+use super::spec::BodySpec;
+use super::spec::bones::{CHEST, HEAD};
 use super::tube::{Tube, ring};
+use crate::paint::Paint::{self, *};
 
 /// A layer over the skull: hair or a hat.
 struct Cap {
@@ -34,12 +34,12 @@ struct Head<'a> {
     size: f32,
 }
 
-pub fn sculpt(sculptor: &mut Sculptor, frame: &Frame) {
+pub fn sculpt(sculptor: &mut Sculptor, spec: &BodySpec) {
     sculptor.is_of_head = true;
-    let mut head = Head { sculptor, centre: frame.head_centre(), size: frame.head };
+    let mut head = Head { sculptor, centre: spec.head_centre(), size: spec.head };
     head.face();
-    head.hair(frame.figure);
-    head.hat(frame.figure);
+    head.hair(spec.figure);
+    head.hat(spec.figure);
     sculptor.is_of_head = false;
 }
 

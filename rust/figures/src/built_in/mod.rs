@@ -3,30 +3,27 @@
 mod body;
 mod dog;
 mod extras;
-mod frame;
 mod gait;
 mod gestures;
 mod head;
 mod limb;
-mod paint;
+mod outfits;
 mod rig;
 mod sculptor;
+mod spec;
 mod tube;
-mod wardrobe;
 
 use std::thread::Builder;
 
-use self::frame::Frame;
-pub use self::paint::{FIRST_OPTIONAL_PAINT, PAINTS};
+pub use self::outfits::{OUTFITS, main_colors};
 use self::sculptor::Sculptor;
-pub use self::wardrobe::{OUTFITS, main_colors};
+use self::spec::BodySpec;
 use crate::impostor::Impostor;
-use crate::{Finish, Look, MESH_TIERS, Mesh};
+use crate::look::{Look, MESH_TIERS, RUN_SPEED};
+use crate::mesh::{Finish, Mesh};
 
 /// How far each tier may stray from the true shape, in heights.
 const TOLERANCES: [f32; MESH_TIERS] = [0.0009, 0.003, 0.009];
-/// People break into a run at a Froude number of 0.5. See [`Look::run_speed`] for the unit.
-pub(crate) const RUN_SPEED: f32 = 1.6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Figure {
@@ -88,22 +85,22 @@ impl Figure {
     }
 
     pub fn look(self) -> Look {
-        let frame = Frame::of(self);
+        let spec = BodySpec::of(self);
         let meshes = TOLERANCES.map(|tolerance| {
             let mut sculptor = Sculptor::new(tolerance);
             if self == Self::Dog {
                 dog::sculpt(&mut sculptor);
             } else {
-                body::sculpt(&mut sculptor, &frame);
-                head::sculpt(&mut sculptor, &frame);
-                extras::sculpt(&mut sculptor, &frame);
+                body::sculpt(&mut sculptor, &spec);
+                head::sculpt(&mut sculptor, &spec);
+                extras::sculpt(&mut sculptor, &spec);
             }
             Mesh(vec![sculptor.surface])
         });
         let (clips, run_speed) = if self == Self::Dog {
             (dog::clips(), dog::RUN_SPEED)
         } else {
-            (gestures::clips(&frame), RUN_SPEED)
+            (gestures::clips(&spec), RUN_SPEED)
         };
         let finishes = vec![Finish::PLAIN];
         Look {
@@ -111,9 +108,9 @@ impl Figure {
             meshes,
             finishes,
             clips,
-            states: std::array::from_fn(|state| state),
-            palette: wardrobe::palette(self),
-            head: frame.head_centre(),
+            kinds: std::array::from_fn(|kind| kind),
+            palette: outfits::palette(self),
+            head: spec.head_centre(),
             run_speed,
         }
     }

@@ -2,9 +2,9 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::frame::{BALL, Frame, HEEL, bones};
 use super::limb::{about, angles, carrying, reach};
-use crate::Bone;
+use super::spec::{BALL, BodySpec, HEEL, bones};
+use crate::bone::Bone;
 
 /// For the left arm; the right one is its mirror image.
 #[derive(Clone, Copy)]
@@ -60,8 +60,8 @@ pub struct Posture {
 }
 
 impl Posture {
-    pub fn standing(frame: &Frame) -> Self {
-        let (ankle, stoop) = (frame.leg()[2], frame.stoop);
+    pub fn standing(spec: &BodySpec) -> Self {
+        let (ankle, stoop) = (spec.leg()[2], spec.stoop);
         Self {
             shift: Vec3::new(0.0, -0.002 - 0.02 * stoop, -0.06 * stoop),
             hips: Vec3::X * 0.15 * stoop,
@@ -72,26 +72,26 @@ impl Posture {
         }
     }
 
-    pub fn bones(&self, frame: &Frame) -> Vec<Bone> {
+    pub fn bones(&self, spec: &BodySpec) -> Vec<Bone> {
         let turn = |by: Vec3| angles(by.x, by.y, by.z);
-        let hips = Affine3A::from_translation(self.shift) * about(Vec3::Y * frame.hip, turn(self.hips));
-        let chest = hips * about(Vec3::Y * frame.trunk(0.35), turn(self.chest));
-        let head = chest * about(Vec3::Y * (frame.collar() + 0.015), turn(self.head));
+        let hips = Affine3A::from_translation(self.shift) * about(Vec3::Y * spec.hip, turn(self.hips));
+        let chest = hips * about(Vec3::Y * spec.trunk(0.35), turn(self.chest));
+        let head = chest * about(Vec3::Y * (spec.collar() + 0.015), turn(self.head));
         let mut all = Vec::with_capacity(bones::COUNT);
         all.extend([hips, chest, head]);
         for (side, mirror) in
             [Vec3::ONE, Vec3::new(-1.0, 1.0, 1.0)].map(Affine3A::from_scale).into_iter().enumerate()
         {
-            let arm = arm(frame, &self.arms[side]).map(|bone| chest * mirror * bone * mirror);
-            let leg = leg(frame, mirror * hips * mirror, &self.feet[side]).map(|bone| mirror * bone * mirror);
+            let arm = arm(spec, &self.arms[side]).map(|bone| chest * mirror * bone * mirror);
+            let leg = leg(spec, mirror * hips * mirror, &self.feet[side]).map(|bone| mirror * bone * mirror);
             all.extend(arm.into_iter().chain(leg));
         }
         all.into_iter().map(Bone::new).collect()
     }
 }
 
-fn arm(frame: &Frame, arm: &Arm) -> [Affine3A; 3] {
-    let [shoulder, elbow, wrist] = frame.arm();
+fn arm(spec: &BodySpec, arm: &Arm) -> [Affine3A; 3] {
+    let [shoulder, elbow, wrist] = spec.arm();
     let rest = (wrist - shoulder).normalize();
     let raise = Quat::from_rotation_arc(rest, arm.upper.normalize());
     let bend = Quat::from_rotation_arc(rest, raise.inverse() * arm.lower.normalize());
@@ -102,8 +102,8 @@ fn arm(frame: &Frame, arm: &Arm) -> [Affine3A; 3] {
     [upper, lower, lower * about(wrist, twist)]
 }
 
-fn leg(frame: &Frame, hips: Affine3A, foot: &Foot) -> [Affine3A; 4] {
-    let joints = frame.leg();
+fn leg(spec: &BodySpec, hips: Affine3A, foot: &Foot) -> [Affine3A; 4] {
+    let joints = spec.leg();
     let knees_way = Vec3::new(0.5 * foot.splay, 0.3, 1.0);
     let ([thigh, shin], ankle) = reach(joints, hips.transform_point3(joints[0]), foot.ankle, knees_way);
     let sole = carrying(joints[2], ankle, angles(foot.pitch, foot.splay, 0.0));

@@ -5,8 +5,8 @@ use std::f32::consts::{PI, TAU};
 use glam::{Quat, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::paint::Paint;
-use crate::{Surface, Vertex};
+use crate::mesh::{Surface, Vertex};
+use crate::paint::Paint;
 
 /// The bones that carry a point, and their weights.
 pub type Ties = [(usize, f32); 4];

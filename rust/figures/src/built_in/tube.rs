@@ -4,8 +4,8 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Quat, Vec2, Vec3};
 
-use super::paint::Paint;
 use super::sculptor::{Point, Sculptor, Ties};
+use crate::paint::Paint;
 
 /// Rings that are tried between two given ones.
 const STEPS: usize = 4;

@@ -11,8 +11,9 @@ use glam::{Mat3, UVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use self::raster::{Canvas, Corner};
-use crate::look::transforms;
-use crate::{Clip, Finish, Mesh};
+use crate::bone::transforms;
+use crate::clip::Clip;
+use crate::mesh::{Finish, Mesh};
 
 /// Views round the figure, and from level to overhead. The shader has the same three numbers.
 const YAWS: usize = 12;

@@ -3,8 +3,8 @@
 use glam::{Affine3A, Mat3, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::Picture;
-use crate::built_in::FIRST_OPTIONAL_PAINT;
-use crate::{Finish, Surface, Vertex};
+use crate::mesh::{Finish, Surface, Vertex};
+use crate::paint::FIRST_OPTIONAL_PAINT;
 
 /// A vertex in a pose.
 pub struct Corner {

@@ -1,6 +1,6 @@
 //! A bake in steps, so that the editor can show how far it is.
 
-use gentio_figures::bake::{self, Fitted, Model, REDUCED_TRIANGLES, Take};
+use gentio_figures::bake::{self, Fitted, Model, REDUCED_TRIANGLES, SampledAnimation};
 use gentio_figures::{Look, Mesh, store};
 use godot::prelude::*;
 
@@ -16,7 +16,7 @@ pub struct Baked {
 }
 
 enum Step {
-    Sample { rig: Rig, skin: Skin, left: Vec<(String, Tracks)>, takes: Vec<Take> },
+    Sample { rig: Rig, skin: Skin, left: Vec<(String, Tracks)>, sampled: Vec<SampledAnimation> },
     Fit(Model),
     Reduce(Fitted),
     Draw(Fitted, [Mesh; 2]),
@@ -42,17 +42,17 @@ impl Baking {
         let skin = Skin::of(&rig, &mut textures)?;
         let animations = tracks::animations(&rig);
         let names: Vec<_> = animations.iter().map(|animation| animation.name.clone()).collect();
-        let cast = bake::cast(&names, &asked).map_err(|problem| problem.to_string())?;
+        let matched = bake::match_clips(&names, &asked).map_err(|problem| problem.to_string())?;
         let read = |(clip, at): (String, usize)| Ok((clip, Tracks::of(&animations[at], &rig)?));
-        let left = cast.into_iter().rev().map(read).collect::<Result<_, String>>()?;
-        Ok(Self { step: Step::Sample { rig, skin, left, takes: Vec::new() }, textures })
+        let left = matched.into_iter().rev().map(read).collect::<Result<_, String>>()?;
+        Ok(Self { step: Step::Sample { rig, skin, left, sampled: Vec::new() }, textures })
     }
 
     /// The part that is done, and what comes next.
     pub fn progress(&self) -> (f64, &'static str) {
         match &self.step {
-            Step::Sample { left, takes, .. } => {
-                (0.3 * takes.len() as f64 / (left.len() + takes.len()) as f64, "Sampling the clips")
+            Step::Sample { left, sampled, .. } => {
+                (0.3 * sampled.len() as f64 / (left.len() + sampled.len()) as f64, "Sampling the clips")
             }
             Step::Fit(_) => (0.3, "Measuring the stride"),
             Step::Reduce(_) => (0.45, "Reducing the mesh"),
@@ -65,13 +65,13 @@ impl Baking {
     pub fn advance(self) -> Result<Result<Baked, Self>, String> {
         let Self { step, textures } = self;
         let step = match step {
-            Step::Sample { rig, skin, mut left, mut takes } => match left.pop() {
+            Step::Sample { rig, skin, mut left, mut sampled } => match left.pop() {
                 Some((name, tracks)) => {
                     let frames = tracks.frames(&rig).map(|joints| skin.bones(&joints)).collect();
-                    takes.push(Take { name, seconds: tracks.seconds(), frames });
-                    Step::Sample { rig, skin, left, takes }
+                    sampled.push(SampledAnimation { name, seconds: tracks.seconds(), frames });
+                    Step::Sample { rig, skin, left, sampled }
                 }
-                None => Step::Fit(skin.into_model(&rig, takes)),
+                None => Step::Fit(skin.into_model(&rig, sampled)),
             },
             Step::Fit(model) => Step::Reduce(model.fit().map_err(|problem| problem.to_string())?),
             Step::Reduce(fitted) => {

@@ -18,7 +18,7 @@ const LARGEST_PICTURE: i32 = 512;
 /// The uniforms of a shader that are taken for its colour or its texture have one of these in their name.
 const ALBEDO_WORDS: [&str; 4] = ["albedo", "diffuse", "base_color", "main_tex"];
 
-pub struct Coat {
+pub struct SourceMaterial {
     pub finish: Finish,
     pub albedo: Color,
     /// Whether vertex colours count and, if so, whether they are in sRGB.
@@ -27,7 +27,7 @@ pub struct Coat {
     uv: [Vector3; 2],
 }
 
-impl Coat {
+impl SourceMaterial {
     /// Adds the textures that it finds to `textures`.
     pub fn of(material: Option<Gd<Material>>, textures: &mut Textures) -> Self {
         let mut number = |texture: Option<Gd<Texture2D>>| {
@@ -37,7 +37,7 @@ impl Coat {
                 Some(textures.len() - 1)
             })
         };
-        let mut coat = Self {
+        let mut source = Self {
             finish: Finish::PLAIN,
             albedo: Color::WHITE,
             vertex_colors: None,
@@ -49,11 +49,11 @@ impl Coat {
                 let unmapped = |map: TextureParam| base.get_texture(map).is_none();
                 let glows = base.get_feature(Feature::EMISSION) && unmapped(TextureParam::EMISSION);
                 let has_normals = base.get_feature(Feature::NORMAL_MAPPING);
-                coat.finish = Finish {
+                source.finish = Finish {
                     texture: number(base.get_texture(TextureParam::ALBEDO)),
                     normal_map: number(base.get_texture(TextureParam::NORMAL).filter(|_| has_normals)),
                     roughness: base.get_roughness()
-                        * if unmapped(TextureParam::ROUGHNESS) { 1.0 } else { coat.finish.roughness },
+                        * if unmapped(TextureParam::ROUGHNESS) { 1.0 } else { source.finish.roughness },
                     metallic: if unmapped(TextureParam::METALLIC) { base.get_metallic() } else { 0.0 },
                     emission: convert::rgb(base.get_emission())
                         * if glows { base.get_emission_energy_multiplier() } else { 0.0 },
@@ -64,11 +64,11 @@ impl Coat {
                     },
                     is_two_sided: base.get_cull_mode() == CullMode::DISABLED,
                 };
-                coat.albedo = base.get_albedo();
-                coat.vertex_colors = base
+                source.albedo = base.get_albedo();
+                source.vertex_colors = base
                     .get_flag(Flags::ALBEDO_FROM_VERTEX_COLOR)
                     .then(|| base.get_flag(Flags::SRGB_VERTEX_COLOR));
-                coat.uv = [base.get_uv1_scale(), base.get_uv1_offset()];
+                source.uv = [base.get_uv1_scale(), base.get_uv1_offset()];
             }
             Some(Err(other)) => {
                 let uniforms =
@@ -76,12 +76,12 @@ impl Coat {
                 let is_albedo =
                     |name: &str| ALBEDO_WORDS.iter().any(|word| name.to_lowercase().contains(word));
                 let values = || uniforms.iter().filter(|(name, _)| is_albedo(name)).map(|(_, value)| value);
-                coat.finish.texture = number(values().find_map(|value| value.try_to().ok()));
-                coat.albedo = values().find_map(|value| value.try_to().ok()).unwrap_or(Color::WHITE);
+                source.finish.texture = number(values().find_map(|value| value.try_to().ok()));
+                source.albedo = values().find_map(|value| value.try_to().ok()).unwrap_or(Color::WHITE);
             }
             None => {}
         }
-        coat
+        source
     }
 
     /// In sRGB.

@@ -10,12 +10,12 @@ mod tracks;
 use std::sync::OnceLock;
 
 use gentio_figures::store::{self, Unreadable};
-use gentio_figures::{Look, State};
+use gentio_figures::{ClipKind, Look};
 use godot::classes::Texture2D;
 use godot::prelude::*;
 
 pub use self::baking::{Baked, Baking};
-pub use self::finish::Coat;
+pub use self::finish::SourceMaterial;
 use crate::convert::{self, Options};
 use crate::report;
 
@@ -58,7 +58,7 @@ impl CrowdCharacter {
     /// says why, if it cannot.
     ///
     /// `clips` maps `idle`, `walk`, `run`, `turn`, `talk`, `sit`, `wave` and `cheer` to the model's animations,
-    /// as in `{walk = "Walk_Loop"}`. Those left out are guessed by name, then borrowed from the nearest state.
+    /// as in `{walk = "Walk_Loop"}`. Those left out are guessed by name, then borrowed from the nearest clip.
     /// Any other key adds a clip for [method CrowdManager.play_clip].
     #[func]
     fn bake(model: Variant, #[opt(default = &Options::none())] clips: Options) -> Option<Gd<Self>> {
@@ -134,7 +134,7 @@ impl CrowdCharacter {
         let names: Vec<_> = look.clips.iter().map(|clip| clip.name.as_str()).collect();
         Ok(format!(
             "{full}, {middle} and {coarse} triangles. A stride of {:.2} heights.\nClips: {}.",
-            look.clip(State::Walk).stride,
+            look.clip(ClipKind::Walk).stride,
             names.join(", ")
         ))
     }

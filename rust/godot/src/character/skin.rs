@@ -1,6 +1,6 @@
 //! All of a model's meshes as one, tied to one list of bones. A rigid part is a mesh with a single bone.
 
-use gentio_figures::bake::{MOST_BONES, MOST_FINISHES, MOST_TRIANGLES, Model, Take};
+use gentio_figures::bake::{MOST_BONES, MOST_FINISHES, MOST_TRIANGLES, Model, SampledAnimation};
 use gentio_figures::{Finish, Mesh, Surface, Vertex};
 use glam::{Affine3A, Vec2, Vec3};
 use godot::classes::mesh::{ArrayType, PrimitiveType};
@@ -10,7 +10,7 @@ use godot::obj::IndexEnum;
 use godot::prelude::*;
 
 use super::Textures;
-use super::finish::Coat;
+use super::finish::SourceMaterial;
 use super::rig::Rig;
 use crate::convert;
 
@@ -42,8 +42,8 @@ impl Skin {
                 let arrays = mesh.surface_get_arrays(surface);
                 let is_skinned = !skinned.is_empty()
                     && !column::<PackedFloat32Array>(&arrays, ArrayType::WEIGHTS).is_empty();
-                let coat = Coat::of(part.get_active_material(surface), textures);
-                skin.add(&arrays, if is_skinned { &skinned } else { &rigid }, &rest, &coat);
+                let source = SourceMaterial::of(part.get_active_material(surface), textures);
+                skin.add(&arrays, if is_skinned { &skinned } else { &rigid }, &rest, &source);
                 skin.check()?;
             }
         }
@@ -72,9 +72,9 @@ impl Skin {
         self.binds.iter().map(|&(joint, offset)| joints[joint] * offset).collect()
     }
 
-    pub fn into_model(self, rig: &Rig, takes: Vec<Take>) -> Model {
+    pub fn into_model(self, rig: &Rig, animations: Vec<SampledAnimation>) -> Model {
         let is_prop = self.binds.iter().map(|&(joint, _)| rig.is_prop(joint)).collect();
-        Model { mesh: self.mesh, finishes: self.finishes, takes, front: rig.front(), is_prop }
+        Model { mesh: self.mesh, finishes: self.finishes, animations, front: rig.front(), is_prop }
     }
 
     /// Meshes that share a skeleton share its bones.
@@ -88,7 +88,7 @@ impl Skin {
         }) as u16
     }
 
-    fn add(&mut self, arrays: &VarArray, binds: &[Bind], rest: &[Affine3A], coat: &Coat) {
+    fn add(&mut self, arrays: &VarArray, binds: &[Bind], rest: &[Affine3A], source: &SourceMaterial) {
         let to_model = rest[binds[0].0] * binds[0].1;
         let (from_model, positions) =
             (to_model.inverse(), column::<PackedVector3Array>(arrays, ArrayType::VERTEX));
@@ -119,8 +119,8 @@ impl Skin {
                 position: to_model.transform_point3(convert::to_core(positions[at])),
                 normal: (for_normals * normals.get(at).map_or(Vec3::Y, convert::to_core))
                     .normalize_or(Vec3::Y),
-                uv: coat.uv(uvs.get(at).map_or(Vec2::ZERO, |uv| Vec2::new(uv.x, uv.y))),
-                color: coat.color(colors.get(at)),
+                uv: source.uv(uvs.get(at).map_or(Vec2::ZERO, |uv| Vec2::new(uv.x, uv.y))),
+                color: source.color(colors.get(at)),
                 ..Vertex::default()
             };
             for (slot, (bind, weight)) in own.into_iter().enumerate() {
@@ -134,7 +134,7 @@ impl Skin {
 
         let listed = column::<PackedInt32Array>(arrays, ArrayType::INDEX);
         let indices = if listed.is_empty() { (0..vertices.len() as i32).collect() } else { listed.to_vec() };
-        let surface = self.surface_for(&coat.finish);
+        let surface = self.surface_for(&source.finish);
         let first = surface.vertices.len() as u32;
         for mut triangle in indices.as_chunks::<3>().0.iter().copied() {
             if to_model.matrix3.determinant() < 0.0 {

@@ -1,6 +1,6 @@
 //! A model's animations, and the poses that they give its rig.
 
-use gentio_figures::bake::Take;
+use gentio_figures::bake::SampledAnimation;
 use glam::Affine3A;
 use godot::classes::animation::{LoopMode, TrackType};
 use godot::classes::{Animation, AnimationMixer, Skeleton3D};
@@ -89,7 +89,7 @@ impl Tracks {
     /// Every joint in the model's space, at even steps from the start to the end.
     pub fn frames(&self, rig: &Rig) -> impl Iterator<Item = Vec<Affine3A>> {
         let (seconds, length) = (self.seconds(), self.animation.get_length());
-        let steps = Take::steps(seconds);
+        let steps = SampledAnimation::steps(seconds);
         (0..=steps).map(move |step| {
             let time = seconds * step as f32 / steps as f32;
             let time = time.min(2.0 * length - time).max(0.0);

@@ -1,6 +1,6 @@
 //! One mesh drawn many times, through a `MultiMeshInstance3D` in global coordinates.
 
-use glam::Vec3;
+use gentio_view::Batch;
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::node::PhysicsInterpolationMode;
@@ -16,20 +16,20 @@ const CAPACITY_STEP: usize = 64;
 
 /// What a layer's node is set to.
 #[derive(Clone, PartialEq)]
-pub struct Manner {
+pub struct LayerSettings {
     pub shadow: ShadowCastingSetting,
     pub layers: u32,
     pub material: Option<Gd<Material>>,
 }
 
 /// Nodes that wait for their parent. Adding one notifies the manager, so it cannot be done while that is bound.
-pub type Orphans = Vec<Gd<MultiMeshInstance3D>>;
+pub type NewNodes = Vec<Gd<MultiMeshInstance3D>>;
 
 /// Each instance has `FLOATS` numbers.
 pub struct Layer<const FLOATS: usize> {
     name: String,
     multimesh: Gd<MultiMesh>,
-    node: Option<(Gd<MultiMeshInstance3D>, Manner)>,
+    node: Option<(Gd<MultiMeshInstance3D>, LayerSettings)>,
     buffer: PackedFloat32Array,
     count: usize,
 }
@@ -46,9 +46,9 @@ impl<const FLOATS: usize> Layer<FLOATS> {
     }
 
     /// Makes its node if it has none.
-    pub fn dress(&mut self, manner: &Manner, orphans: &mut Orphans) {
+    pub fn configure(&mut self, settings: &LayerSettings, new_nodes: &mut NewNodes) {
         let mut node = match self.node.take().filter(|(node, _)| node.is_instance_valid()) {
-            Some((node, worn)) if worn == *manner => return self.node = Some((node, worn)),
+            Some((node, applied)) if applied == *settings => return self.node = Some((node, applied)),
             Some((node, _)) => node,
             None => {
                 let mut node = MultiMeshInstance3D::new_alloc();
@@ -57,18 +57,17 @@ impl<const FLOATS: usize> Layer<FLOATS> {
                 // Godot would blend by slot, and a slot passes from one person to another.
                 node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
                 node.set_multimesh(&self.multimesh);
-                orphans.push(node.clone());
+                new_nodes.push(node.clone());
                 node
             }
         };
-        node.set_cast_shadows_setting(manner.shadow);
-        node.set_layer_mask(manner.layers);
-        node.set_material_override(manner.material.as_ref());
-        self.node = Some((node, manner.clone()));
+        node.set_cast_shadows_setting(settings.shadow);
+        node.set_layer_mask(settings.layers);
+        node.set_material_override(settings.material.as_ref());
+        self.node = Some((node, settings.clone()));
     }
 
-    /// `low` and `high` are the corners of a box that holds the instances.
-    pub fn fill(&mut self, instances: &[[f32; FLOATS]], [low, high]: [Vec3; 2]) {
+    pub fn upload(&mut self, &Batch { ref instances, low, high }: &Batch<FLOATS>) {
         let count = instances.len();
         if std::mem::replace(&mut self.count, count) == 0 && count == 0 {
             return;
@@ -84,11 +83,11 @@ impl<const FLOATS: usize> Layer<FLOATS> {
     }
 
     pub fn clear(&mut self) {
-        self.fill(&[], [Vec3::ZERO; 2]);
+        self.upload(&Batch::default());
     }
 
     /// Takes its node out of the scene.
-    pub fn retire(mut self) {
+    pub fn free(mut self) {
         self.clear();
         if let Some((mut node, _)) = self.node.filter(|(node, _)| node.is_instance_valid()) {
             node.queue_free();

@@ -1,44 +1,26 @@
-//! Draws the crowd.
+//! Draws the crowd: `gentio_view` fills the buffers, and this gives them meshes, materials and nodes.
 
-mod colouring;
+mod agent_looks;
 mod cube_mesh;
 mod cubes;
 mod humanoids;
 mod layer;
+mod style;
 
-use gentio_core::World;
-use godot::classes::geometry_instance_3d::ShadowCastingSetting;
+use gentio_core::{Id, World};
+pub use gentio_view::Colouring;
+use gentio_view::Cues;
+use godot::prelude::*;
 
-pub use self::colouring::Colouring;
-use self::cubes::Cubes;
-pub use self::humanoids::{Humanoids, pick_of};
-pub use self::layer::{Manner, Orphans};
-
-/// The manager's drawing properties.
-#[derive(Clone, PartialEq)]
-pub struct Style {
-    pub is_of_cubes: bool,
-    /// Whether cubes that no camera sees are left out. Humanoids always are.
-    pub culls: bool,
-    pub colouring: Colouring,
-    pub manner: Manner,
-    /// Metres from the nearest camera, perhaps infinite.
-    pub draw_distance: f32,
-    pub shadow_distance: f32,
-    pub tints: bool,
-    pub triangles: usize,
-}
-
-impl Style {
-    fn shows_bodies(&self) -> bool {
-        self.manner.shadow != ShadowCastingSetting::SHADOWS_ONLY
-    }
-}
+use self::cubes::CubeRenderer;
+use self::humanoids::HumanoidRenderer;
+pub use self::layer::{LayerSettings, NewNodes};
+pub use self::style::Style;
 
 #[derive(Default)]
 pub struct Drawing {
-    cubes: Option<Cubes>,
-    pub humanoids: Humanoids,
+    cubes: Option<CubeRenderer>,
+    humanoids: HumanoidRenderer,
     /// The blend and the style that are shown, unless the crowd or a camera has changed since.
     shown: Option<(f32, Style)>,
 }
@@ -51,24 +33,42 @@ impl Drawing {
 
     pub fn clear(&mut self) {
         self.invalidate();
-        self.cubes.iter_mut().for_each(Cubes::clear);
+        self.cubes.iter_mut().for_each(CubeRenderer::clear);
         self.humanoids.clear();
     }
 
-    /// Returns the nodes that the manager has to adopt.
-    pub fn draw(&mut self, world: &World, blend: f32, style: Style) -> Orphans {
-        let mut orphans = Orphans::new();
+    /// Returns the nodes that the manager has to add under itself.
+    pub fn draw(&mut self, world: &World, blend: f32, style: Style) -> NewNodes {
+        let mut new_nodes = NewNodes::new();
         let is_shown = self.shown.as_ref().is_some_and(|shown| shown.0 == blend && shown.1 == style);
         if style.is_of_cubes {
             if !is_shown {
                 self.humanoids.clear();
-                self.cubes.get_or_insert_with(Cubes::new).draw(world, blend, &style, &mut orphans);
+                self.cubes.get_or_insert_with(CubeRenderer::new).draw(world, blend, &style, &mut new_nodes);
             }
         } else {
-            self.cubes.iter_mut().for_each(Cubes::clear);
-            self.humanoids.draw(world, blend, &style, is_shown, &mut orphans);
+            self.cubes.iter_mut().for_each(CubeRenderer::clear);
+            self.humanoids.draw(world, blend, &style, is_shown, &mut new_nodes);
         }
         self.shown = Some((blend, style));
-        orphans
+        new_nodes
+    }
+
+    /// What has gone wrong and is not yet reported, for the manager to name itself in.
+    pub fn take_problem(&mut self) -> Option<&'static str> {
+        self.humanoids.problem.take()
+    }
+
+    /// The record of `get_agent_looks`.
+    pub fn looks_of(&self, world: &World, id: Id, blend: f32) -> VarDictionary {
+        agent_looks::record(world, id, blend, &self.humanoids.view)
+    }
+
+    pub fn cues(&self) -> &Cues {
+        &self.humanoids.view.instancer.cues
+    }
+
+    pub fn cues_mut(&mut self) -> &mut Cues {
+        &mut self.humanoids.view.instancer.cues
     }
 }

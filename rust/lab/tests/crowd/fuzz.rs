@@ -3,10 +3,10 @@
 use gentio_core::envelope::Envelope;
 use gentio_core::{BakedTiles, Level, Link, Patch, Place, Save, World};
 use gentio_figures::built_in::Figure;
-use gentio_figures::stage::{Sighting, Stage};
 use gentio_figures::{Look, store};
 use gentio_lab::churn::Churn;
 use gentio_lab::{TICK, levels};
+use gentio_view::{Instancer, VisiblePerson};
 use glam::{UVec2, Vec2, Vec3};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -79,10 +79,10 @@ fn any_baked_character_with_a_right_checksum_is_drawn_with_finite_numbers() {
         bytes.splice(from.., damaged(&plain[from..], round));
         let Ok(look) = store::read(&store::FORMAT.wrap(&bytes)) else { continue };
         accepted += 1;
-        let mut stage = Stage::default();
-        stage.set_look(0, &look);
+        let mut instancer = Instancer::default();
+        instancer.set_look(0, &look);
         for time in [0.0, 0.1, 0.2] {
-            let person = |id: i64| Sighting {
+            let person = |id: i64| VisiblePerson {
                 id,
                 look: 0,
                 position: Vec3::X * (id % 3) as f32 * time,
@@ -96,8 +96,8 @@ fn any_baked_character_with_a_right_checksum_is_drawn_with_finite_numbers() {
                 is_in_view: true,
                 casts_shadow: true,
             };
-            stage.show(&(0..9).map(person).collect::<Vec<_>>(), time.into(), 1000);
-            for batch in stage.troupes[0].seen.iter().filter(|batch| !batch.instances.is_empty()) {
+            instancer.fill(&(0..9).map(person).collect::<Vec<_>>(), time.into(), 1000);
+            for batch in instancer.batches(0).seen.iter().filter(|batch| !batch.instances.is_empty()) {
                 assert!(batch.instances.as_flattened().iter().all(|it| it.is_finite()), "round {round}");
                 assert!((batch.high - batch.low).is_finite(), "round {round}");
             }

@@ -1,7 +1,6 @@
 //! A look as Godot's meshes, textures and uniforms.
 
-use gentio_figures::built_in::PAINTS;
-use gentio_figures::{Finish, Look, MOST_CLIPS, Mesh, Surface, Vertex};
+use gentio_figures::{Finish, Look, MOST_CLIPS, Mesh, PAINTS, Surface, Vertex};
 use glam::{UVec2, Vec2, Vec3, Vec4};
 use godot::classes::image::Format;
 use godot::classes::mesh::{ArrayCustomFormat, ArrayFormat, ArrayType, PrimitiveType};

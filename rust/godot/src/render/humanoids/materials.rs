@@ -6,7 +6,7 @@ use godot::classes::{BaseMaterial3D, ImageTexture, Material, Shader, ShaderMater
 use godot::prelude::*;
 
 use super::assets::{self, Uniforms};
-use crate::character::{Coat, Textures};
+use crate::character::{SourceMaterial, Textures};
 use crate::convert;
 
 /// The library holds the shader's text, so that it works wherever the addon lies and whatever an export leaves out.
@@ -23,10 +23,10 @@ const INCLUDES: [&str; 3] = [
 ];
 const SHADER: &str = shader_file!("crowd.gdshader");
 
-pub const UNFIT_SHADER: &str = "material_override has a shader that does not pose people, so humanoids ignore it. \
+pub const UNUSABLE_SHADER: &str = "material_override has a shader that does not pose people, so humanoids ignore it. \
     Start it from a copy of addons/gentio/shaders/crowd.gdshader";
 
-struct Made {
+struct Entry {
     look: usize,
     material: Gd<ShaderMaterial>,
     uniforms: Uniforms,
@@ -44,8 +44,8 @@ struct Override {
 pub struct Materials {
     /// One-sided and two-sided.
     shaders: [Option<Gd<Shader>>; 2],
-    made: Vec<Made>,
-    imposed: Override,
+    entries: Vec<Entry>,
+    applied: Override,
     /// The colour of each role.
     tints: Gd<ImageTexture>,
     tint_bytes: Vec<u8>,
@@ -53,8 +53,8 @@ pub struct Materials {
 
 impl Default for Materials {
     fn default() -> Self {
-        let (shaders, made, imposed, tint_bytes) = Default::default();
-        Self { shaders, made, imposed, tints: ImageTexture::new_gd(), tint_bytes }
+        let (shaders, entries, applied, tint_bytes) = Default::default();
+        Self { shaders, entries, applied, tints: ImageTexture::new_gd(), tint_bytes }
     }
 }
 
@@ -62,13 +62,13 @@ impl Materials {
     pub fn make(&mut self, look: usize, mut uniforms: Uniforms, is_two_sided: bool) -> Gd<ShaderMaterial> {
         let material = ShaderMaterial::new_gd();
         uniforms.push(("gentio_tints", self.tints.to_variant()));
-        self.made.push(Made { look, material: material.clone(), uniforms, is_two_sided });
-        self.dress(self.made.len() - 1);
+        self.entries.push(Entry { look, material: material.clone(), uniforms, is_two_sided });
+        self.apply(self.entries.len() - 1);
         material
     }
 
     pub fn forget(&mut self, look: usize) {
-        self.made.retain(|made| made.look != look);
+        self.entries.retain(|entry| entry.look != look);
     }
 
     pub fn set_tints(&mut self, tints: &[[u8; 4]]) {
@@ -82,32 +82,32 @@ impl Materials {
     }
 
     /// Follows `material`, which may have changed since the last frame. Returns whether it can be used.
-    pub fn impose(&mut self, material: Option<&Gd<Material>>) -> bool {
+    pub fn set_override(&mut self, material: Option<&Gd<Material>>) -> bool {
         let wanted = material.map_or(Some(Override::default()), Override::of);
         let is_usable = wanted.is_some();
         let wanted = wanted.unwrap_or_default();
-        if wanted != self.imposed {
-            for (name, _) in std::mem::replace(&mut self.imposed, wanted).uniforms {
-                self.made
+        if wanted != self.applied {
+            for (name, _) in std::mem::replace(&mut self.applied, wanted).uniforms {
+                self.entries
                     .iter_mut()
-                    .for_each(|made| made.material.set_shader_parameter(&name, &Variant::nil()));
+                    .for_each(|entry| entry.material.set_shader_parameter(&name, &Variant::nil()));
             }
-            (0..self.made.len()).for_each(|at| self.dress(at));
+            (0..self.entries.len()).for_each(|at| self.apply(at));
         }
         is_usable
     }
 
-    fn dress(&mut self, at: usize) {
-        let Made { material, uniforms, is_two_sided, .. } = &mut self.made[at];
+    fn apply(&mut self, at: usize) {
+        let Entry { material, uniforms, is_two_sided, .. } = &mut self.entries[at];
         let own =
             || self.shaders[usize::from(*is_two_sided)].get_or_insert_with(|| shader(*is_two_sided)).clone();
-        let shader = self.imposed.shader.clone().unwrap_or_else(own);
+        let shader = self.applied.shader.clone().unwrap_or_else(own);
         if material.get_shader().as_ref() != Some(&shader) {
             material.set_shader(&shader);
         }
-        material.set_render_priority(self.imposed.priority);
+        material.set_render_priority(self.applied.priority);
         uniforms.iter().for_each(|(name, value)| material.set_shader_parameter(*name, value));
-        self.imposed.uniforms.iter().for_each(|(name, value)| material.set_shader_parameter(name, value));
+        self.applied.uniforms.iter().for_each(|(name, value)| material.set_shader_parameter(name, value));
     }
 }
 
@@ -122,7 +122,8 @@ impl Override {
         }
         // Godot's own materials cannot pose a mesh, so ours takes on their colour and finish.
         material.clone().try_cast::<BaseMaterial3D>().ok()?;
-        let Coat { finish, albedo, .. } = Coat::of(Some(material.clone()), &mut Textures::new());
+        let SourceMaterial { finish, albedo, .. } =
+            SourceMaterial::of(Some(material.clone()), &mut Textures::new());
         let uniforms = [
             ("gentio_albedo", convert::to_godot(convert::rgb(albedo)).to_variant()),
             ("gentio_is_plain", true.to_variant()),

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use gentio_core::{Id, LoadError, Mood, Save};
-use gentio_figures::stage::Cue;
+use gentio_view::Cue;
 use godot::classes::ProjectSettings;
 use godot::global::Error;
 use godot::prelude::*;
@@ -132,7 +132,7 @@ impl CrowdManager {
         let cue = |(&id, cue): (&Id, &Cue)| {
             (id, cue.clip.as_ref().map(|(clip, until)| (clip.to_string(), *until)), number(cue.mood))
         };
-        let mut cues: Vec<_> = self.drawing.humanoids.stage.cues.iter().map(cue).collect();
+        let mut cues: Vec<_> = self.drawing.cues().iter().map(cue).collect();
         cues.sort_by_key(|cue| cue.0);
         let followed = |(index, key): (usize, Option<u64>)| match key? {
             0 => self.unlinked.followed.get(index).cloned().flatten(),
@@ -187,7 +187,7 @@ impl CrowdManager {
             let mood = looks::EXPRESSIONS.get(usize::from(mood)).copied().flatten();
             (id, Cue { clip: clip.map(|(clip, until)| (clip.into(), until)), mood })
         };
-        self.drawing.humanoids.stage.cues = records.cues.drain(..).map(cue).collect();
+        *self.drawing.cues_mut() = records.cues.drain(..).map(cue).collect();
         let message = |(topic, position, radius): (String, _, _)| Message {
             topic: StringName::from(&topic),
             position: convert::to_godot(position),

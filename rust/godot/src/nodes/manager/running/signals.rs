@@ -85,7 +85,7 @@ impl CrowdManager {
         let is_back = self.world.position(id).is_some();
         self.data.end_removal(id, is_back);
         if !is_back {
-            self.drawing.humanoids.stage.cues.remove(&id);
+            self.drawing.cues_mut().remove(&id);
             self.behaviors.senders.remove(&id);
         }
     }

@@ -1,16 +1,14 @@
 //! How the crowd is drawn, and what a script may ask of clips and faces.
 
-use gentio_core::{Mood, Sex};
-use gentio_figures::State;
-use gentio_figures::built_in::{Figure, main_colors};
-use gentio_figures::stage::{Cue, SPECK_WALKS, first_phase, outfit_of};
+use gentio_core::Mood;
+use gentio_figures::ClipKind;
+use gentio_view::Cue;
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::prelude::*;
 
-use crate::convert;
 use crate::nodes::AgentRole;
 use crate::nodes::manager::*;
-use crate::render::{Colouring, Manner, Orphans, Style, pick_of};
+use crate::render::{Colouring, LayerSettings, NewNodes, Style};
 
 /// By the value of `cast_shadow`, and of an `EXPRESSION_` constant.
 pub const SHADOW_SETTINGS: [ShadowCastingSetting; 4] = [
@@ -45,30 +43,7 @@ impl CrowdManager {
     /// and `phase`, from 0 to 1. Empty for a stale id.
     #[func]
     fn get_agent_looks(&self, id: i64) -> VarDictionary {
-        let mut record = VarDictionary::new();
-        let Some(pose) = self.world.pose_of(id, self.clock.blend()) else { return record };
-        let role = convert::node_of::<AgentRole>(self.world.role_rows()[pose.role as usize].key);
-        let is_dog = role.as_ref().is_some_and(|role| role.bind().is_dog());
-        let figure = if is_dog { Figure::Dog } else { Figure::person(pose.age, pose.sex == Sex::Female) };
-        for (name, [r, g, b, _]) in main_colors(figure, outfit_of(id)) {
-            record.set(name, Color::from_rgba8(r, g, b, u8::MAX));
-        }
-        let mut characters = role
-            .map(|role| role.bind().listed_characters().map(|it| it.1).collect::<Vec<_>>())
-            .unwrap_or_default();
-        characters.retain(|character| character.bind().is_baked());
-        let state = match () {
-            _ if self.world.is_away(id) => State::Idle,
-            _ if pose.speed > SPECK_WALKS => State::Walk,
-            _ => self.world.portrait(&pose).1.stance.into(),
-        };
-        let (clip, phase) =
-            self.drawing.humanoids.stage.playing(id).unwrap_or((state.name(), first_phase(id) as f32));
-        record.set("size", convert::to_godot(pose.size));
-        record.set("character", &characters.get(pick_of(id, characters.len())).cloned().to_variant());
-        record.set("clip", &StringName::from(clip));
-        record.set("phase", phase);
-        record
+        self.drawing.looks_of(&self.world, id, self.clock.blend())
     }
 
     /// Gives their faces one of the `EXPRESSION_` constants. Only the built-in people have faces that change.
@@ -84,17 +59,17 @@ impl CrowdManager {
 
 impl CrowdManager {
     /// Returns the nodes that have to be added under this one.
-    pub(crate) fn fill_buffers(&mut self) -> Orphans {
+    pub(crate) fn fill_buffers(&mut self) -> NewNodes {
         self.read_eyes();
         if !self.base().is_visible_in_tree() {
-            return Orphans::new();
+            return NewNodes::new();
         }
         let style = self.style();
-        let orphans = self.drawing.draw(&self.world, self.clock.blend(), style);
-        if let Some(problem) = self.drawing.humanoids.problem.take() {
+        let new_nodes = self.drawing.draw(&self.world, self.clock.blend(), style);
+        if let Some(problem) = self.drawing.take_problem() {
             report::warning(&self.base(), problem);
         }
-        orphans
+        new_nodes
     }
 
     fn style(&self) -> Style {
@@ -104,7 +79,7 @@ impl CrowdManager {
             is_of_cubes: self.appearance == Self::APPEARANCE_CUBES.into() || colouring != Colouring::Role,
             culls: self.lod_enabled,
             colouring,
-            manner: Manner {
+            layer: LayerSettings {
                 shadow: SHADOW_SETTINGS[self.cast_shadow as usize],
                 layers: self.render_layers as u32,
                 material: self.material_override.clone(),
@@ -120,7 +95,7 @@ impl CrowdManager {
         if seconds.is_nan() || seconds < 0.0 {
             return Err(format!("seconds is {seconds}. Pass a time of 0 or more"));
         }
-        let mut known: Vec<String> = State::ALL.map(|state| state.name().into()).into();
+        let mut known: Vec<String> = ClipKind::ALL.map(|kind| kind.name().into()).into();
         for role in AgentRole::under(&self.base()) {
             for name in
                 role.bind().listed_characters().flat_map(|(_, character)| character.bind().clip_names())
@@ -136,7 +111,7 @@ impl CrowdManager {
 
     fn cue(&mut self, ids: &PackedInt64Array, change: impl Fn(&mut Cue)) {
         self.drawing.invalidate();
-        let cues = &mut self.drawing.humanoids.stage.cues;
+        let cues = self.drawing.cues_mut();
         for &id in ids.as_slice().iter().filter(|&&id| self.world.position(id).is_some()) {
             let mut cue = cues.remove(&id).unwrap_or_default();
             change(&mut cue);

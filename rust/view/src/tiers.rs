@@ -1,7 +1,8 @@
 //! Which mesh or impostor draws someone, by their size on screen and within a budget of triangles.
 
-use super::Sighting;
-use crate::{Look, MESH_TIERS};
+use gentio_figures::{Look, MESH_TIERS};
+
+use crate::person::VisiblePerson;
 
 /// The meshes, and then the impostor.
 pub const TIERS: usize = MESH_TIERS + 1;
@@ -19,20 +20,20 @@ const SLACK: f32 = 1.1;
 const EASING: f32 = 0.98;
 const TIGHTEST: f32 = 1e6;
 
-pub struct Costs {
+pub struct TierCosts {
     triangles: [usize; MESH_TIERS],
     /// Texels to the impostor's height.
     density: f32,
 }
 
-pub struct Choice {
+pub struct TierChoice {
     pub seen: Option<usize>,
     pub shadow: Option<usize>,
     /// The part of the mesh's pixels that the impostor has taken over.
     pub dissolve: f32,
 }
 
-impl Costs {
+impl TierCosts {
     pub fn of(look: &Look) -> Self {
         Self {
             triangles: look.meshes.each_ref().map(|mesh| mesh.triangles()),
@@ -41,7 +42,7 @@ impl Costs {
     }
 
     /// A `squeeze` above 1 takes detail away: from the meshes first, since a large impostor shows more.
-    pub fn choose(&self, person: &Sighting, squeeze: f32) -> Choice {
+    pub fn choose(&self, person: &VisiblePerson, squeeze: f32) -> TierChoice {
         let size = person.pixels * person.height;
         let dissolve = ((1.0 - size / (self.density * squeeze.sqrt())) / (1.0 - DISSOLVED_AT)).max(0.0);
         let tier = match size / squeeze {
@@ -52,15 +53,15 @@ impl Costs {
         };
         // A shadow shows only an outline, so a coarser tier casts it.
         let shadow = (tier + if person.is_in_view { 1 } else { 2 }).min(IMPOSTOR);
-        Choice {
+        TierChoice {
             seen: person.is_in_view.then_some(tier),
             shadow: person.casts_shadow.then_some(shadow),
             dissolve: if tier == IMPOSTOR { 0.0 } else { dissolve },
         }
     }
 
-    fn of_person(&self, person: &Sighting, squeeze: f32) -> usize {
-        let Choice { seen, shadow, .. } = self.choose(person, squeeze);
+    fn of_person(&self, person: &VisiblePerson, squeeze: f32) -> usize {
+        let TierChoice { seen, shadow, .. } = self.choose(person, squeeze);
         let triangles =
             |tier: Option<usize>| tier.and_then(|tier| self.triangles.get(tier)).map_or(0, |count| *count);
         triangles(seen) + SHADOW_PASSES * triangles(shadow)
@@ -68,20 +69,20 @@ impl Costs {
 }
 
 #[derive(Default)]
-pub struct Budget {
+pub struct TriangleBudget {
     squeeze: f32,
     pub is_easing: bool,
     /// Those who would have a mesh if nothing were squeezed.
-    near: Vec<Sighting>,
+    near: Vec<VisiblePerson>,
 }
 
-impl Budget {
+impl TriangleBudget {
     /// The squeeze under which the meshes of `people` take at most `triangles`. It tightens at once and eases
     /// slowly, so that nobody flickers between two tiers.
     pub fn fit<'a>(
         &mut self,
-        people: &[Sighting],
-        costs: impl Fn(usize) -> &'a Costs,
+        people: &[VisiblePerson],
+        costs: impl Fn(usize) -> &'a TierCosts,
         triangles: usize,
     ) -> f32 {
         const TIGHTENING: f32 = 1.03;

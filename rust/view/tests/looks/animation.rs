@@ -1,13 +1,13 @@
 use std::collections::HashSet;
 
 use gentio_core::{Demeanour, Mood, Stance};
-use gentio_figures::State;
-use gentio_figures::built_in::{Figure, OUTFITS, PAINTS};
+use gentio_figures::built_in::{Figure, OUTFITS};
+use gentio_figures::{ClipKind, PAINTS};
 
 use super::*;
 
-fn leading_state(instance: &Instance) -> State {
-    State::ALL[instance[18] as usize % 32]
+fn leading_kind(instance: &Instance) -> ClipKind {
+    ClipKind::ALL[instance[18] as usize % 32]
 }
 
 #[test]
@@ -28,42 +28,42 @@ fn planted_feet_stay_put_at_any_pace() {
 }
 
 #[test]
-fn every_change_of_state_is_a_fade_and_ends_in_the_right_clip() {
+fn every_change_of_clip_is_a_fade_and_ends_in_the_right_clip() {
     let look = Figure::Woman.look();
-    let (mut stage, mut person, mut frame) = (stage_of(&look), person(7, 1.65), 0);
+    let (mut instancer, mut person, mut frame) = (instancer_of(&look), person(7, 1.65), 0);
     let mut before: Option<Vec<Vec3>> = None;
-    for (speed, turning, stance, state) in [
-        (0.0, 0.0, Stance::Idle, State::Idle),
-        (0.0, 0.0, Stance::Wave, State::Wave),
-        (0.0, 0.0, Stance::Sit, State::Sit),
-        (1.3, 0.0, Stance::Sit, State::Walk),
-        (2.4, 0.0, Stance::Idle, State::Run),
-        (0.0, 0.0, Stance::Cheer, State::Cheer),
-        (0.0, 2.0, Stance::Idle, State::Turn),
-        (0.0, 0.0, Stance::Talk, State::Talk),
+    for (speed, turning, stance, kind) in [
+        (0.0, 0.0, Stance::Idle, ClipKind::Idle),
+        (0.0, 0.0, Stance::Wave, ClipKind::Wave),
+        (0.0, 0.0, Stance::Sit, ClipKind::Sit),
+        (1.3, 0.0, Stance::Sit, ClipKind::Walk),
+        (2.4, 0.0, Stance::Idle, ClipKind::Run),
+        (0.0, 0.0, Stance::Cheer, ClipKind::Cheer),
+        (0.0, 2.0, Stance::Idle, ClipKind::Turn),
+        (0.0, 0.0, Stance::Talk, ClipKind::Talk),
     ] {
         (person.speed, person.demeanour.stance) = (speed, stance);
         let mut instance = Instance::default();
         for _ in 0..90 {
             person.heading = Vec2::from_angle(turning * FRAME).rotate(person.heading);
-            (instance, frame) = (step(&mut stage, &mut person, frame), frame + 1);
+            (instance, frame) = (step(&mut instancer, &mut person, frame), frame + 1);
             let shape = placed(&look, &instance, look.meshes[2].vertices());
             let jump =
                 before.iter().flatten().zip(&shape).map(|(from, to)| from.distance(*to)).fold(0.0, f32::max);
-            assert!(jump < 0.2, "a jump of {jump} m on the way to {state:?}");
+            assert!(jump < 0.2, "a jump of {jump} m on the way to {kind:?}");
             before = Some(shape);
         }
-        assert_eq!(leading_state(&instance), state);
+        assert_eq!(leading_kind(&instance), kind);
     }
 }
 
 #[test]
 fn people_who_walk_alike_are_out_of_step_and_dressed_differently() {
     let look = Figure::Man.look();
-    let mut stage = stage_of(&look);
-    let people: Vec<_> = (0..200).map(|id| Sighting { speed: 1.4, ..person(id, 1.8) }).collect();
-    stage.show(&people, 0.0, usize::MAX);
-    let instances = &stage.troupes[0].seen[0].instances;
+    let mut instancer = instancer_of(&look);
+    let people: Vec<_> = (0..200).map(|id| VisiblePerson { speed: 1.4, ..person(id, 1.8) }).collect();
+    instancer.fill(&people, 0.0, usize::MAX);
+    let instances = &instancer.batches(0).seen[0].instances;
     assert!(instances.windows(2).all(|pair| (0.25..0.75).contains(&(pair[0][16] - pair[1][16]).abs())));
     let together = instances.iter().map(|it| Vec2::from_angle(std::f32::consts::TAU * it[16])).sum::<Vec2>();
     assert!(together.length() < 0.2 * people.len() as f32);
@@ -75,9 +75,9 @@ fn people_who_walk_alike_are_out_of_step_and_dressed_differently() {
 fn eyes_blink_now_and_then_and_keep_their_mood() {
     let look = Figure::Boy.look();
     let demeanour = Demeanour { mood: Mood::Afraid, ..Demeanour::default() };
-    let (mut stage, mut person) = (stage_of(&look), Sighting { demeanour, ..person(3, 1.2) });
+    let (mut instancer, mut person) = (instancer_of(&look), VisiblePerson { demeanour, ..person(3, 1.2) });
     let faces: Vec<_> =
-        (0..1200).map(|frame| step(&mut stage, &mut person, frame)[14] as usize / 16).collect();
+        (0..1200).map(|frame| step(&mut instancer, &mut person, frame)[14] as usize / 16).collect();
     let is_shut = |face: usize| face / 4 % 4 == 3;
     let blinks = faces.windows(2).filter(|pair| !is_shut(pair[0]) && is_shut(pair[1])).count();
     assert!((3..=8).contains(&blinks), "{blinks} blinks in 20 s");
@@ -90,8 +90,8 @@ fn whole_numbers_stay_within_what_a_half_float_holds() {
     let physique = Figure::Man.physique(0.05, 20_000.0);
     let demeanour = Demeanour { mood: Mood::Afraid, stance: Stance::Cheer };
     let instance = step(
-        &mut stage_of(&look),
-        &mut Sighting { physique, demeanour, tint: u8::MAX, ..person(i64::MAX, 1.8) },
+        &mut instancer_of(&look),
+        &mut VisiblePerson { physique, demeanour, tint: u8::MAX, ..person(i64::MAX, 1.8) },
         0,
     );
     assert!(
@@ -107,12 +107,12 @@ fn children_have_larger_heads_and_the_old_a_stoop_and_shorter_steps() {
     let looks = Figure::looks(&[8.0, 45.0, 80.0].map(|age| Figure::person(age, false)));
     let [boy, man, old] = looks.as_slice() else { panic!("{} looks", looks.len()) };
     let head = |look: &Look| {
-        let instance = step(&mut stage_of(look), &mut person(1, 1.0), 0);
+        let instance = step(&mut instancer_of(look), &mut person(1, 1.0), 0);
         let points = placed(look, &instance, look.meshes[1].vertices().filter(|vertex| vertex.is_of_head));
         let chin = points.iter().map(|point| point.y).fold(1.0, f32::min);
         (1.0 - chin, points.iter().map(|point| point.x).sum::<f32>() / points.len() as f32)
     };
     assert!(head(boy).0 > 1.25 * head(man).0);
     assert!(head(old).1 > head(man).1 + 0.04);
-    assert!(old.clip(State::Walk).stride < 0.85 * man.clip(State::Walk).stride);
+    assert!(old.clip(ClipKind::Walk).stride < 0.85 * man.clip(ClipKind::Walk).stride);
 }

@@ -1,24 +1,24 @@
-//! Figures on a stage, followed through the numbers that the shader gets.
+//! Figures as instances, followed through the numbers that the shader gets.
 
 mod animation;
 mod baking;
 mod tiers;
 
-use gentio_figures::stage::{Instance, Sighting, Stage};
 use gentio_figures::{Look, Vertex};
+use gentio_view::{Instance, Instancer, VisiblePerson};
 use glam::{Affine3A, Vec2, Vec3};
 
 const FRAME: f32 = 1.0 / 60.0;
 
-fn stage_of(look: &Look) -> Stage {
-    let mut stage = Stage::default();
-    stage.set_look(0, look);
-    stage
+fn instancer_of(look: &Look) -> Instancer {
+    let mut instancer = Instancer::default();
+    instancer.set_look(0, look);
+    instancer
 }
 
 /// Someone near the camera who faces +X.
-fn person(id: i64, height: f32) -> Sighting {
-    Sighting {
+fn person(id: i64, height: f32) -> VisiblePerson {
+    VisiblePerson {
         id,
         look: 0,
         position: Vec3::ZERO,
@@ -35,10 +35,10 @@ fn person(id: i64, height: f32) -> Sighting {
 }
 
 /// Moves `person` on by a frame at their speed, and gives their instance.
-fn step(stage: &mut Stage, person: &mut Sighting, frame: usize) -> Instance {
+fn step(instancer: &mut Instancer, person: &mut VisiblePerson, frame: usize) -> Instance {
     person.position += Vec3::new(person.heading.x, 0.0, person.heading.y) * person.speed * FRAME;
-    stage.show(&[*person], frame as f64 * f64::from(FRAME), usize::MAX);
-    stage.troupes[0].seen[0].instances[0]
+    instancer.fill(&[*person], frame as f64 * f64::from(FRAME), usize::MAX);
+    instancer.batches(0).seen[0].instances[0]
 }
 
 /// Where the shader puts `vertices`, in metres.
@@ -61,9 +61,9 @@ fn placed<'a>(look: &Look, instance: &Instance, vertices: impl IntoIterator<Item
 
 /// The speed of whatever touches the ground, as a part of the speed of walking.
 fn slide(look: &Look, height: f32, speed: f32) -> f32 {
-    let (mut stage, mut person) = (stage_of(look), Sighting { speed, ..person(1, height) });
+    let (mut instancer, mut person) = (instancer_of(look), VisiblePerson { speed, ..person(1, height) });
     let shapes: Vec<_> = (0..180)
-        .map(|frame| placed(look, &step(&mut stage, &mut person, frame), look.meshes[1].vertices()))
+        .map(|frame| placed(look, &step(&mut instancer, &mut person, frame), look.meshes[1].vertices()))
         .collect();
     let touches = |point: &Vec3| point.y < 0.002 * height;
     let pairs = shapes.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]));

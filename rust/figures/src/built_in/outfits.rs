@@ -4,8 +4,8 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
 use super::Figure::{self, *};
-use super::paint::PAINTS;
-use super::paint::Paint::{self, *};
+use crate::paint::PAINTS;
+use crate::paint::Paint::{self, *};
 
 /// Rows of a palette.
 pub const OUTFITS: usize = 1024;

@@ -1,25 +1,24 @@
 //! One look's layers: for each tier, one that is seen and one that casts shadows.
 
 use gentio_figures::Look;
-use gentio_figures::stage::{IMPOSTOR, Instance, TIERS, Troupe};
+use gentio_view::{IMPOSTOR, INSTANCE_FLOATS, LookBatches, TIERS};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::prelude::*;
 
 use super::assets;
 use super::materials::Materials;
 use crate::character::Textures;
-use crate::render::layer::{Layer, Manner, Orphans};
+use crate::render::layer::{Layer, LayerSettings, NewNodes};
 
-const FLOATS: usize = size_of::<Instance>() / size_of::<f32>();
 const TIER_NAMES: [&str; TIERS] = ["Full", "Middle", "Coarse", "Impostor"];
 
-pub struct Costume {
-    seen: [Layer<FLOATS>; TIERS],
-    shadows: [Layer<FLOATS>; TIERS],
+pub struct LookLayers {
+    seen: [Layer<INSTANCE_FLOATS>; TIERS],
+    shadows: [Layer<INSTANCE_FLOATS>; TIERS],
 }
 
-impl Costume {
-    /// `number` is the look's on the stage.
+impl LookLayers {
+    /// `number` is the look's in the view.
     pub fn new(
         name: &str,
         number: usize,
@@ -46,17 +45,17 @@ impl Costume {
         Self { seen: layers(""), shadows: layers("Shadow") }
     }
 
-    pub fn show(&mut self, troupe: &Troupe, manner: &Manner, orphans: &mut Orphans) {
+    pub fn upload(&mut self, look: &LookBatches, settings: &LayerSettings, new_nodes: &mut NewNodes) {
         for (layers, batches, shadow) in [
-            (&mut self.seen, &troupe.seen, ShadowCastingSetting::OFF),
-            (&mut self.shadows, &troupe.shadows, ShadowCastingSetting::SHADOWS_ONLY),
+            (&mut self.seen, &look.seen, ShadowCastingSetting::OFF),
+            (&mut self.shadows, &look.shadows, ShadowCastingSetting::SHADOWS_ONLY),
         ] {
-            let manner = Manner { shadow, layers: manner.layers, material: None };
+            let settings = LayerSettings { shadow, layers: settings.layers, material: None };
             for (layer, batch) in layers.iter_mut().zip(batches) {
                 if !batch.instances.is_empty() {
-                    layer.dress(&manner, orphans);
+                    layer.configure(&settings, new_nodes);
                 }
-                layer.fill(&batch.instances, [batch.low, batch.high]);
+                layer.upload(batch);
             }
         }
     }
@@ -65,7 +64,7 @@ impl Costume {
         self.seen.iter_mut().chain(&mut self.shadows).for_each(Layer::clear);
     }
 
-    pub fn retire(self) {
-        self.seen.into_iter().chain(self.shadows).for_each(Layer::retire);
+    pub fn free(self) {
+        self.seen.into_iter().chain(self.shadows).for_each(Layer::free);
     }
 }

@@ -34,7 +34,7 @@ pub enum Legwear {
 }
 
 #[derive(Clone, Copy)]
-pub struct Frame {
+pub struct BodySpec {
     pub figure: Figure,
     /// Half the head's height.
     pub head: f32,
@@ -60,7 +60,7 @@ pub struct Frame {
     pub sway: f32,
 }
 
-impl Frame {
+impl BodySpec {
     pub fn of(figure: Figure) -> Self {
         let man = Self {
             figure,

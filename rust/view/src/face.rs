@@ -1,9 +1,10 @@
 //! What a face shows: a mood, its blinks and its speech.
 
 use gentio_core::Mood;
+use gentio_figures::ClipKind;
 
-use super::{Sighting, quirks};
-use crate::State;
+use crate::person::VisiblePerson;
+use crate::variation::{Purpose, random_bits};
 
 /// Pixels of height under which no face can be made out.
 const SMALLEST: f32 = 40.0;
@@ -14,19 +15,19 @@ const BLINK: f64 = 0.2;
 const SPEECH: f64 = 3.5;
 
 /// Two bits each for the mood, for how far the lids are shut and for how far the mouth is open.
-pub fn code(person: &Sighting, asked: Option<Mood>, state: State, time: f64) -> u32 {
+pub fn code(person: &VisiblePerson, asked: Option<Mood>, kind: ClipKind, time: f64) -> u32 {
     if person.pixels * person.height < SMALLEST {
         return 0;
     }
-    let is_glad = matches!(state, State::Wave | State::Cheer) && person.demeanour.mood != Mood::Afraid;
+    let is_glad = matches!(kind, ClipKind::Wave | ClipKind::Cheer) && person.demeanour.mood != Mood::Afraid;
     let mood = asked.unwrap_or(if is_glad { Mood::Happy } else { person.demeanour.mood });
-    let own = f64::from(quirks(person.id, 2) as u16) / 65536.0;
+    let own = f64::from(random_bits(person.id, Purpose::Blinks) as u16) / 65536.0;
     let time = time + 100.0 * own;
     let blink = time % (BLINK_EVERY[0] + (BLINK_EVERY[1] - BLINK_EVERY[0]) * own) / BLINK;
     let lids = (5.0 * (1.0 - (2.0 * blink - 1.0).abs())).clamp(0.0, 3.0);
-    let mouth = match state {
-        State::Cheer => 3.0,
-        State::Talk => {
+    let mouth = match kind {
+        ClipKind::Cheer => 3.0,
+        ClipKind::Talk => {
             3.5 * (std::f64::consts::PI * SPEECH * time).sin().abs() * (0.6 + 0.5 * (1.7 * time).sin())
         }
         _ => 0.0,

@@ -1,7 +1,7 @@
-use gentio_figures::bake::{Model, Take};
+use gentio_figures::bake::{Model, SampledAnimation};
 use gentio_figures::built_in::Figure;
 use gentio_figures::store::{self, Unreadable};
-use gentio_figures::{Finish, State};
+use gentio_figures::{ClipKind, Finish};
 use glam::Quat;
 
 use super::*;
@@ -9,8 +9,8 @@ use super::*;
 /// The built-in man as a user's model: put down by `placement`, with `root_motion` strides in a loop, and with
 /// its walk played at an uneven rate. Its hint of a front is wrong.
 fn baked(man: &Look, placement: Affine3A, root_motion: f32) -> Look {
-    let take = |state: State| {
-        let clip = man.clip(state);
+    let animation = |kind: ClipKind| {
+        let clip = man.clip(kind);
         let frame = |step: usize| {
             let time = step as f32 / 64.0;
             let phase = time + 0.02 * (2.0 * std::f32::consts::TAU * time).sin();
@@ -20,15 +20,17 @@ fn baked(man: &Look, placement: Affine3A, root_motion: f32) -> Look {
                 .map(|bone| placement * ahead * bone.transform() * placement.inverse())
                 .collect()
         };
-        Take { name: state.name().into(), seconds: 1.0, frames: (0..=64).map(frame).collect() }
+        SampledAnimation { name: kind.name().into(), seconds: 1.0, frames: (0..=64).map(frame).collect() }
     };
     let mut mesh = man.meshes[1].clone();
     for vertex in &mut mesh.0[0].vertices {
         (vertex.position, vertex.paint) = (placement.transform_point3(vertex.position), 0);
     }
-    let (takes, front) = (vec![take(State::Idle), take(State::Walk)], placement.transform_vector3(Vec3::X));
-    let is_prop = vec![false; takes[0].frames[0].len()];
-    let fitted = Model { mesh, finishes: vec![Finish::PLAIN], takes, front, is_prop }.fit().expect("it fits");
+    let (animations, front) =
+        (vec![animation(ClipKind::Idle), animation(ClipKind::Walk)], placement.transform_vector3(Vec3::X));
+    let is_prop = vec![false; animations[0].frames[0].len()];
+    let fitted =
+        Model { mesh, finishes: vec![Finish::PLAIN], animations, front, is_prop }.fit().expect("it fits");
     let reduced = [fitted.mesh.clone(), fitted.mesh.clone()];
     fitted.finish(reduced, &[])
 }
@@ -43,13 +45,16 @@ fn any_scale_facing_and_root_motion_give_the_same_walk() {
             Vec3::splat(3.0 * scale),
         );
         let look = baked(&man, placement, root_motion);
-        let stride = look.clip(State::Walk).stride / man.clip(State::Walk).stride;
+        let stride = look.clip(ClipKind::Walk).stride / man.clip(ClipKind::Walk).stride;
         assert!((0.92..1.05).contains(&stride), "a stride of {stride} at a scale of {scale}");
         let pairs = look.meshes[1].vertices().zip(man.meshes[1].vertices());
         assert!(pairs.into_iter().all(|(own, model)| own.position.distance(model.position) < 0.07));
         let slide = slide(&look, 1.8, 1.4);
         assert!(slide < 0.1, "a slide of {slide} at a scale of {scale}");
-        assert_eq!([State::Run, State::Sit].map(|state| look.clip(state).name.as_str()), ["walk", "idle"]);
+        assert_eq!(
+            [ClipKind::Run, ClipKind::Sit].map(|kind| look.clip(kind).name.as_str()),
+            ["walk", "idle"]
+        );
     }
 }
 

@@ -1,10 +1,11 @@
 //! One person's animation: a state machine that mixes two clips at a time.
 
+use gentio_figures::ClipKind;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::repertoire::{Repertoire, first_phase};
-use super::{Sighting, quirks};
-use crate::State;
+use crate::clip_table::ClipTable;
+use crate::person::VisiblePerson;
+use crate::variation::{Purpose, first_phase, random_bits};
 
 /// Seconds that a whole cross-fade takes, and over which speeds are smoothed.
 const FADE: f32 = 0.3;
@@ -33,7 +34,7 @@ struct Track {
 }
 
 #[derive(Default)]
-pub struct Actor {
+pub struct Animator {
     /// When they were last drawn, and in which look.
     pub frame: u32,
     pub look: Option<usize>,
@@ -51,16 +52,23 @@ pub struct Actor {
     fade: f32,
 }
 
-impl Actor {
+impl Animator {
     /// Lets `seconds` pass. `rest` is the clip that they play while they stand.
-    pub fn act(&mut self, person: &Sighting, repertoire: &Repertoire, rest: usize, seconds: f32, frame: u32) {
+    pub fn advance(
+        &mut self,
+        person: &VisiblePerson,
+        table: &ClipTable,
+        rest: usize,
+        seconds: f32,
+        frame: u32,
+    ) {
         let is_new = self.look != Some(person.look) || self.frame.wrapping_add(1) != frame;
-        let own = |shift: u32| f32::from((quirks(person.id, 1) >> shift) as u16) / 65536.0;
+        let own = |shift: u32| f32::from((random_bits(person.id, Purpose::Timing) >> shift) as u16) / 65536.0;
         if is_new {
             let gait_phase = first_phase(person.id) as f32;
             let (look, ahead) = (Some(person.look), person.speed);
             *self = Self { look, ahead, gait_phase, phases: [own(16); 2], ..Self::default() };
-            self.tracks = [Track { clip: repertoire.clip_of(State::Idle), is_gait: false }; 2];
+            self.tracks = [Track { clip: table.clip_of(ClipKind::Idle), is_gait: false }; 2];
             (self.position, self.heading) = (person.position, person.heading);
         }
         let moved = (person.position - self.position).xz();
@@ -76,17 +84,17 @@ impl Actor {
         (self.position, self.heading, self.frame) = (person.position, person.heading, frame);
 
         let scale = person.height.sqrt();
-        let (track, share) = self.wish(repertoire, rest, scale);
-        // A clip of the user's own starts at its beginning; the states' loops start anywhere.
-        let start = if repertoire.states.contains(&track.clip) { own(16) } else { 0.0 };
-        let idle = Track { clip: repertoire.clip_of(State::Idle), is_gait: false };
+        let (track, share) = self.wanted(table, rest, scale);
+        // A clip of the user's own starts at its beginning; the standard loops start anywhere.
+        let start = if table.kinds.contains(&track.clip) { own(16) } else { 0.0 };
+        let idle = Track { clip: table.clip_of(ClipKind::Idle), is_gait: false };
         self.fade_to(track, share, idle, start, if is_new { f32::INFINITY } else { seconds / FADE });
 
         let mut stride = 0.0;
         for ((track, phase), share) in
             self.tracks.iter().zip(&mut self.phases).zip([1.0 - self.fade, self.fade])
         {
-            let (_, length, clips_stride) = repertoire.clips[track.clip];
+            let (_, length, clips_stride) = table.clips[track.clip];
             let tempo = 0.9 + 0.2 * own(32);
             *phase = (*phase + seconds * tempo / length).fract();
             stride += if track.is_gait { share * clips_stride * person.height } else { 0.0 };
@@ -98,19 +106,19 @@ impl Actor {
     }
 
     /// The track that suits how they move, and its share beside standing idle.
-    fn wish(&mut self, repertoire: &Repertoire, rest: usize, scale: f32) -> (Track, f32) {
-        let track = |state: State, is_gait: bool| Track { clip: repertoire.clip_of(state), is_gait };
+    fn wanted(&mut self, table: &ClipTable, rest: usize, scale: f32) -> (Track, f32) {
+        let track = |kind: ClipKind, is_gait: bool| Track { clip: table.clip_of(kind), is_gait };
         let speed = Vec2::new(self.ahead, self.aside).length() / scale;
-        let is_idle = rest == repertoire.clip_of(State::Idle);
-        self.is_running = speed > repertoire.run_speed * if self.is_running { RUN_ON } else { 1.0 };
+        let is_idle = rest == table.clip_of(ClipKind::Idle);
+        self.is_running = speed > table.run_speed * if self.is_running { RUN_ON } else { 1.0 };
         if self.is_running {
-            (track(State::Run, true), 1.0)
+            (track(ClipKind::Run, true), 1.0)
         } else if speed > NUDGED || (is_idle && speed > STILL && self.ahead.abs() > self.aside.abs()) {
             let share = if speed < FULL_STRIDE { (speed / FULL_STRIDE).powf(SHORTENING) } else { 1.0 };
-            (track(State::Walk, true), share)
+            (track(ClipKind::Walk, true), share)
         } else if is_idle && (speed > STILL || self.turning.abs() > TURNING) {
-            let is_borrowed = repertoire.clip_of(State::Turn) == repertoire.clip_of(State::Walk);
-            (track(State::Turn, false), if is_borrowed { SHUFFLE } else { 1.0 })
+            let is_borrowed = table.clip_of(ClipKind::Turn) == table.clip_of(ClipKind::Walk);
+            (track(ClipKind::Turn, false), if is_borrowed { SHUFFLE } else { 1.0 })
         } else {
             (Track { clip: rest, is_gait: false }, 1.0)
         }
@@ -143,21 +151,21 @@ impl Actor {
         self.tracks[usize::from(self.fade > 0.5)].clip
     }
 
-    /// The state whose clip has the larger share.
-    pub fn state(&self, repertoire: &Repertoire) -> State {
-        State::ALL.into_iter().find(|&state| repertoire.clip_of(state) == self.clip()).unwrap_or_default()
+    /// The kind whose clip has the larger share.
+    pub fn kind(&self, table: &ClipTable) -> ClipKind {
+        ClipKind::ALL.into_iter().find(|&kind| table.clip_of(kind) == self.clip()).unwrap_or_default()
     }
 
     /// Both phases, both clips in one number, and the second's share. The heavier comes first.
     ///
     /// A negative share asks for a straight blend and not an arc. Only that keeps a shortened step on the ground.
-    pub fn playback(&self, repertoire: &Repertoire) -> [f32; 4] {
+    pub fn playback(&self, table: &ClipTable) -> [f32; 4] {
         let order = if self.fade > 0.5 { [1, 0] } else { [0, 1] };
         let [first, second] =
             order.map(|slot| if self.tracks[slot].is_gait { self.gait_phase } else { self.phases[slot] });
         let clips = self.tracks[order[0]].clip + 32 * self.tracks[order[1]].clip;
         let is_on_foot =
-            self.tracks.iter().all(|track| track.is_gait || track.clip == repertoire.clip_of(State::Idle));
+            self.tracks.iter().all(|track| track.is_gait || track.clip == table.clip_of(ClipKind::Idle));
         [first, second, clips as f32, self.fade.min(1.0 - self.fade) * if is_on_foot { -1.0 } else { 1.0 }]
     }
 }

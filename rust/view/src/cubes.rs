@@ -1,0 +1,46 @@
+//! The crowd as boxes.
+
+use gentio_core::{Pose, World};
+
+use crate::batch::Batch;
+use crate::settings::Settings;
+
+/// Three rows of basis and origin, then the colour.
+pub const CUBE_FLOATS: usize = 16;
+/// Metres outside a view within which cubes are still drawn, for their shadows.
+const SHADOW_REACH: f32 = 1.5;
+
+#[derive(Default)]
+pub struct Cubes {
+    /// Those within the shadow distance, and those past it.
+    pub batches: [Batch<CUBE_FLOATS>; 2],
+}
+
+impl Cubes {
+    /// Takes those whom a camera sees if the settings cull, and else everyone as long as there is a camera.
+    pub fn fill(&mut self, world: &World, blend: f32, settings: &Settings) {
+        self.batches.iter_mut().for_each(Batch::clear);
+        let add = |pose: Pose| {
+            let is_far = pose.distance > settings.shadow_distance;
+            if pose.distance <= settings.draw_distance && (settings.shows_bodies || !is_far) {
+                let instance = instance(&pose, settings.colouring.of(&pose));
+                self.batches[usize::from(is_far)].add(instance, pose.position, pose.size.max_element());
+            }
+        };
+        if settings.culls_cubes {
+            world.visit_seen(blend, SHADOW_REACH, add);
+        } else if world.eyes_include_a_camera() {
+            world.poses(blend).for_each(add);
+        }
+    }
+}
+
+#[rustfmt::skip]
+fn instance(&Pose { position, heading, size, .. }: &Pose, [r, g, b, a]: [f32; 4]) -> [f32; CUBE_FLOATS] {
+    [
+        -heading.y * size.x, 0.0,    -heading.x * size.z, position.x,
+        0.0,                 size.y, 0.0,                 position.y,
+        heading.x * size.x,  0.0,    -heading.y * size.z, position.z,
+        r, g, b, a,
+    ]
+}

@@ -1,0 +1,33 @@
+//! What a person's id decides. It is the same in every frame and every run.
+
+use gentio_core::Id;
+use gentio_figures::built_in::OUTFITS;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::SplitMix64;
+
+/// Each has bits of its own.
+pub enum Purpose {
+    Outfit,
+    Timing,
+    Blinks,
+    Character,
+}
+
+pub fn random_bits(id: Id, purpose: Purpose) -> u64 {
+    SplitMix64::seed_from_u64(id.cast_unsigned().wrapping_mul(8).wrapping_add(purpose as u64)).next_u64()
+}
+
+/// Their row of a built-in figure's palette.
+pub fn outfit_of(id: Id) -> usize {
+    random_bits(id, Purpose::Outfit) as usize % OUTFITS
+}
+
+/// Which of so many characters they have.
+pub fn character_of(id: Id, characters: usize) -> usize {
+    (random_bits(id, Purpose::Character) % characters.max(1) as u64) as usize
+}
+
+/// Steps of the golden ratio keep those who came together, whose ids are near, far out of step.
+pub fn first_phase(id: Id) -> f64 {
+    (id as f64 * 0.618_033_988_75).fract().abs()
+}

@@ -1,0 +1,65 @@
+use gentio_figures::ClipKind;
+use gentio_figures::built_in::Figure;
+use gentio_view::{Batch, IMPOSTOR, INSTANCE_FLOATS};
+
+use super::*;
+
+fn counts(batches: &[Batch<INSTANCE_FLOATS>]) -> Vec<usize> {
+    batches.iter().map(|batch| batch.instances.len()).collect()
+}
+
+#[test]
+fn an_impostor_begins_at_a_texel_a_pixel_and_takes_over_by_degrees() {
+    let look = Figure::Man.look();
+    let (mut instancer, mut share, mut tier) = (instancer_of(&look), 0.0, 0);
+    for pixels in (100..3000).rev().map(|tenths| tenths as f32 / 10.0) {
+        instancer.fill(&[VisiblePerson { pixels, ..person(1, 1.0) }], 0.0, usize::MAX);
+        let seen = &instancer.batches(0).seen;
+        let finest = counts(seen).iter().position(|&count| count == 1).expect("they are drawn");
+        let now =
+            seen[IMPOSTOR].instances.first().map_or(0.0, |it| if finest == IMPOSTOR { 1.0 } else { -it[15] });
+        assert_eq!(now > 0.0, pixels < look.impostor.density, "at {pixels} pixels");
+        assert!((0.0..0.05).contains(&(now - share)) && (tier..=tier + 1).contains(&finest));
+        (share, tier) = (now, finest);
+    }
+    assert_eq!((share, tier), (1.0, IMPOSTOR));
+}
+
+#[test]
+fn tiny_people_still_walk_run_and_stand() {
+    let mut instancer = instancer_of(&Figure::Man.look());
+    let tiny = [0.0, 1.4, 3.0].map(|speed| VisiblePerson { pixels: 3.0, speed, ..person(1, 1.8) });
+    let [before, after] = [5.0, 5.1].map(|time| {
+        instancer.fill(&tiny, time, 0);
+        instancer.batches(0).seen[IMPOSTOR].instances.clone()
+    });
+    assert_eq!(
+        after.iter().map(|it| ClipKind::ALL[it[18] as usize]).collect::<Vec<_>>(),
+        [ClipKind::Idle, ClipKind::Walk, ClipKind::Run]
+    );
+    assert!((0.05..0.15).contains(&(after[1][16] - before[1][16]).rem_euclid(1.0)));
+}
+
+#[test]
+fn the_budget_holds_in_a_crush_and_detail_comes_back_after_it() {
+    const BUDGET: usize = 100_000;
+    let look = Figure::Man.look();
+    let mut instancer = instancer_of(&look);
+    let crush: Vec<_> = (1..3000)
+        .map(|id| VisiblePerson { pixels: 2000.0 / (id as f32).sqrt(), ..person(id, 1.8) })
+        .collect();
+    instancer.fill(&crush, 0.0, BUDGET);
+    let cost = |batches: &[Batch<INSTANCE_FLOATS>]| {
+        counts(batches).iter().zip(&look.meshes).map(|(count, mesh)| count * mesh.triangles()).sum::<usize>()
+    };
+    let batches = instancer.batches(0);
+    let spent = cost(&batches.seen) + 4 * cost(&batches.shadows);
+    assert!((BUDGET * 8 / 10..=BUDGET).contains(&spent), "{spent}");
+    assert_eq!(counts(&batches.shadows).iter().sum::<usize>(), crush.len());
+
+    for _ in 0..20 {
+        instancer.fill(&crush[100..101], 0.0, BUDGET);
+    }
+    assert!(instancer.is_settled());
+    assert_eq!(counts(&instancer.batches(0).seen), [1, 0, 0, 0]);
+}
