@@ -44,7 +44,7 @@ func test_the_default_roles_become_nodes_that_are_the_same_roles() -> void:
 	crowd.get_children().map(func(role: Node): role.free())
 	var table := await inspect(crowd, "role_table.gd")
 	table.files.export_to(CSV)
-	var before := [FileAccess.get_file_as_string(CSV), tools.desk.tables.forecast(crowd)]
+	var before := [FileAccess.get_file_as_string(CSV), tools.context.tables.forecast(crowd)]
 	table.convert.pressed.emit()
 	await frames(2)
 	table.files.export_to(CSV)
@@ -52,7 +52,7 @@ func test_the_default_roles_become_nodes_that_are_the_same_roles() -> void:
 		[crowd.get_child_count(), table.convert.visible], [8, false], "nodes, and the button"
 	)
 	expect.that(
-		[FileAccess.get_file_as_string(CSV), tools.desk.tables.forecast(crowd)] == before, "alike"
+		[FileAccess.get_file_as_string(CSV), tools.context.tables.forecast(crowd)] == before, "alike"
 	)
 	await undo()
 	expect.equal(crowd.get_child_count(), 0, "nodes after one undo")

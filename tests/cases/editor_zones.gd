@@ -71,11 +71,11 @@ func test_the_generator_is_one_step_and_a_seed_repeats_it() -> void:
 	await ground()
 	var layouts := []
 	for random_seed: int in [1, 1, 2]:
-		tools.desk.generator.open(crowd)
+		tools.context.generator.open(crowd)
 		await frames(2)
-		tools.desk.generator.count.value = 5
-		tools.desk.generator.random_seed.value = random_seed
-		tools.desk.generator.get_ok_button().pressed.emit()
+		tools.context.generator.count.value = 5
+		tools.context.generator.random_seed.value = random_seed
+		tools.context.generator.get_ok_button().pressed.emit()
 		await frames(2)
 		layouts.append(zones().map(func(zone: LcpZone): return [zone.name, zone.position]))
 		await undo()

@@ -81,9 +81,9 @@ func duplicate_selected() -> void:
 
 ## What the editor knows of the crowd's ground, once it has read it.
 func ground() -> Dictionary:
-	tools.desk.studio.doubt_grounds()
-	await until(func(): return not tools.desk.studio.ground_of(crowd).has("progress"))
-	return tools.desk.studio.ground_of(crowd)
+	tools.context.levels.doubt_grounds()
+	await until(func(): return not tools.context.levels.ground_of(crowd).has("progress"))
+	return tools.context.levels.ground_of(crowd)
 
 
 ## Selects `node`, and returns the panel of its inspector that the addon's `script` makes.

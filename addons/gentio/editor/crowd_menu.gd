@@ -4,7 +4,7 @@ extends MenuButton
 
 enum Item { SELECT = 1000, GENERATE, BAKE, DISCARD, CELLS, LABELS, GROUND }
 
-const Desk := preload("desk.gd")
+const Context := preload("context.gd")
 const Edits := preload("edits.gd")
 const Look := preload("look.gd")
 
@@ -25,11 +25,11 @@ const FLAGS := {
 	CrowdManager.DEBUG_DRAW_PICKING: "Pick People in the Game",
 }
 
-var _desk: Desk
+var _context: Context
 
 
-func _init(desk: Desk = null) -> void:
-	_desk = desk
+func _init(context: Context = null) -> void:
+	_context = context
 	text = "Crowd"
 	flat = false
 	theme_type_variation = &"FlatMenuButton"
@@ -60,20 +60,20 @@ func _refresh() -> void:
 	var popup := get_popup()
 	var cells := CrowdManager.DEBUG_DRAW_CELLS if _is_on(Item.CELLS) else 0
 	var ground := CrowdManager.DEBUG_DRAW_GROUND if _is_on(Item.GROUND) else 0
-	_desk.studio.set("shown_flags", cells | ground)
-	_desk.studio.set("shows_labels", _is_on(Item.LABELS))
+	_context.levels.set("shown_flags", cells | ground)
+	_context.levels.set("shows_labels", _is_on(Item.LABELS))
 	for item: Item in EDITING:
 		popup.set_item_checked(popup.get_item_index(item), _is_on(item))
-	if Edits.is_live(_desk.manager):
+	if Edits.is_live(_context.manager):
 		popup.set_item_disabled(
-			popup.get_item_index(Item.DISCARD), _desk.manager._baked_ground.is_empty()
+			popup.get_item_index(Item.DISCARD), _context.manager._baked_ground.is_empty()
 		)
 		for flag: int in FLAGS:
-			popup.set_item_checked(popup.get_item_index(flag), _desk.manager.debug_draw & flag != 0)
+			popup.set_item_checked(popup.get_item_index(flag), _context.manager.debug_draw & flag != 0)
 
 
 func _on_pressed(id: int) -> void:
-	var manager := _desk.manager
+	var manager := _context.manager
 	if id in EDITING:
 		var settings := EditorInterface.get_editor_settings()
 		settings.set_project_metadata("gentio", EDITING[id][0], not _is_on(id))
@@ -82,9 +82,9 @@ func _on_pressed(id: int) -> void:
 	elif id == Item.SELECT:
 		Edits.select(manager)
 	elif id == Item.GENERATE:
-		_desk.generator.open(manager)
+		_context.generator.open(manager)
 	elif id == Item.BAKE:
-		_desk.bake(manager)
+		_context.bake(manager)
 	elif id == Item.DISCARD:
-		_desk.discard_bake(manager)
+		_context.discard_bake(manager)
 	_refresh()

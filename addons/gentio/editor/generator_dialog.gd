@@ -14,13 +14,13 @@ var count := Look.slider(1, 200, 1)
 var random_seed := Look.slider(0, 100, 1)
 var weights: Array[EditorSpinSlider] = []
 var _status := Look.label("", true)
-var _studio: Node
+var _levels: Node
 var _manager: CrowdManager
 var _proposes_count := true
 
 
-func _init(studio: Node = null, tables: RefCounted = null) -> void:
-	_studio = studio
+func _init(levels: Node = null, tables: RefCounted = null) -> void:
+	_levels = levels
 	title = "Generate Zones"
 	ok_button_text = "Generate"
 	count.allow_greater = true
@@ -47,7 +47,7 @@ func _process(_delta: float) -> void:
 	if not Edits.is_live(_manager):
 		hide()
 		return
-	var ground: Dictionary = _studio.ground_of(_manager)
+	var ground: Dictionary = _levels.ground_of(_manager)
 	var has_mix := weights.any(func(weight: EditorSpinSlider) -> bool: return weight.value > 0)
 	get_ok_button().disabled = not (ground.has("area") and has_mix)
 	if ground.has("progress"):
@@ -81,7 +81,7 @@ func _on_confirmed() -> void:
 	var mix := {}
 	for preset in weights.size():
 		mix[preset] = weights[preset].value
-	var zones: Variant = _studio.lay_out(_manager, int(count.value), mix, int(random_seed.value))
+	var zones: Variant = _levels.lay_out(_manager, int(count.value), mix, int(random_seed.value))
 	if zones is String:
 		Look.warn(zones)
 		return

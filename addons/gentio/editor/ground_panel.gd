@@ -2,7 +2,7 @@
 extends VBoxContainer
 # The top of a manager's inspector: how its ground stands, and the buttons that work on it.
 
-const Desk := preload("desk.gd")
+const Context := preload("context.gd")
 const Edits := preload("edits.gd")
 const Look := preload("look.gd")
 
@@ -17,20 +17,20 @@ const SAVED := {
 var bake: Button
 var status := Look.label("", true)
 var _progress := ProgressBar.new()
-var _desk: Desk
+var _context: Context
 var _manager: CrowdManager
 var _shown := {}
 
 
-func _init(desk: Desk = null, manager: CrowdManager = null) -> void:
-	_desk = desk
+func _init(context: Context = null, manager: CrowdManager = null) -> void:
+	_context = context
 	_manager = manager
 	var tip := "Lay out places on open ground"
 	var generate := Look.button(
-		"Generate Zones", "lcp_zone.svg", tip, desk.generator.open.bind(manager)
+		"Generate Zones", "lcp_zone.svg", tip, context.generator.open.bind(manager)
 	)
 	tip = "Save the walkable ground with the scene, so that a game starts at once"
-	bake = Look.button("Bake Ground", "Bake", tip, desk.bake.bind(manager))
+	bake = Look.button("Bake Ground", "Bake", tip, context.bake.bind(manager))
 	for button: Button in [generate, bake]:
 		button.size_flags_horizontal = SIZE_EXPAND_FILL
 	status.add_theme_font_size_override(&"font_size", Look.small_font_size())
@@ -38,7 +38,7 @@ func _init(desk: Desk = null, manager: CrowdManager = null) -> void:
 
 
 func _process(_delta: float) -> void:
-	var ground: Dictionary = _desk.studio.ground_of(_manager) if Edits.is_live(_manager) else _shown
+	var ground: Dictionary = _context.levels.ground_of(_manager) if Edits.is_live(_manager) else _shown
 	if ground == _shown:
 		return
 	_shown = ground

@@ -2,7 +2,7 @@
 extends EditorInspectorPlugin
 # Adds the panels to the inspector of a manager and of a zone.
 
-const Desk := preload("desk.gd")
+const Context := preload("context.gd")
 const GroundPanel := preload("ground_panel.gd")
 const InterestMatrix := preload("interest_matrix.gd")
 const InterestProperty := preload("interest_property.gd")
@@ -10,11 +10,11 @@ const PresetMenu := preload("preset_menu.gd")
 const RoleTable := preload("role_table.gd")
 const Section := preload("section.gd")
 
-var _desk: Desk
+var _context: Context
 
 
-func _init(desk: Desk = null) -> void:
-	_desk = desk
+func _init(context: Context = null) -> void:
+	_context = context
 
 
 func _can_handle(object: Object) -> bool:
@@ -23,9 +23,9 @@ func _can_handle(object: Object) -> bool:
 
 func _parse_category(object: Object, category: String) -> void:
 	if category == "CrowdManager":
-		add_custom_control(GroundPanel.new(_desk, object))
+		add_custom_control(GroundPanel.new(_context, object))
 	elif category == "LcpZone":
-		add_custom_control(PresetMenu.new(_desk, object))
+		add_custom_control(PresetMenu.new(_context, object))
 
 
 func _parse_property(
@@ -38,11 +38,11 @@ func _parse_property(
 	_is_wide: bool
 ) -> bool:
 	if object is LcpZone and property == "interests":
-		add_property_editor(property, InterestProperty.new(_desk))
+		add_property_editor(property, InterestProperty.new(_context))
 		return true
 	if object is CrowdManager and property == "playing":
-		add_property_editor(property, Section.new("Roles", RoleTable.new(_desk, object)), true)
+		add_property_editor(property, Section.new("Roles", RoleTable.new(_context, object)), true)
 		add_property_editor(
-			property, Section.new("Interests", InterestMatrix.new(_desk, object)), true
+			property, Section.new("Interests", InterestMatrix.new(_context, object)), true
 		)
 	return false

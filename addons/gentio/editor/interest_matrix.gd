@@ -2,7 +2,7 @@
 extends VBoxContainer
 # The interests of every role in every zone, and a slider for the cell that is chosen.
 
-const Desk := preload("desk.gd")
+const Context := preload("context.gd")
 const Edits := preload("edits.gd")
 const InterestGrid := preload("interest_grid.gd")
 const InterestSlider := preload("interest_slider.gd")
@@ -12,28 +12,28 @@ const Look := preload("look.gd")
 var grid := InterestGrid.new()
 var slider := InterestSlider.new()
 var _note := Look.label("", true)
-var _desk: Desk
+var _context: Context
 var _manager: CrowdManager
 
 
-func _init(desk: Desk = null, manager: CrowdManager = null) -> void:
-	_desk = desk
+func _init(context: Context = null, manager: CrowdManager = null) -> void:
+	_context = context
 	_manager = manager
-	grid.read_row = desk.tables.interests_of.bind(manager)
+	grid.read_row = context.tables.interests_of.bind(manager)
 	grid.chosen.connect(_refresh)
 	slider.chosen.connect(_on_chosen)
 	_note.add_theme_font_size_override(&"font_size", Look.small_font_size())
 	var scroll := ScrollContainer.new()
 	scroll.vertical_scroll_mode = ScrollContainer.SCROLL_MODE_DISABLED
 	Look.fill(self, [Look.fill(scroll, [grid]), slider, _note])
-	desk.changed.connect(_refresh)
+	context.changed.connect(_refresh)
 	_refresh()
 
 
 func _refresh() -> void:
 	if not Edits.is_live(_manager):
 		return
-	grid.show_table(_desk.tables.zones_of(_manager), _desk.tables.roles_of(_manager))
+	grid.show_table(_context.tables.zones_of(_manager), _context.tables.roles_of(_manager))
 	slider.visible = grid.zone != null
 	_note.text = "Click a cell to change it, or a name to go to its zone."
 	if grid.zones.is_empty():

@@ -2,7 +2,7 @@
 extends EditorProperty
 # A zone's interests, as a slider for each tag and each role.
 
-const Desk := preload("desk.gd")
+const Context := preload("context.gd")
 const Edits := preload("edits.gd")
 const InterestSlider := preload("interest_slider.gd")
 const Interests := preload("interests.gd")
@@ -10,7 +10,7 @@ const Look := preload("look.gd")
 
 # By the word that each is for, in lower case.
 var sliders: Dictionary[String, InterestSlider] = {}
-var _desk: Desk
+var _context: Context
 var _list := VBoxContainer.new()
 var _summary := Look.label("")
 var _new_word := LineEdit.new()
@@ -18,25 +18,25 @@ var _new_word := LineEdit.new()
 var _built := {}
 
 
-func _init(desk: Desk = null) -> void:
-	_desk = desk
+func _init(context: Context = null) -> void:
+	_context = context
 	_list.add_theme_constant_override(&"separation", int(Look.px(1)))
 	_new_word.placeholder_text = "Add a role's name or tag"
 	_new_word.text_submitted.connect(_on_new_word)
 	var bottom: Control = Look.fill(VBoxContainer.new(), [_list, _new_word])
 	Look.fill(self, [_summary, bottom])
 	set_bottom_editor(bottom)
-	desk.changed.connect(_update_property)
+	context.changed.connect(_update_property)
 
 
 func _update_property() -> void:
 	if not Edits.is_live(get_edited_object()):
 		return
 	var zone: LcpZone = get_edited_object()
-	var roles: Array = _desk.tables.roles_of(zone)
-	var applied: PackedFloat32Array = _desk.tables.interests_of(zone, zone)
+	var roles: Array = _context.tables.roles_of(zone)
+	var applied: PackedFloat32Array = _context.tables.interests_of(zone, zone)
 	# With no manager the zone may come under any role table, so its names are taken on trust.
-	_new_word.visible = _desk.tables.manager_of(zone) == null
+	_new_word.visible = _context.tables.manager_of(zone) == null
 	var names := roles.map(func(role: Dictionary) -> String: return role.name)
 	var groups := {"Tags": Interests.tags_of(roles), "Roles": names}
 	var written := zone.interests.keys().map(str)

@@ -4,7 +4,7 @@ extends MenuButton
 
 signal moved
 
-const Desk := preload("desk.gd")
+const Context := preload("context.gd")
 const Edits := preload("edits.gd")
 const Look := preload("look.gd")
 
@@ -12,7 +12,7 @@ const NONE := -1
 const CANCEL := 1000
 const SEGMENTS := 48
 
-var _desk: Desk
+var _context: Context
 var _preset := NONE
 var _radius := 0.0
 # The camera that the pointer is over, and the ground under it.
@@ -20,14 +20,14 @@ var _camera: Camera3D
 var _point := Vector3.INF
 
 
-func _init(desk: Desk = null) -> void:
-	_desk = desk
+func _init(context: Context = null) -> void:
+	_context = context
 	text = "Add Zone"
 	flat = false
 	theme_type_variation = &"FlatMenuButton"
 	tooltip_text = "Choose a kind of place, then click on the level"
 	Look.wear(self, "lcp_zone.svg")
-	for title: String in desk.tables.preset_names():
+	for title: String in context.tables.preset_names():
 		get_popup().add_item(title)
 	get_popup().add_separator()
 	get_popup().add_item("Cancel", CANCEL)
@@ -44,18 +44,18 @@ func _input(event: InputEvent) -> void:
 
 # Returns whether the event is used up.
 func take(camera: Camera3D, event: InputEvent) -> bool:
-	if _preset == NONE or event is not InputEventMouse or not Edits.is_live(_desk.manager):
+	if _preset == NONE or event is not InputEventMouse or not Edits.is_live(_context.manager):
 		return false
 	_camera = camera
-	_point = _desk.studio.ground_under(_desk.manager, camera, event.position)
+	_point = _context.levels.ground_under(_context.manager, camera, event.position)
 	moved.emit()
 	var click := event as InputEventMouseButton
 	if not click or click.button_index != MOUSE_BUTTON_LEFT or click.alt_pressed:
 		return false
 	if not click.pressed and _point.is_finite():
-		var zone: LcpZone = _desk.tables.make_zone(_desk.manager, _preset)
+		var zone: LcpZone = _context.tables.make_zone(_context.manager, _preset)
 		zone.position = _point
-		_desk.add_zones(_desk.manager, [zone], "Add " + get_popup().get_item_text(_preset))
+		_context.add_zones(_context.manager, [zone], "Add " + get_popup().get_item_text(_preset))
 		_arm(_preset if click.shift_pressed else NONE)
 	return true
 
@@ -89,7 +89,7 @@ func _arm(preset: int) -> void:
 	get_popup().set_item_disabled(get_popup().get_item_index(CANCEL), preset == NONE)
 	if preset != NONE:
 		add_theme_color_override(&"font_color", Look.color(&"accent_color"))
-		var zone: LcpZone = _desk.tables.make_zone(_desk.manager, preset)
+		var zone: LcpZone = _context.tables.make_zone(_context.manager, preset)
 		_radius = zone.radius
 		zone.free()
 	else:

@@ -2,16 +2,16 @@
 extends MenuButton
 # Gives a zone a preset's visitors and habits. It keeps its shape.
 
-const Desk := preload("desk.gd")
+const Context := preload("context.gd")
 const Edits := preload("edits.gd")
 const Look := preload("look.gd")
 
-var _desk: Desk
+var _context: Context
 var _zone: LcpZone
 
 
-func _init(desk: Desk = null, zone: LcpZone = null) -> void:
-	_desk = desk
+func _init(context: Context = null, zone: LcpZone = null) -> void:
+	_context = context
 	_zone = zone
 	text = "Apply Preset"
 	tooltip_text = "Set whom it attracts, when, and what they do there"
@@ -19,13 +19,13 @@ func _init(desk: Desk = null, zone: LcpZone = null) -> void:
 	size_flags_horizontal = SIZE_SHRINK_CENTER
 	theme_type_variation = &"InspectorActionButton"
 	Look.wear(self, "lcp_zone.svg")
-	for title: String in desk.tables.preset_names():
+	for title: String in context.tables.preset_names():
 		get_popup().add_item(title)
 	get_popup().id_pressed.connect(_apply)
 
 
 func _apply(preset: int) -> void:
-	var model: LcpZone = _desk.tables.make_zone(_zone, preset)
+	var model: LcpZone = _context.tables.make_zone(_zone, preset)
 	var values := {}
 	for property in ClassDB.class_get_property_list(&"LcpZone", true):
 		var is_setting: bool = property.usage & PROPERTY_USAGE_STORAGE != 0

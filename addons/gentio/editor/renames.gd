@@ -3,27 +3,27 @@ extends Node
 # Carries a role's interests over to its new name, wherever it is renamed. Undoing that renames it
 # back, which carries them back. Those of other scenes find the role by its former names.
 
-const Desk := preload("desk.gd")
+const Context := preload("context.gd")
 const Edits := preload("edits.gd")
 const Interests := preload("interests.gd")
 
 # The property of each class that holds a table by role.
 const TABLES := {"LcpZone": &"interests", "CrowdSource": &"roles"}
 
-var _desk: Desk
+var _context: Context
 # By the role's instance id: its name, and what each of its renames did to each table.
 var _names: Dictionary[int, String] = {}
 var _journals: Dictionary[int, Array] = {}
 
 
-func _init(desk: Desk = null) -> void:
-	_desk = desk
+func _init(context: Context = null) -> void:
+	_context = context
 
 
 func _ready() -> void:
 	get_tree().node_added.connect(_on_added)
 	get_tree().node_renamed.connect(_on_renamed)
-	for manager: CrowdManager in _desk.studio.managers():
+	for manager: CrowdManager in _context.levels.managers():
 		manager.get_children().map(_on_added)
 
 
@@ -46,11 +46,11 @@ func _on_renamed(node: Node) -> void:
 	if not is_undoing:
 		journal.append({former = former, changes = {}})
 	var changes: Dictionary = journal.pop_back().changes if is_undoing else journal[-1].changes
-	var roles: Array = _desk.tables.roles_of(manager)
+	var roles: Array = _context.tables.roles_of(manager)
 	var names := roles.map(func(role: Dictionary) -> String: return role.name)
 	var is_still_used := (names + Interests.tags_of(roles)).any(Interests.is_alike.bind(former))
 	for kind: String in TABLES:
-		for holder: Node in _desk.tables.level_of(manager).find_children("", kind, true, false):
+		for holder: Node in _context.tables.level_of(manager).find_children("", kind, true, false):
 			if holder.owner and not Edits.is_editable(holder):
 				continue
 			var before: Dictionary = holder.get(TABLES[kind])

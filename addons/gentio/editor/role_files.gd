@@ -4,16 +4,16 @@ extends MenuButton
 
 enum Item { IMPORT, EXPORT }
 
-const Desk := preload("desk.gd")
+const Context := preload("context.gd")
 const Look := preload("look.gd")
 const RoleEdits := preload("role_edits.gd")
 
-var _desk: Desk
+var _context: Context
 var _manager: CrowdManager
 
 
-func _init(desk: Desk = null, manager: CrowdManager = null) -> void:
-	_desk = desk
+func _init(context: Context = null, manager: CrowdManager = null) -> void:
+	_context = context
 	_manager = manager
 	text = "CSV"
 	tooltip_text = "Take the table to or from a spreadsheet"
@@ -25,7 +25,7 @@ func _init(desk: Desk = null, manager: CrowdManager = null) -> void:
 
 # Each returns what went wrong, or nothing.
 func import_from(path: String) -> String:
-	var table: Variant = _desk.tables.read_roles(_manager, path)
+	var table: Variant = _context.tables.read_roles(_manager, path)
 	var problem: String = table if table is String else RoleEdits.replace(_manager, table.rows)
 	if not problem.is_empty():
 		return 'Nothing is imported from "%s".\n\n%s' % [path.get_file(), problem]
@@ -35,7 +35,7 @@ func import_from(path: String) -> String:
 
 
 func export_to(path: String) -> String:
-	var problem: String = _desk.tables.write_roles(_manager, path)
+	var problem: String = _context.tables.write_roles(_manager, path)
 	if not problem.is_empty():
 		return 'Nothing is exported to "%s".\n\n%s' % [path.get_file(), problem]
 	# Godot takes any CSV file in a project for translations, unless it is told to keep it as it is.

@@ -4,7 +4,7 @@ extends PanelContainer
 
 enum Item { EDIT, DUPLICATE, REMOVE }
 
-const Desk := preload("desk.gd")
+const Context := preload("context.gd")
 const Edits := preload("edits.gd")
 const Histogram := preload("histogram.gd")
 const Look := preload("look.gd")
@@ -35,13 +35,13 @@ var cells: Dictionary[String, LineEdit] = {}
 var color := ColorPickerButton.new()
 var menu := Look.menu("", "GuiTabMenuHl", "More")
 var speeds := Histogram.new()
-var _desk: Desk
+var _context: Context
 # As `roles_of` and `forecast` tell of it.
 var _role := {}
 
 
-func _init(desk: Desk = null) -> void:
-	_desk = desk
+func _init(context: Context = null) -> void:
+	_context = context
 	for key: String in TIPS:
 		cells[key] = _cell(key)
 	color.edit_alpha = false
@@ -196,9 +196,9 @@ func _on_menu(item: Item) -> void:
 			Edits.select(_role.node)
 		Item.DUPLICATE:
 			RoleEdits.copy(
-				_role.node, _desk.tables.zones_of(manager), _desk.tables.roles_of(manager)
+				_role.node, _context.tables.zones_of(manager), _context.tables.roles_of(manager)
 			)
 		Item.REMOVE:
 			RoleEdits.remove(
-				_role.node, _desk.tables.zones_of(manager), _desk.tables.roles_of(manager)
+				_role.node, _context.tables.zones_of(manager), _context.tables.roles_of(manager)
 			)

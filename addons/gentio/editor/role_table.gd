@@ -2,7 +2,7 @@
 extends VBoxContainer
 # All of a manager's roles as one table. In a narrow inspector each takes two lines.
 
-const Desk := preload("desk.gd")
+const Context := preload("context.gd")
 const Edits := preload("edits.gd")
 const Look := preload("look.gd")
 const RoleEdits := preload("role_edits.gd")
@@ -13,34 +13,34 @@ var rows := VBoxContainer.new()
 var add: Button
 var convert: Button
 var files: RoleFiles
-var _desk: Desk
+var _context: Context
 var _manager: CrowdManager
 var _shown := 0
 
 
-func _init(desk: Desk = null, manager: CrowdManager = null) -> void:
-	_desk = desk
+func _init(context: Context = null, manager: CrowdManager = null) -> void:
+	_context = context
 	_manager = manager
-	var extend := func(adds_one: bool) -> void: RoleEdits.extend(manager, desk.tables, adds_one)
+	var extend := func(adds_one: bool) -> void: RoleEdits.extend(manager, context.tables, adds_one)
 	var tip := "Turn the eight default roles into AgentRole nodes"
 	convert = Look.button("Make Editable", "Edit", tip, extend.bind(false))
 	add = Look.button("", "Add", "Add a role", extend.bind(true))
 	add.theme_type_variation = &""
-	files = RoleFiles.new(desk, manager)
+	files = RoleFiles.new(context, manager)
 	for button: Button in [convert, add, files]:
 		button.size_flags_horizontal = SIZE_EXPAND_FILL
 	rows.add_theme_constant_override(&"separation", int(Look.px(2)))
 	Look.fill(
 		self, [Look.fill(HFlowContainer.new(), [convert, add, files]), RoleRow.heading(), rows]
 	)
-	desk.changed.connect(_refresh)
+	context.changed.connect(_refresh)
 	_refresh()
 
 
 func _refresh() -> void:
 	if not Edits.is_live(_manager):
 		return
-	var roles: Array = _desk.tables.roles_of(_manager)
+	var roles: Array = _context.tables.roles_of(_manager)
 	var now := [roles, _manager.population, RoleEdits.roles_under(_manager).map(_gait)].hash()
 	if now == _shown:
 		return
@@ -52,11 +52,11 @@ func _refresh() -> void:
 	add.text = "" if convert.visible else "Add Role"
 	while rows.get_child_count() != roles.size():
 		if rows.get_child_count() < roles.size():
-			rows.add_child(RoleRow.new(_desk))
+			rows.add_child(RoleRow.new(_context))
 		else:
 			rows.get_child(-1).queue_free()
 			rows.remove_child(rows.get_child(-1))
-	var forecasts: Array = _desk.tables.forecast(_manager)
+	var forecasts: Array = _context.tables.forecast(_manager)
 	var scale_of_speeds := Vector2(INF, -INF)
 	for forecast: Dictionary in forecasts:
 		scale_of_speeds.x = minf(scale_of_speeds.x, forecast.speeds[0])

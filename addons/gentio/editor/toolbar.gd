@@ -3,7 +3,7 @@ extends HBoxContainer
 # The crowd's part of the 3D toolbar. It shows in a scene that has a manager.
 
 const CrowdMenu := preload("crowd_menu.gd")
-const Desk := preload("desk.gd")
+const Context := preload("context.gd")
 const Edits := preload("edits.gd")
 const Look := preload("look.gd")
 const Placer := preload("placer.gd")
@@ -12,24 +12,24 @@ const PreviewBar := preload("preview_bar.gd")
 var menu: CrowdMenu
 var placer: Placer
 var preview: PreviewBar
-var _desk: Desk
+var _context: Context
 # The share of the ground that is read, or -1 when it all is.
 var _progress := -1.0
 
 
-func _init(desk: Desk = null) -> void:
-	_desk = desk
-	menu = CrowdMenu.new(desk)
-	placer = Placer.new(desk)
-	preview = PreviewBar.new(desk)
+func _init(context: Context = null) -> void:
+	_context = context
+	menu = CrowdMenu.new(context)
+	placer = Placer.new(context)
+	preview = PreviewBar.new(context)
 	Look.fill(self, [menu, placer, VSeparator.new(), preview])
 	hide()
 
 
 func _process(_delta: float) -> void:
-	visible = Edits.is_live(_desk.manager)
+	visible = Edits.is_live(_context.manager)
 	if visible:
-		var progress: float = _desk.studio.ground_of(_desk.manager).get("progress", -1.0)
+		var progress: float = _context.levels.ground_of(_context.manager).get("progress", -1.0)
 		if progress != _progress:
 			_progress = progress
 			queue_redraw()

@@ -2,28 +2,28 @@
 extends EditorPlugin
 # Adds the panels and buttons to the editor. The library loads it, so it is not to be enabled.
 
-const Desk := preload("desk.gd")
+const Context := preload("context.gd")
 const Inspector := preload("inspector.gd")
 const Renames := preload("renames.gd")
 const Toolbar := preload("toolbar.gd")
 
-var desk: Desk
+var context: Context
 var toolbar: Toolbar
 var _inspector: Inspector
 
 
-func _init(studio: Node = null, tables: RefCounted = null) -> void:
+func _init(levels: Node = null, tables: RefCounted = null) -> void:
 	name = "GentioTools"
-	desk = Desk.new(studio, tables)
-	add_child(desk)
-	add_child(Renames.new(desk))
+	context = Context.new(levels, tables)
+	add_child(context)
+	add_child(Renames.new(context))
 
 
 func _enter_tree() -> void:
-	toolbar = Toolbar.new(desk)
+	toolbar = Toolbar.new(context)
 	toolbar.placer.moved.connect(update_overlays)
 	add_control_to_container(CONTAINER_SPATIAL_EDITOR_MENU, toolbar)
-	_inspector = Inspector.new(desk)
+	_inspector = Inspector.new(context)
 	add_inspector_plugin(_inspector)
 	set_input_event_forwarding_always_enabled()
 	set_force_draw_over_forwarding_enabled()

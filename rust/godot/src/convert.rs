@@ -58,6 +58,12 @@ pub fn node_in<T: Inherits<Node>>(name: &str, value: &Variant) -> Result<Option<
     })
 }
 
+/// The same for one that has to be in the tree.
+pub fn present_node<T: Inherits<Node>>(name: &str, value: &Variant) -> Result<Gd<T>, String> {
+    let absent = || format!("{name} is null or not in the scene tree. Pass one that is");
+    node_in::<T>(name, value)?.filter(|node| node.upcast_ref().is_inside_tree()).ok_or_else(absent)
+}
+
 /// Connects a closure by the method's name. Else gdext warns of it whenever the editor closes, for the sake of a
 /// hot reload that this library does not allow.
 pub fn connect<T: Inherits<Object>>(source: &mut Gd<T>, signal: &str, closure: &Callable) {

@@ -1,14 +1,34 @@
 //! The Godot extension: nodes that read a scene into `gentio-core` and draw its crowd.
+//!
+//! Each module uses only those above it.
+//!
+//! - `convert`: values on their way between Godot and the core
+//! - `tree`: finding and naming nodes
+//! - `report`: errors and warnings for the user
+//! - `character`: `CrowdCharacter`, and the baking of its model
+//! - `nodes`: the nodes that describe a crowd: `AgentRole`, `LcpZone` and `CrowdSource`
+//! - `runner`: owns the simulation, its thread and its clock
+//! - `scene`: reads the scene's ground, roles, zones, obstacles and cameras into the simulation
+//! - `proxies`: the game's nodes and values that stand for people, or govern them
+//! - `render`: draws the crowd
+//! - `saving`: the extension's part of a saved crowd
+//! - `debug`: debug drawing and monitors
+//! - `api`: `CrowdManager`, `CrowdBehavior`, and the frame that calls the game's scripts
+//! - `editor`: the editor's tools
 
+mod api;
 mod character;
 mod convert;
+mod debug;
 mod editor;
-mod insight;
-mod level;
 mod nodes;
+mod proxies;
 mod render;
 mod report;
+mod runner;
 mod saving;
+mod scene;
+mod tree;
 
 // The module exists to confine the permission: the macro drops attributes on the `impl` itself.
 #[allow(unsafe_code)]

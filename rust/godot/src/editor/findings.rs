@@ -1,46 +1,42 @@
 //! The warnings that no node can find by itself, since they take the whole level.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 
 use gentio_core::{Role, World};
 use godot::prelude::*;
 
-use super::plot::{Plot, Saved};
-use crate::nodes::{self, AgentRole, CrowdManager, CrowdSource, LcpZone, word_notice};
-use crate::{convert, insight, level};
+use super::edited_crowd::{EditedCrowd, Saved};
+use crate::api::CrowdManager;
+use crate::nodes::{AgentRole, CrowdSource, LcpZone};
+use crate::scene::{ground, problems};
+use crate::{convert, debug, report, tree};
 
 type Finding = (InstanceId, String);
 
-thread_local! {
-    static FINDINGS: RefCell<HashMap<InstanceId, Vec<String>>> = RefCell::default();
-}
-
-/// Each as "cause. Mend". None outside the editor.
-pub fn findings_of(id: InstanceId) -> Vec<String> {
-    FINDINGS.with_borrow(|findings| findings.get(&id).cloned().unwrap_or_default())
-}
-
-/// Replaces them all. The managers of `plots` are in the edited scene.
-pub fn review(plots: &[&Plot]) {
+/// Replaces them all. The managers of `crowds` are in the edited scene.
+pub fn review(crowds: &[&EditedCrowd]) {
     let mut findings: HashMap<_, Vec<_>> = HashMap::new();
-    for plot in plots {
-        let own = of_ground(plot).into_iter().chain(rival(plot, plots));
-        let own = own.map(|problem| (plot.manager.instance_id(), problem));
-        let of_world = plot.world().map(|world| notices(plot, world)).unwrap_or_default();
-        for (node, problem) in own.chain(of_world).chain(unattracted(&plot.manager)) {
+    for crowd in crowds {
+        let own = of_ground(crowd).into_iter().chain(rival(crowd, crowds));
+        let own = own.map(|problem| (crowd.manager.instance_id(), problem));
+        let of_world = crowd.world().map(|world| notices(crowd, world)).unwrap_or_default();
+        for (node, problem) in own.chain(of_world).chain(unattracted(&crowd.manager)) {
             let problems = findings.entry(node).or_default();
             problems.extend((!problems.contains(&problem)).then_some(problem));
         }
     }
-    FINDINGS.set(findings);
+    report::set_findings(findings);
 }
 
-fn of_ground(plot: &Plot) -> Option<String> {
-    match (&plot.ground.problem, &plot.saved) {
+fn of_ground(crowd: &EditedCrowd) -> Option<String> {
+    match (&crowd.ground.problem, &crowd.saved) {
         // The manager tells of that one itself.
-        (Some(problem), _) => (problem != level::NO_GROUND || plot.manager.bind().problems().is_empty())
-            .then(|| problem.clone()),
+        (Some(problem), _) => {
+            let manager = crowd.manager.bind();
+            let own =
+                || problems::before_start(&manager.host(), &manager.ground_settings(), manager.population);
+            (problem != ground::NO_GROUND || own().is_empty()).then(|| problem.clone())
+        }
         (_, Saved::Unreadable(problem)) => Some(problem.clone()),
         (_, Saved::Stale) => Some(
             "its saved ground is out of date, so each start bakes what has changed since. Press Bake Ground"
@@ -50,24 +46,25 @@ fn of_ground(plot: &Plot) -> Option<String> {
     }
 }
 
-fn rival(plot: &Plot, plots: &[&Plot]) -> Option<String> {
-    let level = plot.manager.bind().level_node();
-    let shares_the_level = |other: &&&Plot| {
-        let theirs = other.manager.bind().level_node();
-        other.manager != plot.manager && (nodes::holds(&level, &theirs) || nodes::holds(&theirs, &level))
+fn rival(crowd: &EditedCrowd, crowds: &[&EditedCrowd]) -> Option<String> {
+    let level = crowd.manager.bind().host().level;
+    let shares_the_level = |other: &&&EditedCrowd| {
+        let theirs = other.manager.bind().host().level;
+        other.manager != crowd.manager && (tree::holds(&level, &theirs) || tree::holds(&theirs, &level))
     };
-    let other = plots.iter().find(shares_the_level)?.manager.get_name();
+    let other = crowds.iter().find(shares_the_level)?.manager.get_name();
     Some(format!(
         "the CrowdManager \"{other}\" is on the same level, and the two crowds walk through each other. Keep one \
          and give it the roles of both, or point each one's level property at its own part of the scene"
     ))
 }
 
-fn notices(plot: &Plot, world: &World) -> Vec<Finding> {
-    let word = |notice| word_notice(&plot.manager, world, plot.ground.tiles.is_none(), notice);
+fn notices(crowd: &EditedCrowd, world: &World) -> Vec<Finding> {
+    let host = crowd.manager.bind().host();
+    let word = |notice| problems::of_notice(&host, world, crowd.ground.tiles.is_none(), notice);
     let of_places =
         world.notices().into_iter().filter_map(word).map(|(node, problem)| (node.instance_id(), problem));
-    let mut sources = CrowdSource::within(&plot.manager.bind().level_node());
+    let mut sources = CrowdSource::within(&host.level);
     sources.retain(|source| !world.has_ground_for(&source.bind().to_source()));
     of_places
         .chain(sources.iter().map(|source| (source.instance_id(), CrowdSource::OFF_GROUND.into())))
@@ -76,11 +73,11 @@ fn notices(plot: &Plot, world: &World) -> Vec<Finding> {
 
 /// A level with no zone is taken to be meant so.
 fn unattracted(manager: &Gd<CrowdManager>) -> Vec<Finding> {
-    let zones = LcpZone::within(&manager.bind().level_node());
+    let zones = LcpZone::within(&manager.bind().host().level);
     let places: Vec<_> = zones.iter().map(|zone| zone.bind().to_place()).collect();
     let nodes = AgentRole::under(manager.upcast_ref());
     let mut roles = AgentRole::table(&nodes);
-    let is_attracted = |role: &Role| places.iter().any(|place| insight::interest(place, role) > 0.0);
+    let is_attracted = |role: &Role| places.iter().any(|place| debug::interest(place, role) > 0.0);
     roles.retain(|role| !places.is_empty() && role.share > 0.0 && !is_attracted(role));
     let word = |whom: &str| {
         format!(

@@ -8,7 +8,7 @@ use godot::classes::{
 use godot::global::Key;
 use godot::prelude::*;
 
-use super::drawing::Drawing;
+use super::outline::ZoneOutline;
 use crate::convert;
 use crate::nodes::LcpZone;
 
@@ -21,7 +21,7 @@ const SIZE_STEP: f32 = 0.1;
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorNode3DGizmoPlugin)]
 pub struct GentioZoneGizmo {
-    drawing: Drawing,
+    outline: ZoneOutline,
     history: Option<Gd<EditorUndoRedoManager>>,
     base: Base<EditorNode3DGizmoPlugin>,
 }
@@ -49,7 +49,7 @@ impl IEditorNode3DGizmoPlugin for GentioZoneGizmo {
         let Some(mut gizmo) = gizmo else { return };
         gizmo.clear();
         let Some(zone) = zone_of(Some(&gizmo)) else { return };
-        self.drawing.draw(&mut gizmo, &zone);
+        self.outline.draw(&mut gizmo, &zone);
 
         let reach = zone.bind().reach();
         let handles = AXES.map(|axis| axis * reach);

@@ -1,15 +1,13 @@
 //! The editor's tools. What needs the core is here; the panels and buttons are in `addons/gentio/editor`.
 
 mod bake_panel;
-mod drawing;
+mod edited_crowd;
+mod edited_ground;
 mod findings;
 mod gizmo;
-mod groundwork;
-mod plot;
+mod levels;
+mod outline;
 mod plugin;
 mod role_sheet;
-mod studio;
+mod scene_monitor;
 mod tables;
-mod upkeep;
-
-pub use self::findings::findings_of;

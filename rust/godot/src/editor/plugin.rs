@@ -5,7 +5,7 @@ use godot::prelude::*;
 
 use super::bake_panel::GentioCharacterInspector;
 use super::gizmo::GentioZoneGizmo;
-use super::studio::GentioStudio;
+use super::levels::GentioLevels;
 use super::tables::GentioTables;
 
 const MANIFEST: &str = "/gentio.gdextension";
@@ -31,9 +31,9 @@ impl IEditorPlugin for GentioEditorPlugin {
     }
 
     fn ready(&mut self) {
-        let studio = GentioStudio::create(self.base().get_undo_redo());
-        self.base_mut().add_child(&studio);
-        match panels(&studio) {
+        let levels = GentioLevels::create(self.base().get_undo_redo());
+        self.base_mut().add_child(&levels);
+        match panels(&levels) {
             Some(panels) => self.base_mut().add_child(&panels),
             None => godot_error!(
                 "Gentío: {PANELS} is missing or damaged, so the editor's panels are left out. Copy the whole of \
@@ -52,10 +52,10 @@ impl IEditorPlugin for GentioEditorPlugin {
     }
 }
 
-fn panels(studio: &Gd<GentioStudio>) -> Option<Gd<Node>> {
+fn panels(levels: &Gd<GentioLevels>) -> Option<Gd<Node>> {
     let loaded = GDExtensionManager::singleton().get_loaded_extensions();
     let folder = loaded.as_slice().iter().find(|path| path.ends_with(MANIFEST))?.get_base_dir();
     let mut script =
         try_load::<GDScript>(&folder.path_join(PANELS)).ok().filter(|it| it.can_instantiate())?;
-    script.instantiate(vslice![studio.clone(), GentioTables::new_gd()]).try_to().ok()
+    script.instantiate(vslice![levels.clone(), GentioTables::new_gd()]).try_to().ok()
 }

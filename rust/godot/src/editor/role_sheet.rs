@@ -9,8 +9,9 @@ use godot::classes::{ClassDb, FileAccess};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
 
+use crate::api::CrowdManager;
 use crate::convert;
-use crate::nodes::{AgentRole, CrowdManager, color_of};
+use crate::nodes::{AgentRole, color_of};
 
 /// A node that stands for a default role.
 pub fn node_for(role: &Role) -> Gd<AgentRole> {
@@ -90,7 +91,7 @@ fn checked(
     node.free();
     // Nothing is used in its place here.
     let without_stand_in = |problem: String| match (problem.split_once(", so "), problem.rsplit_once(". ")) {
-        (Some((cause, _)), Some((_, mend))) => format!("{cause}. {mend}"),
+        (Some((cause, _)), Some((_, fix))) => format!("{cause}. {fix}"),
         _ => problem,
     };
     problem.map(without_stand_in).map_or(Ok(row), Err)

@@ -4,7 +4,9 @@ use gentio_core::{Forecast, Preset, Role};
 use godot::prelude::*;
 
 use super::role_sheet;
-use crate::nodes::{AgentRole, CrowdManager, LcpZone, color_of, generator};
+use crate::api::CrowdManager;
+use crate::nodes::{AgentRole, LcpZone, color_of};
+use crate::scene::generator;
 use crate::{convert, report};
 
 #[derive(GodotClass)]
@@ -20,12 +22,12 @@ impl GentioTables {
 
     #[func]
     fn level_of(&self, manager: Gd<CrowdManager>) -> Gd<Node> {
-        manager.bind().level_node()
+        manager.bind().host().level
     }
 
     #[func]
     fn zones_of(&self, manager: Gd<CrowdManager>) -> Array<Gd<LcpZone>> {
-        LcpZone::within(&manager.bind().level_node()).into_iter().collect()
+        LcpZone::within(&manager.bind().host().level).into_iter().collect()
     }
 
     /// The `name`, `former_names`, `tags`, `color`, `share`, `age`, `height`, `weight` and `node` of each role that
@@ -59,7 +61,7 @@ impl GentioTables {
             row
         };
         let roles = AgentRole::serving(&manager.clone().upcast());
-        Forecast::of(&roles, manager.bind().head_count()).into_iter().map(describe).collect()
+        Forecast::of(&roles, manager.bind().population as usize).into_iter().map(describe).collect()
     }
 
     /// What applies to each role that applies to `node`, by its name, a former name or a tag.
@@ -106,12 +108,6 @@ impl GentioTables {
 }
 
 impl AgentRole {
-    /// The table of a manager, or of the one whose level holds `node`. With none, the default table.
-    pub fn serving(node: &Gd<Node>) -> Vec<Role> {
-        let manager = node.clone().try_cast().ok().or_else(|| CrowdManager::serving(node));
-        Self::table(&manager.map(|it: Gd<CrowdManager>| Self::under(it.upcast_ref())).unwrap_or_default())
-    }
-
     /// None for a default role.
     pub fn node_of(role: &Role) -> Option<Gd<Self>> {
         convert::node_of(role.key).filter(|node: &Gd<Self>| node.get_name() == role.name.as_str())

@@ -10,9 +10,9 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
 use super::renames::Renames;
-use super::{CrowdBehavior, CrowdManager, hide_if};
+use super::{hide_if, managers};
 use crate::character::CrowdCharacter;
-use crate::{convert, report};
+use crate::{convert, report, tree};
 
 type Characters = Array<Option<Gd<CrowdCharacter>>>;
 
@@ -305,7 +305,7 @@ impl INode for AgentRole {
         let mut problems = self.to_role().problems();
         let unbaked = self.listed_characters().filter(|(_, character)| !character.bind().is_baked());
         problems.extend(unbaked.map(|(index, _)| CrowdCharacter::problem(index, Unreadable::Empty)));
-        if self.manager().is_none() && super::home(&node) != node {
+        if self.manager().is_none() && tree::home(&node) != node {
             problems.push("a role has no effect here. Make it a child of a CrowdManager".into());
         }
         report::configuration_warnings(node.instance_id(), problems)
@@ -341,7 +341,13 @@ impl INode for AgentRole {
 impl AgentRole {
     /// The roles that are children of `manager`.
     pub fn under(manager: &Node) -> Vec<Gd<Self>> {
-        super::children(manager)
+        tree::children(manager)
+    }
+
+    /// The table of a manager, or of the one whose level holds `node`. With none, the default table.
+    pub fn serving(node: &Gd<Node>) -> Vec<Role> {
+        let manager = if managers::is_manager(node) { Some(node.clone()) } else { managers::serving(node) };
+        Self::table(&manager.map(|it| Self::under(&it)).unwrap_or_default())
     }
 
     /// The table that `nodes` make: with none, the default one.
@@ -384,8 +390,8 @@ impl AgentRole {
     }
 
     /// The one in whose table it is.
-    fn manager(&self) -> Option<Gd<CrowdManager>> {
-        self.base().get_parent()?.try_cast().ok()
+    fn manager(&self) -> Option<Gd<Node>> {
+        self.base().get_parent().filter(|parent| managers::is_manager(parent))
     }
 
     /// A duplicate comes with the former names of its original, which stay with that.
@@ -449,7 +455,7 @@ impl AgentRole {
     }
 
     fn is_scripted(&self) -> bool {
-        !CrowdBehavior::under(&self.base()).is_empty()
+        managers::has_behaviors(&self.base())
     }
 }
 

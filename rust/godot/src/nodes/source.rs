@@ -5,8 +5,8 @@ use godot::classes::INode3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
-use super::{AgentRole, CrowdManager, LcpZone};
-use crate::{convert, report};
+use super::{AgentRole, LcpZone, managers};
+use crate::{convert, report, tree};
 
 const GROUP: &str = "_gentio_sources";
 
@@ -80,8 +80,8 @@ impl INode3D for CrowdSource {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let manager = CrowdManager::serving(&self.to_gd().upcast());
-        let roles = manager.map(|manager| AgentRole::table(&AgentRole::under(manager.upcast_ref())));
+        let manager = managers::serving(&self.to_gd().upcast());
+        let roles = manager.map(|manager| AgentRole::table(&AgentRole::under(&manager)));
         report::configuration_warnings(
             self.base().instance_id(),
             roles.map(|roles| self.problems(&roles)).unwrap_or_default(),
@@ -94,8 +94,8 @@ impl CrowdSource {
 
     /// The sources in `level`, in tree order.
     pub fn within(level: &Gd<Node>) -> Vec<Gd<Self>> {
-        let mut sources = super::members::<Self>(level, GROUP);
-        sources.retain(|source| super::holds(level, &source.clone().upcast()));
+        let mut sources = tree::members::<Self>(level, GROUP);
+        sources.retain(|source| tree::holds(level, &source.clone().upcast()));
         sources
     }
 
@@ -113,7 +113,7 @@ impl CrowdSource {
         }
     }
 
-    /// What is wrong with it, each as "cause. Mend". Only in the tree.
+    /// What is wrong with it, each as "cause. Fix". Only in the tree.
     pub fn problems(&self, roles: &[Role]) -> Vec<String> {
         let unreadable = self.roles.iter_shared().filter(|entry| convert::named_number(entry).is_none());
         let explain = |(name, value): (Variant, Variant)| {

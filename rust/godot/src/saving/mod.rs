@@ -1,86 +1,26 @@
-//! The extension's own part of a saved crowd: what it holds, and its bytes in each version.
+//! The extension's own part of a saved crowd.
 
 pub mod file;
-pub mod nodes;
-pub mod values;
+mod links;
+mod nodes;
+mod records;
+mod state;
+mod values;
 mod version_1;
 
-use gentio_core::envelope::{Envelope, Sections, Unreadable, write_section};
-use gentio_core::{EnginePart, Id, LoadError};
-use glam::Vec3;
+use godot::prelude::*;
 
-use self::nodes::NodeRecord;
-use self::values::Token;
+pub use self::links::NodeLinks;
+use self::records::Records;
+pub use self::state::{OpenedSave, Parts, discard, save};
+use crate::report;
 
-const ENVELOPE: Envelope = Envelope { mark: b"GENTIO-GODOT", version: 2, checked_since: 2 };
+/// Warnings printed for one save or load.
+const MOST_WARNINGS: usize = 10;
 
-/// Whose it is, a clip with its end, and an `EXPRESSION_` constant.
-pub type CueRecord = (Id, Option<(String, f64)>, u8);
-/// Whose it is, and its key.
-pub type ValueRecord = (Id, String, Vec<Token>);
-
-/// Each field is a section. One that has been released never changes: see [`Sections`].
-#[derive(Default)]
-pub struct Records {
-    /// The part of a tick that has passed, and the crowd's time when the nodes that move people were last read.
-    pub clock: (f64, f64),
-    pub values: Vec<ValueRecord>,
-    pub cues: Vec<CueRecord>,
-    /// Each with whether it is open.
-    pub crossings: Vec<(NodeRecord, bool)>,
-    /// By the numbers that the core's part gives them.
-    pub followed: Vec<Option<NodeRecord>>,
-    /// The nodes that move those who were taken over, and the behaviours that sent people on errands.
-    pub drivers: Vec<(Id, NodeRecord)>,
-    pub senders: Vec<(Id, NodeRecord)>,
-    /// When the behaviours are next asked about each person.
-    pub offers: Vec<(Id, f64)>,
-    /// Those that nobody has heard yet: a topic, a position and a radius.
-    pub broadcasts: Vec<(String, Vec3, f32)>,
-}
-
-impl Records {
-    /// `warn` hears of what an earlier version had already lost.
-    pub fn read(part: &EnginePart, warn: impl FnMut(String)) -> Result<Self, LoadError> {
-        match part {
-            EnginePart::Bare { bytes, followed } => {
-                version_1::read(bytes, followed, warn).ok_or(LoadError::Damaged)
-            }
-            EnginePart::Sealed(bytes) => Self::from_sections(bytes).map_err(|problem| match problem {
-                Unreadable::Newer => LoadError::Newer,
-                _ => LoadError::Damaged,
-            }),
-        }
-    }
-
-    fn from_sections(bytes: &[u8]) -> Result<Self, Unreadable> {
-        let (2.., body) = ENVELOPE.open(bytes)? else { return Err(Unreadable::Damaged) };
-        let mut sections = Sections::read(body)?;
-        let records = Self {
-            clock: sections.take("clock")?,
-            values: sections.take("values")?,
-            cues: sections.take("cues")?,
-            crossings: sections.take("crossings")?,
-            followed: sections.take("followed")?,
-            drivers: sections.take("drivers")?,
-            senders: sections.take("senders")?,
-            offers: sections.take("offers")?,
-            broadcasts: sections.take("broadcasts")?,
-        };
-        sections.finish().map(|()| records)
-    }
-
-    pub fn write(&self) -> Vec<u8> {
-        let mut body = Vec::new();
-        write_section(&mut body, "clock", &self.clock);
-        write_section(&mut body, "values", &self.values);
-        write_section(&mut body, "cues", &self.cues);
-        write_section(&mut body, "crossings", &self.crossings);
-        write_section(&mut body, "followed", &self.followed);
-        write_section(&mut body, "drivers", &self.drivers);
-        write_section(&mut body, "senders", &self.senders);
-        write_section(&mut body, "offers", &self.offers);
-        write_section(&mut body, "broadcasts", &self.broadcasts);
-        ENVELOPE.seal(&body)
+fn warn(manager: &Node, call: &str, warnings: &[String]) {
+    warnings.iter().take(MOST_WARNINGS).for_each(|it| report::warning(manager, format_args!("{call}: {it}")));
+    if let more @ 1.. = warnings.len().saturating_sub(MOST_WARNINGS) {
+        report::warning(manager, format_args!("{call}: the same goes for {more} more values"));
     }
 }

@@ -9,7 +9,7 @@ use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::convert;
-use crate::nodes::{holds, name_within, named_within};
+use crate::tree::{holds, name_within, named_within};
 
 /// Tells this run of the game from others, in which the same instance ids are other nodes.
 static RUN: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(()));

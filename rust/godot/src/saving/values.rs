@@ -7,8 +7,8 @@ use godot::global::{bytes_to_var, is_same, var_to_bytes};
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::ValueRecord;
 use super::nodes::{NodeRecord, Search};
+use super::records::ValueRecord;
 
 /// Arrays and dictionaries within each other.
 const DEEPEST: usize = 200;

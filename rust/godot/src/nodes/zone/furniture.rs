@@ -72,10 +72,10 @@ fn nodes_under(zone: &Node, activity: Activity) -> Vec<Gd<Node>> {
 
 /// The last fingerprint of a zone's furniture, and the polls for which it still stands.
 #[derive(Default)]
-pub struct Inventory(Cell<(u64, usize)>);
+pub struct FurnitureFingerprint(Cell<(u64, usize)>);
 
-impl Inventory {
-    pub fn fingerprint(&self, zone: &Node, activity: Activity) -> u64 {
+impl FurnitureFingerprint {
+    pub fn poll(&self, zone: &Node, activity: Activity) -> u64 {
         self.0.set(match self.0.get() {
             (known, polls @ 1..) => (known, polls - 1),
             _ => {

@@ -13,10 +13,9 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
 use self::edits::CurveEdits;
-use self::furniture::{Furniture, Inventory};
-use super::{AgentRole, CrowdManager, hide_if};
-use crate::level::Sketch;
-use crate::{convert, report};
+use self::furniture::{Furniture, FurnitureFingerprint};
+use super::{AgentRole, hide_if, managers};
+use crate::{convert, report, tree};
 
 const GROUP: &str = "_gentio_zones";
 /// Times a day at which `hourly_interest` is read.
@@ -101,7 +100,7 @@ pub struct LcpZone {
     curve_edits: CurveEdits,
     /// The zone that it is nested in, as of entering the tree.
     parent_zone: Option<u64>,
-    inventory: Inventory,
+    furniture: FurnitureFingerprint,
     base: Base<Node3D>,
 }
 
@@ -195,24 +194,6 @@ impl LcpZone {
         self.hourly_interest = curve;
     }
 
-    /// The ids of those who have arrived and are staying. Where crowds share a level, they are those of
-    /// the first [CrowdManager] in the tree.
-    #[func(gd_self)]
-    fn get_visitors(this: Gd<Self>) -> PackedInt64Array {
-        let manager = CrowdManager::serving(&this.clone().upcast());
-        manager.map(|manager| manager.bind().visitors(convert::key(&this)).into()).unwrap_or_default()
-    }
-
-    /// Its Voronoi cell as global x and z, clipped to a rectangle round the ground and the zones. Empty
-    /// for a nested zone.
-    #[func(gd_self)]
-    fn get_cell(this: Gd<Self>) -> PackedVector2Array {
-        let (node, key) = (this.clone().upcast(), convert::key(&this));
-        let in_play = CrowdManager::serving(&node).and_then(|manager| manager.bind().cell(key));
-        let cell = in_play.unwrap_or_else(|| Sketch::around(&node).diagram().cell(key).to_vec());
-        cell.iter().map(|corner| Vector2::new(corner.x, corner.y)).collect()
-    }
-
     #[func]
     fn set_shape(&mut self, shape: i64) {
         let is_valid = [Self::SHAPE_CIRCLE, Self::SHAPE_BOX].map(i64::from).contains(&shape);
@@ -243,8 +224,8 @@ impl INode3D for LcpZone {
         }
         // A scene with no manager may be instanced under any role table, so its names are taken on trust.
         let named = |(name, _)| Role { name, ..Role::default() };
-        let roles = match CrowdManager::serving(&self.to_gd().upcast()) {
-            Some(manager) => AgentRole::table(&AgentRole::under(manager.upcast_ref())),
+        let roles = match managers::serving(&self.to_gd().upcast()) {
+            Some(manager) => AgentRole::table(&AgentRole::under(&manager)),
             None => self.to_place().interests.into_iter().map(named).collect(),
         };
         report::configuration_warnings(self.base().instance_id(), self.problems(&roles))
@@ -259,8 +240,8 @@ impl INode3D for LcpZone {
 impl LcpZone {
     /// The zones in `level`, in tree order.
     pub fn within(level: &Gd<Node>) -> Vec<Gd<Self>> {
-        let mut zones = super::members::<Self>(level, GROUP);
-        zones.retain(|zone| super::holds(level, &zone.clone().upcast()));
+        let mut zones = tree::members::<Self>(level, GROUP);
+        zones.retain(|zone| tree::holds(level, &zone.clone().upcast()));
         zones
     }
 
@@ -290,7 +271,7 @@ impl LcpZone {
         .hash(hasher);
         (self.base().instance_id(), self.shape, self.capacity, self.parent_zone, self.activity).hash(hasher);
         (self.hourly_interest.as_ref().map(Gd::instance_id), self.curve_edits.count()).hash(hasher);
-        self.inventory.fingerprint(&self.base(), self.activity()).hash(hasher);
+        self.furniture.poll(&self.base(), self.activity()).hash(hasher);
         self.interests.hash_u32().hash(hasher);
     }
 
@@ -324,7 +305,7 @@ impl LcpZone {
         }
     }
 
-    /// What is wrong with it, each as "cause. Mend". Only in the tree.
+    /// What is wrong with it, each as "cause. Fix". Only in the tree.
     pub fn problems(&self, roles: &[Role]) -> Vec<String> {
         let unreadable = self.interests.iter_shared().filter(|entry| convert::named_number(entry).is_none());
         let explain = |(name, value): (Variant, Variant)| {

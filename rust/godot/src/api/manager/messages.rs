@@ -1,0 +1,40 @@
+//! Alarms and broadcasts.
+
+use gentio_core::Selection;
+use godot::prelude::*;
+
+use super::{CrowdManager, NOBODY};
+use crate::convert;
+use crate::proxies::Message;
+
+#[godot_api(secondary)]
+impl CrowdManager {
+    /// Until it is cleared, anyone within `radius` metres drops their orders and flees to an exit or, with none,
+    /// away. They tell those within 4 m, never through a wall or a floor. Returns its id, or -1.
+    #[func]
+    fn raise_alarm(&mut self, position: Vector3, radius: f32) -> i64 {
+        let outcome = self.crowd.runner.world().raise_alarm(convert::to_core(position), radius);
+        self.checked("raise_alarm", outcome).unwrap_or(NOBODY)
+    }
+
+    /// Those who flee from `alarm` return to their own life.
+    #[func]
+    fn clear_alarm(&mut self, alarm: i64) {
+        self.crowd.runner.world().clear_alarm(alarm);
+    }
+
+    /// Those within `radius` metres hear of `topic` before the next tick: see [signal message_received] and
+    /// [method CrowdBehavior._on_message].
+    #[func]
+    fn broadcast(&mut self, topic: StringName, position: Vector3, radius: f32) {
+        if self
+            .checked(
+                "broadcast",
+                self.snapshot().within_radius(convert::to_core(position), radius, &Selection::ALL),
+            )
+            .is_some()
+        {
+            self.crowd.proxies.behaviors.broadcast(Message { topic, position, radius });
+        }
+    }
+}

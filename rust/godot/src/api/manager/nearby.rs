@@ -1,0 +1,85 @@
+//! The methods that find people by where they are. They need no physics.
+
+use gentio_core::{Refusal, Selection, World};
+use godot::prelude::*;
+
+use super::{CrowdManager, NOBODY};
+use crate::convert;
+
+#[godot_api(secondary)]
+impl CrowdManager {
+    /// Those whose feet are within `radius` metres of `position`, in ascending order. `role` is a role's name or
+    /// a tag; empty, it is everyone.
+    #[func]
+    fn get_agents_in_radius(
+        &mut self,
+        position: Vector3,
+        radius: f32,
+        #[opt(default = "")] role: StringName,
+    ) -> PackedInt64Array {
+        let find =
+            |world: &World, roles: &Selection| world.within_radius(convert::to_core(position), radius, roles);
+        self.search("get_agents_in_radius", &role, find).into()
+    }
+
+    /// Those who stand in the global box `bounds`, or reach into it from below, in ascending order.
+    #[func]
+    fn get_agents_in_box(&mut self, bounds: Aabb, #[opt(default = "")] role: StringName) -> PackedInt64Array {
+        let corners = [bounds.position, bounds.position + bounds.size].map(convert::to_core);
+        self.search("get_agents_in_box", &role, |world, roles| world.within_box(corners, roles)).into()
+    }
+
+    /// Up to `count` people, the nearest to `position` first.
+    #[func]
+    fn get_nearest_agents(
+        &mut self,
+        position: Vector3,
+        count: i64,
+        #[opt(default = "")] role: StringName,
+    ) -> PackedInt64Array {
+        let count = usize::try_from(count).map_err(|_| format!("count is {count}. Pass 0 or more"));
+        let Some(count) = self.checked("get_nearest_agents", count) else { return PackedInt64Array::new() };
+        let find = |world: &World, roles: &Selection| {
+            world.nearest(convert::to_core(position), count, f32::INFINITY, roles)
+        };
+        self.search("get_nearest_agents", &role, find).into()
+    }
+
+    /// The id of the first person on the line between two points, or -1. Walls do not stop the line.
+    #[func]
+    fn get_agent_on_ray(&mut self, from: Vector3, to: Vector3, #[opt(default = "")] role: StringName) -> i64 {
+        let find = |world: &World, roles: &Selection| {
+            world.first_on_ray(convert::to_core(from), convert::to_core(to), roles)
+        };
+        self.search("get_agent_on_ray", &role, find).map_or(NOBODY, |met| met.0)
+    }
+
+    /// People a square metre within `radius` metres of `position`, on its floor.
+    #[func]
+    fn get_density(
+        &mut self,
+        position: Vector3,
+        #[opt(default = 2.0)] radius: f32,
+        #[opt(default = "")] role: StringName,
+    ) -> f32 {
+        self.search("get_density", &role, |world, roles| {
+            world.density(convert::to_core(position), radius, roles)
+        })
+    }
+}
+
+impl CrowdManager {
+    fn search<T: Default>(
+        &mut self,
+        call: &str,
+        role: &StringName,
+        find: impl Fn(&World, &Selection) -> Result<T, Refusal>,
+    ) -> T {
+        let role = if role.is_empty() { String::new() } else { role.to_string() };
+        if self.snapshot().select(&role).is_err() {
+            self.crowd.scene.read_roles(&self.host(), &mut self.crowd.runner);
+        }
+        self.checked(call, self.snapshot().select(&role).and_then(|roles| find(self.snapshot(), &roles)))
+            .unwrap_or_default()
+    }
+}

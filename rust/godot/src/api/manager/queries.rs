@@ -1,0 +1,154 @@
+//! The methods that read the crowd.
+
+use gentio_core::{Id, Personality, Role, Sex, World, unknown_role};
+use glam::Vec3;
+use godot::prelude::*;
+
+use super::{CrowdManager, NOBODY};
+use crate::convert;
+use crate::nodes::{LcpZone, color_of};
+
+#[godot_api(secondary)]
+impl CrowdManager {
+    /// Whether the ground is ready and the population placed.
+    #[func]
+    fn is_started(&self) -> bool {
+        self.snapshot().is_started()
+    }
+
+    /// Whether `id` names someone who is in the crowd.
+    #[func]
+    fn has_agent(&self, id: i64) -> bool {
+        self.snapshot().position(id).is_some()
+    }
+
+    /// How many people are in the crowd.
+    #[func]
+    fn get_agent_count(&self) -> i64 {
+        self.snapshot().count() as i64
+    }
+
+    /// Everyone's id, in ascending order.
+    #[func]
+    fn get_agent_ids(&self) -> PackedInt64Array {
+        self.snapshot().ids().into()
+    }
+
+    /// Someone's `role`, `sex`, `age`, `height`, `weight`, `preferred_speed`, `position`, `velocity`,
+    /// `state`, `zone` (where they are staying, else null), `group` (else -1), `patience`, `sociability`,
+    /// `assertiveness` and `curiosity`. Empty for a stale id.
+    #[func]
+    fn get_agent(&self, id: i64) -> VarDictionary {
+        let mut record = VarDictionary::new();
+        let Some(person) = self.snapshot().person(id) else { return record };
+        let name = |text: &str| StringName::from(text).to_variant();
+        let body = person.body;
+        for (key, value) in [
+            ("role", name(&person.role.name)),
+            ("sex", name(if matches!(body.sex, Sex::Male) { "male" } else { "female" })),
+            ("age", body.age.to_variant()),
+            ("height", body.height.to_variant()),
+            ("weight", body.weight.to_variant()),
+            ("preferred_speed", body.preferred_speed.to_variant()),
+            ("position", convert::to_godot(person.position).to_variant()),
+            ("velocity", convert::to_godot(person.velocity).to_variant()),
+            ("state", name(person.state)),
+            ("zone", person.place.and_then(convert::node_of::<LcpZone>).to_variant()),
+            ("group", person.group.unwrap_or(NOBODY).to_variant()),
+        ] {
+            record.set(key, &value);
+        }
+        Personality::NAMES
+            .into_iter()
+            .zip(person.personality.to_array())
+            .for_each(|(key, value)| record.set(key, value));
+        record
+    }
+
+    /// Where their feet are, in the order asked. A stale id gives a vector that is not finite.
+    #[func]
+    fn get_positions(&self, ids: PackedInt64Array) -> PackedVector3Array {
+        gather(self.snapshot(), &ids, World::position)
+    }
+
+    /// Their velocities in metres a second, in the order asked. A stale id gives a vector that is not finite.
+    #[func]
+    fn get_velocities(&self, ids: PackedInt64Array) -> PackedVector3Array {
+        gather(self.snapshot(), &ids, World::velocity)
+    }
+
+    /// The level unit vectors that they face along, in the order asked. A stale id gives a vector that
+    /// is not finite.
+    #[func]
+    fn get_headings(&self, ids: PackedInt64Array) -> PackedVector3Array {
+        gather(self.snapshot(), &ids, World::heading)
+    }
+
+    /// The top-level zone whose Voronoi cell holds `point`. Null with no zone, and before the start.
+    #[func]
+    fn get_zone_at(&mut self, point: Vector3) -> Option<Gd<LcpZone>> {
+        let is_valid = point.is_finite().then_some(());
+        self.checked(
+            "get_zone_at",
+            is_valid.ok_or_else(|| format!("point is {point}. Pass a finite point")),
+        )?;
+        if !self.snapshot().is_started() {
+            return None;
+        }
+        let point = convert::to_core(point);
+        let zone = self.snapshot().diagram().place_at(point)?;
+        convert::node_of(zone).or_else(|| {
+            self.crowd.scene.read(&self.host(), &mut self.crowd.runner);
+            convert::node_of(self.snapshot().diagram().place_at(point)?)
+        })
+    }
+
+    /// Milliseconds that a tick takes, averaged over about the last ten. Drawing and signals are not in it.
+    #[func]
+    fn get_tick_cost_ms(&self) -> f64 {
+        self.crowd.runner.tick_cost().into()
+    }
+
+    /// How the crowd is simulated just now: `grades`, the people at each of the four grades of detail from
+    /// full to least; `clusters`, and `clustered`, the people in them; `stepped`, those whom the last tick
+    /// moved. It looks at everyone, so do not call it in every frame of a large crowd.
+    #[func]
+    fn get_lod_stats(&self) -> VarDictionary {
+        let (census, mut stats) = (self.snapshot().census(), VarDictionary::new());
+        stats.set("grades", &PackedInt64Array::from(census.grades.map(|count| count as i64)).to_variant());
+        let stepped = self.snapshot().profile().steps;
+        for (key, count) in
+            [("clusters", census.clusters), ("clustered", census.clustered), ("stepped", stepped)]
+        {
+            stats.set(key, count as i64);
+        }
+        stats
+    }
+
+    /// The names of the roles, in the table's order.
+    #[func]
+    fn get_role_names(&mut self) -> PackedStringArray {
+        self.crowd.scene.read_roles(&self.host(), &mut self.crowd.runner);
+        self.snapshot().roles().iter().map(|role| GString::from(&role.name)).collect()
+    }
+
+    /// The colour of the role with this name or former name or, failing that, of the first with this tag.
+    #[func]
+    fn get_role_color(&mut self, role: StringName) -> Color {
+        self.crowd.scene.read_roles(&self.host(), &mut self.crowd.runner);
+        let (roles, asked) = (self.snapshot().roles(), role.to_string());
+        let ways = [Role::is_named, Role::was_named, Role::is_tagged];
+        let found = ways.iter().find_map(|answers| roles.iter().find(|role| answers(role, &asked)));
+        let outcome = found.ok_or_else(|| unknown_role(roles, &asked).unwrap_or_default());
+        self.checked("get_role_color", outcome).map(color_of).unwrap_or_default()
+    }
+}
+
+fn gather(
+    world: &World,
+    ids: &PackedInt64Array,
+    read: impl Fn(&World, Id) -> Option<Vec3>,
+) -> PackedVector3Array {
+    let value = |&id: &Id| convert::to_godot(read(world, id).unwrap_or(Vec3::NAN));
+    ids.as_slice().iter().map(value).collect::<Vec<_>>().into()
+}

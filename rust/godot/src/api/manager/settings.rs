@@ -1,0 +1,128 @@
+//! The properties as the settings that each part takes.
+
+use std::ops::RangeInclusive;
+
+use gentio_core::{Clustering, Detail};
+use godot::classes::geometry_instance_3d::ShadowCastingSetting;
+
+use super::CrowdManager;
+use crate::api::crowd::StartSettings;
+use crate::debug::{OverlaySettings, flags};
+use crate::proxies::bodies::BodySettings;
+use crate::proxies::promotion::PromotionSettings;
+use crate::render::{Colouring, LayerSettings, Style};
+use crate::scene::ground::GroundSettings;
+
+pub const LONGEST_STEPS: RangeInclusive<f32> = 0.0..=0.6;
+pub const CLUSTER_SIZES: RangeInclusive<i64> = 1..=1024;
+pub const CLUSTER_ANGLES: RangeInclusive<f32> = 0.0..=90.0;
+pub const SPEED_RATIOS: RangeInclusive<f32> = 1.0..=4.0;
+pub const CLUSTER_LENGTHS: RangeInclusive<f32> = 0.0..=20.0;
+pub const PIXELS: RangeInclusive<f32> = 0.01..=100_000.0;
+pub const BUDGETS: RangeInclusive<f32> = 0.0..=10_000.0;
+
+/// By the value of `lod_clustering`, of `debug_view` and of `cast_shadow`.
+pub const CLUSTERINGS: [Clustering; 3] = [Clustering::Auto, Clustering::Always, Clustering::Never];
+pub const COLOURINGS: [Colouring; 3] = [Colouring::Role, Colouring::Cluster, Colouring::Detail];
+pub const SHADOW_SETTINGS: [ShadowCastingSetting; 4] = [
+    ShadowCastingSetting::OFF,
+    ShadowCastingSetting::ON,
+    ShadowCastingSetting::DOUBLE_SIDED,
+    ShadowCastingSetting::SHADOWS_ONLY,
+];
+
+// The editor's help shows a constant's value as it is written, so the manager's are numbers.
+const _: () = assert!(
+    CrowdManager::DEBUG_DRAW_ROUTES == flags::ROUTES
+        && CrowdManager::DEBUG_DRAW_VELOCITIES == flags::VELOCITIES
+        && CrowdManager::DEBUG_DRAW_CELLS == flags::CELLS
+        && CrowdManager::DEBUG_DRAW_CLUSTERS == flags::CLUSTERS
+        && CrowdManager::DEBUG_DRAW_DENSITY == flags::DENSITY
+        && CrowdManager::DEBUG_DRAW_GROUND == flags::GROUND
+        && CrowdManager::DEBUG_DRAW_PICKING == flags::PICKING
+);
+
+impl CrowdManager {
+    pub fn start_settings(&self) -> StartSettings {
+        StartSettings { seed: self.random_seed.cast_unsigned(), threads: self.thread_count as usize }
+    }
+
+    pub fn ground_settings(&self) -> GroundSettings {
+        let bounds = self.bake_bounds.abs();
+        GroundSettings {
+            always_bakes: self.ground_source == Self::GROUND_BAKE.into(),
+            collision_mask: self.bake_collision_mask as u32,
+            bounds: (bounds.size.x > 0.0 && bounds.size.z > 0.0).then_some(bounds),
+            step_height: self.max_step_height,
+            slope: self.max_slope,
+            saved: self.baked_ground.clone(),
+        }
+    }
+
+    pub fn body_settings(&self) -> BodySettings {
+        BodySettings {
+            count: self.physics_count as usize,
+            distance: self.physics_distance,
+            layers: self.physics_layers as u32,
+            skips_promoted: self.promotion_hides_agent,
+        }
+    }
+
+    pub fn promotion_settings(&self) -> PromotionSettings {
+        PromotionSettings {
+            scene: self.promotion_scene.clone(),
+            count: self.promotion_count as usize,
+            distance: self.promotion_distance,
+            margin: self.promotion_margin,
+            hides_agent: self.promotion_hides_agent,
+        }
+    }
+
+    /// Milliseconds that each of a frame's `ticks` may take, or 0.
+    pub fn tick_budget(&self, ticks: u64) -> f32 {
+        if self.lod_enabled { self.frame_budget_ms / ticks as f32 } else { 0.0 }
+    }
+
+    pub fn detail(&self) -> Detail {
+        Detail {
+            is_enabled: self.lod_enabled,
+            full_distance: self.lod_full_distance,
+            full_pixels: self.lod_full_pixels,
+            longest_step: self.lod_longest_step,
+            clustering: CLUSTERINGS[self.lod_clustering as usize],
+            cluster_size: self.lod_cluster_size as u32,
+            cluster_angle: self.lod_cluster_angle.to_radians(),
+            cluster_speed_ratio: self.lod_cluster_speed_ratio,
+            cluster_length: self.lod_cluster_length,
+            ..Detail::REDUCED
+        }
+    }
+
+    pub fn style(&self) -> Style {
+        let limit = |metres: f32| if metres > 0.0 { metres } else { f32::INFINITY };
+        let colouring = COLOURINGS[self.debug_view as usize];
+        Style {
+            is_of_cubes: self.appearance == Self::APPEARANCE_CUBES.into() || colouring != Colouring::Role,
+            culls: self.lod_enabled,
+            colouring,
+            layer: LayerSettings {
+                shadow: SHADOW_SETTINGS[self.cast_shadow as usize],
+                layers: self.render_layers as u32,
+                material: self.material_override.clone(),
+            },
+            draw_distance: limit(self.draw_distance),
+            shadow_distance: limit(self.shadow_distance),
+            tints: self.tint_by_role,
+            triangles: self.triangle_budget as usize,
+        }
+    }
+
+    pub fn overlay_settings(&self) -> OverlaySettings {
+        OverlaySettings {
+            flags: self.debug_draw,
+            has_labels: self.debug_draw & i64::from(flags::CELLS) != 0,
+            picked: self.debug_agent,
+            blend: self.crowd.runner.clock().blend(),
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Shows why a crowd does what it does, in the editor and in a running game. Nothing here is a node.
+
+mod density;
+pub mod flags;
+mod furniture;
+mod in_game;
+pub mod monitors;
+mod paint;
+mod people;
+mod tags;
+mod zones;
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use gentio_core::{Diagram, Floors, Id, Place, Role, World};
+use godot::classes::{EditorInterface, Engine, Viewport};
+use godot::prelude::*;
+
+pub use self::in_game::GameOverlay;
+use self::paint::{Canvas, Layer, Paint, Pattern, Shown};
+pub use self::people::pick;
+use self::tags::{Tag, TagView};
+use self::zones::Zones;
+pub use self::zones::{interest, sides, tint};
+
+/// The people nearest to a camera who get lines, and who count in the heat map.
+const MOST_LINED: usize = 1000;
+const MOST_COUNTED: usize = 20_000;
+/// The editor's viewports show this layer, and its previews of cameras do not.
+const GIZMO_LAYER: u32 = 1 << 26;
+const REACHED: Color = Color::from_rgba(0.1, 0.8, 0.85, 0.4);
+const ISLAND: Color = Color::from_rgba(0.95, 0.1, 0.75, 0.45);
+
+/// What there is to show. Zones may lack a crowd.
+pub struct Subject<'a> {
+    pub places: &'a [Place],
+    pub roles: &'a [Role],
+    pub diagram: &'a Diagram,
+    pub world: Option<&'a World>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn of(world: &'a World) -> Self {
+        Self { places: world.places(), roles: world.roles(), diagram: world.diagram(), world: Some(world) }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct OverlaySettings {
+    /// `DEBUG_DRAW_` flags.
+    pub flags: i64,
+    pub has_labels: bool,
+    /// Their id, or 0.
+    pub picked: Id,
+    /// How far drawing is through the last tick.
+    pub blend: f32,
+}
+
+impl OverlaySettings {
+    pub fn has(&self, flag: i32) -> bool {
+        self.flags & i64::from(flag) != 0
+    }
+}
+
+/// What it shows goes when it is dropped.
+#[derive(Default)]
+pub struct Overlay {
+    canvas: Option<Canvas>,
+    /// With the fingerprint of the ground that it was painted from.
+    ground: Option<(u64, Option<Shown>)>,
+    zones: Zones,
+    people: [Option<Shown>; 2],
+    card: Option<Tag>,
+    /// What the people were last painted for.
+    moment: Option<(OverlaySettings, f64, Id, usize, Vec<Transform3D>)>,
+    tag_views: Vec<TagView>,
+}
+
+impl Overlay {
+    /// Shows `subject` in the world of `node`, which is in the tree.
+    pub fn show(&mut self, node: &Node, subject: &Subject, settings: OverlaySettings) {
+        let viewports = viewports(node);
+        let Some(scenario) = viewports.first().and_then(|it| it.find_world_3d()).map(|it| it.get_scenario())
+        else {
+            return;
+        };
+        if self.canvas.as_ref().is_none_or(|canvas| canvas.scenario != scenario) {
+            let layers = if Engine::singleton().is_editor_hint() { GIZMO_LAYER } else { u32::MAX };
+            *self = Self { canvas: Some(Canvas::new(scenario, layers)), ..Self::default() };
+        }
+        self.show_level(subject, settings);
+        if let Some(world) = subject.world {
+            let cameras = viewports.iter().filter_map(|it| Some(it.get_camera_3d()?.get_global_transform()));
+            let moment = (settings, world.time_at(1.0), world.next_id(), world.count(), cameras.collect());
+            if self.moment.as_ref() != Some(&moment) {
+                self.moment = Some(moment);
+                self.show_people(world, settings);
+            }
+        }
+        let labelled = subject.places.iter().filter(|_| settings.has_labels);
+        let tags: Vec<_> =
+            labelled.filter_map(|place| zones::tag(place, subject)).chain(self.card.clone()).collect();
+        self.show_tags(if tags.is_empty() { &[] } else { &viewports }, &tags);
+    }
+
+    fn show_level(&mut self, subject: &Subject, settings: OverlaySettings) {
+        let Some(canvas) = &self.canvas else { return };
+        let needs_floors = settings.has(flags::GROUND | flags::CELLS);
+        let floors = subject.world.filter(|_| needs_floors).and_then(World::floors);
+        let fingerprint =
+            BuildHasherDefault::<DefaultHasher>::default().hash_one(floors.as_ref().map(Floors::identity));
+        let kept = self.ground.take().filter(|ground| ground.0 == fingerprint);
+        if let Some(floors) = floors.as_ref().filter(|_| settings.has(flags::GROUND)) {
+            self.ground =
+                kept.or_else(|| Some((fingerprint, canvas.show(paint_ground(floors), Layer::Ground))));
+        }
+        match settings.has(flags::CELLS) {
+            true => self.zones.show(canvas, subject, floors.as_ref(), fingerprint),
+            false => self.zones = Zones::default(),
+        }
+    }
+
+    fn show_people(&mut self, world: &World, settings: OverlaySettings) {
+        let Some(canvas) = &self.canvas else { return };
+        let mut painters = vec![
+            (flags::ROUTES, people::route as fn(&mut Paint, &World, &_)),
+            (flags::VELOCITIES, people::velocity),
+            (flags::CLUSTERS, people::cluster),
+        ];
+        painters.retain(|painter| settings.has(painter.0));
+        let has_heat = settings.has(flags::DENSITY);
+        let mut seen = Vec::new();
+        if has_heat || !painters.is_empty() {
+            world.visit_seen(settings.blend, 2.0, |pose| seen.push(pose));
+            seen.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
+        }
+        let mut paint = Paint::default();
+        for (flag, painter) in painters {
+            // Those near a camera are in no cluster.
+            let has_lines = |pose: &&gentio_core::Pose| flag != flags::CLUSTERS || pose.cluster.is_some();
+            seen.iter().filter(has_lines).take(MOST_LINED).for_each(|pose| painter(&mut paint, world, pose));
+        }
+        self.card = people::picked(&mut paint, world, settings.picked);
+        seen.truncate(if has_heat { MOST_COUNTED } else { 0 });
+        self.people = [canvas.show(paint, Layer::People), canvas.show(density::paint(&seen), Layer::Density)];
+    }
+
+    fn show_tags(&mut self, viewports: &[Gd<Viewport>], tags: &[Tag]) {
+        let mut former = std::mem::take(&mut self.tag_views);
+        for viewport in viewports {
+            let Some(camera) = viewport.get_camera_3d() else { continue };
+            let kept = former.iter().position(|view| view.viewport == viewport.instance_id());
+            let mut view = kept.map_or_else(|| TagView::new(viewport), |at| former.swap_remove(at));
+            view.show(&camera, viewport.get_visible_rect(), tags);
+            self.tag_views.push(view);
+        }
+    }
+}
+
+fn paint_ground(floors: &Floors) -> Paint {
+    let mut paint = Paint::default();
+    for (face, is_reached) in floors.faces() {
+        let (color, pattern) =
+            if is_reached { (REACHED, Pattern::Plain) } else { (ISLAND, Pattern::Hatched) };
+        paint.fill(&face, color, pattern);
+    }
+    paint
+}
+
+/// Those in which the user sees `node`.
+fn viewports(node: &Node) -> Vec<Gd<Viewport>> {
+    const EDITOR_VIEWPORTS: i32 = 4;
+    if !Engine::singleton().is_editor_hint() {
+        return Vec::from_iter(node.get_viewport());
+    }
+    let all = (0..EDITOR_VIEWPORTS)
+        .filter_map(|at| EditorInterface::singleton().get_editor_viewport_3d_ex().idx(at).done());
+    let is_shown = |viewport: &Gd<Viewport>| {
+        viewport
+            .get_parent()
+            .and_then(|it| it.try_cast::<godot::classes::Control>().ok())
+            .is_some_and(|it| it.is_visible_in_tree())
+    };
+    all.map(Gd::upcast).filter(is_shown).collect()
+}

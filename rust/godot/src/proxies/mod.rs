@@ -1,0 +1,86 @@
+//! The game's nodes and values that stand for people, or govern them. Nothing here runs a script.
+
+mod agent_data;
+mod behaviors;
+pub mod bodies;
+mod crossings;
+mod drivers;
+mod nearest;
+pub mod promotion;
+
+use gentio_core::{Event, Id, World};
+use godot::prelude::*;
+
+use self::agent_data::AgentData;
+use self::behaviors::Behaviors;
+pub use self::behaviors::Message;
+use self::bodies::{Bodies, BodySettings};
+pub use self::crossings::CrossingNodes;
+use self::drivers::Drivers;
+use self::nearest::near_players;
+use self::promotion::{Promoted, Promotions};
+use crate::runner::Runner;
+
+#[derive(Default)]
+pub struct Proxies {
+    pub bodies: Bodies,
+    pub promotions: Promotions,
+    pub drivers: Drivers,
+    pub crossings: CrossingNodes,
+    pub data: AgentData,
+    pub behaviors: Behaviors,
+}
+
+impl Proxies {
+    /// Whose body or promoted node `node` is, or is part of.
+    pub fn person_of(&self, node: &Gd<Node>) -> Option<Id> {
+        self.bodies.person_of(node).or_else(|| self.promotions.person_of(node))
+    }
+
+    /// Those whom the game has an interest in, and a fall in the population should spare.
+    pub fn in_use(&self) -> Vec<Id> {
+        self.data.all().map(|it| it.0).chain(self.promotions.pinned()).collect()
+    }
+
+    /// Those who should have a physics body, the nearest to a player first.
+    pub fn need_bodies(&self, manager: &Node3D, world: &World, settings: &BodySettings) -> Vec<Id> {
+        let needs_one =
+            |id| !(world.is_taken_over(id) || settings.skips_promoted && self.promotions.has_body(id));
+        let most_skipped = self.promotions.count() + self.drivers.count();
+        near_players(manager, world, settings.count, settings.distance, most_skipped, needs_one)
+    }
+
+    /// Returns someone to the crowd. Their node is still in the tree.
+    pub fn demote(&mut self, id: Id, runner: &mut Runner) -> Option<Promoted> {
+        let promoted = self.promotions.remove(id)?;
+        if self.drivers.node_of(id) == Some(promoted.node_id()) {
+            self.drivers.read(runner);
+            runner.world().release(&[id]);
+        }
+        runner.world().set_hidden(id, false);
+        runner.note_change();
+        Some(promoted)
+    }
+
+    /// Takes note of `event` before its handlers run, so that a save made by one has that.
+    pub fn note(&mut self, event: Event) {
+        match event {
+            Event::Removed(id) => self.data.begin_removal(id),
+            Event::Arrived(id) | Event::OrderFailed(id) => self.behaviors.note_errand_over(id),
+            Event::Undecided(id) => self.behaviors.offer(id),
+            _ => {}
+        }
+    }
+
+    /// Forgets someone whose removal has been signalled. `is_back` says whether a load has put someone under their id.
+    pub fn forget(&mut self, id: Id, is_back: bool) {
+        self.data.end_removal(id, is_back);
+        if !is_back {
+            self.behaviors.forget(id);
+        }
+    }
+}
+
+fn node_of(id: InstanceId) -> Option<Gd<Node3D>> {
+    Gd::try_from_instance_id(id).ok()
+}

@@ -1,0 +1,49 @@
+//! Turns the time that passes into whole ticks.
+
+/// The part of a tick by which rounding may leave a sum of times short of it.
+const ROUNDING: f64 = 1e-3;
+
+pub struct TickClock {
+    /// Ticks in a second.
+    rate: i64,
+    /// The part of a tick that has passed since the last one.
+    carry: f64,
+}
+
+impl Default for TickClock {
+    fn default() -> Self {
+        Self { rate: 30, carry: 0.0 }
+    }
+}
+
+impl TickClock {
+    pub fn rate(&self) -> i64 {
+        self.rate
+    }
+
+    pub fn set_rate(&mut self, rate: i64) {
+        self.rate = rate;
+    }
+
+    /// Lets `seconds` pass, and returns how many ticks fall due.
+    pub fn pass(&mut self, seconds: f64) -> u64 {
+        let owed = self.carry + seconds * self.rate as f64;
+        let due = (owed + ROUNDING).floor();
+        self.carry = owed - due;
+        due as u64
+    }
+
+    /// How far drawing is from the last tick but one (0) to the last (1).
+    pub fn blend(&self) -> f32 {
+        self.carry.clamp(0.0, 1.0) as f32
+    }
+
+    pub fn carry(&self) -> f64 {
+        self.carry
+    }
+
+    /// One that is no part of a tick counts as 0.
+    pub fn set_carry(&mut self, carry: f64) {
+        self.carry = if carry.abs() <= 1.0 { carry } else { 0.0 };
+    }
+}

@@ -1,0 +1,139 @@
+//! Owns the simulation: every change goes in through [`Runner`], and every reading comes out of it.
+
+mod clock;
+mod recording;
+mod ticker;
+mod world_thread;
+
+use std::collections::VecDeque;
+use std::time::Instant;
+
+use gentio_core::{Event, Id, LoadError, Refusal, Save, World};
+
+pub use self::clock::TickClock;
+pub use self::recording::RecordingFiles;
+use self::ticker::Ticker;
+use self::world_thread::WorldThread;
+
+const FIRST_ID: Id = 1;
+
+pub struct Runner {
+    world: WorldThread,
+    ticker: Ticker,
+    clock: TickClock,
+    /// Those that have happened and are not yet signalled.
+    events: VecDeque<Event>,
+    /// Whether the crowd may look different since that was last asked.
+    has_changed: bool,
+}
+
+impl Default for Runner {
+    fn default() -> Self {
+        let (ticker, clock, events) = Default::default();
+        Self { world: WorldThread::new(World::new(FIRST_ID)), ticker, clock, events, has_changed: true }
+    }
+}
+
+impl Runner {
+    /// The crowd as of the last tick and the changes since. It waits for ticks that are under way.
+    pub fn snapshot(&self) -> &World {
+        self.world.get()
+    }
+
+    pub fn world(&mut self) -> &mut World {
+        self.world.get_mut()
+    }
+
+    pub fn note_change(&mut self) {
+        self.has_changed = true;
+    }
+
+    /// Whether the crowd may look different since the last call.
+    pub fn take_change(&mut self) -> bool {
+        std::mem::take(&mut self.has_changed)
+    }
+
+    pub fn clock(&self) -> &TickClock {
+        &self.clock
+    }
+
+    pub fn clock_mut(&mut self) -> &mut TickClock {
+        &mut self.clock
+    }
+
+    /// Runs one tick here and now. `budget` is the milliseconds that it may take, or 0.
+    pub fn tick(&mut self, budget: f32) {
+        self.has_changed = true;
+        self.ticker.tick(self.world.get_mut(), 1.0 / self.clock.rate() as f32, budget);
+    }
+
+    /// Begins `count` ticks on the simulation's thread. At `deadline` those after the first are dropped.
+    pub fn begin_ticks(&mut self, count: u64, budget: f32, deadline: Instant) {
+        self.has_changed = true;
+        let (ticker, seconds) = (self.ticker.clone(), 1.0 / self.clock.rate() as f32);
+        self.world.begin(move |world| {
+            (0..count)
+                .take_while(|&done| done == 0 || Instant::now() < deadline)
+                .for_each(|_| ticker.tick(world, seconds, budget));
+        });
+    }
+
+    /// Milliseconds that the recent ticks took, on average.
+    pub fn tick_cost(&self) -> f32 {
+        self.ticker.cost()
+    }
+
+    /// All that has happened and is not yet signalled, the oldest first.
+    pub fn pending_events(&mut self) -> &[Event] {
+        self.world.get_mut().take_events(&mut self.events);
+        self.events.make_contiguous()
+    }
+
+    /// The oldest of those that [`Self::pending_events`] gave.
+    pub fn take_event(&mut self) -> Option<Event> {
+        self.events.pop_front()
+    }
+
+    pub fn drop_events(&mut self) {
+        self.events.clear();
+    }
+
+    /// Removes everyone, and goes back to before the start. A recording must have been stopped.
+    pub fn reset(&mut self) {
+        let world = self.world.get_mut();
+        world.despawn(&world.ids());
+        world.take_events(&mut self.events);
+        *world = world.successor();
+        self.clock.set_carry(0.0);
+        self.ticker = Ticker::default();
+    }
+
+    /// The crowd with its pending events, and with `extension`, the part that is not the core's.
+    pub fn save(&mut self, extension: &[u8]) -> Result<Vec<u8>, Refusal> {
+        self.pending_events();
+        self.world.get_mut().save(self.events.make_contiguous(), extension)
+    }
+
+    /// Returns those whom the save has replaced.
+    pub fn load(&mut self, save: Save) -> Result<Vec<Id>, LoadError> {
+        self.pending_events();
+        let removed = self.world.get_mut().load(save, self.events.make_contiguous())?;
+        self.events.clear();
+        Ok(removed)
+    }
+
+    /// Another must have been stopped.
+    pub fn start_recording(&mut self, files: RecordingFiles) -> Result<(), String> {
+        let world = self.world.get();
+        let recording = files.begin(world, self.clock.rate() as f64);
+        recording
+            .and_then(|it| self.ticker.record(world, Some(it)))
+            .map_err(|error| format!("it cannot be written ({error}). Pass another path"))
+    }
+
+    pub fn stop_recording(&mut self) -> Result<(), String> {
+        self.ticker.record(self.world.get(), None).map_err(|error| {
+            format!("it could not be written ({error}), and is cut short. Make room on the disk")
+        })
+    }
+}

@@ -1,0 +1,149 @@
+//! Walks a level and sorts out the nodes that shape its ground.
+
+use godot::classes::{
+    AnimatableBody3D, Camera3D, CsgShape3D, GeometryInstance3D, GridMap, MeshInstance3D, MultiMeshInstance3D,
+    NavigationLink3D, NavigationObstacle3D, NavigationRegion3D, PathFollow3D, PhysicsBody3D, Skeleton3D,
+    SoftBody3D, StaticBody3D, Viewport,
+};
+use godot::prelude::*;
+
+use super::GroundSettings;
+
+/// People walk through the nodes in this group, and through everything under them.
+const PASSABLE: &str = "gentio_passable";
+
+/// All in tree order.
+#[derive(Default)]
+pub struct Survey {
+    pub regions: Vec<Gd<NavigationRegion3D>>,
+    pub links: Vec<Gd<NavigationLink3D>>,
+    /// Static bodies, and GridMaps for the sake of their items' shapes.
+    pub bodies: Vec<Gd<Node3D>>,
+    pub visuals: Vec<Visual>,
+    collision_mask: u32,
+}
+
+pub enum Visual {
+    Mesh(Gd<MeshInstance3D>),
+    MultiMesh(Gd<MultiMeshInstance3D>),
+    Csg(Gd<CsgShape3D>),
+    Grid(Gd<GridMap>),
+}
+
+impl Visual {
+    pub fn node(&self) -> &Node3D {
+        match self {
+            Self::Mesh(node) => node,
+            Self::MultiMesh(node) => node,
+            Self::Csg(node) => node,
+            Self::Grid(node) => node,
+        }
+    }
+}
+
+/// What a node inherits from those above it.
+#[derive(Clone, Copy)]
+struct Inherited {
+    is_solid: bool,
+    /// Whether its meshes count, as well as its colliders.
+    is_seen: bool,
+}
+
+impl Survey {
+    pub fn of(root: &Gd<Node>, collision_mask: u32) -> Self {
+        let mut survey = Self { collision_mask, ..Self::default() };
+        let mut pending = vec![(root.clone(), Inherited { is_solid: true, is_seen: true })];
+        while let Some((node, mut inherited)) = pending.pop() {
+            let children: Vec<_> = node.get_children().iter_shared().collect();
+            if node != *root {
+                if node.is_queued_for_deletion() || is::<Viewport>(&node) {
+                    continue;
+                }
+                inherited.is_solid &= !is_passable(&node, &children);
+                inherited.is_seen &= inherited.is_solid && survey.is_seen(&node, &children);
+            }
+            survey.note(&node, inherited);
+            pending.extend(children.into_iter().rev().map(|child| (child, inherited)));
+        }
+        survey
+    }
+
+    pub fn bakes(&self, settings: &GroundSettings) -> bool {
+        settings.always_bakes || self.regions.is_empty()
+    }
+
+    /// Whether there is nothing to bake.
+    pub fn is_bare(&self) -> bool {
+        self.bodies.is_empty() && self.visuals.is_empty()
+    }
+
+    fn note(&mut self, node: &Gd<Node>, inherited: Inherited) {
+        let has_polygons = |region: &Gd<NavigationRegion3D>| {
+            region.get_navigation_mesh().is_some_and(|mesh| mesh.get_polygon_count() > 0)
+        };
+        self.regions.extend(
+            cast::<NavigationRegion3D>(node).filter(|region| region.is_enabled() && has_polygons(region)),
+        );
+        self.links.extend(cast::<NavigationLink3D>(node).filter(|link| link.is_enabled()));
+        if inherited.is_solid && self.is_on_mask(node) == Some(true) && !is::<CsgShape3D>(node) {
+            self.bodies.extend(cast(node));
+        }
+        if inherited.is_seen {
+            let mesh =
+                cast::<MeshInstance3D>(node).filter(|node| node.get_mesh().is_some()).map(Visual::Mesh);
+            let csg = || cast::<CsgShape3D>(node).filter(|shape| shape.is_root_shape()).map(Visual::Csg);
+            let many = || cast(node).map(Visual::MultiMesh).or_else(|| cast(node).map(Visual::Grid));
+            self.visuals.extend(mesh.or_else(csg).or_else(many));
+        }
+    }
+
+    /// A hidden mesh is no wall, unless it is CSG that collides. Nor is the mesh of a body that the mask
+    /// leaves out, be it the body's child or, as Godot imports them, its parent.
+    fn is_seen(&self, node: &Gd<Node>, children: &[Gd<Node>]) -> bool {
+        let is_visible = || cast::<Node3D>(node).is_none_or(|node| node.is_visible());
+        let child_bodies = || children.iter().filter_map(|child| self.is_on_mask(child)).reduce(|a, b| a | b);
+        match self.is_on_mask(node) {
+            Some(false) => is::<GridMap>(node) && is_visible() && !has_shapes(node),
+            Some(true) => is::<CsgShape3D>(node) || is_visible(),
+            None => is_visible() && !(is::<MeshInstance3D>(node) && child_bodies() == Some(false)),
+        }
+    }
+
+    /// `None` for a node that has no static collision.
+    fn is_on_mask(&self, node: &Gd<Node>) -> Option<bool> {
+        let colliding =
+            || cast::<CsgShape3D>(node).filter(|shape| shape.is_root_shape() && shape.is_using_collision());
+        let layers = (cast::<StaticBody3D>(node).map(|body| body.get_collision_layer()))
+            .or_else(|| cast::<GridMap>(node).map(|map| map.get_collision_layer()))
+            .or_else(|| colliding().map(|shape| shape.get_collision_layer()))?;
+        Some(layers & self.collision_mask != 0)
+    }
+}
+
+fn is_passable(node: &Gd<Node>, children: &[Gd<Node>]) -> bool {
+    let is_body = is::<PhysicsBody3D>(node);
+    let moves = (is_body && !is::<StaticBody3D>(node))
+        || is::<AnimatableBody3D>(node)
+        || is::<SoftBody3D>(node)
+        || is::<Skeleton3D>(node)
+        || is::<PathFollow3D>(node)
+        || is::<Camera3D>(node);
+    let carries_obstacle =
+        (is_body || is::<GeometryInstance3D>(node)) && children.iter().any(is::<NavigationObstacle3D>);
+    moves || carries_obstacle || is::<NavigationObstacle3D>(node) || node.is_in_group(PASSABLE)
+}
+
+fn has_shapes(map: &Gd<Node>) -> bool {
+    let library = cast::<GridMap>(map).and_then(|map| map.get_mesh_library());
+    library.is_some_and(|library| {
+        library.get_item_list().as_slice().iter().any(|&item| !library.get_item_shapes(item).is_empty())
+    })
+}
+
+fn cast<T: Inherits<Node>>(node: &Gd<Node>) -> Option<Gd<T>> {
+    node.clone().try_cast().ok()
+}
+
+fn is<T: Inherits<Node>>(node: &Gd<Node>) -> bool {
+    cast::<T>(node).is_some()
+}

@@ -1,0 +1,111 @@
+//! Finds what is wrong with the nodes of a crowd, and says so.
+
+use std::collections::HashSet;
+
+use gentio_core::{Notice, World};
+use godot::prelude::*;
+
+use super::Host;
+use super::ground::{self, GroundSettings};
+use crate::nodes::{CrowdSource, LcpZone};
+use crate::{convert, report};
+
+/// Warnings printed for one change. A misspelt role copied into a thousand zones needs no more.
+const MOST_WARNINGS: usize = 20;
+
+/// A problem is printed when it appears, and not again while it lasts.
+#[derive(Default)]
+pub struct WarningLog {
+    printed: HashSet<String>,
+}
+
+impl WarningLog {
+    /// `warnings` are all that hold now.
+    pub fn print(&mut self, manager: &Node, warnings: Vec<String>) {
+        let mut fresh = warnings.iter().filter(|&warning| !self.printed.contains(warning));
+        fresh.by_ref().take(MOST_WARNINGS).for_each(|warning| godot_warn!("{warning}"));
+        if let more @ 1.. = fresh.count() {
+            report::warning(manager, format_args!("{more} more warnings are left out. Fix those above"));
+        }
+        self.printed = warnings.into_iter().collect();
+    }
+}
+
+/// What would keep a crowd from starting or from placing anyone, as far as the editor can tell.
+pub fn before_start(host: &Host, settings: &GroundSettings, population: i64) -> Vec<String> {
+    let mut problems = Vec::new();
+    if host.node.is_inside_tree() && !ground::may_have_ground(&host.level, settings) {
+        problems.push(ground::NO_GROUND.into());
+    }
+    if population > 0 && !host.roles().iter().any(|role| role.share > 0.0) {
+        problems.push("every role's share is 0, so nobody is placed. Give a role a share above 0".into());
+    }
+    problems
+}
+
+/// The messages about the roles, zones and sources of a crowd that has started.
+pub fn in_play(host: &Host, world: &World, is_on_regions: bool) -> Vec<String> {
+    let (roles, mut warnings) = (host.roles(), Vec::new());
+    for role in &roles {
+        if let Some(node) = convert::node_of::<Node>(role.key) {
+            warnings.extend(role.problems().iter().map(|problem| report::message(&node, problem)));
+        }
+    }
+    for zone in LcpZone::within(&host.level) {
+        let problems = zone.bind().problems(&roles);
+        warnings.extend(problems.iter().map(|problem| report::message(zone.upcast_ref(), problem)));
+    }
+    for node in CrowdSource::within(&host.level) {
+        let mut problems = node.bind().problems(&roles);
+        if !world.has_ground_for(&node.bind().to_source()) {
+            problems.push(CrowdSource::OFF_GROUND.into());
+        }
+        warnings.extend(problems.iter().map(|problem| report::message(node.upcast_ref(), problem)));
+    }
+    let notices = world.notices().into_iter().filter_map(|it| of_notice(host, world, is_on_regions, it));
+    warnings.extend(notices.map(|(node, problem)| report::message(&node, problem)));
+    warnings
+}
+
+/// The node that a notice of `world` is about, and its problem.
+pub fn of_notice(
+    host: &Host,
+    world: &World,
+    is_on_regions: bool,
+    notice: Notice,
+) -> Option<(Gd<Node>, String)> {
+    Some(match notice {
+        Notice::PlaceOffGround(key) if is_on_regions => (
+            convert::node_of::<Node>(key)?,
+            "it lies off the navigation regions, so nobody can visit it. Move it onto them, or set \
+                 the CrowdManager's ground_source to GROUND_BAKE to walk on the whole level"
+                .into(),
+        ),
+        Notice::PlaceOffGround(key) => (
+            convert::node_of(key)?,
+            "it lies off the baked ground, so nobody can visit it. Move it onto open ground, within \
+                 the CrowdManager's bake_bounds"
+                .into(),
+        ),
+        Notice::PlaceCutOff(key) => (
+            convert::node_of(key)?,
+            "it lies on ground that is cut off from the rest, such as a roof or the inside of a closed \
+                 house, so the population cannot reach it. Move or widen it onto the street"
+                .into(),
+        ),
+        Notice::SeatsOutOfReach(key, seats) => (
+            convert::node_of(key)?,
+            format!(
+                "{seats} of its seats have no ground within 2 m, so nobody sits there. Move those markers nearer"
+            ),
+        ),
+        Notice::RoleWithoutGround(key) => (
+            convert::node_of(key).unwrap_or_else(|| host.node.clone().upcast()),
+            format!(
+                "the role \"{}\" has no ground on its navigation_layers. Give it and a region a layer \
+                     in common",
+                world.roles().iter().find(|role| role.key == key)?.name
+            ),
+        ),
+    })
+}

@@ -1,0 +1,118 @@
+//! Keeps the simulation's roles, places, sources and obstacles the same as the scene's nodes.
+//!
+//! The nodes are polled. Nothing tells of a dictionary changed in place, and Godot tells of a move only
+//! at the end of the frame.
+
+use gentio_core::{Place, Source};
+use godot::classes::{Engine, NavigationObstacle3D};
+use godot::prelude::*;
+
+use super::Host;
+use super::ground::GroundReader;
+use super::obstacles::obstacle;
+use super::problems::{self, WarningLog};
+use crate::nodes::{AgentRole, CrowdSource, LcpZone, managers};
+use crate::runner::Runner;
+use crate::tree::{ClassIndex, fingerprint, name_within};
+use crate::{convert, report};
+
+#[derive(Default)]
+pub struct SceneReader {
+    /// Fingerprints of the nodes as they were last read.
+    roles: Option<u64>,
+    zones: Option<u64>,
+    sources: Vec<Source>,
+    obstacles: ClassIndex<NavigationObstacle3D>,
+    ground: GroundReader,
+    /// Whether a node has changed since the problems were last looked for.
+    has_changed: bool,
+    /// Why the zones were last refused.
+    refusal: Option<String>,
+    warnings: WarningLog,
+}
+
+impl SceneReader {
+    pub fn ground(&mut self) -> &mut GroundReader {
+        &mut self.ground
+    }
+
+    /// Reads the roles, the zones and the sources.
+    pub fn read(&mut self, host: &Host, runner: &mut Runner) {
+        self.read_roles(host, runner);
+        self.read_zones(host, runner);
+        self.read_sources(host, runner);
+        if self.has_changed && runner.snapshot().is_started() {
+            self.report_problems(host, runner);
+        }
+    }
+
+    /// The same whether or not the zones have changed, as their paths may have.
+    pub fn read_with_names(&mut self, host: &Host, runner: &mut Runner) {
+        self.zones = None;
+        self.read(host, runner);
+    }
+
+    pub fn read_roles(&mut self, host: &Host, runner: &mut Runner) {
+        let nodes = AgentRole::under(&host.node);
+        runner.world().set_offers_to_all(managers::has_behaviors(&host.node));
+        let now = Some(fingerprint(&nodes, AgentRole::fingerprint));
+        if std::mem::replace(&mut self.roles, now) != now {
+            runner.world().set_roles(AgentRole::table(&nodes));
+            runner.note_change();
+            self.has_changed = true;
+        }
+    }
+
+    /// Leaves out those under the manager of which `is_proxy` holds: they would push the person whom they stand for.
+    pub fn read_obstacles(&mut self, host: &Host, runner: &mut Runner, is_proxy: impl Fn(&Gd<Node>) -> bool) {
+        if host.level.is_inside_tree() {
+            let mut nodes = self.obstacles.within(&host.level);
+            nodes.retain(|node| !host.node.is_ancestor_of(node) || !is_proxy(&node.clone().upcast()));
+            runner.world().set_obstacles(&nodes.iter().filter_map(obstacle).collect::<Vec<_>>());
+        }
+    }
+
+    pub fn report_problems(&mut self, host: &Host, runner: &Runner) {
+        self.has_changed = false;
+        // There, the Scene dock shows them.
+        if !Engine::singleton().is_editor_hint() {
+            let found = problems::in_play(host, runner.snapshot(), self.ground.is_on_regions());
+            self.warnings.print(&host.node, self.refusal.iter().cloned().chain(found).collect());
+        }
+    }
+
+    /// A level that is out of the tree keeps the zones that it had.
+    fn read_zones(&mut self, host: &Host, runner: &mut Runner) {
+        if !host.level.is_inside_tree() {
+            return;
+        }
+        let nodes = LcpZone::within(&host.level);
+        let now = Some(fingerprint(&nodes, LcpZone::fingerprint));
+        if std::mem::replace(&mut self.zones, now) != now {
+            let place = |zone: &Gd<LcpZone>| Place {
+                name: name_within(&host.level, &zone.clone().upcast()),
+                ..zone.bind().to_place()
+            };
+            let outcome = runner.world().set_places(nodes.iter().map(place).collect());
+            self.refusal = outcome.err().map(|refusal| report::message(&host.node, refusal));
+            self.has_changed = true;
+        }
+    }
+
+    fn read_sources(&mut self, host: &Host, runner: &mut Runner) {
+        let sources: Vec<_> =
+            CrowdSource::within(&host.level).iter().map(|it| it.bind().to_source()).collect();
+        if sources != self.sources {
+            runner.world().set_sources(&sources);
+            (self.sources, self.has_changed) = (sources, true);
+        }
+    }
+}
+
+/// Tells the simulation where the nodes are that people follow.
+pub fn read_followed(runner: &mut Runner) {
+    runner.world().move_quarries(|key| {
+        let node = convert::node_of::<Node3D>(key).filter(|node| node.is_inside_tree())?;
+        Some(convert::to_core(node.get_global_position()))
+    });
+}
