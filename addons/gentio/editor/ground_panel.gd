@@ -38,7 +38,8 @@ func _init(context: Context = null, manager: CrowdManager = null) -> void:
 
 
 func _process(_delta: float) -> void:
-	var ground: Dictionary = _context.levels.ground_of(_manager) if Edits.is_live(_manager) else _shown
+	var is_live := Edits.is_live(_manager)
+	var ground: Dictionary = _context.levels.ground_of(_manager) if is_live else _shown
 	if ground == _shown:
 		return
 	_shown = ground
