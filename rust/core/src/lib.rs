@@ -9,6 +9,7 @@ mod ground;
 mod groups;
 pub mod limits;
 mod lists;
+mod math;
 pub mod memory;
 mod mend;
 mod minds;

@@ -2,6 +2,7 @@
 
 use glam::{DMat4, DVec3, Mat4, Vec3, Vec3Swizzles, Vec4};
 
+use crate::math;
 use crate::plan::{Rect, greater};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,7 +76,7 @@ impl Eye {
     pub(crate) fn outside(&self, point: Vec3) -> f32 {
         let Some(view) = &self.view else { return f32::INFINITY };
         let point = (point - self.position).extend(1.0);
-        view.planes.iter().map(|plane| -plane.dot(point)).fold(f32::MIN, greater)
+        view.planes.iter().map(|plane| -math::dot(*plane, point)).fold(f32::MIN, greater)
     }
 
     /// The pixels that a metre covers at `point`, whichever way the eye looks.

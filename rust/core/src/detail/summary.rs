@@ -88,6 +88,7 @@ mod tests {
 
     use super::*;
     use crate::detail::{Budget, COARSEST, Detail};
+    use crate::math::unit_at;
     use crate::motion::Intent;
 
     #[test]
@@ -96,11 +97,9 @@ mod tests {
         let intent = Intent { aim: Vec2::new(90.0, 0.0), speed: 1.3, ..Intent::default() };
         let one = Walker { heading: Vec2::X, intent, grade: COARSEST, ..Walker::default() };
         let pair = |other: Walker| Summary::of(0, &one).plus(&Summary::of(1, &other));
-        assert!(
-            pair(Walker { position: Vec3::X * 3.9, heading: Vec2::from_angle(0.5), ..one }).is_alike(&policy)
-        );
+        assert!(pair(Walker { position: Vec3::X * 3.9, heading: unit_at(0.5), ..one }).is_alike(&policy));
         for (rule, other) in [
-            ("heading", Walker { heading: Vec2::from_angle(0.55), ..one }),
+            ("heading", Walker { heading: unit_at(0.55), ..one }),
             ("speed", Walker { intent: Intent { speed: 1.7, ..intent }, ..one }),
             ("length", Walker { position: Vec3::X * 4.1, ..one }),
             ("goal", Walker { intent: Intent { aim: Vec2::new(70.0, 0.0), ..intent }, ..one }),

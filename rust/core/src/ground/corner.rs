@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::{Ground, Spot, WALL_REACH};
+use crate::math::unit_at;
 
 /// Metres by which a node stands off its wall, so that a line along that wall is not stopped by it.
 pub(super) const STAND_OFF: f32 = 0.04;
@@ -57,7 +58,7 @@ impl Node {
 fn towards_cheaper(ground: &Ground, spot: Spot) -> Option<Vec2> {
     const RAYS: usize = 16;
     let probes: [_; RAYS] = std::array::from_fn(|ray| {
-        let direction = Vec2::from_angle((ray as f32 + 0.37) * std::f32::consts::TAU / RAYS as f32);
+        let direction = unit_at((ray as f32 + 0.37) * std::f32::consts::TAU / RAYS as f32);
         let trace = ground.trace(spot, spot.at + direction * 2.0 * STAND_OFF);
         trace.wall.is_none().then(|| (direction, ground.triangle(trace.end.triangle).cost))
     });
@@ -72,7 +73,7 @@ fn room(ground: &Ground, spot: Spot, outward: Vec2) -> f32 {
     const PROBE: f32 = 0.05;
     let cost = ground.triangle(spot.triangle).cost;
     let by_ray = |step: i8| {
-        let turn = Vec2::from_angle((f32::from(step) * 15.0).to_radians());
+        let turn = unit_at((f32::from(step) * 15.0).to_radians());
         ground.free_run(spot, turn.rotate(outward), 2.0 * MOST_ROOM * turn.x, cost) / (2.0 * turn.x)
     };
     let room = (-4..=4).map(by_ray).fold(MOST_ROOM, f32::min);

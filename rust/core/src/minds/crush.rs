@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::task::Behaviour;
 use super::{Mood, Stage, Task, Turn};
+use crate::math::unit_at;
 use crate::motion::{Gait, Walker};
 use crate::plan::lift;
 
@@ -83,8 +84,7 @@ impl Behaviour for Retreat {
             return turn.switch_to(Task::wander(own.direction, turn.outlook.now));
         }
         let run = |direction: Vec2| turn.ground.free_run(turn.walker.spot, direction, LOOK, f32::MAX);
-        let turned =
-            |step: i8| Vec2::from_angle(f32::from(step) * 3.0 / f32::from(TURNS)).rotate(own.direction);
+        let turned = |step: i8| unit_at(f32::from(step) * 3.0 / f32::from(TURNS)).rotate(own.direction);
         let mut directions = (0..=TURNS).flat_map(|step| [step, -step]).map(turned);
         own.direction = directions.find(|&it| run(it) > LOOK / 2.0).unwrap_or(own.direction);
         turn.thought.mind.task = Task::Retreat(own);
@@ -134,8 +134,7 @@ impl Turn<'_> {
             }
             toil
         };
-        let ways =
-            (0..WAYS).map(|way| Vec2::from_angle(f32::from(way) * TAU / f32::from(WAYS)).rotate(going));
+        let ways = (0..WAYS).map(|way| unit_at(f32::from(way) * TAU / f32::from(WAYS)).rotate(going));
         let easiest = ways.map(|way| (toil(way), way)).min_by(|a, b| a.0.total_cmp(&b.0));
         easiest.map_or(going, |it| it.1.normalize())
     }

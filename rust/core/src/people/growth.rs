@@ -3,6 +3,7 @@
 //! Children: the CDC 2000 growth charts. Adults: NHANES 2009–2012. Both are US federal surveys.
 
 use super::Sex;
+use crate::math;
 
 /// A skewed distribution, as the growth charts give it: power L, median M and variation S.
 #[derive(Clone, Copy)]
@@ -15,8 +16,8 @@ impl Spread {
         const WIDEST: f32 = 1.9;
         let [power, median, variation] = self.0;
         let ratio = match power.abs() < 1e-3 {
-            true => (variation * deviations).exp(),
-            false => (1.0 + power * variation * deviations).max(1e-3).powf(1.0 / power),
+            true => math::exp(variation * deviations),
+            false => math::power((1.0 + power * variation * deviations).max(1e-3), 1.0 / power),
         };
         median * ratio.min(WIDEST)
     }

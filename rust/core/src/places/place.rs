@@ -4,6 +4,7 @@ use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
 
 use super::Hours;
 use crate::limits;
+use crate::math::unit_at;
 use crate::mend::Mender;
 use crate::people::{Role, is_same_word, unknown_role};
 use crate::plan::Rect;
@@ -176,7 +177,7 @@ impl Place {
         let local = match place.shape {
             Shape::Circle { radius } => {
                 let step = std::f32::consts::TAU / f32::from(SEGMENTS);
-                (0..SEGMENTS).map(|index| Vec2::from_angle(f32::from(index) * step) * radius).collect()
+                (0..SEGMENTS).map(|index| unit_at(f32::from(index) * step) * radius).collect()
             }
             Shape::Box { size } => Rect { min: -size / 2.0, max: size / 2.0 }.corners().to_vec(),
         };

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Activity, Site};
 use crate::ground::{Ground, Spot};
+use crate::math::unit_at;
 use crate::plan::lift;
 use crate::random::{self, Purpose, Random};
 
@@ -111,8 +112,7 @@ impl Layout<'_> {
             let Some(centre) = self.inside(middle).filter(|_| posts.len() < MOST) else { continue };
             // The second to come stands across from the first.
             let seats = (0..size).step_by(2).chain((1..size).step_by(2));
-            let outward =
-                seats.map(|seat| first.rotate(Vec2::from_angle(TAU * f32::from(seat) / f32::from(size))));
+            let outward = seats.map(|seat| first.rotate(unit_at(TAU * f32::from(seat) / f32::from(size))));
             let radius = CIRCLE_RADIUS * (0.6 + 0.1 * f32::from(size));
             let place = |outward: Vec2| {
                 let spot = self.inside(middle + outward * radius)?;
@@ -188,8 +188,8 @@ impl Layout<'_> {
         while spots.len() < OWN_LINE {
             let (last, sway) = (spots[spots.len() - 1], random::between(&mut self.random, -0.12, 0.12));
             let step = |bend: f32| {
-                let way = direction.rotate(Vec2::from_angle(bend));
-                let spot = self.inside(last.at + way.rotate(Vec2::from_angle(sway)) * LINE_PITCH)?;
+                let way = direction.rotate(unit_at(bend));
+                let spot = self.inside(last.at + way.rotate(unit_at(sway)) * LINE_PITCH)?;
                 let is_apart =
                     spots.iter().rev().skip(1).all(|it| it.at.distance(spot.at) > 1.3 * LINE_PITCH);
                 (is_apart && self.ground.trace(last, spot.at).wall.is_none()).then_some((spot, way))

@@ -3,6 +3,7 @@
 mod detail;
 mod fuzz;
 mod generated;
+mod hashes;
 mod locking;
 mod manners;
 mod models;

@@ -173,6 +173,17 @@ impl World {
         census
     }
 
+    /// Of everyone's id, position and state. It is the same on every system and thread count.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+        for (id, person) in self.ids().into_iter().filter_map(|id| Some((id, self.person(id)?))) {
+            hasher.update(&id.to_le_bytes());
+            hasher.update(person.position.to_array().map(f32::to_le_bytes).as_flattened());
+            hasher.update(person.state.as_bytes());
+        }
+        hasher.digest()
+    }
+
     pub fn profile(&self) -> Profile {
         self.profile
     }

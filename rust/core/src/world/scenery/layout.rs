@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3Swizzles};
 
 use crate::ground::{Ground, Spot};
+use crate::math::unit_at;
 use crate::people::Role;
 use crate::places::generator::{self, Claim, Lot};
 use crate::places::{Place, Shape};
@@ -65,7 +66,7 @@ impl World {
     fn lot(&self, ground: &Ground, spot: Spot) -> Lot {
         let cost = ground.triangle(spot.triangle).cost;
         let mut runs: [f32; RAYS] = std::array::from_fn(|ray| {
-            ground.free_run(spot, Vec2::from_angle(ray as f32 * TAU / RAYS as f32), REACH, cost)
+            ground.free_run(spot, unit_at(ray as f32 * TAU / RAYS as f32), REACH, cost)
         });
         runs.sort_by(f32::total_cmp);
         // The roots make the nearest walls count most. Dear ground, such as a road, is a poor place to stay.
