@@ -2,7 +2,7 @@
 
 use gentio_core::{Clustering, Detail, Stage};
 use gentio_lab::scenes::{Scene, Staged};
-use gentio_lab::{Run, TICK};
+use gentio_lab::{Calls, Reads, Run, TICK};
 
 use crate::case::{Case, Figures, Runner, resident};
 
@@ -21,7 +21,7 @@ pub fn measure(case: Case) -> Figures {
         _ => Detail::FULL,
     });
     if matches!(case.runner, Runner::Lod | Runner::Orders) {
-        run.world.set_eyes(&[camera]);
+        run.world.set_viewpoints(&[camera]);
     }
     run.world.set_plain_vectors(case.runner == Runner::PlainVectors);
     run.world.set_threads(case.threads);
@@ -31,7 +31,7 @@ pub fn measure(case: Case) -> Figures {
     let mut figures = time(&mut run, if case.people > 100_000 { TICKS / 2 } else { TICKS });
     figures.bytes_per_person =
         resident().zip(before).map(|(now, before)| (now - before) / case.people as f64);
-    figures.share_in_clusters = run.world.census().clustered as f64 / case.people as f64;
+    figures.share_in_clusters = run.world.snapshot().census().clustered as f64 / case.people as f64;
     if matches!(case.runner, Runner::Orders | Runner::FullOrders) {
         return Figures { usual: figures.mean, ..order(&mut run) };
     }
@@ -43,9 +43,9 @@ fn time(run: &mut Run, ticks: usize) -> Figures {
     let figures = Figures::time(ticks, || {
         run.advance(TICK);
         run.events.clear();
-        let profile = run.world.profile();
+        let profile = run.world.snapshot().profile();
         steps += profile.steps as f64 / ticks as f64;
-        thoughts += profile.thoughts as f64 / ticks as f64;
+        thoughts += profile.decisions as f64 / ticks as f64;
         stages
             .iter_mut()
             .zip(profile.times)
@@ -61,7 +61,8 @@ fn order(run: &mut Run) -> Figures {
     let targets: Vec<_> = all.iter().rev().take(ids.len()).map(|&id| run.position(id)).collect();
     run.world.send_each(ids, &targets).expect("the targets are in range");
     let (began, mut ticks) = (run.time(), Vec::new());
-    while ticks.len() < 90 || run.world.census().awaited_routes > ids.len() / 100 && ticks.len() < 10 * TICKS
+    while ticks.len() < 90
+        || run.world.snapshot().census().awaited_routes > ids.len() / 100 && ticks.len() < 10 * TICKS
     {
         ticks.push(time(run, 1).mean);
     }

@@ -1,42 +1,70 @@
 //! A crowd of different people who walk over a level and gather at its places.
 //!
-//! [`World`] is the whole crowd: give it roles, places and a [`Level`], call [`World::tick`], and
-//! read positions and events back. Units are metres, seconds, kilograms and years; y is up.
+//! Data flows one way: [`World::apply`] takes a [`Command`], [`World::tick`] lets time pass, and the outcome is read
+//! from [`World::snapshot`] and [`World::take_events`]. Units are metres, seconds, kilograms and years; y is up.
+//!
+//! Each module uses only those above it:
+//!
+//! - `base`: ids, events, limits, keyed randomness, portable maths, threads and the envelope of stored formats
+//! - `save`: the records of a save, and a reader for each version
+//! - `nav`: the ground, and routes over it
+//! - `agents`: roles, bodies, the hot record of a walker, and the clip
+//! - `zones`: places, their Voronoi cells, seats and queues, and crossings
+//! - `groups`: company and formations
+//! - `lod`: how important someone is
+//! - `motion`: the neighbour grid, the steering models and obstacles
+//! - `clusters`: people who are simulated as one
+//! - `orders`: the life of an order, from its start to its one outcome
+//! - `behavior`: what people mean to do, one module for each behaviour
+//! - `scenery`: all that the scene gives, which people only read
+//! - `crowd`: all that people change, and the books that keep it in balance
+//! - `stepper`: the stages of a tick
+//! - `snapshot`: what a game can read
+//! - `commands`: what a game can ask for, and what that does
+//! - `saving`: from the crowd to a save, and back
+//! - `world`: the one entrance
+//! - `recording`: tracks and visitors as files
 
-mod detail;
-pub mod envelope;
-mod ground;
+mod agents;
+mod base;
+mod behavior;
+mod clusters;
+mod commands;
+mod crowd;
 mod groups;
-pub mod limits;
-mod lists;
-mod math;
-pub mod memory;
-mod mend;
-mod minds;
+mod lod;
 mod motion;
-mod people;
-mod places;
-mod plan;
-mod random;
+mod nav;
+mod orders;
 mod recording;
-mod routes;
 mod save;
-mod workers;
+mod saving;
+mod scenery;
+mod snapshot;
+mod stepper;
 mod world;
+mod zones;
 
-pub use detail::{COARSEST, Clustering, Detail, Eye, Grade};
-pub use ground::{BakedTiles, GroundError, Level, Link, Patch, tiles};
-pub use groups::{Formation, GroupId};
-pub use minds::{Demeanour, Mood, Stance};
-pub use motion::{Manners, Obstacle, Steering};
-pub use people::{
-    Body, Companionship, Forecast, Personality, Role, Sex, SpeedModel, Traits, is_same_word, unknown_role,
+pub use agents::{
+    Body, COARSEST, Clip, Companionship, Cue, CuedClip, Forecast, Grade, Mood, Personality, Role, Sex,
+    SpeedModel, Stance, Steering, Traits, is_same_word, unknown_role,
 };
-pub use places::{Activity, Crossing, Diagram, HOURS_A_DAY, Hours, Passage, Place, Preset, Seat, Shape};
-pub use plan::Rect;
+pub use base::plan::Rect;
+pub use base::{Event, GroupId, Id, Refusal, envelope, limits, memory};
+pub use commands::{Adjustment, Command, GroupChange, Order, PeopleChange, Reply, SceneChange, Setting};
+pub use crowd::COMPANY_SHARE;
+pub use groups::Formation;
+pub use lod::{Clustering, Detail, Viewpoint};
+pub use motion::{Obstacle, SteeringParams};
+pub use nav::ground::{BakedTiles, GroundError, Level, Link, Patch, tiles};
+pub use orders::{OrderStatus, Outcome};
 pub use recording::Recording;
 pub use save::{EnginePart, LoadError, Save};
-pub use world::{
-    COMPANY_SHARE, Census, Event, Floors, Id, Notice, Person, Pose, Profile, Refusal, Selection, Source,
-    Stage, Start, World,
+pub use saving::Start;
+pub use scenery::{Floors, Notice, Source};
+pub use snapshot::{
+    Census, GroundView, Nearby, People, Person, Places, Portrait, Pose, Poses, Selection, Snapshot,
 };
+pub use stepper::{Profile, Stage};
+pub use world::World;
+pub use zones::{Activity, Crossing, Diagram, HOURS_A_DAY, Hours, Passage, Place, Preset, Seat, Shape};

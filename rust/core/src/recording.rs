@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::World;
+use crate::snapshot::Snapshot;
 
 /// The part of an interval by which rounding may leave the time short of a frame.
 const ROUNDING: f64 = 1e-3;
@@ -17,9 +17,9 @@ pub struct Recording<W: Write> {
 }
 
 impl<W: Write> Recording<W> {
-    /// `interval` is a whole number of ticks, in seconds. The first frame is `world` as it is now.
+    /// `interval` is a whole number of ticks, in seconds. The first frame is `snapshot` as it is now.
     pub fn begin(
-        world: &World,
+        snapshot: Snapshot,
         interval: f64,
         mut tracks: Option<W>,
         visitors: Option<W>,
@@ -29,26 +29,31 @@ impl<W: Write> Recording<W> {
         }
         let mut visitors = visitors.map(csv::Writer::from_writer);
         visitors.iter_mut().try_for_each(|table| table.write_record(["seconds", "zone", "visitors"]))?;
-        let mut recording = Self { interval, began_at: world.time(), next_frame: 0, tracks, visitors };
-        recording.note(world)?;
+        let mut recording = Self { interval, began_at: snapshot.time(), next_frame: 0, tracks, visitors };
+        recording.note(snapshot)?;
         Ok(recording)
     }
 
     /// Writes a frame, if one is due. Seen from above, a track's x is the level's x and its y the level's −z.
-    pub fn note(&mut self, world: &World) -> io::Result<()> {
-        let frame = ((world.time() - self.began_at) / self.interval + ROUNDING) as u64;
+    pub fn note(&mut self, snapshot: Snapshot) -> io::Result<()> {
+        let frame = ((snapshot.time() - self.began_at) / self.interval + ROUNDING) as u64;
         if frame < self.next_frame {
             return Ok(());
         }
         self.next_frame = frame + 1;
         if let Some(tracks) = &mut self.tracks {
-            for (id, at) in world.ids().into_iter().filter_map(|id| Some((id, world.position(id)?))) {
+            for (id, at) in snapshot
+                .people()
+                .ids()
+                .into_iter()
+                .filter_map(|id| Some((id, snapshot.people().position(id)?)))
+            {
                 writeln!(tracks, "{id} {frame} {:.3} {:.3} {:.3}", at.x, -at.z, at.y)?;
             }
         }
         if let Some(table) = &mut self.visitors {
             let seconds = format!("{:.3}", frame as f64 * self.interval);
-            for (name, count) in world.attendance() {
+            for (name, count) in snapshot.places().attendance() {
                 table.write_record([&seconds, &as_text(name), &count.to_string()])?;
             }
         }

@@ -2,14 +2,14 @@
 
 use anyhow::{Context, Result, anyhow};
 use cmaes::{CMAESOptions, DVector};
-use gentio_core::Manners;
+use gentio_core::SteeringParams;
 use gentio_lab::recording::{Recording, flow, is_held_out};
 use gentio_lab::trials::Trial;
 
 use crate::compare::mean;
 
 /// A constant, and the range in which it is plausible.
-type Constant = (fn(&mut Manners) -> &mut f32, [f32; 2]);
+type Constant = (fn(&mut SteeringParams) -> &mut f32, [f32; 2]);
 
 const CONSTANTS: [Constant; 12] = [
     (|it| &mut it.time_gap, [0.4, 1.4]),
@@ -38,14 +38,14 @@ const JAMS: [(Trial, f32); 4] = [
 /// The error that each person who is left behind counts as.
 const LEFT_BEHIND: f32 = 0.1;
 
-pub fn fit(recordings: &[Recording], generations: usize) -> Result<Manners> {
+pub fn fit(recordings: &[Recording], generations: usize) -> Result<SteeringParams> {
     let fitted = recordings.iter().enumerate().filter(|it| !is_held_out(it.0)).map(|it| it.1);
     let objective = |point: &DVector<f64>| {
         let outside: f64 = point.iter().map(|share| (share - share.clamp(0.0, 1.0)).abs()).sum();
         // Each point has its own seed, so that no one crowd is fitted.
         f64::from(loss(fitted.clone(), manners_at(point), point[0].to_bits())) + outside / 10.0
     };
-    let mut today = Manners::default();
+    let mut today = SteeringParams::default();
     let start = CONSTANTS.map(|(field, [low, high])| f64::from((*field(&mut today) - low) / (high - low)));
     let mut search = CMAESOptions::new(start.to_vec(), 0.1)
         .population_size(16)
@@ -65,8 +65,8 @@ pub fn fit(recordings: &[Recording], generations: usize) -> Result<Manners> {
     Ok(manners)
 }
 
-fn manners_at(point: &DVector<f64>) -> Manners {
-    let mut manners = Manners::default();
+fn manners_at(point: &DVector<f64>) -> SteeringParams {
+    let mut manners = SteeringParams::default();
     for ((field, [low, high]), share) in CONSTANTS.into_iter().zip(point) {
         *field(&mut manners) = low + (high - low) * share.clamp(0.0, 1.0) as f32;
     }
@@ -74,7 +74,7 @@ fn manners_at(point: &DVector<f64>) -> Manners {
 }
 
 /// The cubic mean of the relative errors, which weighs the worst most.
-fn loss<'a>(recordings: impl Iterator<Item = &'a Recording>, manners: Manners, seed: u64) -> f32 {
+fn loss<'a>(recordings: impl Iterator<Item = &'a Recording>, manners: SteeringParams, seed: u64) -> f32 {
     let of_recordings = recordings.map(|recording| {
         let replay = recording.replay(manners, seed);
         (recording.ratio(replay.figures) - 1.0).abs() + LEFT_BEHIND * replay.left_behind as f32

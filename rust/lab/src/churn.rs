@@ -12,7 +12,7 @@ use rand::seq::IndexedRandom;
 
 use crate::levels::{self, at};
 use crate::scenes::camera_along_x;
-use crate::{Run, TICK};
+use crate::{Calls, Reads, Run, TICK};
 
 /// Metres.
 const BLOCK: f32 = 20.0;
@@ -48,8 +48,8 @@ impl Churn {
         let blocks = ((people as f32 / PEOPLE_PER_BLOCK).sqrt().round() as u32).max(2);
         let mut run = Run::new(levels::streets(blocks, BLOCK, STREET), seed);
         run.world.set_detail(Detail::REDUCED);
-        run.world.set_eyes(&[camera_along_x(Vec3::new(5.0, 5.0, 5.0))]);
-        run.world.set_day_length(3600.0).expect("it is in range");
+        run.world.set_viewpoints(&[camera_along_x(Vec3::new(5.0, 5.0, 5.0))]);
+        run.world.apply(gentio_core::Setting::DayLength(3600.0)).expect("it is in range");
         let (places, obstacles, alarm, ordered, present, progress) = Default::default();
         let mut churn = Self {
             run,
@@ -151,13 +151,13 @@ impl Churn {
             1 => {
                 let index = self.run.random.random_range(0..self.obstacles.len());
                 self.obstacles[index] = self.new_obstacle(u64::from(self.spells) + 1000);
-                Ok(())
+                Ok(Vec::new())
             }
             2 if self.alarm.is_none() && odds < 0.3 => self
                 .run
                 .world
                 .raise_alarm(point, 6.0)
-                .map(|alarm| self.alarm = Some((alarm, self.spells + ALARM))),
+                .inspect(|alarm| self.alarm = Some((alarm[0], self.spells + ALARM))),
             3 => self.give_orders(point, odds),
             4 => {
                 let corner = (point / (BLOCK + STREET)).floor() * (BLOCK + STREET) + at(15.0, 0.0);
@@ -167,7 +167,7 @@ impl Churn {
                     passage: Passage::Area(vec![[a, b, c], [a, c, d]]),
                     is_open: odds < 0.5,
                 }]);
-                Ok(())
+                Ok(Vec::new())
             }
             5 => {
                 self.run.world.set_sources(&[Source {
@@ -176,10 +176,10 @@ impl Churn {
                     most_people: self.people,
                     ..Source::default()
                 }]);
-                Ok(())
+                Ok(Vec::new())
             }
             _ => {
-                let spawned = self.run.world.count() - self.run.world.residents();
+                let spawned = self.run.world.count() - self.run.world.snapshot().people().residents();
                 self.run.world.set_population(
                     ((self.people as f32 * (0.95 + 0.1 * odds)) as usize).saturating_sub(spawned),
                 )
@@ -189,7 +189,7 @@ impl Churn {
     }
 
     /// Sets the last who had orders free, and gives some others theirs.
-    fn give_orders(&mut self, point: Vec3, odds: f32) -> Result<(), gentio_core::Refusal> {
+    fn give_orders(&mut self, point: Vec3, odds: f32) -> Result<Vec<i64>, gentio_core::Refusal> {
         let (target, Run { world, random, .. }) = (self.anywhere(), &mut self.run);
         self.ordered
             .first()
@@ -197,10 +197,11 @@ impl Churn {
             .into_iter()
             .for_each(|group| world.disband_group(group));
         world.release(&self.ordered);
-        self.ordered = world.nearest(point, 30, f32::INFINITY, &gentio_core::Selection::ALL)?;
+        self.ordered =
+            world.snapshot().nearby().nearest(point, 30, f32::INFINITY, &gentio_core::Selection::ALL)?;
         world.push(&self.ordered, Vec3::X * 100.0)?;
         match (odds * 4.0) as u8 {
-            _ if self.ordered.is_empty() => Ok(()),
+            _ if self.ordered.is_empty() => Ok(Vec::new()),
             0 => world.visit(&self.ordered, self.places.choose(random).map_or(0, |place| place.key)),
             1 => world.follow(&self.ordered, 1, target),
             _ => {

@@ -1,6 +1,6 @@
 //! The model beside the measurements.
 
-use gentio_core::Manners;
+use gentio_core::SteeringParams;
 use gentio_lab::recording::{Figures, Recording, flow, is_held_out};
 use gentio_lab::trials::Trial;
 use rayon::prelude::*;
@@ -17,7 +17,7 @@ pub struct Comparison {
 }
 
 /// Prints the comparison too.
-pub fn run(recordings: &[Recording], manners: Manners, seeds: u64) -> Comparison {
+pub fn run(recordings: &[Recording], manners: SteeringParams, seeds: u64) -> Comparison {
     println!("Simulated over measured, with {seeds} seeds");
     println!("{:20}{:18}{:>7}{:>7}{:>7}{:>13}", "", "", "mean", "least", "most", "left behind");
     let (mut figures, mut errors) = (Vec::new(), [Vec::new(), Vec::new()]);

@@ -1,5 +1,6 @@
 //! Experiments on the core, shared by `cargo lab` and the tests.
 
+mod calls;
 pub mod churn;
 pub mod levels;
 pub mod recording;
@@ -7,4 +8,5 @@ mod run;
 pub mod scenes;
 pub mod trials;
 
+pub use calls::{Calls, Reads};
 pub use run::{Run, TICK};

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
-use gentio_core::{Detail, Manners, Steering};
+use gentio_core::{Detail, Steering, SteeringParams};
 use gentio_lab::recording::Recording;
 
 /// Experiments on the core. docs/model.md and docs/performance.md explain them.
@@ -67,7 +67,7 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Compare { recordings, seeds, plots } => {
             let recordings = Recording::read_all(&recordings)?;
-            let comparison = compare::run(&recordings, Manners::default(), seeds);
+            let comparison = compare::run(&recordings, SteeringParams::default(), seeds);
             plots.map_or(Ok(()), |folder| plots::draw(&folder, &recordings, &comparison))
         }
         Task::Calibrate { recordings, generations } => {

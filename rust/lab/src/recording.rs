@@ -4,13 +4,13 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use gentio_core::{Id, Manners, Traits};
+use gentio_core::{Id, SteeringParams, Traits};
 use geo::{Area, Contains, Intersects, Line, Point};
 use glam::{Vec2, Vec3Swizzles};
 use serde::Deserialize;
 
-use crate::Run;
 use crate::levels::{self, Corner, at};
+use crate::{Calls, Run};
 
 /// Seconds between looks at the crowd.
 const STEP: f32 = 0.2;
@@ -96,12 +96,12 @@ impl Recording {
         }
     }
 
-    pub fn replay(&self, manners: Manners, seed: u64) -> Replay {
+    pub fn replay(&self, manners: SteeringParams, seed: u64) -> Replay {
         self.watch(manners, seed, |_| {})
     }
 
     /// A replay that shows each of its steps to `watcher`.
-    pub fn watch(&self, manners: Manners, seed: u64, mut watcher: impl FnMut(&Run)) -> Replay {
+    pub fn watch(&self, manners: SteeringParams, seed: u64, mut watcher: impl FnMut(&Run)) -> Replay {
         let mut run = Run::new(levels::room(&self.outline), seed).with(manners);
         let (line, area) = (Line::new(self.line[0], self.line[1]), levels::polygon(&self.area, &[]));
         let Given { age, height, weight, preferred_speed } = self.traits;

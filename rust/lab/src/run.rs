@@ -1,11 +1,12 @@
 //! A started crowd with a clock.
 
-use gentio_core::{Event, Id, Level, Manners, Role, Steering, Traits, World};
+use gentio_core::{Event, Id, Level, Role, Steering, SteeringParams, Traits, World};
 use glam::{Vec2, Vec3};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::levels::{Corner, at};
+use crate::{Calls, Reads};
 
 /// Seconds.
 pub const TICK: f32 = 1.0 / 30.0;
@@ -29,15 +30,16 @@ impl Run {
         Self { world, random: Xoshiro256PlusPlus::seed_from_u64(seed), events: Vec::new(), ticks: 0 }
     }
 
-    pub fn with(mut self, manners: Manners) -> Self {
-        self.world.set_manners(manners);
+    pub fn with(mut self, manners: SteeringParams) -> Self {
+        self.world.apply(gentio_core::Setting::Steering(manners)).expect("it is never refused");
         self
     }
 
     /// Gives every role this model.
     pub fn steer_by(&mut self, steering: Steering) {
-        self.world
-            .set_roles(self.world.roles().iter().map(|role| Role { steering, ..role.clone() }).collect());
+        self.world.set_roles(
+            self.world.snapshot().roles().iter().map(|role| Role { steering, ..role.clone() }).collect(),
+        );
     }
 
     /// Seconds since the start.

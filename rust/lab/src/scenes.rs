@@ -1,11 +1,11 @@
 //! Scenes of any size, for benchmarks and for the verification of the level of detail.
 
-use gentio_core::{Eye, Id, Level, Patch, Place, Shape};
+use gentio_core::{Id, Level, Patch, Place, Shape, Viewpoint};
 use glam::{Mat4, Vec3, Vec4};
 use rand::RngExt;
 
-use crate::Run;
 use crate::levels::{self, at};
+use crate::{Calls, Reads, Run};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Scene {
@@ -28,7 +28,7 @@ pub struct Staged {
     /// The places have the keys from 0 up to this.
     pub places: u64,
     /// A camera 5 m above the middle, which sees 300 m along x.
-    pub camera: Eye,
+    pub camera: Viewpoint,
 }
 
 /// Metres.
@@ -95,7 +95,12 @@ fn city(people: usize, seed: u64) -> Staged {
     let world = &mut staged.run.world;
     world.set_places(places.clone()).expect("there are not too many");
     world.set_population(people).expect("there are not too many");
-    let nearest = |id| Some((id, places[world.diagram().place_at(world.position(id)?)? as usize].position));
+    let nearest = |id| {
+        Some((
+            id,
+            places[world.snapshot().places().diagram().place_at(world.position(id)?)? as usize].position,
+        ))
+    };
     staged.goals = world.ids().into_iter().filter_map(nearest).collect();
     Staged { places: places.len() as u64, ..staged }
 }
@@ -123,10 +128,10 @@ impl Staged {
 }
 
 /// 75° high, on a picture of 1280 × 720, to 300 m.
-pub fn camera_along_x(from: Vec3) -> Eye {
+pub fn camera_along_x(from: Vec3) -> Viewpoint {
     let (near, far, zoom) = (0.05, 300.0, 37.5_f32.to_radians().tan().recip());
     let depth = Vec4::new(0.0, 0.0, (near + far) / (near - far), -1.0);
     let shift = Vec4::Z * 2.0 * near * far / (near - far);
     let projection = Mat4::from_cols(Vec4::X * zoom * 9.0 / 16.0, Vec4::Y * zoom, depth, shift);
-    Eye::camera(Mat4::from_cols(Vec4::Z, Vec4::Y, Vec4::NEG_X, from.extend(1.0)), projection, 720.0)
+    Viewpoint::camera(Mat4::from_cols(Vec4::Z, Vec4::Y, Vec4::NEG_X, from.extend(1.0)), projection, 720.0)
 }

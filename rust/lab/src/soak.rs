@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use gentio_core::{Id, Pose};
 use gentio_figures::built_in::Figure;
 use gentio_lab::churn::{Churn, SPELL};
-use gentio_lab::{Run, TICK};
+use gentio_lab::{Reads, Run, TICK};
 use gentio_view::{Instancer, TINY, VisiblePerson};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
@@ -36,7 +36,7 @@ pub fn run(hours: u32, people: usize, seed: u64) -> Result<()> {
     for hour in 1..=hours {
         for _ in 0..(3600.0 / SPELL) as u32 {
             churn.go_on();
-            churn.check().with_context(|| format!("after {:.0} s", churn.run.world.time()))?;
+            churn.check().with_context(|| format!("after {:.0} s", churn.run.world.snapshot().time()))?;
         }
         let [path, gait, clock] = roughness(&mut churn.run, &mut instancer);
         let stats = ALLOCATOR.stats();
@@ -116,16 +116,16 @@ fn draw(run: &Run, instancer: &mut Instancer, ids: &[Id], blend: f32) -> Vec<Opt
         speed: pose.speed,
         physique: Default::default(),
         tint: 0,
-        demeanour: run.world.portrait(&pose).1,
+        demeanour: run.world.snapshot().poses().portrait(&pose).into(),
         pixels: NEAR,
         is_in_view: true,
         casts_shadow: false,
     };
-    let mut people: Vec<_> = ids.iter().map(|&id| run.world.pose_of(id, blend).map(visible)).collect();
+    let mut people: Vec<_> = ids.iter().map(|&id| run.world.snapshot().poses().of(id, blend).map(visible)).collect();
     people.push(people.iter().flatten().next().map(|one| VisiblePerson { pixels: TINY / 4.0, ..*one }));
     instancer.fill(
         &people.iter().flatten().copied().collect::<Vec<_>>(),
-        run.world.time_at(blend),
+        run.world.snapshot().time_at(blend),
         usize::MAX,
     );
     // The tiers run from near to far, and each keeps the order.

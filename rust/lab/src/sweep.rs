@@ -1,7 +1,8 @@
 //! Looks for stuck people over many seeds.
 
 use anyhow::{Result, ensure};
-use gentio_core::{Detail, Manners, Steering};
+use gentio_core::{Detail, Steering, SteeringParams};
+use gentio_lab::Calls;
 use gentio_lab::trials::Trial;
 use rayon::prelude::*;
 
@@ -13,7 +14,8 @@ pub fn run(seeds: u64, steering: Steering, detail: Detail) -> Result<()> {
     let mut stuck = 0;
     for trial in Trial::SWEEP {
         let times = |seed| {
-            let (mut run, ways) = trial.set_up(ROLES[seed as usize % ROLES.len()], Manners::default(), seed);
+            let (mut run, ways) =
+                trial.set_up(ROLES[seed as usize % ROLES.len()], SteeringParams::default(), seed);
             run.steer_by(steering);
             run.world.set_detail(detail);
             Trial::finish(run, &ways)

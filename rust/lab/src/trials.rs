@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use gentio_core::Manners;
+use gentio_core::SteeringParams;
 use glam::{Quat, Vec3};
 
 use crate::Run;
@@ -47,7 +47,7 @@ impl Trial {
 
     /// The time at which each person was through, in order; infinite for those who are stuck.
     /// `role` may be a tag.
-    pub fn times(self, role: &str, manners: Manners, seed: u64) -> Vec<f32> {
+    pub fn times(self, role: &str, manners: SteeringParams, seed: u64) -> Vec<f32> {
         let (run, ways) = self.set_up(role, manners, seed);
         Self::finish(run, &ways)
     }
@@ -58,7 +58,7 @@ impl Trial {
     }
 
     /// The crowd on its way, and the direction in which each person was sent.
-    pub fn set_up(self, role: &str, manners: Manners, seed: u64) -> (Run, HashMap<i64, Vec3>) {
+    pub fn set_up(self, role: &str, manners: SteeringParams, seed: u64) -> (Run, HashMap<i64, Vec3>) {
         let lane = |width: f32| ([-20.0, 0.1 - width / 2.0], [-4.0, width / 2.0 - 0.1]);
         let (level, quarters, (from, to), count): (_, &[u8], _, _) = match self {
             Self::Door(width) => (levels::door(width), &[0], ([-10.0, -5.0], [-1.0, 5.0]), 200.0),

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use gentio_core::{Clustering, Detail, Manners, Steering};
-use gentio_lab::Run;
+use gentio_core::{Clustering, Detail, Steering, SteeringParams};
 use gentio_lab::recording::flow;
 use gentio_lab::scenes::Scene;
 use gentio_lab::trials::Trial;
+use gentio_lab::{Calls, Reads, Run};
 use glam::Vec3;
 
 use crate::compare::mean;
@@ -90,7 +90,7 @@ fn observe(steering: Steering, detail: Detail, nudge: f32) -> Outcome {
     let (run, began) = (&mut march.run, Instant::now());
     run.advance(DRIFT_AFTER as f32);
     let (cost, clustered) =
-        (began.elapsed().as_secs_f32(), run.world.census().clustered as f32 / MARCHERS as f32);
+        (began.elapsed().as_secs_f32(), run.world.snapshot().census().clustered as f32 / MARCHERS as f32);
     let positions = march.goals.iter().map(|goal| run.position(goal.0)).collect();
     let mut times = HashMap::new();
     while times.len() < MARCHERS && run.time() < LONGEST_MARCH as f32 {
@@ -102,7 +102,7 @@ fn observe(steering: Steering, detail: Detail, nudge: f32) -> Outcome {
     let times = march.goals.iter().map(|goal| times.get(&goal.0).copied().unwrap_or(f32::INFINITY)).collect();
 
     let door_flow = mean((1..=DOOR_SEEDS).map(|seed| {
-        let (mut run, _) = Trial::Door(1.6).set_up("young", Manners::default(), seed);
+        let (mut run, _) = Trial::Door(1.6).set_up("young", SteeringParams::default(), seed);
         prepare(&mut run);
         flow(&run.drain(400.0, |_, position| position.x > 3.0))
     }));

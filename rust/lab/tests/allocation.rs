@@ -6,7 +6,7 @@ use std::time::Duration;
 use gentio_core::{Clustering, Detail, Place};
 use gentio_lab::levels::{self, at};
 use gentio_lab::scenes::camera_along_x;
-use gentio_lab::{Run, TICK};
+use gentio_lab::{Calls, Reads, Run, TICK};
 use glam::Vec3;
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
@@ -26,7 +26,7 @@ fn a_tick_allocates_nothing() {
         let count = allocations(|tick| {
             run.advance(TICK);
             if tick % 100 == 0 {
-                let census = run.world.census();
+                let census = run.world.snapshot().census();
                 (coarse, clusters) =
                     (coarse + census.grades[1..].iter().sum::<usize>(), clusters + census.clusters);
             }
@@ -43,7 +43,7 @@ fn town(threads: usize, detail: Detail) -> Run {
     let mut run = Run::new(levels::streets(4, 20.0, 8.0), 1);
     run.world.set_threads(threads);
     run.world.set_detail(detail);
-    run.world.set_eyes(&[camera_along_x(Vec3::new(4.0, 5.0, 4.0))]);
+    run.world.set_viewpoints(&[camera_along_x(Vec3::new(4.0, 5.0, 4.0))]);
     let place = |(key, tag): (u64, &str)| Place {
         key,
         position: at(4.0 + 28.0 * key as f32, 60.0),

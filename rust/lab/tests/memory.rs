@@ -4,7 +4,7 @@ use std::alloc::System;
 
 use cap::Cap;
 use gentio_core::{Detail, LoadError, Refusal, Save};
-use gentio_lab::{Run, TICK, levels};
+use gentio_lab::{Calls, Reads, Run, TICK, levels};
 
 #[global_allocator]
 static MEMORY: Cap<System> = Cap::new(System, usize::MAX);

@@ -1,6 +1,6 @@
 //! The crowd as boxes.
 
-use gentio_core::{Pose, World};
+use gentio_core::{Pose, Snapshot};
 
 use crate::batch::Batch;
 use crate::settings::Settings;
@@ -18,7 +18,7 @@ pub struct Cubes {
 
 impl Cubes {
     /// Takes those whom a camera sees if the settings cull, and else everyone as long as there is a camera.
-    pub fn fill(&mut self, world: &World, blend: f32, settings: &Settings) {
+    pub fn fill(&mut self, snapshot: Snapshot, blend: f32, settings: &Settings) {
         self.batches.iter_mut().for_each(Batch::clear);
         let add = |pose: Pose| {
             let is_far = pose.distance > settings.shadow_distance;
@@ -28,9 +28,9 @@ impl Cubes {
             }
         };
         if settings.culls_cubes {
-            world.visit_seen(blend, SHADOW_REACH, add);
-        } else if world.eyes_include_a_camera() {
-            world.poses(blend).for_each(add);
+            snapshot.poses().visit_seen(blend, SHADOW_REACH, add);
+        } else if snapshot.poses().has_camera() {
+            snapshot.poses().all(blend).for_each(add);
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The crowd as animated figures: finds those whom a camera sees, and fills their looks' batches.
 
-use gentio_core::{Pose, Role, World};
+use gentio_core::{Pose, Role, Snapshot};
 use gentio_figures::{ClipKind, Look};
 
+use crate::person::Demeanour;
 use crate::instancer::Instancer;
 use crate::look_table::{LookTable, NewFigure, RoleLooks, tint_of};
 use crate::person::{TINY, TINY_WALKS, VisiblePerson};
@@ -42,24 +43,23 @@ impl Humanoids {
     }
 
     /// Fills the batches with the crowd as it is `blend` of the way through the last tick.
-    pub fn fill(&mut self, world: &World, blend: f32, settings: &Settings) {
-        self.gather(world, blend, settings);
-        self.instancer.fill(&self.people, world.time_at(blend), settings.triangles);
+    pub fn fill(&mut self, snapshot: Snapshot, blend: f32, settings: &Settings) {
+        self.gather(snapshot, blend, settings);
+        self.instancer.fill(&self.people, snapshot.time_at(blend), settings.triangles);
     }
 
     /// The name of someone's clip, and how far through it they are, from 0 to 1.
-    pub fn playing(&self, world: &World, pose: &Pose) -> (&str, f32) {
+    pub fn playing(&self, snapshot: Snapshot, pose: &Pose) -> (&str, f32) {
         let kind = match () {
-            _ if world.is_away(pose.id) => ClipKind::Idle,
             _ if pose.speed > TINY_WALKS => ClipKind::Walk,
-            _ => world.portrait(pose).1.stance.into(),
+            _ => Demeanour::from(snapshot.poses().portrait(pose)).stance.into(),
         };
         self.instancer.playing(pose.id).unwrap_or((kind.name(), first_phase(pose.id) as f32))
     }
 
-    fn gather(&mut self, world: &World, blend: f32, settings: &Settings) {
+    fn gather(&mut self, snapshot: Snapshot, blend: f32, settings: &Settings) {
         self.people.clear();
-        world.visit_seen(blend, if settings.casts_shadows { SHADOW_REACH } else { 0.0 }, |pose| {
+        snapshot.poses().visit_seen(blend, if settings.casts_shadows { SHADOW_REACH } else { 0.0 }, |pose| {
             let is_in_view = pose.is_in_view && settings.shows_bodies;
             let casts_shadow = settings.casts_shadows && pose.distance <= settings.shadow_distance;
             if pose.distance > settings.draw_distance || !(is_in_view || casts_shadow) {
@@ -70,7 +70,8 @@ impl Humanoids {
             let (physique, demeanour) = match is_tiny_walker {
                 true => Default::default(),
                 false => {
-                    let (body, demeanour) = world.portrait(&pose);
+                    let portrait = snapshot.poses().portrait(&pose);
+let (body, demeanour) = (portrait.body, portrait.into());
                     (figure.map(|it| it.physique(body.height, body.weight)).unwrap_or_default(), demeanour)
                 }
             };

@@ -36,7 +36,7 @@ pub use cubes::{CUBE_FLOATS, Cubes};
 pub use humanoids::Humanoids;
 pub use instancer::{Cue, Cues, INSTANCE_FLOATS, Instance, Instancer, LookBatches};
 pub use look_table::{NewFigure, RoleLooks, figure_of, tint_palette};
-pub use person::{TINY, VisiblePerson};
+pub use person::{Demeanour, TINY, VisiblePerson};
 pub use settings::Settings;
 pub use tiers::{IMPOSTOR, TIERS};
 pub use variation::{character_of, outfit_of};

@@ -1,6 +1,6 @@
 //! What the humanoids need to know of one person in one frame.
 
-use gentio_core::Demeanour;
+use gentio_core::{Clip, Mood, Portrait, Stance};
 use gentio_figures::built_in::Physique;
 use glam::{Vec2, Vec3};
 
@@ -29,4 +29,17 @@ pub struct VisiblePerson {
     pub pixels: f32,
     pub is_in_view: bool,
     pub casts_shadow: bool,
+}
+
+/// What they do while they stand, and their face.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Demeanour {
+    pub stance: Stance,
+    pub mood: Mood,
+}
+
+impl From<Portrait<'_>> for Demeanour {
+    fn from(Portrait { rest, mood, .. }: Portrait) -> Self {
+        Self { stance: if let Clip::Stance(stance) = rest { stance } else { Stance::Idle }, mood }
+    }
 }

@@ -3,7 +3,7 @@
 use rand::RngExt;
 use smallvec::{SmallVec, smallvec};
 
-use crate::random::Random;
+use crate::base::random::Random;
 
 /// Years. Someone under the first has a grown-up with them if there is one, who is older by the next two.
 const CHILD: f32 = 12.0;

@@ -1,19 +1,24 @@
 //! People who go together: the population's pairs, families and friends, and a script's formations.
 
-mod drill;
+mod frame;
 mod matchmaking;
 mod shapes;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use slotmap::{Key, SlotMap};
 use smallvec::SmallVec;
 
-pub(crate) use drill::{Drill, Muster};
+use crate::base::GroupId;
+
+pub(crate) use frame::{FormationFrame, GroupState};
 pub(crate) use matchmaking::{Candidate, Matchmaker};
 pub use shapes::Formation;
 
-/// Names one group. It is never used again.
-pub type GroupId = i64;
+slotmap::new_key_type! {
+    /// Finds a group at once, for as long as it lasts.
+    pub(crate) struct GroupKey;
+}
 
 /// The share of their mean speed at which companions walk. Pairs are 7–9% slower than singles in the ETH and
 /// UCY recordings.
@@ -25,8 +30,7 @@ const MARCHING_PACE: f32 = 0.95;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Membership {
-    /// Into [`Groups`].
-    pub group: u32,
+    pub group: GroupKey,
     /// Into its members.
     pub rank: u16,
 }
@@ -34,18 +38,18 @@ pub(crate) struct Membership {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Group {
     pub id: GroupId,
-    /// Rows, the leader first. Empty once the group has ended.
+    /// Rows, the leader first.
     pub members: SmallVec<[u32; 4]>,
     /// Metres a second.
     pub pace: f32,
     /// Only a script's groups have one.
-    pub drill: Option<Box<Drill>>,
+    pub frame: Option<Box<FormationFrame>>,
 }
 
 impl Group {
-    /// The drill of a group whose members have places, and do not simply walk abreast.
-    pub fn formation(&self) -> Option<&Drill> {
-        self.drill.as_deref().filter(|drill| drill.has_places(self.members.len()))
+    /// The frame of a group whose members have places, and do not simply walk abreast.
+    pub fn formation(&self) -> Option<&FormationFrame> {
+        self.frame.as_deref().filter(|frame| frame.has_places(self.members.len()))
     }
 
     /// Sets the pace for members who prefer `speeds`.
@@ -59,66 +63,91 @@ impl Group {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Groups {
-    pub all: Vec<Group>,
-    /// Those of `all` that have a drill, and those that have ended.
-    pub drilled: Vec<u32>,
-    pub free: Vec<u32>,
-    pub by_id: FxHashMap<GroupId, u32>,
-    pub last_id: GroupId,
+    all: SlotMap<GroupKey, Group>,
+    /// Those that have a frame.
+    scripted: Vec<GroupKey>,
+    #[serde(skip)]
+    by_id: FxHashMap<GroupId, GroupKey>,
+    #[serde(skip)]
+    last_id: GroupId,
 }
 
 impl Groups {
+    /// None, after the one with this id.
+    pub fn after(last_id: GroupId) -> Self {
+        Self { last_id, ..Self::default() }
+    }
+
+    /// For those that were read from bytes.
+    pub fn restored(self, last_id: GroupId) -> Self {
+        Self { by_id: self.all.iter().map(|(key, group)| (group.id, key)).collect(), last_id, ..self }
+    }
+
+    pub fn last_id(&self) -> GroupId {
+        self.last_id
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (GroupKey, &Group)> {
+        self.all.iter()
+    }
+
+    /// Whether those that are listed as scripted are those that have a frame.
+    pub fn is_sound(&self) -> bool {
+        let mut listed = self.scripted.clone();
+        listed.sort_unstable();
+        self.all().filter(|it| it.1.frame.is_some()).map(|it| it.0).eq(listed)
+    }
+
     /// Adds a group with no member yet.
-    pub fn add(&mut self) -> u32 {
+    pub fn add(&mut self) -> GroupKey {
         self.last_id += 1;
         self.add_with_id(self.last_id)
     }
 
     /// The same for one that has had its id before.
-    pub fn add_with_id(&mut self, id: GroupId) -> u32 {
-        let index = self.free.pop().unwrap_or_else(|| {
-            self.all.push(Group::default());
-            self.all.len() as u32 - 1
-        });
-        self.free.reserve(self.all.len() - self.free.len());
-        self[index].id = id;
-        self.by_id.insert(id, index);
-        index
+    pub fn add_with_id(&mut self, id: GroupId) -> GroupKey {
+        let key = self.all.insert(Group { id, ..Group::default() });
+        self.by_id.insert(id, key);
+        key
     }
 
-    pub fn remove(&mut self, index: u32) -> Group {
-        let group = std::mem::take(&mut self[index]);
-        if group.drill.is_some() {
-            self.drilled.retain(|&other| other != index);
+    pub fn remove(&mut self, key: GroupKey) -> Group {
+        let group = self.all.remove(key).unwrap_or_default();
+        if group.frame.is_some() {
+            self.scripted.retain(|&other| other != key);
         }
         self.by_id.remove(&group.id);
-        self.free.push(index);
         group
     }
 
-    pub fn set_drill(&mut self, index: u32, drill: Drill) {
-        if self[index].drill.replace(Box::new(drill)).is_none() {
-            self.drilled.push(index);
+    pub fn set_frame(&mut self, key: GroupKey, frame: FormationFrame) {
+        if self[key].frame.replace(Box::new(frame)).is_none() {
+            self.scripted.push(key);
         }
     }
 
-    pub fn find(&self, id: GroupId) -> Option<u32> {
+    pub fn find(&self, id: GroupId) -> Option<GroupKey> {
         self.by_id.get(&id).copied()
     }
-}
 
-impl std::ops::Index<u32> for Groups {
-    type Output = Group;
-
-    fn index(&self, index: u32) -> &Group {
-        &self.all[index as usize]
+    pub fn for_each_scripted(&mut self, mut act: impl FnMut(u32, &mut Group)) {
+        self.scripted.iter().for_each(|&key| act(key.data().as_ffi() as u32 - 1, &mut self.all[key]));
     }
 }
 
-impl std::ops::IndexMut<u32> for Groups {
-    fn index_mut(&mut self, index: u32) -> &mut Group {
-        &mut self.all[index as usize]
+impl std::ops::Index<GroupKey> for Groups {
+    type Output = Group;
+
+    #[inline]
+    fn index(&self, key: GroupKey) -> &Group {
+        &self.all[key]
+    }
+}
+
+impl std::ops::IndexMut<GroupKey> for Groups {
+    fn index_mut(&mut self, key: GroupKey) -> &mut Group {
+        &mut self.all[key]
     }
 }

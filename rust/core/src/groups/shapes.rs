@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::random::{Random, between};
+use crate::base::random::{Random, between};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Formation {
@@ -93,7 +93,7 @@ impl Formation {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::{Purpose, keyed};
+    use crate::base::random::{Purpose, keyed};
 
     #[test]
     fn every_shape_has_one_place_for_each_with_room_round_it() {

@@ -6,7 +6,7 @@ use fearless_simd::{f32x8, prelude::*};
 use glam::Vec2;
 
 use super::{Slot, Walker};
-use crate::memory;
+use crate::base::memory;
 
 /// People that the kernel reads at once. The columns are padded by as many.
 pub(crate) const LANES: usize = 8;
@@ -76,8 +76,18 @@ pub(super) fn write((fields, slots): &mut Part, index: usize, walker: &Walker) {
     let (at, heading) = (walker.position, if walker.is_standing() { Vec2::ZERO } else { walker.heading });
     let x = if walker.is_gone { NOWHERE } else { at.x };
     let Walker { speed, radius, intent, kin, .. } = *walker;
-    let values =
-        [x, at.y, at.z, heading.x, heading.y, speed, radius, walker.sway(), intent.deference, kin.into()];
+    let values = [
+        x,
+        at.y,
+        at.z,
+        heading.x,
+        heading.y,
+        speed,
+        radius,
+        walker.effective_inertia(),
+        intent.deference,
+        kin.into(),
+    ];
     for (field, value) in fields.iter_mut().zip(values) {
         field[index] = value;
     }

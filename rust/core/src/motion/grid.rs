@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use super::columns::{self, Columns};
 use super::{Slot, Walker, for_each_where};
-use crate::memory;
-use crate::plan::{Rect, greater};
-use crate::workers::Team;
+use crate::base::memory;
+use crate::base::plan::{Rect, greater};
+use crate::base::workers::Team;
 
 /// Metres along x and z. A run crosses cells along x at no cost, so they are short that way.
 const CELL: Vec2 = Vec2::new(1.0, 2.5);
@@ -321,8 +321,8 @@ mod tests {
     use glam::Vec3Swizzles;
 
     use super::*;
-    use crate::plan::lift;
-    use crate::random::{Purpose, between, keyed};
+    use crate::base::plan::lift;
+    use crate::base::random::{Purpose, between, keyed};
 
     #[test]
     fn runs_hold_each_neighbour_once_in_a_level_of_any_shape() {

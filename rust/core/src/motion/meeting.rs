@@ -91,8 +91,8 @@ impl<S: Simd> Meeting<S> {
         let distance = square.sqrt();
         let inverse = one / distance;
 
-        let their_heft = them.heft * (walks * me.intent.deference + 1.0);
-        let my_heft = (them.deference * f32::from(!me.is_standing()) + 1.0) * me.sway();
+        let their_heft = them.inertia * (walks * me.intent.deference + 1.0);
+        let my_heft = (them.deference * f32::from(!me.is_standing()) + 1.0) * me.effective_inertia();
         let share = their_heft / (their_heft + my_heft);
         let my_core = (CORE + CORE_SHARE * me.radius).min(me.radius);
         let cores = (them.radius * CORE_SHARE + CORE).min(them.radius) + my_core;
@@ -157,11 +157,11 @@ impl<S: Simd> Tally<S> {
         }
     }
 
-    /// It has no swerve and no speed yet. `company` is bulk that they did not see.
+    /// It has no swerve and no speed yet. `cluster` is bulk that they did not see.
     #[inline(always)]
-    pub fn advice(self, company: f32) -> Advice {
+    pub fn advice(self, cluster: f32) -> Advice {
         Advice {
-            density: (self.throng.reduce_sum() + company) * PER_BULK,
+            density: (self.throng.reduce_sum() + cluster) * PER_BULK,
             overlap: self.overlap.sum(),
             room: self.nearest.reduce_min(),
             is_in_the_way: self.is_standing && self.passing.reduce_min() < PASSING,

@@ -2,36 +2,32 @@
 
 mod columns;
 mod grid;
-mod legs;
-mod manners;
+mod locomotion;
 mod meeting;
 mod models;
 mod neighbours;
 mod obstacles;
-mod outline;
+mod params;
 mod schedule;
 mod steering;
 mod stride;
-mod walker;
 mod walls;
 
 use fearless_simd::{Level, dispatch};
 
-use crate::ground::{Ground, Terrain};
-use crate::workers::Team;
+use crate::agents::{Gait, Walker};
+use crate::base::workers::Team;
+use crate::nav::ground::{Ground, Terrain};
 pub(crate) use columns::LANES;
 pub(crate) use grid::{Cells, Grid};
-pub(crate) use legs::Legs;
-pub use manners::Manners;
+pub(crate) use locomotion::Locomotion;
 use models::Models;
-pub use models::Steering;
 pub use obstacles::Obstacle;
 pub(crate) use obstacles::{Mover, Obstacles};
-pub(crate) use outline::Hole;
-pub(crate) use schedule::{Slot, Tempo, for_each_where};
+pub use params::SteeringParams;
+pub(crate) use schedule::{Slot, TickTiming, for_each_where};
 use stride::Stride;
-pub(crate) use stride::{ALONE, Company, Lead};
-pub(crate) use walker::{Gait, Intent, Walker};
+pub(crate) use stride::{ALONE, ClusterLink, Lead};
 
 /// What bodies move through.
 #[derive(Clone, Copy)]
@@ -48,22 +44,22 @@ pub(crate) struct Scene<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Motion<'a> {
     pub scene: Scene<'a>,
-    pub tempo: Tempo<'a>,
-    pub manners: Manners,
+    pub timing: TickTiming<'a>,
+    pub params: SteeringParams,
     /// The vector instructions to use.
     pub level: Level,
     /// By slot, and padded as the columns are. Empty if nobody is in a cluster.
-    pub company: &'a [Company],
+    pub cluster: &'a [ClusterLink],
 }
 
 impl Motion<'_> {
     /// Steps those of `walkers` who are due. `leads` is scratch, as long as `walkers`.
     pub fn step(&self, team: Team, walkers: &mut [Walker], leads: &mut [Lead]) {
-        let stride = Stride { motion: self, models: Models(self.manners) };
+        let stride = Stride { motion: self, models: Models(self.params) };
         let take_all = |first, batch: &mut [Walker], leads: &mut [Lead]| {
             dispatch!(self.level, simd => stride.take_all(simd, first, batch, leads));
         };
-        if self.company.is_empty() {
+        if self.cluster.is_empty() {
             return team.each(walkers, |first, batch| take_all(first, batch, &mut []));
         }
         team.each((&mut *walkers, &mut *leads), |first, (batch, leads)| take_all(first, batch, leads));

@@ -6,7 +6,7 @@ use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8};
 use glam::{Vec2, Vec3Swizzles};
 
 use super::columns::LANES;
-use super::{Company, Grid, Walker, meeting};
+use super::{ClusterLink, Grid, Walker, meeting};
 
 /// Nobody sees more people than this, which bounds the cost of a heap on one spot.
 const MOST_SEEN: usize = 120;
@@ -15,7 +15,7 @@ const CAPACITY: usize = 392;
 const FLOOR: f32 = 1.5;
 /// Metres within which two people are on one spot.
 pub(super) const TINY: f32 = 1e-3;
-/// Metres to the nobodies who fill a last pack. They have no heft either.
+/// Metres to the nobodies who fill a last pack. They have no inertia either.
 const NOWHERE: f32 = 1e3;
 const LANE_NUMBERS: [f32; LANES] = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0];
 
@@ -51,7 +51,7 @@ impl<S: Simd> Sieve<S> for Everyone {
 
 struct Strangers<'a, S: Simd> {
     looker: Looker<'a>,
-    company: &'a [Company],
+    cluster: &'a [ClusterLink],
     /// The bulk ahead of those who were left out.
     ahead: f32x8<S>,
 }
@@ -59,8 +59,8 @@ struct Strangers<'a, S: Simd> {
 impl<S: Simd> Sieve<S> for Strangers<'_, S> {
     #[inline(always)]
     fn keeps(&mut self, first: usize, [x, z, radius]: [f32x8<S>; 3], is_seen: mask32x8<S>) -> mask32x8<S> {
-        let (simd, course, company) = (x.simd, self.looker.me.course, &self.company[first..first + LANES]);
-        let leads = u32x8::from_fn(simd, |lane| company[lane].lead);
+        let (simd, course, cluster) = (x.simd, self.looker.me.course, &self.cluster[first..first + LANES]);
+        let leads = u32x8::from_fn(simd, |lane| cluster[lane].lead);
         let (is_own, square) = (leads.simd_eq(self.looker.slot as u32), x * x + z * z);
         let cosine = ((x * course.x + z * course.y) / square.sqrt().max(TINY)).max(0.0);
         self.ahead +=
@@ -80,7 +80,7 @@ pub(crate) struct Pack<S: Simd> {
     pub heading_z: f32x8<S>,
     pub speed: f32x8<S>,
     pub radius: f32x8<S>,
-    pub heft: f32x8<S>,
+    pub inertia: f32x8<S>,
     pub deference: f32x8<S>,
 }
 
@@ -92,7 +92,7 @@ pub(super) struct Seen {
     /// Whether someone else is on exactly their spot, so that no side is the one to part to.
     pub shares_spot: bool,
     /// The bulk ahead of those who were left out for being of their cluster.
-    pub company: f32,
+    pub cluster: f32,
 }
 
 /// The neighbours of a few people. Finding several people's before reading any is faster, as a
@@ -130,12 +130,12 @@ impl Neighbours {
         simd: S,
         grid: &Grid,
         looker: Looker,
-        company: &[Company],
+        cluster: &[ClusterLink],
         seen: &mut Seen,
     ) {
-        let mut strangers = Strangers { looker, company, ahead: f32x8::splat(simd, 0.0) };
+        let mut strangers = Strangers { looker, cluster, ahead: f32x8::splat(simd, 0.0) };
         self.find_where(simd, grid, looker, seen, &mut strangers);
-        seen.company = strangers.ahead.reduce_sum();
+        seen.cluster = strangers.ahead.reduce_sum();
     }
 
     #[inline(always)]
@@ -163,10 +163,10 @@ impl Neighbours {
                 if end > (start + MOST_SEEN - LANES).min(CAPACITY - LANES) {
                     break 'runs;
                 }
-                let [heading_x, heading_z, speed, radius, heft, deference] = others;
+                let [heading_x, heading_z, speed, radius, inertia, deference] = others;
                 on_my_spot += (is_near.to_bitmask() ^ is_seen.to_bitmask()).count_ones();
                 let is_seen = sieve.keeps(first, [x, z, radius], is_seen);
-                let values = [x, z, heading_x, heading_z, speed, radius, heft, deference];
+                let values = [x, z, heading_x, heading_z, speed, radius, inertia, deference];
                 for (field, value) in self.fields.iter_mut().zip(values) {
                     value.compress(is_seen).store_slice(&mut field[end..end + LANES]);
                 }
@@ -174,11 +174,11 @@ impl Neighbours {
                 first += LANES;
             }
         }
-        let [x, .., heft, _] = &mut self.fields;
+        let [x, .., inertia, _] = &mut self.fields;
         x[end..end + LANES].fill(NOWHERE);
-        heft[end..end + LANES].fill(0.0);
+        inertia[end..end + LANES].fill(0.0);
         self.used = end.next_multiple_of(LANES);
-        (seen.start, seen.end, seen.shares_spot, seen.company) = (start, self.used, on_my_spot > 1, 0.0);
+        (seen.start, seen.end, seen.shares_spot, seen.cluster) = (start, self.used, on_my_spot > 1, 0.0);
     }
 
     #[inline(always)]
@@ -240,7 +240,7 @@ impl<S: Simd> Iterator for Packs<'_, S> {
             heading_z: load(3),
             speed: load(4),
             radius: load(5),
-            heft: load(6),
+            inertia: load(6),
             deference: load(7),
         })
     }

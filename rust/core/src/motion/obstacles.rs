@@ -8,9 +8,11 @@ use rstar::primitives::GeomWithData;
 use serde::{Deserialize, Serialize};
 
 use super::Walker;
-use super::outline::{self, Hole};
 use super::steering::Advice;
-use crate::lists::Lists;
+use crate::base::limits;
+use crate::base::lists::Lists;
+use crate::base::plan::lift;
+use crate::nav::outline::{self, Hole};
 
 /// Metres beyond its edge from which an obstacle may matter, and the seconds of its travel on top.
 const NOTICE: f32 = 10.0;
@@ -50,6 +52,15 @@ pub struct Obstacle {
     pub radius: f32,
     /// Global x and z.
     pub outline: Vec<Vec2>,
+}
+
+impl Obstacle {
+    /// Not if it is out of range, has no size or has too many corners.
+    pub(crate) fn is_usable(&self) -> bool {
+        let has_size = self.outline.len() >= 3 || self.radius > 0.0 && self.radius <= limits::DISTANCE;
+        let mut corners = self.outline.iter().map(|&corner| lift(corner, 0.0)).chain([self.position]);
+        has_size && self.outline.len() <= limits::OUTLINE && corners.all(limits::is_in_range)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -7,7 +7,8 @@
 use glam::Vec2;
 
 use super::Walker;
-use crate::detail::{COARSEST, Grade, Policy, ticks_within};
+use crate::agents::{COARSEST, Grade};
+use crate::lod::{Policy, ticks_within};
 
 /// Metres along x and z of the tiles whose people step together.
 const TILE: Vec2 = Vec2::new(160.0, 20.0);
@@ -74,7 +75,7 @@ pub(crate) fn for_each_where(slots: &[Slot], holds: impl Fn(Slot) -> bool, mut v
 
 /// The clock of one tick.
 #[derive(Clone, Copy)]
-pub(crate) struct Tempo<'a> {
+pub(crate) struct TickTiming<'a> {
     pub policy: &'a Policy<'a>,
     /// Counts the ticks, and wraps round.
     pub now: u8,
@@ -90,7 +91,7 @@ pub(crate) struct Tempo<'a> {
     regrade: u8,
 }
 
-impl<'a> Tempo<'a> {
+impl<'a> TickTiming<'a> {
     /// Seconds in one part, at the most.
     const LONGEST_PART: f32 = 0.051;
 
@@ -126,12 +127,13 @@ impl<'a> Tempo<'a> {
     /// Says when the next step is due.
     #[inline(always)]
     pub(super) fn end(&self, walker: &mut Walker, is_undisturbed: bool) {
+        walker.walked += walker.speed * self.seconds(walker.span);
         if walker.span == 1 && self.part + 1 < self.parts {
             return;
         }
         if is_undisturbed && walker.span == 1 && walker.previous == walker.position {
             walker.span = self.nap - self.now % self.nap;
-            walker.until_thought -= f32::from(walker.span - 1) * self.tick;
+            walker.until_decision -= f32::from(walker.span - 1) * self.tick;
         }
         walker.due = self.now.wrapping_add(walker.span);
     }

@@ -37,7 +37,7 @@ pub(crate) struct Question<'a, S> {
     pub goal: Vec2,
     pub seen: Packs<'a, S>,
     /// What the members of their cluster, whom they do not see, add to the density ahead.
-    pub company: f32,
+    pub cluster: f32,
     pub scene: &'a Scene<'a>,
 }
 

@@ -5,12 +5,12 @@ use fearless_simd::Simd;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::legs::{Legs, UNSTICKING};
+use super::locomotion::{Locomotion, UNSTICKING};
 use super::models::Models;
 use super::neighbours::{Looker, Neighbours, Seen};
 use super::steering::{Advice, Question};
 use super::{Motion, Slot, Walker, for_each_where};
-use crate::random::{self, Purpose};
+use crate::base::random::{self, Purpose};
 
 /// People who go through each part of a step together.
 const AT_ONCE: usize = 64;
@@ -21,14 +21,14 @@ pub(crate) const ALONE: u32 = u32::MAX;
 
 /// Someone's cluster.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Company {
+pub(crate) struct ClusterLink {
     /// The slot of its stand-in.
     pub lead: u32,
     /// The mean of the metres a second that its members want.
     pub speed: f32,
 }
 
-impl Company {
+impl ClusterLink {
     pub const NONE: Self = Self { lead: ALONE, speed: 0.0 };
 
     /// The stand-in of the person in `slot`. A cluster ends when its stand-in leaves it.
@@ -76,8 +76,8 @@ impl Stride<'_> {
     /// Each part is done for many people in turn, so that the processor works on several at once.
     #[inline(always)]
     pub fn take_all<S: Simd>(&self, simd: S, first: usize, walkers: &mut [Walker], leads: &mut [Lead]) {
-        let Motion { scene, tempo, company, .. } = self.motion;
-        let (mut scratch, is_due) = (None, |slot: Slot| slot.is_due(tempo.now));
+        let Motion { scene, timing, cluster, .. } = self.motion;
+        let (mut scratch, is_due) = (None, |slot: Slot| slot.is_due(timing.now));
         for (chunk, slots) in scene.grid.slots()[first..][..walkers.len()].chunks(AT_ONCE).enumerate() {
             if !slots.iter().fold(false, |any, &slot| any | is_due(slot)) {
                 continue;
@@ -89,7 +89,7 @@ impl Stride<'_> {
                 let index = chunk * AT_ONCE + index;
                 steps[count].index = index;
                 count += usize::from(
-                    Company::lead_of(company, first + index).is_none_or(|it| it == first + index),
+                    ClusterLink::lead_of(cluster, first + index).is_none_or(|it| it == first + index),
                 );
             });
             for (number, step) in steps[..count].iter_mut().enumerate() {
@@ -109,14 +109,14 @@ impl Stride<'_> {
 
     #[inline(always)]
     fn is_lead(&self, slot: usize) -> bool {
-        self.motion.company.get(slot).is_some_and(|it| it.lead as usize == slot)
+        self.motion.cluster.get(slot).is_some_and(|it| it.lead as usize == slot)
     }
 
     /// Says whether they look round in this step. If not, their last advice holds.
     #[inline(always)]
     fn begin(&self, slot: usize, me: &mut Walker, step: &mut Step) -> bool {
-        let looks = self.motion.tempo.begin(me);
-        step.seconds = self.motion.tempo.seconds(me.span);
+        let looks = self.motion.timing.begin(me);
+        step.seconds = self.motion.timing.seconds(me.span);
         (step.way, step.own_speed) = (me.way(), me.intent.speed);
         step.advice =
             Advice { swerve: me.swerve, speed: me.allowed, density: me.density, ..Advice::default() };
@@ -124,7 +124,7 @@ impl Stride<'_> {
             (me.course, me.heading) = (step.way.0, step.way.0);
         }
         if self.is_lead(slot) {
-            me.intent.speed = self.motion.company[slot].speed;
+            me.intent.speed = self.motion.cluster[slot].speed;
         }
         looks
     }
@@ -140,7 +140,7 @@ impl Stride<'_> {
         steps: &mut [Step],
         walkers: &mut [Walker],
     ) -> usize {
-        let Motion { scene, company, .. } = self.motion;
+        let Motion { scene, cluster, .. } = self.motion;
         let mut count = 0;
         neighbours.clear();
         while count < lookers.len() && neighbours.has_room() {
@@ -148,7 +148,7 @@ impl Stride<'_> {
             let (me, slot) = (&walkers[step.index], first + step.index);
             let looker = Looker { slot, me, sight: self.models.sight(me) };
             if self.is_lead(slot) {
-                neighbours.find_strangers(simd, scene.grid, looker, company, &mut step.seen);
+                neighbours.find_strangers(simd, scene.grid, looker, cluster, &mut step.seen);
             } else {
                 neighbours.find(simd, scene.grid, looker, &mut step.seen);
             }
@@ -158,8 +158,8 @@ impl Stride<'_> {
             let Step { index, seen, advice, way, .. } = &mut steps[number];
             let (me, slot) = (&mut walkers[*index], first + *index);
             let goal = if me.is_standing() { Vec2::ZERO } else { way.0 };
-            let (packs, company) = (neighbours.packs(simd, seen), seen.company);
-            self.models.advise(Question { simd, me, slot, goal, seen: packs, company, scene }, advice);
+            let (packs, cluster) = (neighbours.packs(simd, seen), seen.cluster);
+            self.models.advise(Question { simd, me, slot, goal, seen: packs, cluster, scene }, advice);
             if !scene.obstacles.is_empty() {
                 scene.obstacles.amend(me, goal, advice);
             }
@@ -176,35 +176,35 @@ impl Stride<'_> {
     /// Each of these loops waits on a root and a division for each person, so they are kept short.
     #[inline(always)]
     fn turn(&self, steps: &mut [Step], walkers: &mut [Walker]) {
-        let Motion { scene, manners, .. } = self.motion;
+        let Motion { scene, params, .. } = self.motion;
         for step in steps.iter_mut() {
-            step.direction = Legs::direction(&walkers[step.index], &step.advice, step.way.0);
+            step.direction = Locomotion::direction(&walkers[step.index], &step.advice, step.way.0);
         }
         for step in steps.iter() {
             let me = &mut walkers[step.index];
             if me.is_walking() {
-                Legs::new(scene, me, step.seconds).steer(
+                Locomotion::new(scene, me, step.seconds).steer(
                     me,
                     step.advice.speed,
                     step.direction,
                     step.way,
-                    manners,
+                    params,
                 );
             }
         }
         for step in steps.iter() {
             let me = &mut walkers[step.index];
             if me.is_walking() {
-                Legs::new(scene, me, step.seconds).face(me, step.way.0);
+                Locomotion::new(scene, me, step.seconds).face(me, step.way.0);
             }
         }
     }
 
     #[inline(always)]
     fn finish(&self, slot: usize, me: &mut Walker, step: &Step, leads: &mut [Lead]) {
-        let Motion { scene, tempo, .. } = self.motion;
-        let is_undisturbed = Legs::new(scene, me, step.seconds).take(me, step.advice, step.way);
-        tempo.end(me, is_undisturbed);
+        let Motion { scene, timing, .. } = self.motion;
+        let is_undisturbed = Locomotion::new(scene, me, step.seconds).take(me, step.advice, step.way);
+        timing.end(me, is_undisturbed);
         if self.is_lead(slot) {
             me.intent.speed = step.own_speed;
             let Walker { course, heading, speed, density, stalled, span, grade, .. } = *me;
@@ -214,23 +214,23 @@ impl Stride<'_> {
 
     /// Moves the members of clusters as their stand-ins have just moved.
     pub fn follow_all(&self, first: usize, walkers: &mut [Walker], leads: &[Lead]) {
-        let Motion { scene, tempo, company, .. } = self.motion;
+        let Motion { scene, timing, cluster, .. } = self.motion;
         let (slots, is_due) =
-            (&scene.grid.slots()[first..][..walkers.len()], |slot: Slot| slot.is_due(tempo.now));
+            (&scene.grid.slots()[first..][..walkers.len()], |slot: Slot| slot.is_due(timing.now));
         for_each_where(slots, is_due, |index| {
-            let Some(lead) = Company::lead_of(company, first + index).filter(|&it| it != first + index)
+            let Some(lead) = ClusterLink::lead_of(cluster, first + index).filter(|&it| it != first + index)
             else {
                 return;
             };
             let (me, Lead { course, heading, speed, density, stalled, span, grade }) =
                 (&mut walkers[index], leads[lead]);
-            if tempo.part == 0 {
+            if timing.part == 0 {
                 (me.previous, me.previous_heading) = (me.position, me.heading);
             }
             (me.course, me.heading, me.speed, me.density) = (course, heading, speed, density);
             (me.stalled, me.span, me.grade, me.is_at_ease) = (stalled, span, grade, false);
-            Legs::new(scene, me, tempo.seconds(span)).follow(me);
-            tempo.end(me, false);
+            Locomotion::new(scene, me, timing.seconds(span)).follow(me);
+            timing.end(me, false);
         });
     }
 }

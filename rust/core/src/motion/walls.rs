@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Walker;
-use crate::ground::{Ground, WALL_REACH};
+use crate::nav::ground::{Ground, WALL_REACH};
 
 /// Metres beyond the margin from which someone begins to turn along a wall.
 const APPROACH: f32 = 0.3;

@@ -6,8 +6,8 @@ use glam::{Vec2, Vec3};
 
 use super::Save;
 use super::records::{Crowd, Footing, Pending, Person, Signal, Target, Task, VisitStage};
-use crate::limits;
-use crate::plan::lift;
+use crate::base::limits;
+use crate::base::plan::lift;
 
 /// Seconds: longer than any game has run.
 const AGES: f64 = 1e12;
@@ -35,6 +35,13 @@ pub(super) fn is_sound(save: &Save) -> bool {
     is_crowd_sound(&save.crowd)
         && save.people.len() <= limits::PEOPLE
         && save.people.iter().all(|person| ids.insert(person.id) && is_person_sound(person, save))
+        && save
+            .orders
+            .iter()
+            .map(|it| it.id)
+            .chain(save.cues.iter().map(|it| it.id))
+            .all(|id| ids.contains(&id))
+        && save.cues.iter().flat_map(|it| &it.clip).all(|clip| clip.1.abs() < AGES)
         && save.roles.iter().all(|role| (0.0..=1.0).contains(&role.pushy_share))
         && save.followed.iter().all(|&it| limits::is_in_range(it))
         && save.level.points.iter().all(|&point| is_near(point))

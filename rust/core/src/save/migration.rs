@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::records::{self, Footing, Task, VisitStage};
 use super::{EnginePart, Save, version_1 as old};
-use crate::plan::lift;
+use crate::base::plan::lift;
 
 /// Version 1 has no points of its level, so those where so many of its people stand serve.
 const LEVEL_POINTS: usize = 256;
@@ -60,11 +60,25 @@ pub(super) fn from_version_1(save: old::Save) -> Option<Save> {
         roles: (0..).zip(save.roles).map(role).collect(),
         zones: save.sites.into_iter().map(zone).collect(),
         followed: followed.into_iter().map(Vec3::from).collect(),
+        orders: people.iter().filter_map(order).collect(),
         people,
+        cues: Vec::new(),
         signals: Vec::new(),
         checkpoint: Vec::new(),
         engine: EnginePart::Bare { bytes: save.engine, followed: paths },
     })
+}
+
+/// Version 1 knew of orders only by what people were doing.
+fn order(person: &records::Person) -> Option<records::Order> {
+    let (open, outcome) = match person.task {
+        _ if !person.has_order() => return None,
+        _ if person.stays_at().is_some() => (None, Some(0)),
+        Task::Hold { reached: Some(_), .. } => (None, Some(0)),
+        Task::Hold { .. } | Task::Follow(_) | Task::TakenOver => (Some(false), None),
+        _ => (Some(true), None),
+    };
+    Some(records::Order { id: person.id, open, outcome })
 }
 
 struct Lookups {

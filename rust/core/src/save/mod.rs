@@ -5,9 +5,9 @@ mod migration;
 pub(crate) mod records;
 mod version_1;
 
-use crate::envelope::{Envelope, Sections, Unreadable, write_raw_section, write_section};
-use crate::limits;
-use crate::memory::{self, OutOfMemory};
+use crate::base::envelope::{Envelope, Sections, Unreadable, write_raw_section, write_section};
+use crate::base::limits;
+use crate::base::memory::{self, OutOfMemory};
 
 /// Bytes of memory that reading takes for each byte of a save, at the most.
 const UNPACKED: usize = 4;
@@ -61,6 +61,8 @@ pub struct Save {
     pub(crate) followed: Vec<glam::Vec3>,
     /// Those who are away come last.
     pub(crate) people: Vec<records::Person>,
+    pub(crate) orders: Vec<records::Order>,
+    pub(crate) cues: Vec<records::Cue>,
     pub(crate) signals: Vec<records::Signal>,
     /// What the build that wrote it needs to go on bit for bit. Any other does without.
     pub(crate) checkpoint: Vec<u8>,
@@ -91,6 +93,8 @@ impl Save {
             zones: sections.take("zones")?,
             followed: sections.take("followed")?,
             people: sections.take("people")?,
+            orders: sections.take("orders")?,
+            cues: sections.take("cues")?,
             signals: sections.take("signals")?,
             checkpoint: sections.take_raw("checkpoint").to_vec(),
             engine: EnginePart::Sealed(sections.take_raw("engine").to_vec()),
@@ -107,6 +111,8 @@ impl Save {
         write_section(&mut body, "zones", &self.zones);
         write_section(&mut body, "followed", &self.followed);
         write_section(&mut body, "people", &self.people);
+        write_section(&mut body, "orders", &self.orders);
+        write_section(&mut body, "cues", &self.cues);
         write_section(&mut body, "signals", &self.signals);
         write_raw_section(&mut body, "checkpoint", &self.checkpoint);
         write_raw_section(&mut body, "engine", engine);

@@ -170,6 +170,26 @@ pub(crate) struct Company {
     pub formation: Option<(u8, bool)>,
 }
 
+/// How someone's orders stand.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Order {
+    pub id: i64,
+    /// Whether the one that they are carrying out, if any, ends in a signal.
+    pub open: Option<bool>,
+    /// Of the latest: 0 arrived, 1 unreachable, 2 stuck, 3 interrupted.
+    pub outcome: Option<u8>,
+}
+
+/// What a script has asked someone to show.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Cue {
+    pub id: i64,
+    /// Its name, its start and its end.
+    pub clip: Option<(String, f64, f64)>,
+    /// 0 calm, 1 happy, 2 annoyed, 3 afraid.
+    pub mood: Option<u8>,
+}
+
 /// One that is due.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Signal {

@@ -1,11 +1,11 @@
 //! The level of detail changes the cost, and not what people do.
 
-use gentio_core::{Clustering, Detail, Event, Eye, Manners, Steering};
+use gentio_core::{Clustering, Detail, Event, Steering, SteeringParams, Viewpoint};
 use gentio_lab::levels::{self, at};
 use gentio_lab::recording::flow;
 use gentio_lab::scenes::{Scene, camera_along_x};
 use gentio_lab::trials::Trial;
-use gentio_lab::{Run, TICK};
+use gentio_lab::{Calls, Reads, Run, TICK};
 use glam::Vec3;
 
 use crate::{PACE, assert_within, set_out, track};
@@ -39,7 +39,7 @@ fn fastest(run: &mut Run, ticks: usize) -> f32 {
 fn most_unseen_marchers_are_in_clusters_with_every_model_and_all_arrive() {
     for steering in Steering::ALL {
         let mut run = march(CLUSTERS, steering);
-        assert_within(run.world.census().clustered as f32 / 600.0, 0.6, 1.0);
+        assert_within(run.world.snapshot().census().clustered as f32 / 600.0, 0.6, 1.0);
         run.advance(115.0);
         let arrived = run.events.iter().filter(|event| matches!(event, Event::Arrived(_))).count();
         assert_eq!(arrived, 600, "{steering:?}");
@@ -76,11 +76,11 @@ fn no_cluster_passes_the_cap_or_covers_a_post() {
 #[test]
 fn clusters_come_apart_with_no_jump_when_a_camera_arrives() {
     let mut run = march(BOTH, Steering::default());
-    assert!(run.world.census().clustered > 300);
+    assert!(run.world.snapshot().census().clustered > 300);
     run.world.set_detail(Detail { full_distance: 100.0, ..BOTH });
-    run.world.set_eyes(&[Eye::mark(Vec3::ZERO)]);
+    run.world.set_viewpoints(&[Viewpoint::mark(Vec3::ZERO)]);
     assert_within(fastest(&mut run, 30), 1.2, 1.8);
-    let census = run.world.census();
+    let census = run.world.snapshot().census();
     assert_eq!((census.clustered, census.grades[0]), (0, 600));
     assert_within(run.closest_pair(), 0.4, 2.0);
 }
@@ -88,12 +88,12 @@ fn clusters_come_apart_with_no_jump_when_a_camera_arrives() {
 #[test]
 fn clustering_rests_where_it_does_not_pay_and_works_where_it_does() {
     let auto = Detail { longest_step: 0.0, ..Detail::REDUCED };
-    assert!(march(auto, Steering::default()).world.census().clustered > 300);
+    assert!(march(auto, Steering::default()).world.snapshot().census().clustered > 300);
     let clustered_on_a_square = |detail| {
         let mut run = Scene::Square.stage(3000, 1).run;
         run.world.set_detail(detail);
         run.advance(2.0);
-        run.world.census().clustered
+        run.world.snapshot().census().clustered
     };
     assert!(clustered_on_a_square(CLUSTERS) > 0);
     assert_eq!(clustered_on_a_square(auto), 0);
@@ -108,8 +108,8 @@ fn someone_unseen_is_stepped_seldom_and_still_moves_evenly_at_every_tick() {
     let mut steps = 0;
     for _ in 0..80 {
         assert_within(fastest(&mut run, 1), PACE - 0.01, PACE + 0.01);
-        assert_within(run.world.velocity(id).unwrap().x, PACE - 0.01, PACE + 0.01);
-        steps += run.world.profile().steps;
+        assert_within(run.world.snapshot().people().velocity(id).unwrap().x, PACE - 0.01, PACE + 0.01);
+        steps += run.world.snapshot().profile().steps;
     }
     assert_eq!(steps, 10);
     track(&mut run, id, 60.0);
@@ -132,7 +132,7 @@ fn an_order_cuts_a_long_step_short() {
 fn unseen_people_pass_a_door_as_fast_as_seen_ones() {
     let [full, reduced] = [Detail::FULL, BOTH].map(|detail| {
         let flows = [1, 2].map(|seed| {
-            let (mut run, ways) = Trial::Door(1.2).set_up("young", Manners::default(), seed);
+            let (mut run, ways) = Trial::Door(1.2).set_up("young", SteeringParams::default(), seed);
             run.world.set_detail(detail);
             flow(&Trial::finish(run, &ways))
         });
@@ -146,19 +146,19 @@ fn a_city_is_the_same_bit_for_bit_on_any_thread_count_and_vector_width() {
     let city = |threads, is_plain| {
         let mut staged = Scene::City.stage(4000, 1);
         let world = &mut staged.run.world;
-        let roles = world.roles().iter().zip(Steering::ALL.into_iter().cycle());
+        let roles = world.snapshot().roles().iter().zip(Steering::ALL.into_iter().cycle());
         world.set_roles(
             roles.map(|(role, steering)| gentio_core::Role { steering, ..role.clone() }).collect(),
         );
         world.set_threads(threads);
         world.set_plain_vectors(is_plain);
         world.set_detail(BOTH);
-        world.set_eyes(&[staged.camera]);
+        world.set_viewpoints(&[staged.camera]);
         staged.run.advance(10.0);
         let gone = staged.run.world.ids()[..50].to_vec();
         staged.run.world.despawn(&gone);
         staged.run.advance(5.0);
-        assert!(staged.run.world.census().clustered > 0);
+        assert!(staged.run.world.snapshot().census().clustered > 0);
         (positions(&staged.run), staged.run.events)
     };
     let alone = city(1, false);
@@ -168,13 +168,13 @@ fn a_city_is_the_same_bit_for_bit_on_any_thread_count_and_vector_width() {
 #[test]
 fn those_who_are_drawn_are_those_whom_a_camera_sees() {
     let mut run = march(BOTH, Steering::default());
-    run.world.set_eyes(&[camera_along_x(Vec3::new(0.0, 2.0, 10.0))]);
+    run.world.set_viewpoints(&[camera_along_x(Vec3::new(0.0, 2.0, 10.0))]);
     let ids = run.world.ids();
     run.world.despawn(&ids[300..400]);
     run.world.teleport(ids[0], at(30.0, 10.0)).unwrap();
     run.spawn("child", at(31.0, 10.0), Default::default());
     let mut seen = Vec::new();
-    run.world.visit_seen(1.0, 0.0, |pose| seen.push(pose.id));
+    run.world.snapshot().poses().visit_seen(1.0, 0.0, |pose| seen.push(pose.id));
     let mut wanted: Vec<_> =
         run.world.poses(1.0).filter(|pose| pose.is_in_view).map(|pose| pose.id).collect();
     seen.sort_unstable();
@@ -191,7 +191,7 @@ fn those_who_stand_undisturbed_sleep() {
     run.advance(1.0);
     let steps = (0..40).map(|_| {
         run.advance(TICK);
-        run.world.profile().steps
+        run.world.snapshot().profile().steps
     });
     assert_eq!(steps.sum::<usize>(), 400 * 10);
 }
@@ -204,7 +204,7 @@ fn thousands_of_orders_at_once_are_soon_under_way_on_routes_near_the_shortest() 
     run.advance(1.0);
     run.world.send_each(&ids, &targets).unwrap();
     run.advance(4.0);
-    assert_within(run.world.census().awaited_routes as f32, 0.0, 10.0);
+    assert_within(run.world.snapshot().census().awaited_routes as f32, 0.0, 10.0);
     // No way through these streets is longer than along x and then z, but to get round a block.
     let allowed =
         starts.iter().zip(&targets).map(|(from, to)| (*from - *to).abs().element_sum()).sum::<f32>();

@@ -5,7 +5,7 @@ use gentio_core::{BakedTiles, Level, Link, Patch, Place, Save, World};
 use gentio_figures::built_in::Figure;
 use gentio_figures::{Look, store};
 use gentio_lab::churn::Churn;
-use gentio_lab::{TICK, levels};
+use gentio_lab::{Calls, Reads, TICK, levels};
 use gentio_view::{Instancer, VisiblePerson};
 use glam::{UVec2, Vec2, Vec3};
 use rand::seq::IndexedRandom;

@@ -2,7 +2,7 @@
 
 use gentio_core::Level;
 use gentio_lab::levels::{self, Corner, at};
-use gentio_lab::{Run, TICK};
+use gentio_lab::{Calls, Reads, Run, TICK};
 use geo::{BooleanOps, Contains, Intersects, Line, MultiPolygon, Point, Polygon};
 use glam::{Vec2, Vec3Swizzles};
 use proptest::prelude::*;

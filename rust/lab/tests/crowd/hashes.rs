@@ -1,11 +1,11 @@
 //! One expected hash for each of a few scenes. Moving or renaming code leaves them as they are; a change of
 //! behaviour changes them, and its commit says why.
 
-use gentio_core::{Activity, Clustering, Detail, Formation, Level, Link, Obstacle, Place, Seat};
-use gentio_lab::Run;
+use gentio_core::{Activity, Clustering, Detail, Formation, GroupChange, Level, Link, Obstacle, Place, Seat};
 use gentio_lab::churn::Churn;
 use gentio_lab::levels::{self, at};
 use gentio_lab::scenes::camera_along_x;
+use gentio_lab::{Calls, Run};
 use glam::{Vec2, Vec3};
 
 /// Plays `scene` on one thread and on several, with the widest vectors and with the plainest.
@@ -16,7 +16,7 @@ fn assert_hash(expected: u64, level: fn() -> Level, scene: fn(&mut Run)) {
         run.world.set_threads(threads);
         run.world.set_plain_vectors(is_plain);
         scene(&mut run);
-        let found = run.world.state_hash();
+        let found = run.world.snapshot().state_hash();
         assert!(found == expected, "{threads} threads give {found:#018x}, and not {expected:#018x}");
     }
 }
@@ -54,10 +54,10 @@ fn places() {
 fn groups() {
     assert_hash(0x92c5bc0f3d58024e, town, |run| {
         let squads = [2.0, 32.0].map(|x| run.fill("adult", [x, 2.0], [x + 6.0, 8.0], 12));
-        let groups = squads.each_ref().map(|ids| run.world.form_group(ids, Formation::Delta).unwrap());
+        let groups = squads.each_ref().map(|ids| run.world.form_group(ids, Formation::Delta).unwrap()[0]);
         run.send(&squads[0], at(65.0, 65.0), 1.0);
         run.advance(10.0);
-        run.world.merge_groups(groups[0], groups[1]).unwrap();
+        run.world.apply(GroupChange::Merge(groups[0], groups[1])).unwrap();
         run.world.despawn(&squads[0][..1]);
         run.advance(30.0);
     });
@@ -74,7 +74,7 @@ fn alarms() {
             .unwrap();
         run.world.set_population(400).unwrap();
         run.advance(5.0);
-        let alarm = run.world.raise_alarm(at(35.0, 35.0), 12.0).unwrap();
+        let alarm = run.world.raise_alarm(at(35.0, 35.0), 12.0).unwrap()[0];
         run.advance(15.0);
         run.world.clear_alarm(alarm);
         run.advance(5.0);
@@ -123,11 +123,11 @@ fn level_of_detail() {
         || levels::streets(6, 20.0, 10.0),
         |run| {
             run.world.set_detail(Detail { clustering: Clustering::Always, ..Detail::REDUCED });
-            run.world.set_eyes(&[camera_along_x(Vec3::new(5.0, 5.0, 5.0))]);
+            run.world.set_viewpoints(&[camera_along_x(Vec3::new(5.0, 5.0, 5.0))]);
             run.world.set_places(vec![place(1, at(95.0, 95.0), Activity::Stroll)]).unwrap();
             run.world.set_population(4000).unwrap();
             run.advance(8.0);
-            assert!(run.world.census().clustered > 0);
+            assert!(run.world.snapshot().census().clustered > 0);
         },
     );
 }
@@ -136,6 +136,6 @@ fn level_of_detail() {
 fn a_town_in_which_everything_changes() {
     let mut churn = Churn::new(300, 2);
     (0..30).for_each(|_| churn.go_on());
-    let found = churn.run.world.state_hash();
+    let found = churn.run.world.snapshot().state_hash();
     assert!(found == 0x8b076d49e7ef0a36, "it gives {found:#018x}");
 }

@@ -1,6 +1,6 @@
 //! A few seeds of `cargo lab sweep`.
 
-use gentio_core::Manners;
+use gentio_core::SteeringParams;
 use gentio_lab::recording::flow;
 use gentio_lab::trials::Trial;
 
@@ -10,7 +10,7 @@ use crate::assert_within;
 fn nobody_is_stuck_in_a_door_a_corridor_or_a_crossing() {
     for trial in Trial::SWEEP {
         for (seed, role) in [(0, "male"), (1, "adult")] {
-            let times = trial.times(role, Manners::default(), seed);
+            let times = trial.times(role, SteeringParams::default(), seed);
             assert!(times.last().is_some_and(|last| last.is_finite()), "{trial}, seed {seed}");
         }
     }
@@ -20,6 +20,10 @@ fn nobody_is_stuck_in_a_door_a_corridor_or_a_crossing() {
 #[test]
 fn a_door_passes_about_two_people_a_metre_and_second() {
     for width in [0.8, 1.2, 2.4] {
-        assert_within(flow(&Trial::Door(width).times("young", Manners::default(), 1)) / width, 1.6, 2.6);
+        assert_within(
+            flow(&Trial::Door(width).times("young", SteeringParams::default(), 1)) / width,
+            1.6,
+            2.6,
+        );
     }
 }

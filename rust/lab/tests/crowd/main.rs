@@ -12,6 +12,7 @@ mod recordings;
 mod routes;
 mod saves;
 mod soak;
+mod stirring;
 
 use gentio_core::{Event, Id, Traits};
 use gentio_lab::{Run, TICK};

@@ -1,9 +1,9 @@
 //! How people treat each other.
 
-use gentio_core::{Event, Manners, Traits};
+use gentio_core::{Event, SteeringParams, Traits};
 use gentio_lab::levels::{self, at};
 use gentio_lab::trials::Trial;
-use gentio_lab::{Run, TICK};
+use gentio_lab::{Calls, Reads, Run, TICK};
 
 use crate::{PACE, assert_within, set_out, track};
 
@@ -29,7 +29,7 @@ fn the_lighter_of_two_who_meet_does_the_giving_way() {
 /// In lanes, the nearest person in front of someone walks their way.
 #[test]
 fn counterflow_forms_lanes() {
-    let (mut run, ways) = Trial::Corridor(4.0).set_up("adult", Manners::default(), 1);
+    let (mut run, ways) = Trial::Corridor(4.0).set_up("adult", SteeringParams::default(), 1);
     run.advance(11.0);
     let ids = run.world.ids();
     let mut pairs = [0.0; 2];
@@ -49,14 +49,15 @@ fn counterflow_forms_lanes() {
 
 #[test]
 fn headings_turn_smoothly_in_a_crush() {
-    let (mut run, _) = Trial::TwoWayDoor(1.0).set_up("adult", Manners::default(), 1);
+    let (mut run, _) = Trial::TwoWayDoor(1.0).set_up("adult", SteeringParams::default(), 1);
     run.advance(TICK);
     let (ids, mut turned) = (run.world.ids(), 0.0);
     for _ in 0..900 {
-        let before: Vec<_> = ids.iter().map(|&id| run.world.heading(id).unwrap()).collect();
+        let before: Vec<_> =
+            ids.iter().map(|&id| run.world.snapshot().people().heading(id).unwrap()).collect();
         run.advance(TICK);
         for (&id, before) in ids.iter().zip(before) {
-            let angle = before.cross(run.world.heading(id).unwrap()).length();
+            let angle = before.cross(run.world.snapshot().people().heading(id).unwrap()).length();
             assert_within(angle / TICK, 0.0, 5.0);
             turned += angle;
         }

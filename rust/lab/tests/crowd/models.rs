@@ -1,9 +1,9 @@
 //! The four steering models, and moving obstacles.
 
-use gentio_core::{Detail, Manners, Obstacle, Role, Steering};
+use gentio_core::{Detail, Obstacle, Role, Steering, SteeringParams};
 use gentio_lab::levels::{self, at};
 use gentio_lab::trials::Trial;
-use gentio_lab::{Run, TICK};
+use gentio_lab::{Calls, Reads, Run, TICK};
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::{assert_within, set_out};
@@ -35,7 +35,7 @@ fn every_model_gets_through_doors_and_counterflow_seen_or_not() {
         Steering::ALL.into_iter().flat_map(|it| [(it, Detail::FULL), (it, Detail::REDUCED)])
     {
         for trial in [Trial::TwoWayDoor(1.0), Trial::Corridor(2.0), Trial::Crossing(3.0)] {
-            let (mut run, ways) = trial.set_up("adult", Manners::default(), 1);
+            let (mut run, ways) = trial.set_up("adult", SteeringParams::default(), 1);
             run.steer_by(steering);
             run.world.set_detail(detail);
             let last = *Trial::finish(run, &ways).last().unwrap();
@@ -118,7 +118,12 @@ fn wanderers_who_flock_fall_into_line_and_stay_together_and_others_scatter() {
             let ids = run.fill("AdultMale", [-4.0; 2], [4.0; 2], 40);
             run.advance(25.0);
             let middle = ids.iter().map(|&id| run.position(id)).sum::<Vec3>() / 40.0;
-            let order = ids.iter().map(|&id| run.world.heading(id).unwrap()).sum::<Vec3>().length() / 40.0;
+            let order = ids
+                .iter()
+                .map(|&id| run.world.snapshot().people().heading(id).unwrap())
+                .sum::<Vec3>()
+                .length()
+                / 40.0;
             (order, ids.iter().map(|&id| run.position(id).distance(middle)).sum::<f32>() / 40.0)
         });
     assert!(flock_order > 0.8 && order < 0.4, "{flock_order} against {order}");

@@ -3,8 +3,8 @@
 use std::f32::consts::TAU;
 
 use gentio_core::{Place, Shape, Traits};
-use gentio_lab::Run;
 use gentio_lab::levels::{self, at};
+use gentio_lab::{Calls, Reads, Run};
 use glam::Vec2;
 
 use crate::assert_within;

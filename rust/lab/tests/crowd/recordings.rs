@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gentio_core::Manners;
+use gentio_core::SteeringParams;
 use gentio_lab::recording::{Recording, is_held_out};
 
 /// The replays of the held-out runs, or else of the fitted ones, are within 10% on average and 25% at worst.
@@ -11,7 +11,7 @@ fn judge(held_out: bool, seeds: u64) {
     let (recordings, mut errors) = (Recording::read_all(&folder).unwrap(), Vec::new());
     for (_, recording) in recordings.iter().enumerate().filter(|it| is_held_out(it.0) == held_out) {
         for seed in 1..=seeds {
-            let replay = recording.replay(Manners::default(), seed);
+            let replay = recording.replay(SteeringParams::default(), seed);
             let error = (recording.ratio(replay.figures) - 1.0).abs();
             assert!(error <= 0.25, "{} is off by {error} with seed {seed}", recording.name);
             assert_eq!(replay.left_behind, 0, "{} with seed {seed}", recording.name);

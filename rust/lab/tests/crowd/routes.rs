@@ -2,7 +2,7 @@
 
 use gentio_core::{Event, Id, Level, Link, Patch};
 use gentio_lab::levels::{self, at, floor, rectangle};
-use gentio_lab::{Run, TICK};
+use gentio_lab::{Calls, Run, TICK};
 use glam::Vec3;
 
 use crate::{PACE, assert_within, length, set_out, track};

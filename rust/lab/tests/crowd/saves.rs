@@ -3,16 +3,18 @@
 use std::collections::BTreeMap;
 
 use gentio_core::envelope::{Sections, write_raw_section};
-use gentio_core::{Event, Formation, Id, Level, Link, LoadError, Place, Role, Save, Start, Traits, World};
+use gentio_core::{Event, Formation, Id, LoadError, Save, Start, Traits, World};
 use gentio_lab::churn::Churn;
 use gentio_lab::levels::{self, at};
-use gentio_lab::{Run, TICK};
+use gentio_lab::{Calls, Reads, Run, TICK};
 use glam::Vec3;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-pub const SECTIONS: [&str; 8] =
-    ["crowd", "level", "roles", "zones", "followed", "people", "signals", "checkpoint"];
+use crate::stirring::{Scene, chunks};
+
+pub const SECTIONS: [&str; 10] =
+    ["crowd", "level", "roles", "zones", "followed", "people", "orders", "cues", "signals", "checkpoint"];
 
 /// The save with one of its sections changed, and a right checksum.
 pub fn rewritten(saved: &[u8], section: &str, change: impl Fn(&[u8]) -> Vec<u8>) -> Vec<u8> {
@@ -38,11 +40,18 @@ pub fn load(world: &mut World, saved: &[u8]) -> Result<Vec<Id>, LoadError> {
 fn facts(world: &World) -> Vec<String> {
     let of = |id: Id| {
         let it = world.person(id).unwrap();
-        let (at, members) =
-            ((it.position * 1000.0).round() + 0.0, it.group.map(|group| world.group_members(group)));
+        let (at, members) = (
+            (it.position * 1000.0).round() + 0.0,
+            it.group.map(|group| world.snapshot().people().group_members(group)),
+        );
         format!(
-            "{id} {} {:?} {:?} {} {:?} {members:?} {at}",
-            it.role.name, it.body, it.personality, it.state, it.place
+            "{id} {} {:?} {:?} {} {:?} {:?} {members:?} {at}",
+            it.role.name,
+            it.body,
+            it.personality,
+            it.state,
+            world.snapshot().people().order(id),
+            it.place
         )
     };
     world.ids().into_iter().map(of).collect()
@@ -79,96 +88,6 @@ impl Listener {
     }
 }
 
-/// A row of chunks of 30 m. A link leads from the first to a ledge.
-fn chunks(present: [bool; 4]) -> Level {
-    let chunk = |index: usize| {
-        let west = 30.0 * index as f32;
-        levels::floor(&levels::rectangle([west, 0.0], [west + 30.0, 20.0]), &[], 0.0)
-    };
-    let ledge = levels::floor(&levels::rectangle([0.0, 24.0], [10.0, 30.0]), &[], 0.0);
-    let link = Link { ends: [at(5.0, 19.5), at(5.0, 24.5)], is_two_way: true, cost: 1.0, layers: 1 };
-    let patches = (0..4).filter(|&index| present[index]).map(chunk).chain(present[0].then_some(ledge));
-    Level { links: vec![link], ..levels::of(patches) }
-}
-
-fn place(key: u64, x: f32) -> Place {
-    Place {
-        key,
-        name: format!("Place{key}"),
-        position: at(x, 10.0),
-        interests: vec![("male".into(), 1.0), ("female".into(), 1.0)],
-        activity: gentio_core::Activity::ALL[key as usize % 5],
-        capacity: 8,
-        stay: [5.0, 30.0],
-        ..Place::default()
-    }
-}
-
-/// What the game has made of the level.
-#[derive(Clone)]
-struct Scene {
-    chunks: [bool; 4],
-    places: Vec<Place>,
-    roles: Vec<Role>,
-}
-
-impl Scene {
-    fn new() -> Self {
-        let places = (1..=5).map(|key| place(key, key as f32 * 20.0)).collect();
-        Self { chunks: [true; 4], places, roles: Role::defaults() }
-    }
-
-    fn start(&self, seed: u64) -> Run {
-        let mut run = Run::new(chunks([true; 4]), seed);
-        run.world.set_level(chunks(self.chunks));
-        run.world.catch_up_ground();
-        run.world.set_roles(self.roles.clone());
-        run.world.set_places(self.places.clone()).unwrap();
-        run
-    }
-
-    /// One call or edit, at random.
-    fn stir(&mut self, Run { world, random, .. }: &mut Run) {
-        let ids: Vec<_> = world.ids().sample(random, 6).copied().collect();
-        let point = at(random.random_range(0.0..120.0), random.random_range(0.0..30.0));
-        let (chunk, index) = (random.random_range(0..4), random.random_range(0..self.places.len()));
-        match random.random_range(0..16) {
-            0 => _ = world.spawn("male", &[point; 3], Traits::default()),
-            1 => world.despawn(&ids[..ids.len().min(2)]),
-            2 => world.send(&ids, point, 1.0).unwrap(),
-            3 => world.visit(&ids, self.places[index].key).unwrap(),
-            4 => world.hold(&ids),
-            5 => world.release(&world.ids()),
-            6 => _ = world.form_group(&ids, *Formation::ALL.choose(random).unwrap()),
-            7 => world.follow(&ids, 7, point).unwrap(),
-            8 => ids.first().into_iter().for_each(|&id| world.teleport(id, point).unwrap()),
-            9 => _ = world.set_population(random.random_range(40..90)),
-            10 => {
-                let alarm = world.raise_alarm(point, 6.0).unwrap();
-                world.clear_alarm(alarm - 1);
-            }
-            11 => {
-                self.places[index] = place(self.places[index].key + 5 * random.random_range(0..2), point.x);
-                world.set_places(self.places.clone()).unwrap();
-            }
-            12 => {
-                self.roles[chunk].key += 8;
-                self.roles[chunk].name.push('I');
-                world.set_roles(self.roles.clone());
-            }
-            13 => ids.first().into_iter().for_each(|&id| world.take_over(id)),
-            _ => {
-                self.chunks = if random.random_bool(0.1) {
-                    [false; 4]
-                } else {
-                    [(); 4].map(|()| random.random_bool(0.8))
-                };
-                world.set_level(chunks(self.chunks));
-            }
-        }
-    }
-}
-
 #[test]
 fn whatever_was_called_or_edited_a_save_gives_the_same_crowd_and_a_listener_keeps_up() {
     for seed in crate::fuzz::rounds(12) {
@@ -177,7 +96,8 @@ fn whatever_was_called_or_edited_a_save_gives_the_same_crowd_and_a_listener_keep
         run.world.set_population(70).unwrap();
         for round in 0..25 {
             for _ in 0..run.random.random_range(0..5) {
-                scene.stir(&mut run);
+                let command = scene.stir(&mut run);
+                run.world.apply(command).ok();
                 (0..*[0, 0, 1, 90].choose(&mut run.random).unwrap()).for_each(|_| run.world.tick(TICK));
             }
             if run.random.random() {
@@ -239,14 +159,20 @@ fn a_town_that_lives_on_from_another_builds_saves_loses_nobody() {
 fn a_march_waits_while_its_ground_is_away_and_arrives_after() {
     let mut run = Run::new(chunks([true; 4]), 1);
     let squad = run.fill("adult", [100.0, 5.0], [106.0, 11.0], 9);
-    let group = run.world.form_group(&squad, Formation::Square).unwrap();
+    let group = run.world.form_group(&squad, Formation::Square).unwrap()[0];
     run.send(&squad, at(70.0, 10.0), 1.0);
     run.advance(3.0);
     let before = positions(&run.world);
     run.world.set_level(chunks([true, true, false, false]));
     run.advance(60.0);
-    assert!(squad.iter().all(|&id| run.world.is_away(id)) && run.world.poses(1.0).count() == 0);
-    assert_eq!((positions(&run.world), run.world.group_members(group)), (before, squad.clone()));
+    assert!(
+        squad.iter().all(|&id| run.world.snapshot().people().is_away(id))
+            && run.world.poses(1.0).count() == 0
+    );
+    assert_eq!(
+        (positions(&run.world), run.world.snapshot().people().group_members(group)),
+        (before, squad.clone())
+    );
 
     let (saved, mut later) =
         (run.world.save(&[], &[]).unwrap(), Run::new(chunks([true, true, false, false]), 2));
@@ -254,7 +180,7 @@ fn a_march_waits_while_its_ground_is_away_and_arrives_after() {
     later.world.set_level(chunks([true; 4]));
     later.advance(60.0);
     assert!(squad.iter().all(|&id| later.events.contains(&Event::Arrived(id))));
-    assert_eq!(later.world.group_members(group), squad);
+    assert_eq!(later.world.snapshot().people().group_members(group), squad);
 }
 
 #[test]

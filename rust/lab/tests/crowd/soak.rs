@@ -1,9 +1,9 @@
 //! A short while of the soak's town.
 
 use gentio_core::{Detail, Place};
-use gentio_lab::Run;
 use gentio_lab::churn::Churn;
 use gentio_lab::levels::{self, at};
+use gentio_lab::{Calls, Reads, Run};
 
 #[test]
 fn nobody_is_lost_or_stuck_while_everything_changes() {

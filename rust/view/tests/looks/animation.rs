@@ -1,6 +1,7 @@
 use std::collections::HashSet;
 
-use gentio_core::{Demeanour, Mood, Stance};
+use gentio_core::{Mood, Stance};
+use gentio_view::Demeanour;
 use gentio_figures::built_in::{Figure, OUTFITS};
 use gentio_figures::{ClipKind, PAINTS};
 

@@ -7,7 +7,7 @@ use glam::Vec2;
 use crate::motion::meeting::{Meeting, PER_BULK, Tally, Vectors};
 use crate::motion::neighbours::{Sight, TINY};
 use crate::motion::steering::{Advice, Model, Question};
-use crate::motion::{Manners, Walker};
+use crate::motion::{SteeringParams, Walker};
 
 /// Metres that one sees behind, and all round when standing.
 const SIGHT: f32 = 1.2;
@@ -31,7 +31,7 @@ const CREEP: f32 = 0.08;
 /// Metres a second at which someone with the right of way shoulders past the oncoming.
 const SHOVE: f32 = 0.5;
 
-impl Model for Manners {
+impl Model for SteeringParams {
     #[inline(always)]
     fn sight(&self, me: &Walker) -> Sight {
         let lead = (me.speed * LEAD).min(MOST_LEAD);
@@ -39,9 +39,9 @@ impl Model for Manners {
     }
 
     #[inline(always)]
-    fn advise<S: Simd>(&self, Question { simd, me, goal, seen, company, .. }: Question<S>) -> Advice {
+    fn advise<S: Simd>(&self, Question { simd, me, goal, seen, cluster, .. }: Question<S>) -> Advice {
         let view = View {
-            manners: self,
+            params: self,
             me,
             one: f32x8::splat(simd, 1.0),
             goal: Vectors::splat(simd, goal),
@@ -59,7 +59,7 @@ impl Model for Manners {
             swerve = view.anticipate(&them, view.lean(&them, space, swerve));
             speed = speed.min(view.follow(&them, space));
         }
-        let (swerve, advice) = (swerve.sum(), tally.advice(company));
+        let (swerve, advice) = (swerve.sum(), tally.advice(cluster));
         let crowding = advice.density * self.crowding.recip();
         let in_crowd = self.shuffle + (1.0 - self.shuffle) / (1.0 + crowding * crowding * crowding);
         let astray = (1.0 - me.course.dot(goal) * 1.3).clamp(0.0, RELUCTANCE) * view.queueing * view.walks;
@@ -73,7 +73,7 @@ impl Model for Manners {
 
 /// One person's side of their meetings.
 struct View<'a, S: Simd> {
-    manners: &'a Manners,
+    params: &'a SteeringParams,
     me: &'a Walker,
     one: f32x8<S>,
     goal: Vectors<S>,
@@ -96,13 +96,13 @@ impl<S: Simd> View<'_, S> {
     #[inline(always)]
     fn space(&self, them: &Meeting<S>) -> f32x8<S> {
         let unlike = self.unlike(them);
-        them.shoulders * (self.one - unlike * unlike * (self.manners.squeeze * self.me.impatience()))
+        them.shoulders * (self.one - unlike * unlike * (self.params.squeeze * self.me.impatience()))
     }
 
     /// Adds personal space, and a drift to the emptier side. Two who stand leave each other in peace.
     #[inline(always)]
     fn lean(&self, them: &Meeting<S>, space: f32x8<S>, swerve: Vectors<S>) -> Vectors<S> {
-        let Manners { spacing, repulsion, repulsion_range, spread, .. } = *self.manners;
+        let SteeringParams { spacing, repulsion, repulsion_range, spread, .. } = *self.params;
         let nearness = (self.one - (them.distance - space * spacing) * repulsion_range.recip()).max(0.0);
         let in_front = them.normal.dot(self.goal) * 0.5 + 0.5;
         let lean = nearness * nearness * them.walks.max(self.walks) * (them.share + 0.5) * -repulsion;
@@ -118,7 +118,7 @@ impl<S: Simd> View<'_, S> {
         let closing = relative.dot(relative).sqrt();
         let inverse = self.one / closing.max(TINY);
         let (until, miss) = (relative.dot(them.offset) * inverse, relative.cross(them.offset) * inverse);
-        let short = (them.shoulders * self.manners.berth - miss.abs()).max(0.0);
+        let short = (them.shoulders * self.params.berth - miss.abs()).max(0.0);
         let opposition = self.one - them.heading.dot(self.goal) - them.walks * self.queueing;
         // This is the sidestep over `closing`, which is the length of `relative`.
         let sidestep = short * opposition.max(0.0).min(1.0) * them.share * 2.0
@@ -130,7 +130,7 @@ impl<S: Simd> View<'_, S> {
     /// The speed that each allows. Of two who close in, the one who is further along goes first.
     #[inline(always)]
     fn follow(&self, them: &Meeting<S>, space: f32x8<S>) -> f32x8<S> {
-        let (Manners { time_gap, oncoming_gap, spacing, lane, .. }, me) = (*self.manners, self.me);
+        let (SteeringParams { time_gap, oncoming_gap, spacing, lane, .. }, me) = (*self.params, self.me);
         let oncoming = (-them.heading.dot(self.heading)).max(0.0);
         let per_gap =
             oncoming * ((oncoming_gap.recip() - 1.0) / time_gap) + (1.0 + me.intent.eagerness) / time_gap;

@@ -35,7 +35,7 @@ impl Model for Flocking {
 
     #[inline(always)]
     fn advise<S: Simd>(&self, question: Question<S>) -> Advice {
-        let Question { simd, me, slot, goal, seen, company, scene } = question;
+        let Question { simd, me, slot, goal, seen, cluster, scene } = question;
         let (towards, walks) = (Vectors::splat(simd, goal), f32::from(!me.is_standing()));
         let (mut away, mut tally) = (Vectors::splat(simd, Vec2::ZERO), Tally::new(simd, me));
         for pack in seen {
@@ -49,7 +49,7 @@ impl Model for Flocking {
             let oncoming = (-them.heading.dot(towards)).max(0.0) * facing.max(0.0);
             away = away.plus(them.normal, -push).plus(towards.right(), push * oncoming * KEEP_RIGHT);
         }
-        let mut advice = balanced(me, goal, away.sum(), tally.advice(company));
+        let mut advice = balanced(me, goal, away.sum(), tally.advice(cluster));
         if !me.is_standing() {
             let (middle, heading) = neighbours::flock(simd, scene.grid, slot, me, FLOCK);
             let pull = (heading * ALIGNMENT + middle * COHESION).reject_from_normalized(goal);

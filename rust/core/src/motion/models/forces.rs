@@ -46,7 +46,7 @@ impl Model for Forces {
     }
 
     #[inline(always)]
-    fn advise<S: Simd>(&self, Question { simd, me, goal, seen, company, .. }: Question<S>) -> Advice {
+    fn advise<S: Simd>(&self, Question { simd, me, goal, seen, cluster, .. }: Question<S>) -> Advice {
         let (towards, walks) = (Vectors::splat(simd, goal), f32::from(!me.is_standing()));
         let velocity = Vectors::splat(simd, me.course * me.speed);
         let (mut force, mut tally) = (Vectors::splat(simd, Vec2::ZERO), Tally::new(simd, me));
@@ -67,7 +67,7 @@ impl Model for Forces {
             let soon = self.repulsion(distance - them.shoulders) * weight * when * (0.5 / FORESIGHT);
             force = force.plus(then, -soon / distance);
         }
-        balanced(me, goal, force.sum(), tally.advice(company))
+        balanced(me, goal, force.sum(), tally.advice(cluster))
     }
 }
 

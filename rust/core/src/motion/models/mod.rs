@@ -6,35 +6,17 @@ mod flocking;
 mod forces;
 
 use fearless_simd::Simd;
-use serde::{Deserialize, Serialize};
 
+use super::SteeringParams;
 use super::neighbours::Sight;
 use super::steering::{Advice, Model, Question};
-use super::{Manners, Walker};
+use crate::agents::{Steering, Walker};
 use elastic::Elastic;
 use flocking::Flocking;
 use forces::Forces;
 
-/// How a role finds its way among others.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Steering {
-    /// Fitted to recordings of real crowds.
-    #[default]
-    Anticipation,
-    /// Helbing and Molnár's, along the route.
-    SocialForces,
-    /// Reynolds's steering, with those of one role as a flock.
-    Flocking,
-    /// Social forces along a route that bends round moving obstacles. Some people are pushy.
-    Elastic,
-}
-
-impl Steering {
-    pub const ALL: [Self; 4] = [Self::Anticipation, Self::SocialForces, Self::Flocking, Self::Elastic];
-}
-
 /// Hands each person to their own model. The default one is first, and costs a predicted branch.
-pub(crate) struct Models(pub Manners);
+pub(crate) struct Models(pub SteeringParams);
 
 impl Models {
     #[inline(always)]

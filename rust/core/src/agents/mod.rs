@@ -1,0 +1,27 @@
+//! Who people are: roles, bodies and walking speed; the hot record that every tick touches; and what shows of them.
+
+mod body;
+mod clip;
+mod forecast;
+mod growth;
+mod identity;
+mod personality;
+pub(crate) mod quota;
+mod role;
+mod speed;
+mod steering;
+mod table;
+mod walker;
+
+pub use body::{Body, Sex, Traits};
+pub use clip::{Clip, Cue, CuedClip, Mood, Stance};
+pub use forecast::Forecast;
+pub(crate) use identity::Identity;
+pub use personality::Personality;
+pub(crate) use role::plain;
+pub use role::{Companionship, Role, is_same_word, unknown_role};
+pub use speed::SpeedModel;
+pub use steering::Steering;
+pub(crate) use table::{RoleTable, Row};
+pub use walker::{COARSEST, Grade};
+pub(crate) use walker::{Gait, Intent, Walker};

@@ -1,0 +1,60 @@
+//! Why a call changed nothing.
+
+use std::ops::RangeInclusive;
+
+use glam::Vec3;
+
+use crate::base::limits;
+use crate::base::memory::OutOfMemory;
+
+/// Each message names the argument, the cause and the fix.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Refusal {
+    #[error("{0}")]
+    UnknownRole(String),
+    #[error("{name} is {point}. Pass a finite point within {} m of the origin", limits::DISTANCE)]
+    BadPoint { name: &'static str, point: Vec3 },
+    #[error("{name} is {value}. Pass a number from {} to {}", .limits.start(), .limits.end())]
+    BadNumber { name: &'static str, value: f32, limits: RangeInclusive<f32> },
+    #[error("there are {ids} ids and {targets} targets. Pass one target for each id")]
+    UnequalLengths { ids: usize, targets: usize },
+    #[error("that makes {0} people, and the limit is {limit}. Ask for fewer", limit = limits::PEOPLE)]
+    TooManyPeople(usize),
+    #[error("the level has {0} zones, and the limit is {limit}. Remove some", limit = limits::PLACES)]
+    TooManyPlaces(usize),
+    #[error("that makes a group of {0}, and the limit is {limit}. Form several", limit = limits::GROUP)]
+    GroupTooLarge(usize),
+    #[error("none of the ids names anyone. Pass the ids of people who are in the crowd")]
+    Nobody,
+    #[error("the same group is given twice. Pass two different groups")]
+    SameGroup,
+    #[error("{limit} alarms stand, which is the limit. Clear some", limit = limits::ALARMS)]
+    TooManyAlarms,
+    #[error("that zone is not in this crowd's level. Add it to the level first")]
+    UnknownPlace,
+    #[error("the level has no ground just now. Add a region first")]
+    NoGround,
+    #[error("every role's share is 0, so nobody is placed. Give a role a share above 0")]
+    NoShares,
+    #[error("the save has {0} bytes, and the limit is {limit}. Keep less in set_agent_data", limit = limits::SAVE)]
+    SaveTooLarge(usize),
+    #[error("the crowd has no ground yet. Start it first")]
+    NotStarted,
+    #[error("{0}. Ask for fewer people")]
+    OutOfMemory(#[from] OutOfMemory),
+}
+
+pub(crate) fn check_points(name: &'static str, points: &[Vec3]) -> Result<(), Refusal> {
+    match points.iter().find(|&&point| !limits::is_in_range(point)) {
+        Some(&point) => Err(Refusal::BadPoint { name, point }),
+        None => Ok(()),
+    }
+}
+
+pub(crate) fn check_number(
+    name: &'static str,
+    value: f32,
+    limits: RangeInclusive<f32>,
+) -> Result<(), Refusal> {
+    if limits.contains(&value) { Ok(()) } else { Err(Refusal::BadNumber { name, value, limits }) }
+}

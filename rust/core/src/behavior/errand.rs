@@ -1,0 +1,109 @@
+//! Going where one was sent, and standing there.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::task::{Behaviour, Goal};
+use super::travel;
+use super::{News, Task, Turn};
+use crate::agents::Walker;
+use crate::base::random::Purpose;
+use crate::nav::ground::Spot;
+use crate::nav::routes::DestinationId;
+use crate::orders::Outcome;
+
+/// Square metres that each of those who stand round a target takes up.
+const STANDING_ROOM: f32 = 0.45;
+/// Metres that count as being there, however small the radius.
+const CLOSEST: f32 = 0.1;
+/// Seconds of being held up after which someone settles for where they are.
+const RESIGNED: f32 = 1.2;
+/// The same where nobody stands in the way.
+const LONG_WAIT: f32 = 6.0;
+/// Metres a second above which they are getting on again.
+const SLOW: f32 = 0.25;
+/// Metres beyond the radius, or from someone who has settled, that are then near enough.
+const NEAR_ENOUGH: f32 = 0.9;
+/// Seconds between the turns of someone who stands.
+const STANDING_REST: f32 = 1.0;
+
+/// An order to walk somewhere.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Errand {
+    pub target: Spot,
+    /// Metres from the target that count as being there.
+    pub radius: f32,
+    /// When the order was last given.
+    pub given_at: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Hold {
+    pub home: Vec2,
+    /// The one that brought them here.
+    pub errand: Option<Errand>,
+}
+
+impl Behaviour for Errand {
+    fn act(&self, turn: &mut Turn) {
+        if !turn.can_get_to(self.target) {
+            turn.decision.news = Some(News::OrderEnded(Outcome::Unreachable));
+            return Hold { home: turn.resting_point(), errand: None }.act(turn);
+        }
+        let Some(route) = travel::own_route(turn) else { return };
+        travel::travel(turn, route);
+        let crowd = crowd_radius(turn.routes.company(route).1);
+        turn.think_within(turn.at().distance(self.target.at) - self.radius.max(crowd) - NEAR_ENOUGH);
+        if has_arrived(turn, route, *self) {
+            (turn.decision.asks_the_way, turn.decision.news) =
+                (false, Some(News::OrderEnded(Outcome::Arrived)));
+            Hold { home: turn.resting_point(), errand: Some(*self) }.act(turn);
+        }
+    }
+
+    fn name(&self) -> &'static str {
+        "sent"
+    }
+
+    fn goal(&self) -> Goal {
+        Goal::Spot(self.target)
+    }
+}
+
+impl Behaviour for Hold {
+    fn act(&self, turn: &mut Turn) {
+        let is_taken = turn.walker.is_standing() && turn.walker.stalled > RESIGNED;
+        let home = if is_taken { turn.at() } else { self.home };
+        turn.decision.mind.task = Task::hold(home, self.errand);
+        turn.decision.rest += STANDING_REST;
+        turn.stand(home);
+    }
+
+    fn name(&self) -> &'static str {
+        "holding"
+    }
+
+    fn goal(&self) -> Goal {
+        self.errand.map_or(Goal::None, |errand| errand.goal())
+    }
+}
+
+fn has_arrived(turn: &Turn, route: DestinationId, errand: Errand) -> bool {
+    let (users, settled) = turn.routes.company(route);
+    let distance = turn.ground.point(turn.walker.spot).distance(turn.ground.point(errand.target));
+    // People who share a target go in to different depths, and so fill its circle.
+    let depth = || if users > 1 { turn.own_number(Purpose::Habits, 1).sqrt().max(0.3) } else { 1.0 };
+    let crowd = crowd_radius(settled);
+    let is_held_up = turn.walker.stalled > RESIGNED && turn.walker.speed < SLOW;
+    if turn.decision.mind.progress.is_last_leg() && distance < errand.radius.max(crowd) + NEAR_ENOUGH {
+        // Those who walk will be gone in a moment, unless they all want this spot.
+        let is_taken = || turn.walker.stalled > LONG_WAIT || turn.is_beside(NEAR_ENOUGH, Walker::is_standing);
+        return distance < (errand.radius * depth()).max(crowd).max(CLOSEST) || is_held_up && is_taken();
+    }
+    is_held_up && settled > 0 && turn.is_beside(NEAR_ENOUGH, |other| other.settled_at == Some(route))
+}
+
+/// Metres from a target that so many people fill.
+pub(super) fn crowd_radius(settled: u32) -> f32 {
+    (settled as f32 * STANDING_ROOM / std::f32::consts::PI).sqrt()
+}

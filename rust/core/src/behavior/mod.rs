@@ -1,0 +1,100 @@
+//! What people mean to do. A mind has a turn a few times a second: it reads the world as it was
+//! after the last tick, and answers with an intent for the body and perhaps a new task. Whatever
+//! the task needs from others, such as room in a place, is settled afterwards.
+//!
+//! Each behaviour is a module, and `task.rs` lists them.
+
+mod company;
+mod crush;
+mod errand;
+mod escort;
+mod flight;
+mod interest;
+mod kerb;
+mod march;
+mod pastime;
+mod perception;
+mod pursuit;
+mod shun;
+mod task;
+mod travel;
+mod turn;
+mod visit;
+mod wander;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::agents::{Identity, Mood, Stance};
+use crate::groups::Membership;
+use crate::nav::routes::{DestinationId, Progress};
+pub(crate) use company::Accompany;
+pub(crate) use errand::{Errand, Hold};
+pub(crate) use flight::{Alarm, Flee, listeners};
+pub(crate) use perception::{DECISION_INTERVAL, Decision, News, Perception};
+pub(crate) use pursuit::{Follow, FollowTarget, TakenOver};
+pub(crate) use task::{Goal, Task};
+use turn::Turn;
+pub(crate) use visit::{Visit, VisitStage};
+
+/// All of a person but what moves.
+#[derive(Clone)]
+pub(crate) struct Record {
+    pub who: Identity,
+    pub mind: Mind,
+}
+
+impl Record {
+    /// `stalled` is the seconds for which they have wanted to get on and could not.
+    pub fn mood(&self, stalled: f32) -> Mood {
+        /// Seconds of that after which it shows.
+        const VEXED_AFTER: f32 = 2.0;
+        match self.mind.task.behaviour().mood() {
+            Mood::Calm if stalled > VEXED_AFTER * self.who.personality.endurance() => Mood::Annoyed,
+            mood => mood,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Mind {
+    pub task: Task,
+    /// The handle that they hold for where the task leads, or for a detour.
+    pub route: Option<DestinationId>,
+    pub is_on_detour: bool,
+    pub progress: Progress,
+    pub membership: Option<Membership>,
+    /// A factor on the preferred speed.
+    pub pace: f32,
+    /// The global x and z of what they look at while they stand.
+    pub looks_at: Option<Vec2>,
+    pub stance: Stance,
+    /// Whether they wait for a crossing to open.
+    pub is_at_kerb: bool,
+    /// The site that they last left or gave up on, and until when they keep from it and what is nested in it.
+    pub done_with: Option<(u32, f64)>,
+    turns: u32,
+}
+
+impl Mind {
+    pub fn new(task: Task) -> Self {
+        Self {
+            task,
+            route: None,
+            is_on_detour: false,
+            progress: Progress::default(),
+            membership: None,
+            pace: 1.0,
+            looks_at: None,
+            stance: Stance::Idle,
+            is_at_kerb: false,
+            done_with: None,
+            turns: 0,
+        }
+    }
+
+    /// The word for what they do, in the public interface.
+    pub fn state(&self) -> &'static str {
+        if self.is_at_kerb { "waiting" } else { self.task.behaviour().name() }
+    }
+}

@@ -1,0 +1,160 @@
+//! What a mind reads, and what comes of its turn.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use glam::Vec2;
+
+use super::task::{CONSTRAINTS, INTERRUPTS};
+use super::{Alarm, FollowTarget, Identity, Mind, Record, Stance, Task, Turn};
+use crate::agents::COARSEST;
+use crate::agents::{Gait, Intent, Walker};
+use crate::base::random::{self, Purpose};
+use crate::groups::Groups;
+use crate::motion::Grid;
+use crate::nav::ground::{Ground, Spot, Terrain};
+use crate::nav::routes::{Opening, Routes};
+use crate::orders::Outcome;
+use crate::zones::{Attendance, Crossings, Sites};
+
+/// Seconds between the turns of a mind, on average.
+pub(crate) const DECISION_INTERVAL: f32 = 0.3;
+/// The factor on that at each grade of detail, for those who get on freely.
+const STRETCH: [f32; COARSEST as usize + 1] = [1.0, 1.5, 2.5, 5.0];
+/// The cosine of the angle past which a new aim is a turn.
+const NEW_COURSE: f32 = 0.95;
+
+/// What others are to hear of a turn.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum News {
+    OrderEnded(Outcome),
+    /// There is someone near who does not know of the alarm.
+    Alarm,
+}
+
+/// The outcome of a mind's turn.
+#[derive(Clone, Copy)]
+pub(crate) struct Decision {
+    pub slot: u32,
+    pub mind: Mind,
+    pub intent: Intent,
+    /// Seconds until the next turn.
+    pub rest: f32,
+    /// Where they want a route to, in place of their task's.
+    pub detour: Option<Spot>,
+    /// Whether the field of their route is wanting.
+    pub asks_the_way: bool,
+    /// The opening that they queue for.
+    pub awaits: Option<Opening>,
+    /// Whether they turn, stop or set off; and whether they do that or change their speed.
+    pub turns: bool,
+    pub changes_course: bool,
+    pub news: Option<News>,
+}
+
+impl Decision {
+    pub fn new(slot: u32) -> Self {
+        Self {
+            slot,
+            mind: Mind::new(Task::hold(Vec2::ZERO, None)),
+            intent: Intent::default(),
+            rest: 0.0,
+            detour: None,
+            asks_the_way: false,
+            awaits: None,
+            turns: false,
+            changes_course: false,
+            news: None,
+        }
+    }
+}
+
+/// What every mind may read.
+#[derive(Clone, Copy)]
+pub(crate) struct Perception<'a> {
+    pub seed: u64,
+    pub now: f64,
+    /// Seconds in this tick.
+    pub tick: f32,
+    pub terrain: &'a Terrain,
+    pub grounds: &'a [Ground],
+    pub routes: &'a [Routes],
+    pub sites: &'a Sites,
+    pub attendance: &'a Attendance,
+    pub crossings: &'a Crossings,
+    pub groups: &'a Groups,
+    pub alarms: &'a [Alarm],
+    pub targets: &'a [FollowTarget],
+    pub grid: &'a Grid,
+    /// By slot.
+    pub walkers: &'a [Walker],
+    /// By row.
+    pub records: &'a [Record],
+    pub slots: &'a [AtomicU32],
+}
+
+impl Perception<'_> {
+    pub fn walker_of(&self, row: u32) -> &Walker {
+        &self.walkers[self.slots[row as usize].load(Ordering::Relaxed) as usize]
+    }
+
+    /// Reads what the turn will read first, so that it is in the cache by then.
+    pub fn warm(&self, decision: &Decision, who: &Identity) {
+        let walker = &self.walkers[decision.slot as usize];
+        let (ground, routes) = (&self.grounds[walker.ground as usize], &self.routes[walker.ground as usize]);
+        let triangle = ground.triangle(walker.spot.triangle);
+        std::hint::black_box((
+            who.number,
+            walker.speed,
+            walker.previous.x,
+            walker.grade,
+            triangle.piece,
+            triangle.corners[0].x,
+        ));
+        std::hint::black_box(decision.mind.route.map(|route| routes.company(route)));
+        std::hint::black_box(decision.mind.membership.map(|it| self.groups[it.group].members.len()));
+    }
+
+    /// The same for what leads on from that.
+    pub fn warm_company(&self, decision: &Decision) {
+        let Some(membership) = decision.mind.membership else { return };
+        for &row in self.groups[membership.group].members.iter().take(3) {
+            let record = &self.records[row as usize];
+            let slot = self.slots[row as usize].load(Ordering::Relaxed);
+            std::hint::black_box((record.who.is_pet, matches!(record.mind.task, Task::Accompany(_)), slot));
+        }
+    }
+
+    /// The turn of the person in `slot`.
+    pub fn think(&self, slot: u32, who: &Identity, mind: Mind) -> Decision {
+        let walker = &self.walkers[slot as usize];
+        let mut random = random::keyed(self.seed, who.number, Purpose::Decision, mind.turns.into());
+        let is_hindered =
+            !walker.is_standing() && !walker.intent.is_idle && (walker.stalled > 0.0 || walker.is_queueing());
+        let stretch = if is_hindered { 1.0 } else { STRETCH[usize::from(walker.grade)] };
+        let rest = DECISION_INTERVAL * stretch * random::between(&mut random, 0.75, 1.25);
+        let mind = Mind { turns: mind.turns.wrapping_add(1), stance: Stance::Idle, ..mind };
+        let mut turn = Turn {
+            perception: self,
+            ground: &self.grounds[walker.ground as usize],
+            routes: &self.routes[walker.ground as usize],
+            who,
+            walker,
+            random,
+            speed: who.body.preferred_speed,
+            eagerness: who.personality.eagerness(),
+            decision: Decision { mind, intent: walker.intent, rest, ..Decision::new(slot) },
+        };
+        if !INTERRUPTS.iter().any(|interrupt| interrupt(&mut turn)) {
+            mind.task.behaviour().act(&mut turn);
+        }
+        CONSTRAINTS.iter().for_each(|constraint| constraint(&mut turn));
+        turn.rise_first();
+        turn.decision.intent.eagerness = turn.eagerness;
+        let (was, is) = (walker.intent, turn.decision.intent);
+        let swerves = walker.way().0.dot((is.aim - turn.at()).normalize_or_zero()) < NEW_COURSE;
+        turn.decision.turns =
+            (was.gait == Gait::Stand) != (is.gait == Gait::Stand) || swerves && walker.is_walking();
+        turn.decision.changes_course = (was.gait, was.speed) != (is.gait, is.speed) || swerves;
+        turn.decision
+    }
+}

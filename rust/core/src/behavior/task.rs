@@ -1,0 +1,116 @@
+//! The list of behaviours. To add one, write its module and name it here.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::crush::{self, Retreat};
+use super::wander::Wander;
+use super::{Accompany, Errand, Flee, Follow, Hold, Mood, TakenOver, Turn, Visit};
+use super::{company, flight, kerb};
+use crate::nav::ground::Spot;
+
+/// What a person is doing. Times are seconds since the crowd's start.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Task {
+    Wander(Wander),
+    Visit(Visit),
+    Go(Errand),
+    Hold(Hold),
+    Accompany(Accompany),
+    Flee(Flee),
+    Follow(Follow),
+    TakenOver(TakenOver),
+    Retreat(Retreat),
+}
+
+/// What may come before the task, the most urgent first. Each says whether it has taken the turn.
+pub(super) const INTERRUPTS: [fn(&mut Turn) -> bool; 3] =
+    [flight::heed_alarms, crush::heed_crush, company::keep_company];
+/// What may overrule the intent that a turn has come to.
+pub(super) const CONSTRAINTS: [fn(&mut Turn); 1] = [kerb::heed_crossings];
+
+/// Where a task leads. The world keeps a route there for as long as it does.
+#[derive(Clone, Copy)]
+pub(crate) enum Goal {
+    None,
+    Site(u32),
+    Spot(Spot),
+}
+
+pub(crate) trait Behaviour {
+    /// Takes one turn.
+    fn act(&self, turn: &mut Turn);
+
+    /// The word for it in the public interface.
+    fn name(&self) -> &'static str;
+
+    fn goal(&self) -> Goal {
+        Goal::None
+    }
+
+    /// Whether they are free to choose what to do next.
+    fn is_free(&self) -> bool {
+        false
+    }
+
+    fn mood(&self) -> Mood {
+        Mood::Calm
+    }
+}
+
+impl Task {
+    pub fn behaviour(&self) -> &dyn Behaviour {
+        match self {
+            Self::Wander(it) => it,
+            Self::Visit(it) => it,
+            Self::Go(it) => it,
+            Self::Hold(it) => it,
+            Self::Accompany(it) => it,
+            Self::Flee(it) => it,
+            Self::Follow(it) => it,
+            Self::TakenOver(it) => it,
+            Self::Retreat(it) => it,
+        }
+    }
+
+    pub fn wander(direction: Vec2, now: f64) -> Self {
+        Self::Wander(Wander::new(direction, now))
+    }
+
+    pub fn hold(home: Vec2, errand: Option<Errand>) -> Self {
+        Self::Hold(Hold { home, errand })
+    }
+
+    /// Whether a script gave it, and may take it back.
+    #[inline]
+    pub fn is_order(&self) -> bool {
+        match self {
+            Self::Go(_) | Self::Hold(_) | Self::Follow(_) | Self::TakenOver(_) => true,
+            Self::Visit(visit) => visit.is_ordered,
+            Self::Accompany(own) => own.is_sent,
+            Self::Wander(_) | Self::Flee(_) | Self::Retreat(_) => false,
+        }
+    }
+
+    /// The order that they are carrying out, or have carried out and stand by.
+    pub fn errand(&self) -> Option<Errand> {
+        match *self {
+            Self::Go(errand) => Some(errand),
+            Self::Hold(hold) => hold.errand,
+            _ => None,
+        }
+    }
+
+    pub fn visit(&self) -> Option<Visit> {
+        if let Self::Visit(visit) = *self { Some(visit) } else { None }
+    }
+
+    pub fn flight(&self) -> Option<Flee> {
+        if let Self::Flee(flight) = *self { Some(flight) } else { None }
+    }
+
+    /// The site where they are staying.
+    pub fn stays_at(&self) -> Option<u32> {
+        self.visit().filter(Visit::is_staying).map(|visit| visit.site)
+    }
+}

@@ -1,0 +1,106 @@
+//! Walking a route.
+
+use glam::Vec3Swizzles;
+use rand::Rng;
+
+use super::Turn;
+use crate::agents::Gait;
+use crate::base::random::{self, Purpose};
+use crate::nav::ground::Spot;
+use crate::nav::routes::{DestinationId, Traveller, Way};
+
+/// Metres that a route keeps between the shoulders and a corner.
+const ELBOW_ROOM: f32 = 0.1;
+/// People a square metre ahead among whom someone keeps their lane round a corner.
+const STREAM: f32 = 0.3;
+/// Metres: the widest opening at which people take turns, and the longest queue for it.
+const DOOR: f32 = 3.0;
+const QUEUE: f32 = 6.0;
+/// The deference of someone in a door, which is four times as much at `NEAR_DOOR` metres from it.
+const DEFERENCE: f32 = 20.0;
+const NEAR_DOOR: f32 = 0.3;
+/// The way ahead is checked at every so many turns, and at each turn of someone who is held up.
+const TURNS_PER_LOOK: u32 = 4;
+/// Metres within which someone walks straight to what they see, whatever the ground costs.
+const NEAR: f32 = 8.0;
+/// Seconds of being held up on a straight line after which they take a route.
+const BAULKED: f32 = 2.0;
+/// A detour serves while its end is within this share of the way, and these metres, of where they want to be.
+const DRIFT: f32 = 0.3;
+const LEAST_DRIFT: f32 = 0.2;
+
+/// The route to their task's goal. After a detour they have it from their next turn, which then comes at once.
+pub(super) fn own_route(turn: &mut Turn) -> Option<DestinationId> {
+    if turn.decision.mind.is_on_detour {
+        turn.decision.rest = 0.0;
+        return None;
+    }
+    turn.decision.mind.route
+}
+
+/// Walks to `goal` and halts there: straight if they can, else by a route.
+pub(super) fn reach(turn: &mut Turn, goal: Spot) {
+    if sees(turn, goal) { turn.walk(Gait::Halt, goal.at) } else { make_for(turn, goal) }
+}
+
+/// Whether they can walk straight to `goal`, and should.
+pub(super) fn sees(turn: &Turn, goal: Spot) -> bool {
+    turn.walker.stalled < BAULKED
+        && !(turn.ground.has_costs && goal.at.distance(turn.at()) > NEAR)
+        && turn.ground.has_reached(turn.ground.trace(turn.walker.spot, goal.at), goal)
+}
+
+/// Takes a route to `goal`, which may move. With no way there, they stand.
+pub(super) fn make_for(turn: &mut Turn, goal: Spot) {
+    if !turn.can_get_to(goal) {
+        return turn.pause();
+    }
+    let (mind, point) = (turn.decision.mind, turn.ground.point(goal));
+    let drift = LEAST_DRIFT + DRIFT * point.distance(turn.walker.position);
+    let serves = |route: &DestinationId| {
+        let end = turn.routes.spot(*route);
+        mind.is_on_detour && turn.ground.point(end).distance(point) < drift && turn.can_get_to(end)
+    };
+    match mind.route.filter(serves) {
+        Some(route) => {
+            turn.decision.detour = Some(turn.routes.spot(route));
+            travel(turn, route);
+        }
+        None => (turn.decision.detour, turn.decision.rest) = (Some(goal), 0.0),
+    }
+}
+
+pub(super) fn travel(turn: &mut Turn, route: DestinationId) {
+    let inset = turn.ground.triangle(turn.walker.spot.triangle).inset;
+    let who = Traveller {
+        spot: turn.walker.spot,
+        clearance: (turn.walker.radius + ELBOW_ROOM - inset).max(ELBOW_ROOM / 2.0),
+        taste: random::keyed(turn.perception.seed, turn.who.number, Purpose::Habits, 0).next_u64(),
+        is_in_stream: turn.walker.density > STREAM,
+        is_queueing: turn.walker.is_queueing(),
+        looks_again: turn.decision.mind.turns.is_multiple_of(TURNS_PER_LOOK) || turn.walker.stalled > 0.3,
+    };
+    let way;
+    (way, turn.decision.asks_the_way) =
+        turn.routes.follow(turn.ground, route, &mut turn.decision.mind.progress, who);
+    match way {
+        Way::Walk(aim) if turn.decision.mind.progress.is_last_leg() => turn.walk(Gait::Halt, aim),
+        Way::Walk(aim) => turn.walk(Gait::Walk, aim),
+        Way::Cross(exit) => turn.walk(Gait::Cross(exit), turn.ground.nodes.get(exit).point.xz()),
+        // They finish what they were walking until the route is known.
+        Way::Unknown if turn.decision.intent.gait == Gait::Walk => turn.decision.intent.gait = Gait::Halt,
+        Way::Unknown => {}
+    }
+    if who.is_queueing {
+        wait_turn(turn, route);
+    }
+}
+
+/// Those who come out of a door go first, and then those who are nearest to it.
+fn wait_turn(turn: &mut Turn, route: DestinationId) {
+    turn.decision.awaits =
+        turn.routes.awaited(turn.ground, route, turn.decision.mind.progress, turn.walker.spot);
+    if let Some(door) = turn.decision.awaits.filter(|it| it.width < DOOR && it.distance < QUEUE) {
+        turn.decision.intent.deference = DEFERENCE * (1.0 + door.distance / NEAR_DOOR).powi(2);
+    }
+}

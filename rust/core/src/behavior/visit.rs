@@ -1,0 +1,228 @@
+//! A visit to a place: the way there, the wait for room, the stay and the leaving.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::task::{Behaviour, Goal};
+use super::{Mood, News, Task, Turn};
+use super::{company, interest, pastime, shun, travel};
+use crate::agents::Gait;
+use crate::orders::Outcome;
+use crate::zones::{Activity, Admission, Site};
+
+/// Metres outside the edge from which someone sees whether there is room.
+const DOORSTEP: f32 = 3.0;
+/// Seconds allowed for the way there, beyond `DETOUR` times the straight walk.
+const WAY_THERE: f32 = 90.0;
+const DETOUR: f32 = 4.0;
+/// Seconds for which someone of middling patience waits for room, and anyone tries to get in once there is.
+const WAITING: [f32; 2] = [15.0, 40.0];
+const ENTERING: f64 = 60.0;
+/// People in the longest line that someone of middling patience joins.
+const LONGEST_LINE: f32 = 24.0;
+/// Seconds for which someone keeps from the place that they left.
+const SATED: [f32; 2] = [45.0, 90.0];
+const BREATHER: [f32; 2] = [8.0, 20.0];
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Visit {
+    pub site: u32,
+    pub stage: VisitStage,
+    /// The stage ends then at the latest.
+    pub until: f64,
+    /// Of the site's posts, the one that they hold while room is kept for them.
+    pub post: Option<u16>,
+    /// Whether a script sent them, so that neither their interests nor the hours count.
+    pub is_ordered: bool,
+    /// Whether they only bring a companion there.
+    pub is_escort: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum VisitStage {
+    Approaching,
+    /// For room, standing here.
+    Waiting(Vec2),
+    /// Room is kept for them.
+    Entering,
+    /// Inside, at this point or on their way to it.
+    Staying(Vec2),
+}
+
+impl Visit {
+    pub fn new(site: u32, stage: VisitStage, until: f64) -> Self {
+        Self { site, stage, until, post: None, is_ordered: false, is_escort: false }
+    }
+
+    pub fn ordered(site: u32, stage: VisitStage) -> Self {
+        Self { is_ordered: true, ..Self::new(site, stage, f64::MAX) }
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.stage, VisitStage::Waiting(_))
+    }
+
+    /// Whether they were sent to a place whose queue is full, and stand on its doorstep until that has room.
+    pub fn awaits_the_queue(&self, site: &Site, admission: &Admission, at: Vec2) -> bool {
+        self.is_ordered
+            && self.stage == VisitStage::Approaching
+            && admission.is_queue_full()
+            && site.edge(at).0 <= DOORSTEP
+    }
+
+    /// Only a line's stay has no end, and the place may have ceased to be one.
+    pub fn with_an_end(self, activity: Activity, now: f64) -> Self {
+        let is_endless = self.is_staying() && self.until == f64::MAX && activity != Activity::Queue;
+        Self { until: if is_endless { now } else { self.until }, ..self }
+    }
+
+    /// Whether they count against the capacity.
+    pub fn is_booked(&self) -> bool {
+        matches!(self.stage, VisitStage::Entering | VisitStage::Staying(_))
+    }
+
+    pub fn is_staying(&self) -> bool {
+        matches!(self.stage, VisitStage::Staying(_))
+    }
+}
+
+impl Behaviour for Visit {
+    fn act(&self, turn: &mut Turn) {
+        let site = &turn.perception.sites[self.site];
+        let floor = site.floors[turn.walker.ground as usize].filter(|floor| turn.can_get_to(floor.anchor));
+        let is_for_them = site.is_usable()
+            && (self.is_ordered || !self.is_escort && interest::suits(turn, turn.who, self.site));
+        let is_escort = !is_for_them
+            && self.stage == VisitStage::Approaching
+            && company::followers(turn)
+                .any(|it| !it.record.who.is_pet && interest::would_join(turn, it.record, self.site));
+        let Some(floor) = floor.filter(|_| turn.perception.now < self.until && (is_for_them || is_escort))
+        else {
+            return leave(turn, *self);
+        };
+        let is_level = site.is_level_with(turn.walker.ground, turn.walker.position.y);
+        let outside = if is_level { site.edge(turn.at()).0 } else { f32::INFINITY };
+        match self.stage {
+            VisitStage::Approaching if outside > DOORSTEP => approach(turn, outside),
+            VisitStage::Approaching if is_escort => company::see_off(turn, floor.anchor.at),
+            VisitStage::Approaching | VisitStage::Waiting(_) => seek_room(turn, *self, site, outside),
+            VisitStage::Entering => pastime::enter(turn, *self, site, outside, floor.anchor),
+            VisitStage::Staying(home) => pastime::stay(turn, *self, site, outside, home, floor.anchor),
+        }
+    }
+
+    fn name(&self) -> &'static str {
+        match self.stage {
+            VisitStage::Approaching => "approaching",
+            VisitStage::Waiting(_) => "waiting",
+            VisitStage::Entering => "entering",
+            VisitStage::Staying(_) => "visiting",
+        }
+    }
+
+    fn goal(&self) -> Goal {
+        Goal::Site(self.site)
+    }
+
+    fn mood(&self) -> Mood {
+        match self.stage {
+            VisitStage::Staying(_) => Mood::Happy,
+            VisitStage::Waiting(_) => Mood::Annoyed,
+            _ => Mood::Calm,
+        }
+    }
+}
+
+pub(super) fn set_out_for(turn: &mut Turn, site: u32) {
+    let distance = turn.perception.sites[site].place.position.distance(turn.walker.position);
+    let allowed =
+        WAY_THERE + DETOUR * distance / (turn.who.body.preferred_speed * turn.decision.mind.pace).max(0.1);
+    let visit = Visit::new(site, VisitStage::Approaching, turn.perception.now + f64::from(allowed));
+    let is_escort =
+        company::followers(turn).next().is_some() && !interest::would_join(turn, turn.record(), site);
+    turn.switch_to(Task::Visit(Visit { is_escort, ..visit }));
+}
+
+/// Whether they are near enough to `site` to see if there is room.
+pub(super) fn is_on_doorstep(turn: &Turn, site: u32, slack: f32) -> bool {
+    let site = &turn.perception.sites[site];
+    site.edge(turn.at()).0 <= DOORSTEP + slack
+        && site.is_level_with(turn.walker.ground, turn.walker.position.y)
+}
+
+fn approach(turn: &mut Turn, outside: f32) {
+    let Some(route) = travel::own_route(turn) else { return };
+    travel::travel(turn, route);
+    let intent = turn.decision.intent;
+    let direction = (intent.aim - turn.at()).normalize_or_zero();
+    let shunning = shun::shunning(turn, direction);
+    if shunning != direction && matches!(intent.gait, Gait::Walk | Gait::Halt) {
+        turn.walk(Gait::Walk, turn.at() + shunning * 2.0);
+    }
+    turn.think_within(outside - DOORSTEP);
+}
+
+fn seek_room(turn: &mut Turn, visit: Visit, site: &Site, outside: f32) {
+    let (now, endurance) = (turn.perception.now, turn.who.personality.endurance());
+    let (admission, is_line) = (turn.admission(site), site.place.activity == Activity::Queue);
+    let has_room = admission.has_room_for(turn.who.id);
+    let is_too_long =
+        is_line && (admission.booked() + admission.queue().len()) as f32 > LONGEST_LINE * endurance;
+    let is_put_off = !visit.is_waiting() && (is_too_long || admission.is_queue_full() && !has_room);
+    let (stage, until) = match visit.stage {
+        _ if is_put_off && !visit.is_ordered => return leave(turn, visit),
+        _ if has_room => (VisitStage::Entering, now + ENTERING),
+        VisitStage::Waiting(_) if is_line => {
+            let ahead = admission.queue().iter().take_while(|&&id| id != turn.who.id).count();
+            return match site.posts.get(admission.booked() + ahead) {
+                Some(post) => _ = pastime::stand_in_line(turn, post),
+                None => leave(turn, visit),
+            };
+        }
+        _ if is_line && !admission.is_queue_full() => (VisitStage::Waiting(turn.at()), f64::MAX),
+        VisitStage::Waiting(_) if outside > 2.0 * DOORSTEP => {
+            (VisitStage::Approaching, now + f64::from(WAY_THERE))
+        }
+        VisitStage::Waiting(home) if outside < 0.5 && turn.at().distance(home) > 0.5 => {
+            return turn.walk(Gait::Halt, home);
+        }
+        VisitStage::Waiting(home) => {
+            turn.stand(home);
+            return turn.face(site.centre() - turn.at());
+        }
+        _ if turn.admission(site).is_queue_full() => return turn.pause(),
+        _ => {
+            // Someone who finds themselves inside a full place waits outside it.
+            let (beyond, outward) = site.edge(turn.resting_point());
+            let spot =
+                turn.ground.trace(turn.walker.spot, turn.resting_point() + outward * (1.0 - beyond).max(0.0));
+            (VisitStage::Waiting(spot.end.at), turn.later(WAITING[0] * endurance, WAITING[1] * endurance))
+        }
+    };
+    let until = if visit.is_ordered { f64::MAX } else { until };
+    turn.switch_to(Task::Visit(Visit { stage, until, ..visit }));
+}
+
+/// Companions who stay together leave together, as far as the place's times allow.
+pub(super) fn end_of_stay(turn: &mut Turn, visit: Visit) -> f64 {
+    let [shortest, longest] = turn.perception.sites[visit.site].place.stay;
+    let is_here = |it: &Visit| it.site == visit.site && it.is_staying() && it.until < f64::MAX;
+    let shared = company::companions(turn).find_map(|it| it.record.mind.task.visit().filter(is_here));
+    match shared.map(|it| (it.until - turn.perception.now) as f32) {
+        Some(left) => turn.perception.now + f64::from(left.max(shortest).min(longest)),
+        None => turn.later(shortest, longest),
+    }
+}
+
+pub(super) fn leave(turn: &mut Turn, visit: Visit) {
+    let site = &turn.perception.sites[visit.site];
+    let outward = site.edge(turn.at()).1;
+    let direction = (outward + outward.perp() * turn.between(-0.8, 0.8)).normalize();
+    // From the swings they go back to the park, and may come again.
+    let stays_about = site.parent.is_some_and(|parent| interest::suits(turn, turn.who, parent));
+    let [shortest, longest] = if stays_about { BREATHER } else { SATED };
+    turn.decision.mind.done_with = Some((visit.site, turn.later(shortest, longest)));
+    turn.decision.news =
+        (visit.is_ordered && !visit.is_staying()).then_some(News::OrderEnded(Outcome::Unreachable));
+    turn.switch_to(Task::wander(direction, turn.perception.now));
+}

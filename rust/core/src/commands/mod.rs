@@ -1,0 +1,221 @@
+//! All that a game can ask of a crowd. The same commands between the same ticks give the same crowd.
+//!
+//! Points are global. Commands skip the ids of those who have gone.
+
+mod adjustments;
+mod alarms;
+mod check;
+mod companions;
+pub(crate) mod ground;
+mod groups;
+mod orders;
+pub(crate) mod population;
+mod scene;
+pub(crate) mod sources;
+
+use glam::{Vec2, Vec3};
+
+use crate::agents::{CuedClip, Mood, Role, Traits};
+use crate::base::{GroupId, Id, Refusal};
+use crate::crowd::Crowd;
+use crate::groups::Formation;
+use crate::lod::{Detail, Viewpoint};
+use crate::motion::{Obstacle, SteeringParams};
+use crate::nav::ground::Level;
+use crate::scenery::{Scenery, Source};
+use crate::stepper::Stepper;
+use crate::zones::{Crossing, Place};
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    Scene(SceneChange),
+    Set(Setting),
+    People(PeopleChange),
+    Order(Vec<Id>, Order),
+    Adjust(Vec<Id>, Adjustment),
+    Group(GroupChange),
+    /// Until it is cleared, anyone within `radius` metres flees, and tells those whom they pass. Replies with its id.
+    RaiseAlarm {
+        position: Vec3,
+        radius: f32,
+    },
+    /// Those who flee from it go back to their own life. One that does not stand is no error.
+    ClearAlarm(i64),
+}
+
+/// Each replaces all of its kind.
+#[derive(Clone, Debug)]
+pub enum SceneChange {
+    /// That of a started crowd. It takes over some ticks from now.
+    Level(Level),
+    /// Waits until the ground in force is that of the latest level.
+    WaitForGround,
+    /// None means the default roles. People keep their bodies.
+    Roles(Vec<Role>),
+    /// Visits go on at those whose key remains.
+    Places(Vec<Place>),
+    /// Those who are near one that closes heed it at once.
+    Crossings(Vec<Crossing>),
+    /// The same for those of a save that has just been loaded, which its people have heeded already.
+    LoadedCrossings(Vec<Crossing>),
+    Sources(Vec<Source>),
+    /// Those out of range, with no size or with too many corners are left out.
+    Obstacles(Vec<Obstacle>),
+    /// The cameras and marked points.
+    Viewpoints(Vec<Viewpoint>),
+    /// Where each thing that is followed is, by its key. The followers of any other are free again.
+    Followed(Vec<(u64, Vec3)>),
+    /// After a load, their keys by the numbers that they have in the save.
+    FollowedKeys(Vec<Option<u64>>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Setting {
+    /// Keys every draw from now on. A save that waits for the start keeps its own.
+    Seed(u64),
+    /// 0 is one for each core. The result depends on neither this nor the next.
+    Threads(usize),
+    /// Keeps to the vector instructions that every processor of this family has.
+    PlainVectors(bool),
+    Steering(SteeringParams),
+    Detail(Detail),
+    /// Adapts the detail to a cost, given as a share of what is allowed. None returns to the settings.
+    Load(Option<f32>),
+    /// Whether ticks go on while a new ground is late. The crowd then depends on the machine's speed.
+    NeverWaits(bool),
+    /// Hours past 24 wrap round. With none, every place is open at its plain interests.
+    Hour(Option<f64>),
+    /// Seconds in a day. 0 stops the clock.
+    DayLength(f32),
+    /// It counts for those who are placed from now on.
+    CompanyShare(f32),
+    /// Whether those of every role are offered to a script, and not only those of scripted roles.
+    OffersAll(bool),
+}
+
+#[derive(Clone, Debug)]
+pub enum PeopleChange {
+    /// Adds a person, free to wander, on the ground nearest to each of `positions`, and replies with their ids. `role`
+    /// is a role's name or a tag; among several roles with that tag, the shares decide.
+    Spawn {
+        role: String,
+        positions: Vec<Vec3>,
+        traits: Traits,
+    },
+    Despawn(Vec<Id>),
+    /// Adds or removes people until there are `count`, split by the roles' shares. Those who were spawned are not
+    /// counted and not removed. Those who have an order, and the `spared`, go only when nobody else is left.
+    Population {
+        count: usize,
+        spared: Vec<Id>,
+    },
+    /// Puts someone on the ground nearest to `position`. Their task goes on from there.
+    Teleport {
+        id: Id,
+        position: Vec3,
+    },
+    /// Moves someone who was taken over to `position` in the next `seconds`, facing along `heading`.
+    Drive {
+        id: Id,
+        position: Vec3,
+        heading: Vec2,
+        seconds: f32,
+    },
+}
+
+/// Each takes the place of the one before.
+#[derive(Clone, Debug)]
+pub enum Order {
+    /// They walk to within `radius` metres of `target`, and hold. Someone with no way there goes on with what they
+    /// were doing.
+    Send { target: Vec3, radius: f32 },
+    /// With one target for each id.
+    SendEach(Vec<Vec3>),
+    /// They visit the place with this key, whatever their interests and its hours, and are free again after.
+    Visit(u64),
+    /// They follow the thing with this key, which is at `position` until [`SceneChange::Followed`] says otherwise.
+    Follow { key: u64, position: Vec3 },
+    /// They stand where they are, stepping aside for others and back.
+    Hold,
+    /// Only [`PeopleChange::Drive`] moves them. Others make way for them.
+    TakeOver,
+    /// They go back to their own life.
+    Release,
+}
+
+/// Each leaves their order as it is.
+#[derive(Clone, Debug)]
+pub enum Adjustment {
+    /// They walk at this factor on their preferred speed.
+    Pace(f32),
+    /// They turn towards this point whenever they stand, until they are released.
+    Face(Vec3),
+    /// A shove of so many newton seconds each, from which they recover.
+    Push(Vec3),
+    /// Whether they are left out of the poses, as the game draws them itself.
+    Hide(bool),
+    Clip(Option<CuedClip>),
+    Mood(Option<Mood>),
+}
+
+#[derive(Clone, Debug)]
+pub enum GroupChange {
+    /// The first leads, and goes on with what they were doing. All leave the groups that they were in. Replies with
+    /// its id.
+    Form(Vec<Id>, Formation),
+    /// The second joins the first, under its leader. If one has ended, the other is left as it is. Replies with the id
+    /// of the one that goes on, if any does.
+    Merge(GroupId, GroupId),
+    SetFormation(GroupId, Formation),
+    /// Those who were sent along go on by themselves.
+    Disband(GroupId),
+}
+
+/// The ids of what a command has made.
+pub type Reply = Vec<i64>;
+
+/// `command` has passed its check. If it is refused, nothing has changed.
+pub(crate) fn apply(
+    command: Command,
+    crowd: &mut Crowd,
+    scenery: &mut Scenery,
+    stepper: &mut Stepper,
+) -> Result<Reply, Refusal> {
+    match command {
+        Command::Scene(change) => scene::apply(change, crowd, scenery, stepper),
+        Command::Set(setting) => scene::set(setting, crowd, scenery, stepper),
+        Command::People(change) => return population::apply(change, crowd, scenery, stepper),
+        Command::Order(ids, order) => orders::give(order, &ids, crowd, scenery)?,
+        Command::Adjust(ids, adjustment) => adjustments::apply(&adjustment, &ids, crowd, scenery),
+        Command::Group(change) => return groups::apply(change, crowd, scenery).map(Vec::from_iter),
+        Command::RaiseAlarm { position, radius } => {
+            return Ok(vec![alarms::raise(position, radius, crowd, scenery, stepper)?]);
+        }
+        Command::ClearAlarm(alarm) => alarms::clear(alarm, crowd, scenery),
+    }
+    Ok(Reply::new())
+}
+
+impl From<SceneChange> for Command {
+    fn from(change: SceneChange) -> Self {
+        Self::Scene(change)
+    }
+}
+
+impl From<Setting> for Command {
+    fn from(setting: Setting) -> Self {
+        Self::Set(setting)
+    }
+}
+
+impl From<PeopleChange> for Command {
+    fn from(change: PeopleChange) -> Self {
+        Self::People(change)
+    }
+}
+
+impl From<GroupChange> for Command {
+    fn from(change: GroupChange) -> Self {
+        Self::Group(change)
+    }
+}

@@ -1,0 +1,150 @@
+//! Gives orders. Those who are away keep theirs for when they come back.
+
+use glam::{Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+
+use super::Order;
+use crate::agents::{Gait, Intent};
+use crate::base::{Id, Refusal};
+use crate::behavior::{Follow, TakenOver, Task};
+use crate::crowd::sending::Sending;
+use crate::crowd::{Crowd, membership, presence, sending, tasks};
+use crate::groups::{GroupKey, Membership};
+use crate::orders::{Destination, OrderKind, PendingOrder};
+use crate::save::records;
+use crate::scenery::Scenery;
+
+/// Metres from a target, for each of those who are sent to one of their own.
+const OWN_RADIUS: f32 = 0.5;
+
+pub(super) fn give(order: Order, ids: &[Id], crowd: &mut Crowd, scenery: &Scenery) -> Result<(), Refusal> {
+    match order {
+        Order::Send { target, radius } => send(ids, Destination { point: target, radius }, crowd, scenery),
+        Order::SendEach(targets) => send_each(ids, &targets, crowd, scenery),
+        Order::Visit(key) => visit(ids, key, crowd, scenery)?,
+        Order::Follow { key, position } => follow(ids, key, position, crowd, scenery),
+        Order::Hold => hold(ids, crowd, scenery),
+        Order::TakeOver => ids.iter().for_each(|&id| take_over(id, crowd, scenery)),
+        Order::Release => release(ids, crowd, scenery),
+    }
+    Ok(())
+}
+
+/// A leader takes their group along. A member who is sent without the leader leaves it.
+fn send(ids: &[Id], to: Destination, crowd: &mut Crowd, scenery: &Scenery) {
+    crowd.away.edit(ids, |person| {
+        person.pending = Some(records::Pending::Send { point: to.point, radius: to.radius })
+    });
+    let (mut lookup, mut led, mut members) = (None, FxHashMap::default(), Vec::new());
+    crowd.for_each(ids, |crowd, row| match crowd.roster[row].mind.membership {
+        Some(Membership { rank: 1.., .. }) => members.push(row),
+        Some(Membership { group, .. }) => {
+            let sending = sending::send(crowd, scenery, row, to, &mut lookup);
+            led.entry(group).or_insert(sending);
+            if sending == Sending::New {
+                take_along(group, to, crowd, scenery);
+            }
+        }
+        None => _ = sending::send(crowd, scenery, row, to, &mut lookup),
+    });
+    for row in members {
+        let (id, mind) = (crowd.roster[row].who.id, crowd.roster[row].mind);
+        match (mind.membership.and_then(|it| led.get(&it.group)), mind.task) {
+            (Some(Sending::PutOff), _) => crowd.orders.defer(id, PendingOrder::Send(to)),
+            (Some(Sending::New), _) => membership::fall_in(crowd, scenery, row, true),
+            (Some(Sending::Repeated), Task::Accompany(_)) => {}
+            (Some(Sending::Repeated), _) => _ = sending::send(crowd, scenery, row, to, &mut lookup),
+            (None, _) => {
+                membership::leave(crowd, scenery, row);
+                sending::send(crowd, scenery, row, to, &mut lookup);
+            }
+        }
+    }
+}
+
+fn take_along(group: GroupKey, to: Destination, crowd: &mut Crowd, scenery: &Scenery) {
+    crowd.groups[group].frame.iter_mut().for_each(|frame| frame.aim_at((to.point - scenery.origin()).xz()));
+    for rank in 1..crowd.groups[group].members.len() {
+        let row = crowd.groups[group].members[rank] as usize;
+        if !matches!(crowd.roster[row].mind.task, Task::TakenOver(_)) {
+            membership::fall_in(crowd, scenery, row, false);
+        }
+    }
+}
+
+fn send_each(ids: &[Id], targets: &[Vec3], crowd: &mut Crowd, scenery: &Scenery) {
+    crowd.for_each(ids, |crowd, row| {
+        if crowd.roster[row].mind.membership.is_some_and(|it| it.rank > 0) {
+            // They are about to get an order of their own.
+            crowd.orders.withdraw(crowd.roster[row].who.id);
+            membership::leave(crowd, scenery, row);
+        }
+    });
+    for (&id, &point) in ids.iter().zip(targets) {
+        send(&[id], Destination { point, radius: OWN_RADIUS }, crowd, scenery);
+    }
+}
+
+fn visit(ids: &[Id], key: u64, crowd: &mut Crowd, scenery: &Scenery) -> Result<(), Refusal> {
+    let place = scenery.places().iter().find(|place| place.key == key).ok_or(Refusal::UnknownPlace)?;
+    if ids.iter().any(|&id| crowd.away.get(id).is_some()) {
+        let zone = crowd.away.number_of(records::Zone { name: place.name.clone(), position: place.position });
+        crowd.away.edit(ids, |person| person.pending = Some(records::Pending::Visit(zone)));
+    }
+    crowd.for_each(ids, |crowd, row| sending::visit(crowd, scenery, row, key));
+    Ok(())
+}
+
+fn follow(ids: &[Id], key: u64, position: Vec3, crowd: &mut Crowd, scenery: &Scenery) {
+    let target = crowd.targets.number_of(key, position, &crowd.away);
+    crowd.away.assign(ids, |_| records::Task::Follow(target));
+    crowd.for_each(ids, |crowd, row| {
+        if crowd.roster[row].mind.task != Task::Follow(Follow { target }) {
+            tasks::command(crowd, scenery, row, Task::Follow(Follow { target }));
+        }
+    });
+    crowd.targets.find_ground(scenery.networks());
+    begin_standing(ids, crowd);
+}
+
+fn hold(ids: &[Id], crowd: &mut Crowd, scenery: &Scenery) {
+    crowd.away.assign(ids, |person| records::Task::Hold { home: person.foothold().xz(), reached: None });
+    crowd.for_each(ids, |crowd, row| {
+        if !matches!(crowd.roster[row].mind.task, Task::Hold(_)) {
+            tasks::command(crowd, scenery, row, Task::hold(crowd.roster.walker(row).resting_point(), None));
+        }
+    });
+    begin_standing(ids, crowd);
+}
+
+fn take_over(id: Id, crowd: &mut Crowd, scenery: &Scenery) {
+    crowd.away.assign(&[id], |_| records::Task::TakenOver);
+    presence::recall(crowd, scenery, id);
+    crowd.for_each(&[id], |crowd, row| {
+        tasks::command(crowd, scenery, row, Task::TakenOver(TakenOver));
+        let walker = crowd.roster.walker_mut(row);
+        walker.intent =
+            Intent { gait: Gait::Placed(walker.position.y), aim: walker.position.xz(), ..Intent::default() };
+    });
+    begin_standing(&[id], crowd);
+}
+
+fn begin_standing(ids: &[Id], crowd: &mut Crowd) {
+    for &id in ids {
+        if crowd.has(id) {
+            crowd.orders.begin(id, OrderKind::Standing);
+        }
+    }
+}
+
+fn release(ids: &[Id], crowd: &mut Crowd, scenery: &Scenery) {
+    ids.iter().for_each(|&id| crowd.orders.withdraw(id));
+    crowd.away.assign(ids, |person| if person.has_order() { records::Task::Wander } else { person.task });
+    crowd.away.edit(ids, |person| person.looks_at = None);
+    crowd.for_each(ids, |crowd, row| {
+        crowd.roster[row].mind.looks_at = None;
+        if crowd.roster[row].mind.task.is_order() {
+            tasks::set_free(crowd, scenery, row);
+        }
+    });
+}

@@ -1,0 +1,208 @@
+//! Adding and removing people.
+
+use glam::Vec3;
+use rand::RngExt;
+use rustc_hash::FxHashSet;
+
+use super::{PeopleChange, Reply, adjustments, companions};
+use crate::agents::quota::Resident;
+use crate::agents::{Body, Companionship, Identity, Personality, RoleTable, Traits, quota};
+use crate::base::random::{self, Purpose, Random};
+use crate::base::{Event, Id, Refusal, limits};
+use crate::behavior::{DECISION_INTERVAL, Mind, Record, Task};
+use crate::crowd::{Crowd, placing, presence, tasks};
+use crate::groups::Matchmaker;
+use crate::scenery::Scenery;
+use crate::scenery::starts::Starts;
+use crate::stepper::Stepper;
+
+/// Routes that are kept ready for so many people, and besides.
+const PEOPLE_PER_DETOUR: usize = 8;
+const DETOURS: usize = 64;
+
+pub(super) fn apply(
+    change: PeopleChange,
+    crowd: &mut Crowd,
+    scenery: &Scenery,
+    stepper: &mut Stepper,
+) -> Result<Reply, Refusal> {
+    match change {
+        PeopleChange::Spawn { role, positions, traits } => {
+            return spawn(&role, &positions, traits, crowd, scenery, stepper);
+        }
+        PeopleChange::Despawn(ids) => presence::despawn(crowd, scenery, &ids),
+        PeopleChange::Population { count, spared } => {
+            set_population(count, &spared, crowd, scenery, stepper)?
+        }
+        PeopleChange::Teleport { id, position } => adjustments::teleport(id, position, crowd, scenery),
+        PeopleChange::Drive { id, position, heading, seconds } => {
+            adjustments::drive(id, position, heading, seconds, crowd, scenery)
+        }
+    }
+    Ok(Reply::new())
+}
+
+fn spawn(
+    role: &str,
+    positions: &[Vec3],
+    traits: Traits,
+    crowd: &mut Crowd,
+    scenery: &Scenery,
+    stepper: &mut Stepper,
+) -> Result<Vec<Id>, Refusal> {
+    let roles = scenery.roles().matching(role)?;
+    make_room(positions.len(), crowd, scenery, stepper)?;
+    let spawn_one = |&position: &Vec3| {
+        let row = add(draw_role(&roles, crowd, scenery.roles()), traits, false, crowd, scenery);
+        placing::put_down(crowd, scenery, row, position);
+        crowd.roster[row].who.id
+    };
+    Ok(positions.iter().map(spawn_one).collect())
+}
+
+fn set_population(
+    count: usize,
+    spared: &[Id],
+    crowd: &mut Crowd,
+    scenery: &Scenery,
+    stepper: &mut Stepper,
+) -> Result<(), Refusal> {
+    if !scenery.is_started() {
+        return Err(Refusal::NotStarted);
+    }
+    let roles = scenery.roles();
+    let split = roles.split(count).or((count == 0).then(Vec::new)).ok_or(Refusal::NoShares)?;
+    let mut wanted = vec![0; roles.rows().len()];
+    for (&role, count) in roles.present_rows().iter().zip(split) {
+        wanted[role as usize] = count;
+    }
+    let (leaving, lacking) = quota::changes(residents(crowd, spared), wanted);
+    let coming: usize = lacking.iter().sum();
+    if coming > 0 && scenery.builder().has_no_ground() {
+        return Err(Refusal::NoGround);
+    }
+    make_room(coming.saturating_sub(leaving.len()), crowd, scenery, stepper)?;
+    presence::despawn(crowd, scenery, &leaving);
+    settle_in(lacking, crowd, scenery);
+    Ok(())
+}
+
+fn residents(crowd: &Crowd, spared: &[Id]) -> Vec<Resident> {
+    let spared: FxHashSet<_> = spared.iter().copied().collect();
+    let present =
+        crowd.roster.records().iter().filter(|it| it.who.is_resident).map(|Record { who, mind }| {
+            let is_directed = mind.task.is_order()
+                || mind.membership.is_some_and(|it| crowd.groups[it.group].frame.is_some())
+                || crowd.orders.pending(who.id).is_some();
+            (who.id, who.role, is_directed || mind.pace != 1.0 || mind.looks_at.is_some())
+        });
+    let away = crowd.away.people().filter(|it| it.is_resident).map(|it| (it.id, it.role, it.is_directed()));
+    present
+        .chain(away)
+        .map(|(id, role, is_directed)| Resident { id, role, is_spared: is_directed || spared.contains(&id) })
+        .collect()
+}
+
+/// Places `lacking` more of each role. The roles take turns, so any run of ids is a fair sample.
+fn settle_in(lacking: Vec<usize>, crowd: &mut Crowd, scenery: &Scenery) {
+    let turns =
+        |(role, count): (u32, usize)| (0..count).map(move |nth| ((nth as f32 + 0.5) / count as f32, role));
+    let mut queue: Vec<_> = (0..).zip(lacking).flat_map(turns).collect();
+    if queue.is_empty() {
+        return;
+    }
+    queue.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let grounds = scenery.networks().grounds();
+    let mut starts = Starts::new(grounds, scenery.sites(), crowd.roster.walkers());
+    let mut matchmaker = Matchmaker::new(crowd.company_share, next_random(crowd, Purpose::Company));
+    for batch in queue.chunks(queue.len().div_ceil(queue.len().div_ceil(companions::ACQUAINTANCES))) {
+        let first = crowd.roster.count();
+        for &(_, role) in batch {
+            let mut random = next_random(crowd, Purpose::Start);
+            let (row, ground) =
+                (add(role, Traits::default(), true, crowd, scenery), scenery.networks().of_role(role));
+            placing::put_on(crowd, scenery, row, ground, starts.draw(grounds, ground, &mut random));
+            crowd.roster.walker_mut(row).until_decision =
+                random::between(&mut random, 0.0, DECISION_INTERVAL);
+        }
+        companions::find_company(first, &mut matchmaker, crowd, scenery);
+        companions::find_owners(first, crowd, scenery);
+    }
+}
+
+/// Refuses past the limit or the memory, and reserves what ticks will need for `more` people.
+pub(crate) fn make_room(
+    more: usize,
+    crowd: &mut Crowd,
+    scenery: &Scenery,
+    stepper: &mut Stepper,
+) -> Result<(), Refusal> {
+    let total = crowd.count().saturating_add(more);
+    if total > limits::PEOPLE {
+        return Err(Refusal::TooManyPeople(total));
+    }
+    if more > 0 && scenery.builder().has_no_ground() {
+        return Err(Refusal::NoGround);
+    }
+    let (slots, room) = (crowd.roster.walkers().len() + crowd.away.count() + more, stepper.room());
+    if slots > room {
+        stepper
+            .reserve(&mut crowd.roster, slots.max(room + room / 2))
+            .or_else(|_| stepper.reserve(&mut crowd.roster, slots))?;
+    }
+    let detours = DETOURS + scenery.sites().all().len() + total / PEOPLE_PER_DETOUR;
+    crowd.routing.all_mut().iter_mut().for_each(|routes| routes.reserve(detours));
+    crowd.events.reserve((2 * total).saturating_sub(crowd.events.len()));
+    Ok(())
+}
+
+/// The stream of the next person to be added.
+fn next_random(crowd: &Crowd, purpose: Purpose) -> Random {
+    random::keyed(crowd.seed, crowd.roster.added(), purpose, 0)
+}
+
+/// One of these `rows` of the table, by their shares.
+pub(super) fn draw_role(rows: &[u32], crowd: &Crowd, roles: &RoleTable) -> u32 {
+    let mut random = next_random(crowd, Purpose::Role);
+    let share = |&role: &u32| roles.row(role).share;
+    let mut left = random.random::<f32>() * rows.iter().map(share).sum::<f32>();
+    let drawn = rows.iter().find(|role| {
+        left -= share(role);
+        left < 0.0
+    });
+    *drawn.unwrap_or_else(|| &rows[random.random_range(0..rows.len())])
+}
+
+/// Adds someone who is nowhere yet, and returns their row.
+pub(super) fn add(
+    role: u32,
+    traits: Traits,
+    is_resident: bool,
+    crowd: &mut Crowd,
+    scenery: &Scenery,
+) -> usize {
+    let (kind, heading) =
+        (scenery.roles().row(role), random::direction(&mut next_random(crowd, Purpose::Heading)));
+    let who = Identity {
+        id: crowd.roster.next_id(),
+        number: crowd.roster.added(),
+        role,
+        body: Body::draw(kind, traits, &mut next_random(crowd, Purpose::Body)),
+        personality: Personality::draw(
+            kind.personality,
+            traits.personality,
+            &mut next_random(crowd, Purpose::Personality),
+        ),
+        is_resident,
+        is_pet: kind.companionship == Companionship::Pet,
+    };
+    crowd.events.push(Event::Spawned(who.id));
+    let row = crowd.roster.add(
+        Record { who, mind: Mind::new(Task::wander(heading, crowd.time.now)) },
+        Vec3::ZERO,
+        heading,
+    );
+    placing::give_steering(crowd, scenery.roles(), row);
+    crowd.events.extend(tasks::is_scripted(crowd, scenery, row).then_some(Event::Undecided(who.id)));
+    row
+}

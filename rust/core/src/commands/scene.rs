@@ -1,0 +1,128 @@
+//! Changes of the scene and the settings, and what follows for the people.
+
+use std::collections::HashSet;
+
+use glam::{Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+
+use super::{SceneChange, Setting, ground};
+use crate::agents::Role;
+use crate::base::limits;
+use crate::behavior::{Follow, Task};
+use crate::crowd::{Crowd, placing, presence, tasks, visits};
+use crate::lod::Budget;
+use crate::orders::Outcome;
+use crate::save::records;
+use crate::scenery::Scenery;
+use crate::snapshot::{Selection, Snapshot};
+use crate::stepper::Stepper;
+use crate::zones::{Crossing, DayClock, Place};
+
+pub(super) fn apply(change: SceneChange, crowd: &mut Crowd, scenery: &mut Scenery, stepper: &mut Stepper) {
+    match change {
+        SceneChange::Level(level) => scenery.builder_mut().want(level),
+        SceneChange::WaitForGround => ground::catch_up(crowd, scenery, stepper),
+        SceneChange::Roles(roles) => set_roles(&roles, crowd, scenery),
+        SceneChange::Places(places) => set_places(places, crowd, scenery),
+        SceneChange::Crossings(crossings) => set_crossings(crossings, crowd, scenery, stepper),
+        SceneChange::LoadedCrossings(crossings) => _ = scenery.set_crossings(crossings),
+        SceneChange::Sources(sources) => scenery.set_sources(&sources),
+        SceneChange::Obstacles(all) => {
+            scenery.obstacles_mut().set(all.iter().filter(|it| it.is_usable()), crowd.time.now)
+        }
+        SceneChange::Viewpoints(viewpoints) => stepper.set_viewpoints(viewpoints, scenery.origin()),
+        SceneChange::Followed(positions) => move_followed(&positions, crowd, scenery),
+        SceneChange::FollowedKeys(keys) => crowd.targets.name(&keys),
+    }
+}
+
+pub(super) fn set(setting: Setting, crowd: &mut Crowd, scenery: &mut Scenery, stepper: &mut Stepper) {
+    let day = scenery.day();
+    match setting {
+        Setting::Seed(seed) => crowd.seed = seed,
+        Setting::Threads(count) => stepper.set_threads(count),
+        Setting::PlainVectors(is_plain) => stepper.settings.has_plain_vectors = is_plain,
+        Setting::Steering(params) => stepper.settings.steering = params,
+        Setting::Detail(detail) => stepper.settings.detail = detail,
+        Setting::Load(Some(load)) => stepper.settings.budget.report(load),
+        Setting::Load(None) => stepper.settings.budget = Budget::default(),
+        Setting::NeverWaits(never_waits) => scenery.builder_mut().set_never_waits(never_waits),
+        Setting::Hour(hour) => scenery.set_day(DayClock::new(hour, day.day_length())),
+        Setting::DayLength(seconds) => scenery.set_day(DayClock::new(day.hour(), seconds)),
+        Setting::CompanyShare(share) => crowd.company_share = share,
+        Setting::OffersAll(offers_all) => crowd.offers_all = offers_all,
+    }
+}
+
+fn set_roles(roles: &[Role], crowd: &mut Crowd, scenery: &mut Scenery) {
+    let mut table = scenery.roles().clone();
+    if !table.set(roles) {
+        return;
+    }
+    let used =
+        crowd.roster.draw_records().iter().map(|it| it.role).chain(crowd.away.people().map(|it| it.role));
+    let (table, renumbered) = table.without_unused(used);
+    crowd.away.renumber_roles(&renumbered);
+    crowd.roster.renumber_roles(&renumbered);
+    (0..crowd.roster.count()).for_each(|row| placing::give_steering(crowd, &table, row));
+    let renumbering = scenery.set_roles(table);
+    if !scenery.is_started() {
+        return;
+    }
+    visits::follow_sites(crowd, scenery, &renumbering);
+    crowd.targets.find_ground(scenery.networks());
+    for row in 0..crowd.roster.count() {
+        if scenery.networks().of_role(crowd.roster[row].who.role) != crowd.roster.walker(row).ground {
+            ground::change_layers(crowd, scenery, row);
+        }
+    }
+    presence::bring_back(crowd, scenery);
+}
+
+fn set_places(mut places: Vec<Place>, crowd: &mut Crowd, scenery: &mut Scenery) {
+    let mut keys = HashSet::new();
+    places.retain(|place| keys.insert(place.key));
+    if places != scenery.places() {
+        let renumbering = scenery.set_places(places);
+        visits::follow_sites(crowd, scenery, &renumbering);
+    }
+}
+
+fn set_crossings(crossings: Vec<Crossing>, crowd: &mut Crowd, scenery: &mut Scenery, stepper: &Stepper) {
+    /// Metres from a crossing within which people see it close.
+    const HEEDED: f32 = 6.0;
+    let former = scenery.set_crossings(crossings.clone());
+    for (index, _) in crossings
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| scenery.is_started() && !it.is_open && !former.contains(it))
+    {
+        let area = scenery.crossings().bounds(index).moved(scenery.origin().xz()).grown(HEEDED);
+        let near =
+            Snapshot::new(crowd, scenery, stepper)
+                .nearby()
+                .ids_where(area, &Selection::ALL, |_, it| it.is_walking());
+        crowd.for_each(&near, |crowd, row| crowd.roster.walker_mut(row).until_decision = 0.0);
+    }
+}
+
+fn move_followed(positions: &[(u64, Vec3)], crowd: &mut Crowd, scenery: &Scenery) {
+    let positions: FxHashMap<_, _> = positions.iter().copied().collect();
+    for (target, key) in crowd.targets.followed(&crowd.away).collect::<Vec<_>>() {
+        match positions.get(&key) {
+            Some(&position) if limits::is_in_range(position) => crowd.targets.move_to(target, position),
+            Some(_) => {}
+            None => {
+                for row in 0..crowd.roster.count() {
+                    if crowd.roster[row].mind.task == Task::Follow(Follow { target }) {
+                        tasks::set_free(crowd, scenery, row);
+                    }
+                }
+                let away: Vec<_> = crowd.away.followers(target).collect();
+                away.iter().for_each(|&id| crowd.orders.finish(id, Outcome::Interrupted, &mut crowd.events));
+                crowd.away.edit(&away, |person| person.task = records::Task::Wander);
+            }
+        }
+    }
+    crowd.targets.find_ground(scenery.networks());
+}

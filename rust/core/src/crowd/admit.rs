@@ -1,0 +1,220 @@
+//! Makes people of records, on whatever ground and among whatever places the crowd has now.
+
+use glam::{Vec2, Vec3Swizzles};
+
+use super::sending::OFF_GROUND;
+use super::{Crowd, matching, membership, placing, tasks, visits};
+use crate::agents::{Body, Gait, Identity, Intent, Personality, Sex};
+use crate::base::limits;
+use crate::behavior::VisitStage;
+use crate::behavior::{Accompany, Errand, Flee, Follow, Mind, Record, TakenOver, Task, Visit};
+use crate::groups::{Formation, FormationFrame};
+use crate::nav::ground::Spot;
+use crate::orders::{Destination, Outcome, PendingOrder};
+use crate::save::records::{self, Footing, Pending, Person, VisitStage as SavedStage};
+use crate::scenery::Scenery;
+
+/// Metres by which the ground may lie off someone's feet, in plan and in height, and still be theirs.
+const UNMOVED: [f32; 2] = [0.01, 0.5];
+
+pub(crate) fn identity(person: &Person) -> Identity {
+    let records::Body { is_female, age, height, weight, preferred_speed } = person.body;
+    let [patience, sociability, assertiveness, curiosity] = person.personality;
+    Identity {
+        id: person.id,
+        number: person.number,
+        role: person.role,
+        body: Body {
+            sex: if is_female { Sex::Female } else { Sex::Male },
+            age,
+            height,
+            weight,
+            preferred_speed,
+        },
+        personality: Personality { patience, sociability, assertiveness, curiosity },
+        is_resident: person.is_resident,
+        is_pet: person.is_pet,
+    }
+}
+
+/// Adds those of `people` who have ground within `reach` metres, and returns the others. Their roles are rows of
+/// the table.
+pub(crate) fn admit(
+    crowd: &mut Crowd,
+    scenery: &Scenery,
+    people: Vec<Person>,
+    zones: &[records::Zone],
+    reach: f32,
+) -> Vec<Person> {
+    if !scenery.is_started() || scenery.builder().has_no_ground() {
+        return people;
+    }
+    let (mut admitted, mut others) = (Vec::new(), Vec::new());
+    for person in people {
+        let ground = scenery.networks().of_role(person.role);
+        let reach = if person.task == records::Task::TakenOver { f32::INFINITY } else { reach };
+        let point = person.foothold() - scenery.origin();
+        match scenery.ground(ground).nearest_within(point, reach, |_| true) {
+            Some(spot) => admitted.push((stand(crowd, scenery, &person, ground, spot), person)),
+            None => others.push(person),
+        }
+    }
+    if admitted.is_empty() {
+        return others;
+    }
+    let keys = matching::zones(zones, scenery.places());
+    admitted.sort_by_key(|(_, person)| match person.task {
+        records::Task::Visit(records::Visit { stage: SavedStage::Staying(_), turn, .. }) => (0, turn),
+        records::Task::Visit(records::Visit { stage: SavedStage::Entering, .. }) => (1, 0),
+        records::Task::Visit(visit) => (2, visit.turn),
+        _ => (3, 0),
+    });
+    for (row, person) in &admitted {
+        take_up(crowd, scenery, *row, person, &keys);
+        keep_pending(crowd, person, &keys);
+    }
+    let mut members: Vec<_> =
+        admitted.iter().filter_map(|(row, it)| Some((it.company?, *row as u32))).collect();
+    members.sort_by_key(|(company, _)| (company.group, company.rank));
+    members.chunk_by(|a, b| a.0.group == b.0.group).for_each(|members| regroup(crowd, members));
+    crowd.targets.find_ground(scenery.networks());
+    others
+}
+
+/// `keys` has the place of each zone that they may name.
+pub(crate) fn keep_pending(crowd: &mut Crowd, person: &Person, keys: &[Option<u64>]) {
+    let order = match person.pending {
+        None => return,
+        Some(Pending::Send { point, radius }) => PendingOrder::Send(Destination { point, radius }),
+        Some(Pending::Visit(zone)) => match keys[zone as usize] {
+            Some(key) => PendingOrder::Visit(key),
+            None => return crowd.orders.refuse(person.id, &mut crowd.events),
+        },
+    };
+    crowd.orders.defer(person.id, order);
+}
+
+/// Adds them at `spot`, with nothing to do yet, and returns their row.
+fn stand(crowd: &mut Crowd, scenery: &Scenery, person: &Person, ground: u32, spot: Spot) -> usize {
+    let (origin, heading) = (scenery.origin(), person.heading.normalize_or(Vec2::X));
+    let mut mind = Mind::new(Task::wander(heading, crowd.time.now));
+    (mind.pace, mind.looks_at, mind.is_at_kerb) = (person.pace, person.looks_at, person.is_at_kerb);
+    let (feet, foothold) = (person.position - origin, person.foothold() - origin);
+    let row = crowd.roster.add(Record { who: identity(person), mind }, feet, heading);
+    placing::give_steering(crowd, scenery.roles(), row);
+    placing::put_on(crowd, scenery, row, ground, spot);
+
+    let ground = scenery.ground(ground);
+    let is_unmoved = spot.at.distance(foothold.xz()) < UNMOVED[0]
+        && (ground.point(spot).y - foothold.y).abs() < UNMOVED[1];
+    let (walker, aloft) = (crowd.roster.walker_mut(row), Gait::Placed(feet.y));
+    match person.footing {
+        _ if person.task == records::Task::TakenOver => {
+            (walker.intent.gait, walker.intent.aim) = (aloft, feet.xz())
+        }
+        Footing::Above(_) => (walker.intent.gait, walker.intent.aim) = (aloft, feet.xz()),
+        Footing::Ground if is_unmoved => {}
+        Footing::Ground => return row,
+        Footing::Link { to, covered, .. } => {
+            let aim = to - origin.xz();
+            let Some(exit) = ground.nodes.link_end_at(aim, feet.y) else { return row };
+            let speed = person.body.preferred_speed * person.pace;
+            walker.intent = Intent { gait: Gait::Cross(exit), aim, speed, ..Intent::default() };
+            walker.covered = covered;
+        }
+    }
+    let velocity = person.velocity.clamp_length_max(*limits::SPEED.end());
+    (walker.position, walker.previous) = (feet, feet - velocity * crowd.time.last_tick);
+    (walker.course, walker.speed) = (velocity.xz().normalize_or(heading), velocity.xz().length());
+    crowd.roster.note_speed(velocity.length());
+    row
+}
+
+fn take_up(crowd: &mut Crowd, scenery: &Scenery, row: usize, person: &Person, keys: &[Option<u64>]) {
+    let (origin, walker) = (scenery.origin(), *crowd.roster.walker(row));
+    let errand = |it: records::Target| {
+        let ground = scenery.ground(walker.ground);
+        let target = ground.nearest_within(it.point - origin, it.radius + OFF_GROUND, |_| true)?;
+        Some(Errand { target, radius: it.radius, given_at: it.given_at })
+    };
+    let is_unmoved = walker.position == person.position - origin;
+    let task = match person.task {
+        records::Task::Wander => return,
+        records::Task::Visit(it) => {
+            let site = keys[it.zone as usize].and_then(|key| scenery.sites().find(key));
+            return take_up_visit(crowd, scenery, row, it, site);
+        }
+        records::Task::Go(target) => errand(target).map(Task::Go).unwrap_or_else(|| {
+            crowd.orders.finish(person.id, Outcome::Unreachable, &mut crowd.events);
+            Task::hold(walker.spot.at, None)
+        }),
+        records::Task::Hold { home, reached } => {
+            Task::hold(if is_unmoved { home - origin.xz() } else { walker.spot.at }, reached.and_then(errand))
+        }
+        records::Task::Accompany { is_sent } => {
+            Task::Accompany(Accompany { is_sent, ..Accompany::default() })
+        }
+        records::Task::Flee { alarm } => Task::Flee(Flee::new(alarm, crowd.time.now)),
+        records::Task::Follow(target) => Task::Follow(Follow { target }),
+        records::Task::TakenOver => Task::TakenOver(TakenOver),
+    };
+    tasks::assign(crowd, scenery, row, task);
+}
+
+fn take_up_visit(crowd: &mut Crowd, scenery: &Scenery, row: usize, saved: records::Visit, site: Option<u32>) {
+    let (Record { who, mind }, origin) = (crowd.roster[row].clone(), scenery.origin().xz());
+    let stage = match saved.stage {
+        SavedStage::Approaching => VisitStage::Approaching,
+        SavedStage::Waiting(at) => VisitStage::Waiting(at - origin),
+        SavedStage::Entering => VisitStage::Entering,
+        SavedStage::Staying(at) => VisitStage::Staying(at - origin),
+    };
+    let is_staying = matches!(stage, VisitStage::Staying(_));
+    let Some(site) = site else {
+        return crowd.orders.finish(who.id, Outcome::Unreachable, &mut crowd.events);
+    };
+    let visit = Visit {
+        is_ordered: saved.is_ordered,
+        is_escort: saved.is_escort,
+        ..Visit::new(site, stage, saved.until)
+    };
+    let visit = visit.with_an_end(scenery.sites()[site].place.activity, crowd.time.now);
+    if !visits::may_take_up(&crowd.attendance, who.id, mind.task, Task::Visit(visit)) {
+        if !is_staying {
+            tasks::assign(
+                crowd,
+                scenery,
+                row,
+                Task::Visit(Visit { stage: VisitStage::Approaching, ..visit }),
+            );
+        }
+        return;
+    }
+    tasks::assign(crowd, scenery, row, Task::Visit(visit));
+    // They keep the seat that they are on, though another may be better.
+    let at = crowd.roster.walker(row).position;
+    if let Task::Visit(Visit { post: Some(post), stage: VisitStage::Staying(_), .. }) =
+        &mut crowd.roster[row].mind.task
+    {
+        *post = crowd.attendance[site].trade_for_nearest(*post, &scenery.sites()[site].posts, at.xz());
+    }
+}
+
+/// Puts those of one group, each with their row, behind any members that it has.
+fn regroup(crowd: &mut Crowd, members: &[(records::Company, u32)]) {
+    let records::Company { group: id, formation, .. } = members[0].0;
+    let group = match crowd.groups.find(id) {
+        Some(group) => group,
+        None if members.len() < 2 && formation.is_none() => return,
+        None => {
+            let group = crowd.groups.add_with_id(id);
+            if let Some((shape, is_formed)) = formation {
+                let shape = Formation::ALL.get(usize::from(shape)).copied().unwrap_or_default();
+                crowd.groups.set_frame(group, FormationFrame::resumed(shape, is_formed));
+            }
+            group
+        }
+    };
+    let room = limits::GROUP - crowd.groups[group].members.len();
+    membership::add(crowd, group, &members.iter().take(room).map(|it| it.1).collect::<Vec<_>>());
+}

@@ -1,0 +1,116 @@
+//! People whose ground is away. They are kept as a save keeps them, and no tick looks at them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::base::{GroupId, Id};
+use crate::save::records::{Company, Person, Task, Zone};
+
+#[derive(Default)]
+pub(crate) struct Away {
+    /// Their roles are rows of the role table, and what they follow is a target.
+    people: BTreeMap<Id, Person>,
+    /// Those that they name.
+    zones: Vec<Zone>,
+    /// By group and rank, and by target.
+    members: BTreeSet<(GroupId, u16, Id)>,
+    followers: BTreeSet<(u32, Id)>,
+    is_edited: bool,
+}
+
+impl Away {
+    pub fn new(people: Vec<Person>, zones: Vec<Zone>) -> Self {
+        let mut away = Self { zones: if people.is_empty() { Vec::new() } else { zones }, ..Self::default() };
+        people.into_iter().for_each(|person| away.add(person));
+        away
+    }
+
+    pub fn into_parts(self) -> (Vec<Person>, Vec<Zone>) {
+        (self.people.into_values().collect(), self.zones)
+    }
+
+    pub fn count(&self) -> usize {
+        self.people.len()
+    }
+
+    /// In ascending order of their ids.
+    pub fn people(&self) -> impl Iterator<Item = &Person> {
+        self.people.values()
+    }
+
+    pub fn get(&self, id: Id) -> Option<&Person> {
+        self.people.get(&id)
+    }
+
+    pub fn zones(&self) -> &[Zone] {
+        &self.zones
+    }
+
+    /// The number by which they name `zone`.
+    pub fn number_of(&mut self, zone: Zone) -> u32 {
+        let known = self.zones.iter().position(|it| *it == zone);
+        known.unwrap_or_else(|| {
+            self.zones.push(zone);
+            self.zones.len() - 1
+        }) as u32
+    }
+
+    /// In the order of their ranks.
+    pub fn members(&self, group: GroupId) -> impl Iterator<Item = Id> {
+        self.members.range((group, 0, Id::MIN)..=(group, u16::MAX, Id::MAX)).map(|it| it.2)
+    }
+
+    pub fn followers(&self, target: u32) -> impl Iterator<Item = Id> {
+        self.followers.range((target, Id::MIN)..=(target, Id::MAX)).map(|it| it.1)
+    }
+
+    /// Whether anyone was removed or given an order since it was made.
+    pub fn is_edited(&self) -> bool {
+        self.is_edited
+    }
+
+    pub fn add(&mut self, person: Person) {
+        self.members.extend(person.company.map(|it| (it.group, it.rank, person.id)));
+        if let Task::Follow(target) = person.task {
+            self.followers.insert((target, person.id));
+        }
+        let at_rest = Person { is_away: true, is_at_kerb: false, velocity: glam::Vec3::ZERO, ..person };
+        self.people.insert(at_rest.id, at_rest);
+    }
+
+    pub fn remove(&mut self, id: Id) -> Option<Person> {
+        let person = self.people.remove(&id)?;
+        if let Some(company) = person.company {
+            self.members.remove(&(company.group, company.rank, id));
+        }
+        if let Task::Follow(target) = person.task {
+            self.followers.remove(&(target, id));
+        }
+        self.is_edited = true;
+        Some(person)
+    }
+
+    /// Changes those of `ids` who are away.
+    pub fn edit(&mut self, ids: &[Id], mut change: impl FnMut(&mut Person)) {
+        for &id in if self.people.is_empty() { &[] } else { ids } {
+            if let Some(mut person) = self.remove(id) {
+                change(&mut person);
+                self.add(person);
+            }
+        }
+    }
+
+    /// Gives them `task` in place of any order that they had.
+    pub fn assign(&mut self, ids: &[Id], task: impl Fn(&Person) -> Task) {
+        self.edit(ids, |person| (person.task, person.pending) = (task(person), None));
+    }
+
+    /// Changes what the members of `group` know of it.
+    pub fn edit_company(&mut self, group: GroupId, change: impl Fn(Company) -> Option<Company>) {
+        let members: Vec<_> = self.members(group).collect();
+        self.edit(&members, |person| person.company = person.company.and_then(&change));
+    }
+
+    pub fn renumber_roles(&mut self, new: &[u32]) {
+        self.people.values_mut().for_each(|person| person.role = new[person.role as usize]);
+    }
+}

@@ -1,0 +1,73 @@
+//! All that people change. The modules here keep its parts in balance with each other, and only read the scenery.
+
+pub(crate) mod admit;
+mod alarms;
+mod away;
+pub(crate) mod capture;
+mod cues;
+pub(crate) mod matching;
+pub(crate) mod membership;
+pub(crate) mod placing;
+pub(crate) mod presence;
+mod roster;
+pub(crate) mod sending;
+mod targets;
+pub(crate) mod tasks;
+pub(crate) mod visits;
+
+pub(crate) use self::alarms::Alarms;
+pub(crate) use self::away::Away;
+pub(crate) use self::cues::Cues;
+pub(crate) use self::roster::Roster;
+pub(crate) use self::targets::FollowTargets;
+use crate::base::{Event, Id, Time};
+use crate::groups::Groups;
+use crate::nav::Routing;
+use crate::orders::Orders;
+use crate::zones::Attendance;
+
+/// The usual share of the population that walks in company. In streets it is 22–70% (ETH and UCY recordings).
+pub const COMPANY_SHARE: f32 = 0.4;
+
+/// The parts, side by side, so that a stage can borrow just those that it needs.
+#[derive(Default)]
+pub(crate) struct Crowd {
+    pub seed: u64,
+    pub time: Time,
+    pub roster: Roster,
+    pub away: Away,
+    pub groups: Groups,
+    pub orders: Orders,
+    pub routing: Routing,
+    pub attendance: Attendance,
+    pub alarms: Alarms,
+    pub targets: FollowTargets,
+    pub cues: Cues,
+    /// Oldest first.
+    pub events: Vec<Event>,
+    /// Those who have reached an exit, and leave at the end of the tick.
+    pub departures: Vec<Id>,
+    pub company_share: f32,
+    /// Whether a script decides for everyone, and not only for scripted roles.
+    pub offers_all: bool,
+}
+
+impl Crowd {
+    /// With those who are away.
+    pub fn count(&self) -> usize {
+        self.roster.count() + self.away.count()
+    }
+
+    pub fn has(&self, id: Id) -> bool {
+        self.roster.find(id).is_some() || self.away.get(id).is_some()
+    }
+
+    /// Calls `act` with the row of each of `ids` who is in the simulation.
+    pub fn for_each(&mut self, ids: &[Id], mut act: impl FnMut(&mut Self, usize)) {
+        for &id in ids {
+            if let Some(row) = self.roster.find(id) {
+                act(self, row);
+            }
+        }
+    }
+}

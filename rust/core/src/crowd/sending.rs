@@ -1,0 +1,138 @@
+//! Sets one person off to a point or a place.
+
+use glam::Vec3Swizzles;
+
+use super::{Crowd, tasks};
+use crate::behavior::{Errand, Task, Visit, VisitStage};
+use crate::nav::ground::Spot;
+use crate::orders::{Destination, OrderKind, OrderStatus, Outcome, PendingOrder};
+use crate::scenery::Scenery;
+
+/// Metres beyond the radius within which ground stands for a target that is off it.
+pub(crate) const OFF_GROUND: f32 = 2.0;
+/// The same for a target on ground that cannot be reached, such as a table.
+pub(crate) const OUT_OF_REACH: f32 = 1.0;
+/// An order that comes again within this many seconds is the same order.
+const REPEAT: f64 = 1.5;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sending {
+    New,
+    Repeated,
+    /// There is no way just now, and the order is pending.
+    PutOff,
+}
+
+/// The last target that was looked up: for which ground and piece, and what was found.
+pub(crate) type Lookup = Option<((u32, u32), Option<Spot>)>;
+
+/// `lookup` may be kept from one call to the next while `to` is the same.
+pub(crate) fn send(
+    crowd: &mut Crowd,
+    scenery: &Scenery,
+    row: usize,
+    to: Destination,
+    lookup: &mut Lookup,
+) -> Sending {
+    let (walker, id, task) =
+        (crowd.roster.walker(row), crowd.roster[row].who.id, crowd.roster[row].mind.task);
+    if !scenery.is_started() {
+        crowd.orders.defer(id, PendingOrder::Send(to));
+        return Sending::New;
+    }
+    let key = (walker.ground, scenery.ground(walker.ground).piece_at(walker.spot));
+    let found = lookup.filter(|known| known.0 == key).unwrap_or_else(|| (key, spot_for(scenery, key, to)));
+    let Some(spot) = lookup.insert(found).1 else {
+        // The level may have just gained the way there.
+        crowd.orders.defer(id, PendingOrder::Send(to));
+        return Sending::PutOff;
+    };
+    let errand = Errand { target: spot, radius: to.radius, given_at: crowd.time.now };
+    match (task, task.errand().filter(|held| (held.target, held.radius) == (spot, to.radius))) {
+        (Task::Hold(hold), Some(held)) => {
+            crowd.orders.drop_pending(id);
+            if crowd.time.now > held.given_at + REPEAT
+                || crowd.orders.status(id) != OrderStatus::Ended(Outcome::Arrived)
+            {
+                crowd.orders.begin(id, OrderKind::Journey);
+                crowd.orders.finish(id, Outcome::Arrived, &mut crowd.events);
+            }
+            tasks::assign(crowd, scenery, row, Task::hold(hold.home, Some(errand)));
+            Sending::Repeated
+        }
+        (_, Some(_)) => {
+            tasks::assign(crowd, scenery, row, Task::Go(errand));
+            crowd.orders.begin(id, OrderKind::Journey);
+            Sending::Repeated
+        }
+        (_, None) => {
+            tasks::command(crowd, scenery, row, Task::Go(errand));
+            crowd.orders.begin(id, OrderKind::Journey);
+            Sending::New
+        }
+    }
+}
+
+/// The spot that stands for a destination to someone on this ground and piece of it, if they have a way there.
+pub(crate) fn spot_for(scenery: &Scenery, (ground, piece): (u32, u32), to: Destination) -> Option<Spot> {
+    let (ground, point) = (scenery.ground(ground), to.point - scenery.origin());
+    let nearest = ground.nearest(point);
+    if ground.leads(piece, ground.piece_at(nearest)) {
+        return (nearest.at.distance(point.xz()) <= to.radius + OFF_GROUND).then_some(nearest);
+    }
+    ground.nearest_within(point, to.radius + OUT_OF_REACH, |other| ground.leads(piece, other))
+}
+
+/// Where the `errand` of someone on the ground with this number leads.
+pub(crate) fn destination_of(scenery: &Scenery, ground: u32, errand: Errand) -> Destination {
+    Destination {
+        point: scenery.ground(ground).point(errand.target) + scenery.origin(),
+        radius: errand.radius,
+    }
+}
+
+/// Has them visit the place with this key, whatever their interests and its hours.
+pub(crate) fn visit(crowd: &mut Crowd, scenery: &Scenery, row: usize, key: u64) {
+    let (id, held) = (crowd.roster[row].who.id, crowd.roster[row].mind.task);
+    let site = match scenery.sites().find(key) {
+        Some(site) => site,
+        None if scenery.is_started() => return crowd.orders.refuse(id, &mut crowd.events),
+        None => return crowd.orders.defer(id, PendingOrder::Visit(key)),
+    };
+    crowd.orders.drop_pending(id);
+    match held.visit().filter(|visit| visit.site == site) {
+        Some(visit) if visit.is_staying() => {
+            tasks::assign(
+                crowd,
+                scenery,
+                row,
+                Task::Visit(Visit { is_ordered: true, is_escort: false, ..visit }),
+            );
+            if !visit.is_ordered || crowd.orders.status(id) != OrderStatus::Ended(Outcome::Arrived) {
+                crowd.orders.begin(id, OrderKind::Journey);
+                crowd.orders.finish(id, Outcome::Arrived, &mut crowd.events);
+            }
+            return;
+        }
+        Some(visit) if visit.is_ordered => {}
+        _ => tasks::command(crowd, scenery, row, Task::Visit(Visit::ordered(site, VisitStage::Approaching))),
+    }
+    crowd.orders.begin(id, OrderKind::Journey);
+}
+
+/// Carries out the orders that have waited for the ground, or refuses them.
+pub(crate) fn take_pending(crowd: &mut Crowd, scenery: &Scenery) {
+    let (mut lookup, mut last) = (None, None);
+    for (id, order) in crowd.orders.take_pending() {
+        crowd.for_each(&[id], |crowd, row| match order {
+            PendingOrder::Send(to) => {
+                lookup = lookup.filter(|_| last == Some((to.point, to.radius)));
+                last = Some((to.point, to.radius));
+                if send(crowd, scenery, row, to, &mut lookup) == Sending::PutOff {
+                    crowd.orders.refuse(id, &mut crowd.events);
+                }
+            }
+            PendingOrder::Visit(key) => visit(crowd, scenery, row, key),
+        });
+    }
+}

@@ -1,0 +1,102 @@
+//! Keeps the attendance of the places the same as people's tasks.
+
+use super::{Crowd, tasks};
+use crate::base::{Event, Id};
+use crate::behavior::{Flee, Task, Visit};
+use crate::orders::Outcome;
+use crate::scenery::{Renumbering, Scenery};
+use crate::zones::{Activity, Attendance, Sites};
+
+/// The sites at which a claim ends and begins, if it changes.
+fn change(held: Task, wanted: Task, claims: fn(&Visit) -> bool) -> [Option<u32>; 2] {
+    match [held, wanted].map(|task| task.visit().filter(claims).map(|visit| visit.site)) {
+        [from, to] if from == to => [None; 2],
+        different => different,
+    }
+}
+
+/// Whether what `wanted` needs is still there, after those who were settled first.
+pub(crate) fn may_take_up(attendance: &Attendance, id: Id, held: Task, wanted: Task) -> bool {
+    change(held, wanted, Visit::is_booked)[1].is_none_or(|site| attendance[site].has_room_for(id))
+        && change(held, wanted, Visit::is_waiting)[1].is_none_or(|site| !attendance[site].is_queue_full())
+}
+
+/// Moves someone's claims from what they `held` to `task`, which gets its post.
+pub(super) fn book(crowd: &mut Crowd, sites: &Sites, row: usize, held: Task, task: &mut Task) {
+    let (id, attendance) = (crowd.roster[row].who.id, &mut crowd.attendance);
+    let [queue, booking, stay] =
+        [Visit::is_waiting, Visit::is_booked, Visit::is_staying].map(|claims| change(held, *task, claims));
+    queue[0].into_iter().for_each(|site| attendance[site].leave_queue(id));
+    queue[1].into_iter().for_each(|site| attendance[site].join_queue(id));
+    booking[0]
+        .into_iter()
+        .for_each(|site| attendance[site].cancel(held.visit().and_then(|visit| visit.post)));
+    if let Task::Visit(visit) = task {
+        visit.post = visit.post.filter(|_| booking == [None; 2]);
+        if let Some(site) = booking[1] {
+            attendance[site].book();
+            visit.post = attendance[site].claim(&sites[site].posts, crowd.roster.walker(row).spot.at);
+        }
+    }
+    if let Some(site) = stay[0] {
+        attendance[site].end_stay(id);
+        crowd.events.push(Event::Left(id, sites[site].place.key));
+    }
+    if let Some(site) = stay[1] {
+        attendance[site].begin_stay(id);
+        crowd.events.push(Event::Entered(id, sites[site].place.key));
+        crowd.orders.finish(id, Outcome::Arrived, &mut crowd.events);
+        crowd.departures.extend((sites[site].place.activity == Activity::Exit).then_some(id));
+    }
+}
+
+/// Takes the attendance, the routes and everyone's tasks over to sites that were laid out anew.
+pub(crate) fn follow_sites(crowd: &mut Crowd, scenery: &Scenery, renumbering: &Renumbering) {
+    crowd.attendance.fit(scenery.sites().all(), &renumbering.sites);
+    follow_numbers(crowd, scenery, renumbering);
+}
+
+/// The same, where the attendance is right already but for who holds which post.
+pub(crate) fn follow_numbers(crowd: &mut Crowd, scenery: &Scenery, renumbering: &Renumbering) {
+    let (sites, new) = (scenery.sites(), |site: u32| renumbering.sites[site as usize]);
+    crowd.routing.fit(scenery.networks().grounds());
+    let floors = sites.all().iter().flat_map(|site| site.floors.iter().enumerate());
+    crowd.routing.keep(floors.filter_map(|(ground, floor)| Some((ground, floor.as_ref()?.anchor))));
+    for row in 0..crowd.roster.count() {
+        let mind = &mut crowd.roster[row].mind;
+        mind.done_with = mind.done_with.and_then(|(site, until)| Some((new(site)?, until)));
+        crowd.roster[row].mind.task = match mind.task {
+            Task::Flee(flight) => {
+                let exit = flight.exit.and_then(new).filter(|it| sites.exits.contains(it));
+                exit.filter(|_| flight.is_jammed)
+                    .into_iter()
+                    .for_each(|exit| crowd.attendance[exit].count_jammed(1));
+                Task::Flee(Flee { exit, ..flight })
+            }
+            Task::Visit(visit) => match new(visit.site) {
+                Some(site) => go_on(crowd, row, Visit { site, ..visit }, sites[site].place.activity),
+                None => give_up(crowd, row, visit, renumbering.former_keys[visit.site as usize]),
+            },
+            _ => continue,
+        };
+        if !crowd.roster[row].mind.is_on_detour {
+            tasks::keep_route(crowd, scenery, row, None);
+        }
+    }
+}
+
+fn go_on(crowd: &mut Crowd, row: usize, visit: Visit, activity: Activity) -> Task {
+    crowd
+        .departures
+        .extend((activity == Activity::Exit && visit.is_staying()).then_some(crowd.roster[row].who.id));
+    let post = visit.post.filter(|&post| visit.is_booked() && crowd.attendance[visit.site].hold(post));
+    Task::Visit(Visit { post, ..visit.with_an_end(activity, crowd.time.now) })
+}
+
+/// For a visit to the place with this key, which has gone.
+fn give_up(crowd: &mut Crowd, row: usize, visit: Visit, key: u64) -> Task {
+    let id = crowd.roster[row].who.id;
+    crowd.events.extend(visit.is_staying().then_some(Event::Left(id, key)));
+    crowd.orders.finish(id, Outcome::Unreachable, &mut crowd.events);
+    Task::wander(crowd.roster.walker(row).heading, crowd.time.now)
+}

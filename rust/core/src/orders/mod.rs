@@ -1,0 +1,158 @@
+//! The life of an order: given, perhaps pending, under way, and ended. Nothing else tells a game of an outcome.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use crate::base::{Event, Id};
+
+/// How an order ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Arrived,
+    /// There is no way there.
+    Unreachable,
+    /// There is a way, but they have not got on for a long while.
+    Stuck,
+    /// An alarm, a release or the end of their group came first.
+    Interrupted,
+}
+
+/// How someone's latest order stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OrderStatus {
+    None,
+    Active,
+    Ended(Outcome),
+}
+
+impl OrderStatus {
+    /// The word for it in the public interface.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Active => "active",
+            Self::Ended(Outcome::Arrived) => "arrived",
+            Self::Ended(Outcome::Unreachable) => "unreachable",
+            Self::Ended(Outcome::Stuck) => "stuck",
+            Self::Ended(Outcome::Interrupted) => "interrupted",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OrderKind {
+    /// To get somewhere. It ends in exactly one event.
+    Journey,
+    /// To keep doing something. It ends in none.
+    Standing,
+}
+
+/// Where someone is sent, in global coordinates.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Destination {
+    pub point: Vec3,
+    pub radius: f32,
+}
+
+/// An order that waits for the ground. They go on with what they were doing meanwhile.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum PendingOrder {
+    Send(Destination),
+    /// With the place's key.
+    Visit(u64),
+}
+
+/// One person's orders. Where a new one is refused, an earlier one stays open and ends in its own time.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct OrderEntry {
+    pub open: Option<OrderKind>,
+    /// Of the latest.
+    pub outcome: Option<Outcome>,
+}
+
+#[derive(Default)]
+pub(crate) struct Orders {
+    entries: FxHashMap<Id, OrderEntry>,
+    pending: BTreeMap<Id, PendingOrder>,
+}
+
+impl Orders {
+    pub fn restored(entries: impl Iterator<Item = (Id, OrderEntry)>) -> Self {
+        Self { entries: entries.collect(), pending: BTreeMap::new() }
+    }
+
+    /// In no fixed order.
+    pub fn entries(&self) -> impl Iterator<Item = (Id, OrderEntry)> {
+        self.entries.iter().map(|(&id, &entry)| (id, entry))
+    }
+
+    pub fn status(&self, id: Id) -> OrderStatus {
+        match self.entries.get(&id) {
+            _ if self.pending.contains_key(&id) => OrderStatus::Active,
+            Some(OrderEntry { outcome: Some(outcome), .. }) => OrderStatus::Ended(*outcome),
+            Some(_) => OrderStatus::Active,
+            None => OrderStatus::None,
+        }
+    }
+
+    /// They have taken up a new order. Any that the script replaces by it ends with no event.
+    pub fn begin(&mut self, id: Id, kind: OrderKind) {
+        self.pending.remove(&id);
+        self.entries.insert(id, OrderEntry { open: Some(kind), outcome: None });
+    }
+
+    /// Ends the order that is open, if there is one.
+    pub fn finish(&mut self, id: Id, outcome: Outcome, events: &mut Vec<Event>) {
+        if let Some(entry) = self.entries.get_mut(&id)
+            && let Some(kind) = entry.open.take()
+        {
+            entry.outcome.get_or_insert(outcome);
+            events.extend((kind == OrderKind::Journey).then(|| event_of(id, outcome)));
+        }
+    }
+
+    /// Ends an order that was never taken up.
+    pub fn refuse(&mut self, id: Id, events: &mut Vec<Event>) {
+        self.pending.remove(&id);
+        self.entries.entry(id).or_default().outcome = Some(Outcome::Unreachable);
+        events.push(event_of(id, Outcome::Unreachable));
+    }
+
+    /// The script has taken their orders back, and needs no event.
+    pub fn withdraw(&mut self, id: Id) {
+        if self.status(id) == OrderStatus::Active {
+            self.entries.entry(id).or_default().outcome = Some(Outcome::Interrupted);
+        }
+        self.pending.remove(&id);
+        self.entries.entry(id).and_modify(|entry| entry.open = None);
+    }
+
+    /// They have left the crowd.
+    pub fn forget(&mut self, id: Id) {
+        self.pending.remove(&id);
+        self.entries.remove(&id);
+    }
+
+    pub fn defer(&mut self, id: Id, order: PendingOrder) {
+        self.pending.insert(id, order);
+    }
+
+    pub fn pending(&self, id: Id) -> Option<PendingOrder> {
+        self.pending.get(&id).copied()
+    }
+
+    pub fn drop_pending(&mut self, id: Id) {
+        self.pending.remove(&id);
+    }
+
+    /// Each of these has to be begun, deferred again or refused.
+    pub fn take_pending(&mut self) -> BTreeMap<Id, PendingOrder> {
+        std::mem::take(&mut self.pending)
+    }
+}
+
+fn event_of(id: Id, outcome: Outcome) -> Event {
+    if outcome == Outcome::Arrived { Event::Arrived(id) } else { Event::OrderFailed(id) }
+}

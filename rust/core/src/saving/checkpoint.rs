@@ -1,0 +1,227 @@
+//! What the records leave out, and the simulation needs to go on bit for bit: its own structs, as they are.
+//!
+//! A checkpoint begins with the name of the build that wrote it, and no other reads it. So these structs may change
+//! freely, and a save from another build carries on from its records.
+
+use std::borrow::Cow;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::agents::{RoleTable, Walker};
+use crate::base::Id;
+use crate::behavior::{Mind, Record, Task};
+use crate::commands;
+use crate::crowd::{Crowd, Roster, admit, capture, visits};
+use crate::groups::Groups;
+use crate::motion::Mover;
+use crate::nav::ground::Spot;
+use crate::nav::routes::{DestinationId, SavedRoutes};
+use crate::nav::{Hole, Routing};
+use crate::save::Save;
+use crate::scenery::{Blueprint, Built, Renumbering, Scenery};
+use crate::stepper::{SavedSorting, Sorting, Stepper};
+use crate::zones::Site;
+
+const BUILD: &[u8] = env!("GENTIO_SOURCES").as_bytes();
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Checkpoint<'a> {
+    pub origin: Vec3,
+    pub last_tick: f32,
+    pub ticks: u8,
+    /// One for each of the save's first zones, and for each of its first people.
+    pub sites: Vec<SavedSite>,
+    pub minds: Vec<Mind>,
+    pub walkers: Cow<'a, [Walker]>,
+    pub groups: Cow<'a, Groups>,
+    pub holes: Cow<'a, [Hole]>,
+    pub movers: (Cow<'a, [Mover]>, f64),
+    pub touched: Cow<'a, [u32]>,
+    pub top_speed: f32,
+    pub steps: usize,
+    pub sorting: SavedSorting,
+    pub networks: Vec<SavedNetwork>,
+    pub kept_routes: Vec<(usize, DestinationId)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedSite {
+    pub anchors: Vec<Option<Spot>>,
+    pub visitors: Vec<Id>,
+    pub queue: Vec<Id>,
+}
+
+/// It holds only where the ground is built exactly as it was.
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedNetwork {
+    layers: u32,
+    fingerprint: u32,
+    pub routes: SavedRoutes,
+}
+
+pub(super) fn write(crowd: &Crowd, scenery: &Scenery, stepper: &Stepper) -> Vec<u8> {
+    let (roster, networks) = (&crowd.roster, scenery.networks());
+    let site = |site: &Site| SavedSite {
+        anchors: site.floors.iter().map(|floor| floor.map(|it| it.anchor)).collect(),
+        visitors: crowd.attendance[site.number].visitors().iter().copied().collect(),
+        queue: crowd.attendance[site.number].queue().iter().copied().collect(),
+    };
+    let network = |index: usize| SavedNetwork {
+        layers: networks.layers()[index],
+        fingerprint: networks.grounds()[index].fingerprint(),
+        routes: crowd.routing.all()[index].saved(),
+    };
+    let checkpoint = Checkpoint {
+        origin: scenery.origin(),
+        last_tick: crowd.time.last_tick,
+        ticks: crowd.time.ticks,
+        sites: scenery.sites().all().iter().map(site).collect(),
+        minds: roster.records().iter().map(|record| record.mind).collect(),
+        walkers: roster.walkers().into(),
+        groups: Cow::Borrowed(&crowd.groups),
+        holes: scenery.builder().holes().into(),
+        movers: (scenery.obstacles().all().into(), scenery.obstacles().read_at()),
+        touched: roster.touched().into(),
+        top_speed: roster.top_speed(),
+        steps: stepper.profile().steps,
+        sorting: stepper.sorting().saved(),
+        networks: (0..networks.grounds().len()).map(network).collect(),
+        kept_routes: crowd.routing.kept().to_vec(),
+    };
+    postcard::to_extend(&checkpoint, BUILD.to_vec()).unwrap_or_default()
+}
+
+/// A checkpoint that fits its save and the level.
+pub(super) struct Resumption {
+    checkpoint: Checkpoint<'static>,
+    /// The ground as it was cut then, if that is not the one in force.
+    built: Option<Built>,
+}
+
+impl Resumption {
+    /// `roles` is the table that the crowd will have.
+    pub fn prepare(save: &Save, roles: &RoleTable, scenery: &Scenery) -> Option<Self> {
+        if !scenery.is_started() || scenery.builder().has_no_ground() {
+            return None;
+        }
+        let checkpoint: Checkpoint = postcard::from_bytes(save.checkpoint.strip_prefix(BUILD)?).ok()?;
+        if !checkpoint.is_sound(save) {
+            return None;
+        }
+        let (origin, first_layers) =
+            (checkpoint.origin, checkpoint.networks.iter().map(|it| it.layers).collect::<Vec<_>>());
+        let is_in_force = (&*checkpoint.holes, origin, &first_layers[..])
+            == (scenery.builder().holes(), scenery.origin(), scenery.networks().layers());
+        let blueprint = || Blueprint {
+            origin,
+            first_layers,
+            roles: roles.rows().to_vec(),
+            ..scenery.blueprint(checkpoint.holes.to_vec())
+        };
+        let built = if is_in_force { None } else { Some(blueprint().build().ok()?) };
+        let networks = built.as_ref().map_or(scenery.networks(), |built| &built.networks);
+        let ground_of: Vec<_> =
+            roles.rows().iter().map(|role| networks.ground_of(role.layers)).collect::<Option<_>>()?;
+        let is_on_own_ground =
+            |it: &Walker| it.is_gone || it.ground == ground_of[save.people[it.row as usize].role as usize];
+        (checkpoint
+            .networks
+            .iter()
+            .map(|it| it.fingerprint)
+            .eq(networks.grounds().iter().map(|it| it.fingerprint()))
+            && checkpoint.walkers.iter().all(is_on_own_ground)
+            && checkpoint.fits(networks.grounds()))
+        .then_some(Self { checkpoint, built })
+    }
+
+    /// Fills a crowd that has nobody. `keys` has the place of each zone. Returns how many of the people it took.
+    pub fn apply(
+        self,
+        save: &Save,
+        keys: &[Option<u64>],
+        crowd: &mut Crowd,
+        scenery: &mut Scenery,
+        stepper: &mut Stepper,
+    ) -> usize {
+        let Self { mut checkpoint, built } = self;
+        if let Some(built) = built {
+            scenery.builder_mut().set_holes(checkpoint.holes.to_vec());
+            commands::ground::move_onto(built, crowd, scenery);
+            stepper.follow_origin(scenery.origin());
+        }
+        scenery.obstacles_mut().restore(checkpoint.movers.0.to_vec(), checkpoint.movers.1, checkpoint.origin);
+        take_people(&mut checkpoint, save, crowd, scenery.roles());
+        stepper.restart(
+            Sorting::restored(std::mem::take(&mut checkpoint.sorting), crowd.roster.walkers()),
+            checkpoint.steps,
+        );
+        take_routes(&mut checkpoint, &crowd.roster, &mut crowd.routing);
+        take_sites(&checkpoint, save, keys, crowd, scenery);
+        crowd.targets.find_ground(scenery.networks());
+        let count = crowd.roster.count();
+        save.people[..count].iter().for_each(|person| admit::keep_pending(crowd, person, keys));
+        count
+    }
+}
+
+fn take_people(checkpoint: &mut Checkpoint, save: &Save, crowd: &mut Crowd, roles: &RoleTable) {
+    use std::mem::take;
+    (crowd.time.last_tick, crowd.time.ticks) = (checkpoint.last_tick, checkpoint.ticks);
+    let minds = take(&mut checkpoint.minds).into_iter();
+    let records =
+        save.people.iter().zip(minds).map(|(person, mind)| Record { who: admit::identity(person), mind });
+    crowd.roster.restore(records, take(&mut checkpoint.walkers).into_owned(), &checkpoint.touched);
+    crowd.roster.note_speed(checkpoint.top_speed);
+    crowd.groups = take(&mut checkpoint.groups).into_owned().restored(crowd.groups.last_id());
+    for row in 0..crowd.roster.count() {
+        let (Record { who, mind }, walker) = crowd.roster.both_mut(row);
+        (walker.kin, walker.steering) = (who.role as u16, roles.row(who.role).steering);
+        if let Task::Follow(follow) = mind.task {
+            crowd.targets.count_followers(follow.target, 1);
+        }
+    }
+}
+
+fn take_routes(checkpoint: &mut Checkpoint, roster: &Roster, routing: &mut Routing) {
+    for (index, saved) in checkpoint.networks.drain(..).enumerate() {
+        let walkers = || roster.walkers().iter().filter(|it| !it.is_gone && it.ground as usize == index);
+        let held = walkers().filter_map(|it| roster[it.row as usize].mind.route);
+        let kept = checkpoint.kept_routes.iter().filter(|it| it.0 == index).map(|it| it.1);
+        routing.all_mut()[index].restore(
+            saved.routes,
+            held.chain(kept),
+            walkers().filter_map(|it| it.settled_at),
+        );
+    }
+    routing.restore_kept(std::mem::take(&mut checkpoint.kept_routes));
+}
+
+fn take_sites(
+    checkpoint: &Checkpoint,
+    save: &Save,
+    keys: &[Option<u64>],
+    crowd: &mut Crowd,
+    scenery: &mut Scenery,
+) {
+    let sites: Vec<_> = keys.iter().map(|key| scenery.sites().find((*key)?)).collect();
+    let (zones, found) = (capture::zones(scenery), || {
+        checkpoint.sites.iter().zip(&save.zones).zip(&sites).filter_map(|(it, site)| Some((it, (*site)?)))
+    });
+    for ((saved, _), site) in
+        found().filter(|((_, zone), site)| zones[*site as usize].position == zone.position)
+    {
+        scenery.move_anchors(site, &saved.anchors);
+    }
+    crowd.attendance.fit(scenery.sites().all(), &[]);
+    for ((saved, _), site) in found() {
+        saved.visitors.iter().for_each(|&id| crowd.attendance[site].begin_stay(id));
+        saved.queue.iter().for_each(|&id| crowd.attendance[site].join_queue(id));
+    }
+    for visit in
+        crowd.roster.records().iter().filter_map(|it| it.mind.task.visit()).filter(|it| it.is_booked())
+    {
+        sites[visit.site as usize].into_iter().for_each(|site| crowd.attendance[site].book());
+    }
+    visits::follow_numbers(crowd, scenery, &Renumbering { former_keys: vec![0; sites.len()], sites });
+}

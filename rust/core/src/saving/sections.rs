@@ -1,0 +1,122 @@
+//! The small parts of a crowd as records, and back.
+
+use crate::agents::{Cue, CuedClip, Mood, Role, Steering};
+use crate::base::{Event, Id};
+use crate::crowd::{Crowd, Cues};
+use crate::orders::{OrderEntry, OrderKind, Orders, Outcome};
+use crate::save::records;
+use crate::save::records::Signal;
+use crate::zones::{DayClock, Sites};
+
+const OUTCOMES: [Outcome; 4] = [Outcome::Arrived, Outcome::Unreachable, Outcome::Stuck, Outcome::Interrupted];
+
+pub(super) fn crowd(crowd: &Crowd, day: DayClock) -> records::Crowd {
+    let alarms = crowd.alarms.all().iter();
+    records::Crowd {
+        seed: crowd.seed,
+        now: crowd.time.now,
+        hour: day.hour(),
+        day_length: day.day_length(),
+        next_id: crowd.roster.next_id(),
+        added: crowd.roster.added(),
+        last_group: crowd.groups.last_id(),
+        last_alarm: crowd.alarms.last_id(),
+        alarms: alarms
+            .map(|it| records::Alarm { id: it.id, position: it.position, radius: it.radius })
+            .collect(),
+    }
+}
+
+pub(super) fn order_records(orders: &Orders) -> Vec<records::Order> {
+    let record = |(id, entry): (Id, OrderEntry)| records::Order {
+        id,
+        open: entry.open.map(|kind| kind == OrderKind::Journey),
+        outcome: OUTCOMES.iter().position(|&it| Some(it) == entry.outcome).map(|number| number as u8),
+    };
+    let mut all: Vec<_> = orders.entries().map(record).collect();
+    all.sort_unstable_by_key(|it| it.id);
+    all
+}
+
+pub(super) fn orders(saved: &[records::Order]) -> Orders {
+    let entry = |it: &records::Order| OrderEntry {
+        open: it.open.map(|has_end| if has_end { OrderKind::Journey } else { OrderKind::Standing }),
+        outcome: it.outcome.and_then(|number| OUTCOMES.get(usize::from(number)).copied()),
+    };
+    Orders::restored(saved.iter().map(|it| (it.id, entry(it))))
+}
+
+pub(super) fn cue_records(cues: &Cues) -> Vec<records::Cue> {
+    let record = |(id, cue): (Id, &Cue)| records::Cue {
+        id,
+        clip: cue.clip.as_ref().map(|clip| (clip.name.to_string(), clip.from, clip.until)),
+        mood: cue.mood.map(|mood| mood as u8),
+    };
+    let mut all: Vec<_> = cues.all().map(record).collect();
+    all.sort_unstable_by_key(|it| it.id);
+    all
+}
+
+pub(super) fn cues(saved: &[records::Cue]) -> Cues {
+    let mut cues = Cues::default();
+    for it in saved {
+        let clip = it.clip.as_ref().map(|(name, from, until)| CuedClip {
+            name: name.as_str().into(),
+            from: *from,
+            until: *until,
+        });
+        cues.edit(it.id, |cue| {
+            *cue = Cue { clip, mood: it.mood.and_then(|number| Mood::ALL.get(usize::from(number)).copied()) }
+        });
+    }
+    cues
+}
+
+/// None if it is about a zone that has gone.
+pub(super) fn signal(event: Event, sites: &Sites) -> Option<Signal> {
+    Some(match event {
+        Event::Spawned(id) => Signal::Spawned(id),
+        Event::Removed(id) => Signal::Removed(id),
+        Event::Arrived(id) => Signal::Arrived(id),
+        Event::OrderFailed(id) => Signal::OrderFailed(id),
+        Event::Entered(id, key) => Signal::Entered(id, sites.find(key)?),
+        Event::Left(id, key) => Signal::Left(id, sites.find(key)?),
+        Event::Undecided(id) => Signal::Undecided(id),
+        Event::Formed(group) => Signal::Formed(group),
+        Event::GroundChanged => Signal::GroundChanged,
+    })
+}
+
+/// `keys` has the place of each zone. None if it is about one that has gone.
+pub(super) fn event(signal: Signal, keys: &[Option<u64>]) -> Option<Event> {
+    Some(match signal {
+        Signal::Spawned(id) => Event::Spawned(id),
+        Signal::Removed(id) => Event::Removed(id),
+        Signal::Arrived(id) => Event::Arrived(id),
+        Signal::OrderFailed(id) => Event::OrderFailed(id),
+        Signal::Entered(id, zone) => Event::Entered(id, keys[zone as usize]?),
+        Signal::Left(id, zone) => Event::Left(id, keys[zone as usize]?),
+        Signal::Undecided(id) => Event::Undecided(id),
+        Signal::Formed(group) => Event::Formed(group),
+        Signal::GroundChanged => Event::GroundChanged,
+    })
+}
+
+/// For the people of one that the level no longer has.
+pub(super) fn gone_role(saved: &records::Role) -> Role {
+    let usual = Role::default();
+    let [age, height, weight] = saved.bodies.unwrap_or([usual.age, usual.height, usual.weight]);
+    Role {
+        key: Role::NO_KEY,
+        name: saved.name.clone(),
+        tags: saved.tags.clone(),
+        color: saved.color,
+        layers: saved.layers,
+        steering: Steering::ALL.get(usize::from(saved.steering)).copied().unwrap_or_default(),
+        pushy_share: saved.pushy_share,
+        age,
+        height,
+        weight,
+        ..usual
+    }
+}

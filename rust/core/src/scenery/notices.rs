@@ -1,0 +1,41 @@
+//! What in the level cannot work as it was meant to.
+
+use super::Scenery;
+use super::starts::inhabited_pieces;
+use crate::zones::Activity;
+
+/// Each holds a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notice {
+    PlaceOffGround(u64),
+    /// The place lies on an island, such as the inside of a closed house, where nobody starts.
+    PlaceCutOff(u64),
+    /// No ground is on the role's layers, so it walks on all of it.
+    RoleWithoutGround(u64),
+    /// So many of the place's seats have no ground near them.
+    SeatsOutOfReach(u64, usize),
+}
+
+pub(crate) fn find(scenery: &Scenery) -> Vec<Notice> {
+    let (grounds, sites, roles) = (scenery.networks().grounds(), scenery.sites(), scenery.roles());
+    let inhabited: Vec<_> = (0..grounds.len()).map(|it| inhabited_pieces(&grounds[it], it, sites)).collect();
+    let of_places = sites.all().iter().filter_map(|site| {
+        let floors = site.floors.iter().zip(grounds.iter().zip(&inhabited));
+        let reached = floors.filter_map(|(floor, (ground, pieces))| {
+            let piece = ground.piece_at(floor.as_ref()?.anchor);
+            Some(pieces.iter().any(|&from| ground.leads(from, piece)))
+        });
+        match reached.max() {
+            None => Some(Notice::PlaceOffGround(site.place.key)),
+            Some(false) => Some(Notice::PlaceCutOff(site.place.key)),
+            Some(true)
+                if site.place.activity == Activity::Sit && site.place.seats.len() > site.posts.len() =>
+            {
+                Some(Notice::SeatsOutOfReach(site.place.key, site.place.seats.len() - site.posts.len()))
+            }
+            Some(true) => None,
+        }
+    });
+    let stranded = roles.present_rows().iter().filter(|&&row| scenery.networks().is_stranded(row));
+    of_places.chain(stranded.map(|&row| Notice::RoleWithoutGround(roles.row(row).key))).collect()
+}

@@ -1,0 +1,54 @@
+//! The ground in force.
+
+use glam::Vec3;
+
+use crate::base::limits;
+use crate::crowd::sending::OUT_OF_REACH;
+use crate::scenery::{Floors, Scenery, Source};
+
+#[derive(Clone, Copy)]
+pub struct GroundView<'a> {
+    pub(super) scenery: &'a Scenery,
+}
+
+impl<'a> GroundView<'a> {
+    /// None before the start.
+    pub fn floors(self) -> Option<Floors<'a>> {
+        Floors::of(self.scenery)
+    }
+
+    /// Whether a new ground is wanted, or on its way.
+    pub fn is_behind(self) -> bool {
+        self.scenery.builder().is_behind()
+    }
+
+    /// The point nearest to `point` on which any role can stand. None while there is no ground.
+    pub fn closest(self, point: Vec3) -> Option<Vec3> {
+        let (networks, local) = (self.scenery.networks(), point - self.scenery.origin());
+        let grounds = networks
+            .grounds()
+            .iter()
+            .filter(|_| limits::is_in_range(point) && !self.scenery.builder().has_no_ground());
+        let nearest = grounds
+            .map(|it| it.point(it.nearest(local)))
+            .min_by(|a, b| a.distance(local).total_cmp(&b.distance(local)))?;
+        Some(networks.terrain().footing(nearest) + self.scenery.origin())
+    }
+
+    /// Whether one of a sample of `positions` lies well off the ground of a started crowd.
+    pub fn misses(self, positions: &[Vec3]) -> bool {
+        const FEW: usize = 16;
+        let mut some = positions
+            .iter()
+            .step_by(positions.len().div_ceil(FEW).max(1))
+            .filter(|&&it| limits::is_in_range(it));
+        self.scenery.is_started()
+            && (self.scenery.builder().has_no_ground()
+                || some.any(|&it| !self.scenery.networks().has_ground_near(it, OUT_OF_REACH)))
+    }
+
+    /// Whether there is any for the people of `source`. Only once started.
+    pub fn serves(self, source: &Source) -> bool {
+        self.scenery.networks().has_ground_near(source.position, source.reach())
+    }
+}

@@ -1,0 +1,224 @@
+//! People by their ids. Those who are away count.
+
+use glam::Vec3;
+
+use crate::agents::{Body, Personality, Role, Walker};
+use crate::base::plan::lift;
+use crate::base::{GroupId, Id, limits};
+use crate::behavior::{Record, Task, Visit};
+use crate::crowd::{Crowd, admit, sending};
+use crate::nav::ground::{Ground, Spot};
+use crate::orders::{Destination, OrderStatus};
+use crate::save::records;
+use crate::scenery::Scenery;
+
+#[derive(Clone, Copy)]
+pub struct People<'a> {
+    pub(super) crowd: &'a Crowd,
+    pub(super) scenery: &'a Scenery,
+}
+
+/// All that is known of one person.
+#[derive(Clone, Copy, Debug)]
+pub struct Person<'a> {
+    pub role: &'a Role,
+    pub body: Body,
+    pub personality: Personality,
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub heading: Vec3,
+    /// The name of what they do, such as `wandering`.
+    pub state: &'static str,
+    /// The key of the place where they are staying.
+    pub place: Option<u64>,
+    pub group: Option<GroupId>,
+}
+
+impl<'a> People<'a> {
+    #[inline]
+    pub fn count(self) -> usize {
+        self.crowd.count()
+    }
+
+    /// How many are of the population, and not spawned.
+    pub fn residents(self) -> usize {
+        let present = self.crowd.roster.records().iter().filter(|record| record.who.is_resident);
+        present.count() + self.crowd.away.people().filter(|it| it.is_resident).count()
+    }
+
+    /// In ascending order.
+    pub fn ids(self) -> Vec<Id> {
+        let present = self.crowd.roster.draw_records().iter().map(|it| it.id);
+        let mut ids: Vec<_> = present.chain(self.crowd.away.people().map(|it| it.id)).collect();
+        ids.sort_unstable();
+        ids
+    }
+
+    pub fn has(self, id: Id) -> bool {
+        self.crowd.has(id)
+    }
+
+    /// Whether they wait for their ground to come back.
+    pub fn is_away(self, id: Id) -> bool {
+        self.crowd.away.get(id).is_some()
+    }
+
+    pub fn get(self, id: Id) -> Option<Person<'a>> {
+        let (who, state, place, group) = match self.crowd.roster.find(id) {
+            Some(row) => {
+                let Record { who, mind } = &self.crowd.roster[row];
+                let place = mind.task.stays_at().map(|site| self.scenery.sites()[site].place.key);
+                (*who, self.state(row), place, mind.membership.map(|it| self.crowd.groups[it.group].id))
+            }
+            None => self
+                .crowd
+                .away
+                .get(id)
+                .map(|it| (admit::identity(it), "away", None, it.company.map(|it| it.group)))?,
+        };
+        Some(Person {
+            role: self.scenery.roles().row(who.role),
+            body: who.body,
+            personality: who.personality,
+            position: self.position(id)?,
+            velocity: self.velocity(id)?,
+            heading: self.heading(id)?,
+            state,
+            place,
+            group,
+        })
+    }
+
+    fn state(self, row: usize) -> &'static str {
+        let (Record { who, mind }, at) = (&self.crowd.roster[row], self.crowd.roster.walker(row).spot.at);
+        let awaits = |visit: Visit| {
+            visit.awaits_the_queue(&self.scenery.sites()[visit.site], &self.crowd.attendance[visit.site], at)
+        };
+        match mind.task.visit() {
+            _ if self.crowd.orders.pending(who.id).is_some() => "sent",
+            Some(visit) if awaits(visit) => "waiting",
+            _ => mind.state(),
+        }
+    }
+
+    pub fn position(self, id: Id) -> Option<Vec3> {
+        let present =
+            self.walker(id).map(|walker| walker.at(self.crowd.time.ticks, 1.0).0 + self.scenery.origin());
+        present.or_else(|| Some(self.crowd.away.get(id)?.position))
+    }
+
+    /// Metres a second over the last tick.
+    pub fn velocity(self, id: Id) -> Option<Vec3> {
+        let present = self.walker(id).map(|walker| walker.velocity(self.crowd.time.last_tick));
+        present.or_else(|| Some(self.crowd.away.get(id)?.velocity))
+    }
+
+    /// The level unit vector that they face along.
+    pub fn heading(self, id: Id) -> Option<Vec3> {
+        let present = self.walker(id).map(|walker| walker.at(self.crowd.time.ticks, 1.0).1);
+        present.or_else(|| Some(self.crowd.away.get(id)?.heading)).map(|heading| lift(heading, 0.0))
+    }
+
+    /// How their latest order stands.
+    pub fn order(self, id: Id) -> OrderStatus {
+        match self.crowd.away.get(id).and_then(|it| it.pending) {
+            Some(_) => OrderStatus::Active,
+            None => self.crowd.orders.status(id),
+        }
+    }
+
+    /// Whether they are in the simulation, and have no order and no visit in hand.
+    pub fn is_free(self, id: Id) -> bool {
+        self.task(id).is_some_and(|task| task.behaviour().is_free())
+            && self.crowd.orders.pending(id).is_none()
+    }
+
+    pub fn is_taken_over(self, id: Id) -> bool {
+        matches!(self.task(id), Some(Task::TakenOver(_)))
+            || self.crowd.away.get(id).is_some_and(|it| it.task == records::Task::TakenOver)
+    }
+
+    /// The key of the place that they are heading for, waiting at or staying in.
+    pub fn goal(self, id: Id) -> Option<u64> {
+        Some(self.scenery.sites()[self.task(id)?.visit()?.site].place.key)
+    }
+
+    /// Whether sending them to within `radius` metres of `point` would find a way. Only once started.
+    pub fn can_reach(self, id: Id, point: Vec3, radius: f32) -> bool {
+        self.walker(id).filter(|_| self.scenery.is_started() && limits::is_in_range(point)).is_some_and(
+            |walker| {
+                let piece = self.scenery.ground(walker.ground).piece_at(walker.spot);
+                sending::spot_for(self.scenery, (walker.ground, piece), Destination { point, radius })
+                    .is_some()
+            },
+        )
+    }
+
+    /// The corners that still lie ahead of them, and last where they are going. Empty if they are on no route.
+    pub fn corners(self, id: Id) -> Vec<Vec3> {
+        let Some((ground, spots)) = self.spots_ahead(id) else { return Vec::new() };
+        spots.into_iter().map(|spot| self.global(ground.point(spot))).collect()
+    }
+
+    /// The same way from their feet, with a point wherever the ground bends.
+    pub fn route(self, id: Id) -> Vec<Vec3> {
+        let Some(((ground, spots), walker)) = self.spots_ahead(id).zip(self.walker(id)) else {
+            return Vec::new();
+        };
+        let (mut points, mut from) = (Vec::new(), walker.spot);
+        for to in spots {
+            ground.trace_through(from, to.at, |triangle, [entered, _]| {
+                points.push(ground.point(Spot { at: from.at.lerp(to.at, entered), triangle }));
+            });
+            points.push(ground.point(to));
+            from = to;
+        }
+        points.dedup();
+        points.into_iter().map(|point| self.global(point)).collect()
+    }
+
+    /// The leader first, and those who are away last. Empty for a group that has ended.
+    pub fn group_members(self, group: GroupId) -> Vec<Id> {
+        let Crowd { groups, roster, away, .. } = self.crowd;
+        let rows = groups.find(group).into_iter().flat_map(|group| &groups[group].members);
+        rows.map(|&row| roster[row as usize].who.id).chain(away.members(group)).collect()
+    }
+
+    /// The key of each thing that anyone follows, with the number that it has in a save. After a load a key is 0.
+    pub fn followed(self) -> impl Iterator<Item = (u32, u64)> {
+        self.crowd.targets.followed(&self.crowd.away)
+    }
+
+    /// Members of a formation, and those who walk beside someone, are on the route of their head.
+    fn spots_ahead(self, id: Id) -> Option<(&'a Ground, Vec<Spot>)> {
+        let row = self.crowd.roster.find(id).filter(|_| self.scenery.is_started())?;
+        let row = match (self.crowd.roster[row].mind.task, self.crowd.roster[row].mind.membership) {
+            (Task::Accompany(own), Some(it)) => {
+                *self.crowd.groups[it.group].members.get(usize::from(own.head))? as usize
+            }
+            _ => row,
+        };
+        let (mind, walker) = (&self.crowd.roster[row].mind, self.crowd.roster.walker(row));
+        let has_arrived = mind.task.stays_at().is_some() || matches!(mind.task, Task::Hold(_));
+        let route = mind
+            .route
+            .filter(|_| !has_arrived && self.walker(id).is_some_and(|own| own.ground == walker.ground))?;
+        let ground = self.scenery.ground(walker.ground);
+        Some((
+            ground,
+            self.crowd.routing.all()[walker.ground as usize].ahead(ground, route, mind.progress).collect(),
+        ))
+    }
+
+    fn global(self, point: Vec3) -> Vec3 {
+        self.scenery.networks().terrain().footing(point) + self.scenery.origin()
+    }
+
+    fn task(self, id: Id) -> Option<Task> {
+        self.crowd.roster.find(id).map(|row| self.crowd.roster[row].mind.task)
+    }
+
+    fn walker(self, id: Id) -> Option<&'a Walker> {
+        self.crowd.roster.find(id).map(|row| self.crowd.roster.walker(row))
+    }
+}

@@ -1,0 +1,160 @@
+//! The stages of a tick, and what they keep from one to the next. Each stage's arguments are all that it reads and
+//! writes.
+
+mod deciding;
+mod formations;
+mod offers;
+mod profile;
+mod sorting;
+mod waking;
+
+use fearless_simd::Level as Simd;
+use glam::{Vec2, Vec3};
+
+use self::deciding::Deciding;
+pub use self::profile::{Profile, Stage};
+pub(crate) use self::sorting::{SavedSorting, Sorting};
+use crate::agents::Walker;
+use crate::base::memory::OutOfMemory;
+use crate::base::workers::Workers;
+use crate::base::{limits, memory};
+use crate::behavior::{Decision, Record};
+use crate::crowd::{Crowd, Roster, presence};
+use crate::lod::{Budget, Detail, Policy, Viewpoint};
+use crate::motion::{SteeringParams, TickTiming};
+use crate::scenery::Scenery;
+
+/// The large arrays, and an allowance for the small ones, for routes, clusters and events, and for drawing.
+pub(crate) const BYTES_PER_PERSON: usize =
+    size_of::<Record>() + 2 * size_of::<Walker>() + size_of::<Decision>() + 800;
+
+/// How ticks are run.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct StepSettings {
+    pub steering: SteeringParams,
+    pub detail: Detail,
+    pub budget: Budget,
+    pub has_plain_vectors: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Stepper {
+    pub settings: StepSettings,
+    /// Global, and relative to the ground's origin.
+    given_viewpoints: Vec<Viewpoint>,
+    viewpoints: Vec<Viewpoint>,
+    workers: Workers,
+    sorting: Sorting,
+    deciding: Deciding,
+    /// Scratch.
+    positions: Vec<Vec2>,
+    /// People for whom memory is reserved.
+    room: usize,
+    profile: Profile,
+}
+
+impl Stepper {
+    pub fn step(&mut self, crowd: &mut Crowd, scenery: &Scenery, seconds: f32) {
+        let Self { settings, sorting, deciding, profile, .. } = self;
+        formations::advance(crowd, scenery.networks().grounds(), seconds, &mut self.positions);
+        let policy = Policy::new(settings.detail, &self.viewpoints, settings.budget, seconds);
+        let mut timing = TickTiming::new(&policy, crowd.time.ticks, seconds);
+        waking::wake(&mut crowd.roster, sorting, scenery.networks(), timing, profile.steps);
+        self.workers.run(crowd.roster.count(), |team| {
+            for part in 0..timing.parts {
+                timing.part = part;
+                let is_sorted_anew =
+                    sorting.sort_if_stale(&mut crowd.roster, scenery.networks(), team, timing);
+                profile.end(Stage::Sort);
+                if is_sorted_anew {
+                    sorting.review_clusters(crowd.roster.walkers(), scenery, team, timing);
+                    profile.end(Stage::Cluster);
+                }
+                (profile.steps, profile.decisions) = deciding.find_due(sorting.grid(), timing);
+                deciding.decide(crowd, scenery, sorting, team, timing);
+                profile.end(Stage::Think);
+                for (routes, ground) in crowd.routing.all_mut().iter_mut().zip(scenery.networks().grounds()) {
+                    routes.plan(ground, profile.steps, crowd.time.now);
+                }
+                profile.end(Stage::Plan);
+                // Those who have a new task or have asked the way need not wait for the next tick.
+                deciding.decide(crowd, scenery, sorting, team, timing);
+                profile.end(Stage::Think);
+                let simd = if settings.has_plain_vectors { Simd::baseline() } else { Simd::new() };
+                sorting.move_walkers(
+                    crowd.roster.walkers_mut(),
+                    scenery,
+                    (settings.steering, simd),
+                    team,
+                    timing,
+                );
+                profile.end(Stage::Move);
+                crowd.time.now += f64::from(timing.part_seconds());
+            }
+        });
+        (crowd.time.last_tick, crowd.time.ticks) = (seconds, crowd.time.ticks.wrapping_add(1));
+        deciding.pass_warnings_on(crowd, scenery, sorting.grid());
+        presence::let_people_out(crowd, scenery);
+        offers::offer_choices(crowd, scenery, seconds);
+    }
+
+    #[inline]
+    pub fn sorting(&self) -> &Sorting {
+        &self.sorting
+    }
+
+    /// Relative to the ground's origin.
+    #[inline]
+    pub fn viewpoints(&self) -> &[Viewpoint] {
+        &self.viewpoints
+    }
+
+    pub fn workers(&self) -> &Workers {
+        &self.workers
+    }
+
+    pub fn profile(&self) -> Profile {
+        self.profile
+    }
+
+    pub fn room(&self) -> usize {
+        self.room
+    }
+
+    pub fn begin_profile(&mut self) {
+        self.profile.begin();
+    }
+
+    pub fn set_threads(&mut self, count: usize) {
+        self.workers.resize(count);
+    }
+
+    pub fn set_viewpoints(&mut self, viewpoints: Vec<Viewpoint>, origin: Vec3) {
+        self.given_viewpoints = viewpoints;
+        self.follow_origin(origin);
+    }
+
+    pub fn follow_origin(&mut self, origin: Vec3) {
+        self.viewpoints.clear();
+        self.viewpoints.extend(
+            self.given_viewpoints.iter().filter(|it| it.position.is_finite()).map(|it| it.moved(-origin)),
+        );
+    }
+
+    /// Goes on with another crowd, of which so many were stepped in the last tick.
+    pub fn restart(&mut self, sorting: Sorting, steps: usize) {
+        (self.sorting, self.room, self.profile.steps) = (sorting, 0, steps);
+    }
+
+    /// Reserves what ticks need for so many `people`, in `roster` too.
+    pub fn reserve(&mut self, roster: &mut Roster, people: usize) -> Result<(), OutOfMemory> {
+        memory::check_room(people - self.room, BYTES_PER_PERSON)?;
+        (roster.reserve(people))
+            .and_then(|()| self.sorting.reserve(people))
+            .and_then(|()| self.deciding.reserve(people))
+            .and_then(|()| memory::reserve(&mut self.positions, people.min(limits::GROUP)))
+            .map_err(|_| OutOfMemory { bytes: (people - self.room) * BYTES_PER_PERSON })?;
+        self.room = people;
+        Ok(())
+    }
+}

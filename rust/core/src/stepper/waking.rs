@@ -1,0 +1,37 @@
+//! Takes up, at the start of a tick, the people who were changed since the last one.
+
+use super::Sorting;
+use crate::crowd::Roster;
+use crate::motion::TickTiming;
+use crate::nav::Networks;
+
+/// Up to so many orders are taken up at once. More are spread over the next ticks: each takes
+/// `ORDERS_PER_TICK`, and one for every so many people who are stepped.
+const AT_ONCE: usize = 2000;
+const ORDERS_PER_TICK: usize = 128;
+const STEPS_PER_ORDER: usize = 24;
+
+/// So many `steps` were made in the last tick.
+pub(super) fn wake(
+    roster: &mut Roster,
+    sorting: &mut Sorting,
+    networks: &Networks,
+    timing: TickTiming,
+    steps: usize,
+) {
+    sorting.resize(roster.walkers().len());
+    let usual = if roster.touched().len() > AT_ONCE { ORDERS_PER_TICK } else { AT_ONCE };
+    let (most, mut orders) = (usual + steps / STEPS_PER_ORDER, 0);
+    roster.drain_touched(|slot, walker| {
+        if walker.is_new {
+            walker.due = timing.now;
+        } else if walker.until_decision <= 0.0 && !walker.is_gone {
+            walker.until_decision = (orders / most) as f32 * timing.tick;
+            orders += 1;
+            if walker.until_decision == 0.0 {
+                walker.cut_step_short(networks.terrain(), networks.grounds(), timing.now);
+            }
+        }
+        sorting.rewrite(slot, walker);
+    });
+}

@@ -1,0 +1,117 @@
+//! The whole crowd: commands in, a tick, and a snapshot and events out.
+
+use crate::base::{Event, Id, Refusal};
+use crate::commands::{Command, Reply, Setting};
+use crate::crowd::{Alarms, COMPANY_SHARE, Crowd, Roster, sending};
+use crate::groups::Groups;
+use crate::nav::ground::{GroundError, Level};
+use crate::save::{LoadError, Save};
+use crate::saving::{EarlySave, Start};
+use crate::scenery::Scenery;
+use crate::snapshot::Snapshot;
+use crate::stepper::Stepper;
+use crate::{commands, saving};
+
+/// A crowd. People can be spawned and given orders before [`World::start`] gives it a level.
+#[derive(Default)]
+pub struct World {
+    scenery: Scenery,
+    crowd: Crowd,
+    stepper: Stepper,
+    /// One that was loaded before the start. Its people are away until then.
+    early_save: Option<Box<EarlySave>>,
+}
+
+impl World {
+    /// An empty crowd with the default roles, whose ids count from `first_id`.
+    pub fn new(first_id: Id) -> Self {
+        let crowd =
+            Crowd { roster: Roster::new(first_id, 0), company_share: COMPANY_SHARE, ..Crowd::default() };
+        Self { crowd, ..Self::default() }
+    }
+
+    /// An empty crowd with this one's clock and share of company, whose ids go on from this one's.
+    pub fn successor(&self) -> Self {
+        let mut next = Self::new(self.crowd.roster.next_id());
+        next.scenery.set_day(self.scenery.day());
+        next.crowd.company_share = self.crowd.company_share;
+        next.crowd.alarms = Alarms::new(Vec::new(), self.crowd.alarms.last_id());
+        next.crowd.groups = Groups::after(self.crowd.groups.last_id());
+        next
+    }
+
+    /// Gives the crowd its ground. It does nothing to a crowd that has started.
+    pub fn start(&mut self, level: Level) -> Result<Start, GroundError> {
+        let Self { crowd, scenery, stepper, early_save } = self;
+        if scenery.is_started() {
+            return Ok(Start::Fresh);
+        }
+        commands::ground::start(level, crowd, scenery, stepper)?;
+        let start = early_save.take().map_or(Start::Fresh, |early| early.resume(crowd, scenery, stepper));
+        sending::take_pending(crowd, scenery);
+        Ok(start)
+    }
+
+    /// A command that is refused changes nothing.
+    pub fn apply(&mut self, command: impl Into<Command>) -> Result<Reply, Refusal> {
+        let command = command.into();
+        command.check()?;
+        match command {
+            Command::Set(Setting::Seed(_)) if self.early_save.is_some() => Ok(Reply::new()),
+            command => commands::apply(command, &mut self.crowd, &mut self.scenery, &mut self.stepper),
+        }
+    }
+
+    /// Lets `seconds` pass, if the crowd has started.
+    pub fn tick(&mut self, seconds: f32) {
+        let Self { crowd, scenery, stepper, .. } = self;
+        if !scenery.is_started() || !seconds.is_finite() || seconds <= 0.0 {
+            return;
+        }
+        stepper.begin_profile();
+        if let Some(ground) = scenery.poll_ground(crowd.time.now) {
+            commands::ground::take_up(ground, crowd, scenery, stepper);
+        }
+        if !scenery.builder().is_behind() {
+            sending::take_pending(crowd, scenery);
+        }
+        scenery.pass(seconds);
+        commands::sources::let_people_in(seconds, crowd, scenery, stepper);
+        stepper.step(crowd, scenery, seconds);
+    }
+
+    #[inline]
+    pub fn snapshot(&self) -> Snapshot<'_> {
+        Snapshot::new(&self.crowd, &self.scenery, &self.stepper)
+    }
+
+    /// Hands over what has happened since the last call, oldest first.
+    pub fn take_events(&mut self, into: &mut impl Extend<Event>) {
+        into.extend(self.crowd.events.drain(..));
+    }
+
+    /// Why the last new level was refused, once.
+    pub fn take_ground_problem(&mut self) -> Option<GroundError> {
+        self.scenery.builder_mut().take_problem()
+    }
+
+    /// `untold` are events that were taken and are still due, and `engine` is the engine's own part. A new ground
+    /// that is on its way takes over first.
+    pub fn save(&mut self, untold: &[Event], engine: &[u8]) -> Result<Vec<u8>, Refusal> {
+        commands::ground::catch_up(&mut self.crowd, &mut self.scenery, &mut self.stepper);
+        saving::save(&self.crowd, &self.scenery, &self.stepper, untold, engine)
+    }
+
+    /// Replaces the crowd. The events that follow lead from what the game has been told, which leaves out `untold`,
+    /// to the crowd of the save. Returns those of the former crowd whose removal they tell of.
+    ///
+    /// Before the start everyone is away, and the level is judged at the start.
+    pub fn load(&mut self, save: Save, untold: &[Event]) -> Result<Vec<Id>, LoadError> {
+        let Self { crowd, scenery, stepper, early_save } = self;
+        commands::ground::catch_up(crowd, scenery, stepper);
+        let day = early_save.as_ref().map_or(scenery.day(), |early| early.day);
+        let removed = saving::load(&save, untold, crowd, scenery, stepper)?;
+        *early_save = (!scenery.is_started()).then(|| Box::new(EarlySave { save, day }));
+        Ok(removed)
+    }
+}

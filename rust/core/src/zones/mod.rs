@@ -1,0 +1,25 @@
+//! Places: what the user describes, the Voronoi diagram, and who is inside each.
+
+mod admission;
+mod crossings;
+mod day;
+mod diagram;
+pub(crate) mod generator;
+mod hours;
+mod place;
+mod posts;
+mod preset;
+mod site;
+mod sites;
+
+pub(crate) use admission::{Admission, Attendance};
+pub use crossings::{Crossing, Passage};
+pub(crate) use crossings::{Crossings, Extent};
+pub(crate) use day::DayClock;
+pub use diagram::Diagram;
+pub use hours::{HOURS_A_DAY, Hours};
+pub use place::{Activity, Place, Seat, Shape};
+pub(crate) use posts::Post;
+pub use preset::Preset;
+pub(crate) use site::Site;
+pub(crate) use sites::Sites;

@@ -1,0 +1,203 @@
+//! The spots that a place's activity gives its visitors: seats, places in a circle, in an audience or in a line.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::{Activity, Site};
+use crate::base::math::unit_at;
+use crate::base::plan::lift;
+use crate::base::random::{self, Purpose, Random};
+use crate::nav::ground::{Ground, Spot};
+
+/// Posts that are made for one place. Visitors beyond them stroll.
+const MOST: usize = 4096;
+/// Metres between the middles of circles, from a middle to those who stand round it, and the people in one.
+const CIRCLE_PITCH: f32 = 2.5;
+const CIRCLE_RADIUS: f32 = 0.62;
+const CIRCLE_SIZES: [u8; 4] = [3, 4, 4, 5];
+/// Metres between those who watch, and from what they watch.
+const AUDIENCE_PITCH: f32 = 0.9;
+const STAGE: f32 = 2.2;
+/// Metres between those in a line, and the most of them in a line that is its own, and along a path.
+const LINE_PITCH: f32 = 0.72;
+const OWN_LINE: usize = 48;
+const LONGEST_LINE: usize = 512;
+/// Metres from a seat, or a point of a line, within which there must be ground.
+const REACH: f32 = 2.0;
+/// Metres that a post keeps from walls and from the place's edge.
+const CLEAR: f32 = 0.3;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Post {
+    /// The ground that `spot` is on.
+    pub ground: u32,
+    /// Where they stand, or from where they sit down.
+    pub spot: Spot,
+    pub seat: Option<Vec3>,
+    pub facing: Vec2,
+    /// The posts of one circle are consecutive: the first, and the one after the last.
+    pub circle: [u16; 2],
+    /// Metres that someone would walk further for a post that has none of this.
+    pub drawback: f32,
+}
+
+struct Layout<'a> {
+    site: &'a Site,
+    number: u32,
+    ground: &'a Ground,
+    anchor: Spot,
+    random: Random,
+}
+
+/// The posts of `site`, on the ground numbered `number`.
+pub(super) fn lay_out(site: &Site, number: u32, ground: &Ground, anchor: Spot) -> Vec<Post> {
+    let random = random::keyed(0, anchor.triangle.into(), Purpose::Posts, 0);
+    let mut layout = Layout { site, number, ground, anchor, random };
+    match site.place.activity {
+        Activity::Stroll | Activity::Exit => Vec::new(),
+        Activity::Talk => layout.circles(),
+        Activity::Sit => layout.seats(),
+        Activity::Queue => layout.line(),
+        Activity::Watch => layout.audience(),
+    }
+}
+
+impl Layout<'_> {
+    fn post(&self, spot: Spot, facing: Vec2) -> Post {
+        let facing = facing.normalize_or(Vec2::NEG_Y);
+        Post { ground: self.number, spot, seat: None, facing, circle: [0; 2], drawback: 0.0 }
+    }
+
+    fn near(&self, point: Vec3) -> Option<Spot> {
+        let own = self.ground.piece_at(self.anchor);
+        self.ground.nearest_within(point, REACH, |piece| self.ground.leads(own, piece))
+    }
+
+    /// The place's own floor at `at`, if there is room to stand.
+    fn inside(&self, at: Vec2) -> Option<Spot> {
+        let is_own = |spot: &Spot| {
+            self.ground.piece_at(*spot) == self.ground.piece_at(self.anchor)
+                && self.site.is_level_with(self.number, self.ground.point(*spot).y)
+                && self.ground.wall_distance(*spot) > CLEAR
+        };
+        (self.site.edge(at).0 < -CLEAR).then(|| self.ground.spots_at(at).find(is_own)).flatten()
+    }
+
+    /// Points of a shaken hexagonal lattice round `centre`, the nearest first.
+    fn lattice(&mut self, centre: Vec2, pitch: f32, shake: f32) -> Vec<Vec2> {
+        const MOST_ROWS: f32 = 48.0;
+        let bounds = self.site.bounds();
+        let centre = centre.clamp(bounds.min, bounds.max);
+        let cell = Vec2::new(pitch, pitch * 0.75_f32.sqrt());
+        let [low, high] = [bounds.min, bounds.max].map(|corner| {
+            ((corner - centre) / cell).clamp(Vec2::splat(-MOST_ROWS), Vec2::splat(MOST_ROWS)).as_ivec2()
+        });
+        let mut points = Vec::new();
+        for row in low.y..=high.y {
+            for column in low.x - 1..=high.x {
+                let exact = Vec2::new(column as f32 + (row & 1) as f32 / 2.0, row as f32) * cell;
+                points.push(centre + exact + random::direction(&mut self.random) * shake);
+            }
+        }
+        points.sort_by(|a, b| a.distance_squared(centre).total_cmp(&b.distance_squared(centre)));
+        points
+    }
+
+    fn circles(&mut self) -> Vec<Post> {
+        let mut posts = Vec::new();
+        for (number, middle) in self.lattice(self.anchor.at, CIRCLE_PITCH, 0.2).into_iter().enumerate() {
+            let size = CIRCLE_SIZES[number % CIRCLE_SIZES.len()];
+            let first = random::direction(&mut self.random);
+            let Some(centre) = self.inside(middle).filter(|_| posts.len() < MOST) else { continue };
+            // The second to come stands across from the first.
+            let seats = (0..size).step_by(2).chain((1..size).step_by(2));
+            let outward = seats.map(|seat| first.rotate(unit_at(TAU * f32::from(seat) / f32::from(size))));
+            let radius = CIRCLE_RADIUS * (0.6 + 0.1 * f32::from(size));
+            let place = |outward: Vec2| {
+                let spot = self.inside(middle + outward * radius)?;
+                self.ground.trace(centre, spot.at).wall.is_none().then(|| self.post(spot, -outward))
+            };
+            let members: Vec<_> = outward.filter_map(place).collect();
+            let circle = [posts.len(), posts.len() + members.len()].map(|index| index as u16);
+            if members.len() >= 2 {
+                let ranked = (0_u8..).zip(members);
+                posts.extend(ranked.map(|(rank, post)| Post {
+                    circle,
+                    drawback: 2.0 * f32::from(rank),
+                    ..post
+                }));
+            }
+        }
+        posts
+    }
+
+    fn seats(&self) -> Vec<Post> {
+        const LEGS: f32 = 0.45;
+        let posts = self.site.place.seats.iter().take(usize::from(u16::MAX)).filter_map(|seat| {
+            let facing = seat.facing.normalize_or(Vec2::NEG_Y);
+            let spot = self.near(seat.position + lift(facing * LEGS, 0.0))?;
+            Some(Post { seat: Some(seat.position), ..self.post(spot, facing) })
+        });
+        posts.collect()
+    }
+
+    fn audience(&mut self) -> Vec<Post> {
+        let focus = self.site.place.focus.unwrap_or(self.site.place.position).xz();
+        let stage = STAGE.min(self.site.bounds().size().min_element() / 5.0);
+        let points =
+            self.lattice(focus, AUDIENCE_PITCH, 0.13).into_iter().filter(|at| at.distance(focus) > stage);
+        let post =
+            |spot: Spot| Post { drawback: 6.0 * spot.at.distance(focus), ..self.post(spot, focus - spot.at) };
+        points.filter_map(|at| self.inside(at)).map(post).take(MOST).collect()
+    }
+
+    /// Each faces the one before, and the head on along the line.
+    fn line(&mut self) -> Vec<Post> {
+        let behind = self.site.place.basis.y_axis.normalize_or(Vec2::Y);
+        let spots = Some(self.along_path()).filter(|spots| !spots.is_empty());
+        let spots = spots.unwrap_or_else(|| self.own_line(behind));
+        let facing =
+            |index: usize| spots.get(index.max(1)).map_or(-behind, |it| spots[index.max(1) - 1].at - it.at);
+        (0..spots.len()).map(|index| self.post(spots[index], facing(index))).collect()
+    }
+
+    fn along_path(&self) -> Vec<Spot> {
+        let (mut path, centre) = (self.site.place.queue.clone(), self.site.place.position);
+        if path.first().zip(path.last()).is_some_and(|(a, b)| b.distance(centre) < a.distance(centre)) {
+            path.reverse();
+        }
+        let (mut points, mut next) = (Vec::new(), 0.0);
+        for leg in path.windows(2) {
+            let length = leg[0].distance(leg[1]);
+            while next <= length && points.len() < LONGEST_LINE {
+                points.push(leg[0].move_towards(leg[1], next));
+                next += LINE_PITCH;
+            }
+            next -= length;
+        }
+        let mut spots: Vec<_> = points.into_iter().filter_map(|point| self.near(point)).collect();
+        spots.dedup_by(|next, last| next.at.distance(last.at) < LINE_PITCH / 2.0);
+        spots
+    }
+
+    /// It starts at the middle, and bends where it meets the edge, a wall or itself.
+    fn own_line(&mut self, mut direction: Vec2) -> Vec<Spot> {
+        const BENDS: [f32; 7] = [0.0, 0.5, -0.5, 1.0, -1.0, 1.6, -1.6];
+        let mut spots = vec![self.anchor];
+        while spots.len() < OWN_LINE {
+            let (last, sway) = (spots[spots.len() - 1], random::between(&mut self.random, -0.12, 0.12));
+            let step = |bend: f32| {
+                let way = direction.rotate(unit_at(bend));
+                let spot = self.inside(last.at + way.rotate(unit_at(sway)) * LINE_PITCH)?;
+                let is_apart =
+                    spots.iter().rev().skip(1).all(|it| it.at.distance(spot.at) > 1.3 * LINE_PITCH);
+                (is_apart && self.ground.trace(last, spot.at).wall.is_none()).then_some((spot, way))
+            };
+            let Some((spot, way)) = BENDS.into_iter().find_map(step) else { break };
+            spots.push(spot);
+            direction = way;
+        }
+        spots
+    }
+}

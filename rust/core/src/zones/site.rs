@@ -1,0 +1,230 @@
+//! A place as it lies on the ground.
+
+use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
+
+use super::{Activity, Place, Post, Shape, posts};
+use crate::base::plan::Rect;
+use crate::base::random::{Random, between, direction};
+use crate::nav::ground::{Ground, Spot};
+
+/// Points along each side of the lattice by which the ground under a place is surveyed.
+const SAMPLES: u8 = 13;
+/// Metres above or below a place within which a floor is its own, and what a metre outward adds.
+const OWN_FLOOR: f32 = 2.0;
+const HILLSIDE: f32 = 0.3;
+/// Metres that the way in may move before those on their way get a new route.
+const DRIFT: f32 = 1.0;
+
+/// Where one of the grounds runs through a place.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Floor {
+    /// The spot that routes lead to.
+    pub anchor: Spot,
+    /// Square metres.
+    pub area: f32,
+    heights: [f32; 2],
+}
+
+pub(crate) struct Site {
+    /// Its place among the sites.
+    pub number: u32,
+    /// Validated, and relative to the ground's origin.
+    pub place: Place,
+    to_local: Mat2,
+    /// For each row of the role table.
+    pub interests: Vec<f32>,
+    /// For each ground.
+    pub floors: Vec<Option<Floor>>,
+    /// The most visitors that it takes, and that are likely.
+    pub capacity: usize,
+    pub most_expected: usize,
+    pub posts: Vec<Post>,
+    /// As of the clock's hour, and with the places that it is nested in.
+    pub is_open: bool,
+    pub allure: f32,
+    /// The sites that it is nested in: the nearest, and the outermost or else itself.
+    pub parent: Option<u32>,
+    pub root: u32,
+    pub children: Vec<u32>,
+}
+
+impl Site {
+    /// `former` is what the same place was before a change.
+    pub(super) fn new(number: u32, place: Place, grounds: &[Ground], former: Option<Site>) -> Self {
+        let to_local = place.basis.inverse();
+        let mut site = Self {
+            number,
+            place,
+            to_local,
+            interests: Vec::new(),
+            floors: Vec::new(),
+            capacity: 0,
+            most_expected: 0,
+            posts: Vec::new(),
+            is_open: true,
+            allure: 1.0,
+            parent: None,
+            root: 0,
+            children: Vec::new(),
+        };
+        let outline = |place: &Place| (place.position, place.basis, place.shape);
+        let is_unmoved = former.as_ref().is_some_and(|former| outline(&former.place) == outline(&site.place));
+        for (index, ground) in grounds.iter().enumerate() {
+            let known = former.as_ref().and_then(|former| former.floors.get(index).copied());
+            let floor = known.filter(|_| is_unmoved).unwrap_or_else(|| site.survey(ground, known.flatten()));
+            site.floors.push(floor);
+        }
+        let is_same = |former: &Site| former.place == site.place && former.floors.len() == grounds.len();
+        site.posts =
+            former.filter(is_same).map_or_else(|| site.lay_out_posts(grounds), |former| former.posts);
+        let area = site.floors.iter().flatten().map(|floor| floor.area).fold(0.0, f32::max);
+        let capacity = match site.place.capacity {
+            0 => (area.round() as usize).max(1),
+            given => usize::try_from(given).unwrap_or(usize::MAX),
+        };
+        site.capacity = match (site.place.activity, site.place.capacity) {
+            (Activity::Exit, _) => usize::MAX,
+            (Activity::Sit, 0) => site.posts.len(),
+            (Activity::Queue, 0) if !site.place.queue.is_empty() => site.posts.len(),
+            (Activity::Sit | Activity::Queue, _) => capacity.min(site.posts.len()),
+            (_, 0) if !site.posts.is_empty() => capacity.min(site.posts.len()),
+            _ => capacity,
+        };
+        site.most_expected = ((4.0 * area) as usize).min(4096).max(site.posts.len());
+        site
+    }
+
+    /// They lie on the ground that has most of the place.
+    fn lay_out_posts(&self, grounds: &[Ground]) -> Vec<Post> {
+        let floors = (0..).zip(&self.floors).filter_map(|(number, floor)| Some((number, (*floor)?)));
+        let widest = floors.max_by(|a, b| a.1.area.total_cmp(&b.1.area));
+        let lay_out = |(number, floor): (u32, Floor)| {
+            posts::lay_out(self, number, &grounds[number as usize], floor.anchor)
+        };
+        widest.map(lay_out).unwrap_or_default()
+    }
+
+    /// Puts the ways in where they once were, as far as those are still inside.
+    pub fn move_anchors(&mut self, anchors: &[Option<Spot>], grounds: &[Ground]) {
+        for (ground, anchor) in anchors.iter().enumerate().take(self.floors.len()) {
+            let anchor = anchor.filter(|it| self.edge(it.at).0 < 0.0);
+            if let Some((floor, anchor)) =
+                self.floors[ground].as_mut().zip(anchor).filter(|(floor, it)| floor.anchor != *it)
+            {
+                floor.anchor = anchor;
+                self.posts = self.lay_out_posts(grounds);
+            }
+        }
+    }
+
+    /// Whether its activity can be done at all.
+    pub fn is_usable(&self) -> bool {
+        self.place.activity != Activity::Sit || !self.posts.is_empty()
+    }
+
+    pub fn centre(&self) -> Vec2 {
+        self.place.position.xz()
+    }
+
+    pub fn bounds(&self) -> Rect {
+        let half = self.half_size();
+        Rect::around(
+            Rect { min: -half, max: half }.corners().map(|corner| self.centre() + self.place.basis * corner),
+        )
+    }
+
+    /// About how many metres `at` lies outside the edge, negative within, and the way out.
+    pub fn edge(&self, at: Vec2) -> (f32, Vec2) {
+        let local = self.to_local * (at - self.centre());
+        let beyond = |outward: Vec2, limit: f32| {
+            let gradient = self.to_local.transpose() * outward;
+            ((local.dot(outward) - limit) / gradient.length(), gradient.normalize())
+        };
+        match self.place.shape {
+            Shape::Circle { radius } => beyond(local.normalize_or(Vec2::X), radius),
+            Shape::Box { size } => {
+                let along_x = beyond(Vec2::X * local.x.signum(), size.x / 2.0);
+                let along_z = beyond(Vec2::Y * local.y.signum(), size.y / 2.0);
+                if along_x.0 > along_z.0 { along_x } else { along_z }
+            }
+        }
+    }
+
+    /// Whether feet at `height` are on the same storey as this place is for `ground`.
+    pub fn is_level_with(&self, ground: u32, height: f32) -> bool {
+        let [low, high] =
+            self.floors[ground as usize].map_or([self.place.position.y; 2], |floor| floor.heights);
+        (low - 0.75 * OWN_FLOOR..=high + 0.75 * OWN_FLOOR).contains(&height)
+    }
+
+    /// A point inside, clear of the edge.
+    pub fn anywhere(&self, random: &mut Random) -> Vec2 {
+        const CLEAR: f32 = 0.5;
+        let half = self.half_size();
+        let scale = Vec2::new(self.place.basis.x_axis.length(), self.place.basis.y_axis.length());
+        let unit = match self.place.shape {
+            Shape::Circle { .. } => direction(random) * between(random, 0.0, 1.0).sqrt(),
+            Shape::Box { .. } => Vec2::new(between(random, -1.0, 1.0), between(random, -1.0, 1.0)),
+        };
+        self.centre() + self.place.basis * (unit * (half - CLEAR / scale).max(half / 2.0))
+    }
+
+    fn half_size(&self) -> Vec2 {
+        match self.place.shape {
+            Shape::Circle { radius } => Vec2::splat(radius),
+            Shape::Box { size } => size / 2.0,
+        }
+    }
+
+    /// The place's part of the largest piece that it touches: the street, and not the sealed
+    /// inside of the house that it was put on.
+    fn survey(&self, ground: &Ground, former: Option<Floor>) -> Option<Floor> {
+        let samples = self.sample(ground);
+        let rise = |spot: Spot| (ground.point(spot).y - self.place.position.y).abs();
+        let least_rise = samples.iter().map(|&spot| rise(spot)).reduce(f32::min)?;
+        let is_own =
+            |spot: &Spot| rise(*spot) < least_rise + OWN_FLOOR + HILLSIDE * spot.at.distance(self.centre());
+        let is_nearest = |spot: &&Spot| rise(**spot) < least_rise + OWN_FLOOR;
+        let area_of = |piece: u32| ground.pieces[piece as usize].area;
+        let pieces = samples.iter().filter(is_nearest).map(|&spot| ground.piece_at(spot));
+        let piece = pieces.max_by(|&a, &b| area_of(a).total_cmp(&area_of(b)))?;
+        let own: Vec<_> =
+            samples.into_iter().filter(|spot| is_own(spot) && ground.piece_at(*spot) == piece).collect();
+
+        let badness = |spot: &Spot| {
+            ground.point(*spot).distance(self.place.position) - 2.0 * ground.wall_distance(*spot)
+        };
+        let best = *own.iter().min_by(|a, b| badness(a).total_cmp(&badness(b)))?;
+        let holds = |anchor: &Spot| {
+            ground.point(*anchor).distance(ground.point(best)) < DRIFT && self.edge(anchor.at).0 < 0.0
+        };
+        let heights = || own.iter().map(|&spot| ground.point(spot).y);
+        let whole = 4.0 * self.half_size().element_product() * self.place.basis.determinant().abs();
+        Some(Floor {
+            anchor: former.map(|floor| floor.anchor).filter(holds).unwrap_or(best),
+            area: whole * own.len() as f32 / f32::from(SAMPLES * SAMPLES),
+            heights: [heights().fold(f32::MAX, f32::min), heights().fold(f32::MIN, f32::max)],
+        })
+    }
+
+    /// For each point of a lattice over the place, the floor that is nearest in height.
+    fn sample(&self, ground: &Ground) -> Vec<Spot> {
+        let step = |index: u8| f32::from(2 * index + 1) / f32::from(SAMPLES) - 1.0;
+        let lattice = (0..SAMPLES).flat_map(|x| (0..SAMPLES).map(move |z| Vec2::new(step(x), step(z))));
+        let points = lattice.map(|unit| self.centre() + self.place.basis * (unit * self.half_size()));
+        let rise = |spot: &Spot| (ground.point(*spot).y - self.place.position.y).abs();
+        let floors = points.filter_map(|at| ground.spots_at(at).min_by(|a, b| rise(a).total_cmp(&rise(b))));
+        let mut samples: Vec<_> = floors.filter(|spot| self.edge(spot.at).0 < 0.0).collect();
+        if samples.is_empty() {
+            // A path may run between the lattice's points.
+            let nearest = ground.nearest(self.place.position);
+            samples.extend((self.edge(nearest.at).0 < 0.0).then_some(nearest));
+        }
+        samples
+    }
+}
+
+/// The heights of every floor above and below `point`.
+pub(super) fn floor_heights(grounds: &[Ground], point: Vec3) -> Vec<f32> {
+    grounds.iter().flat_map(|ground| ground.spots_at(point.xz()).map(|spot| ground.point(spot).y)).collect()
+}

@@ -1,0 +1,142 @@
+//! All the places of a crowd, and the indexes by which minds find them.
+
+use std::collections::HashMap;
+use std::ops::{ControlFlow, Index, IndexMut};
+
+use glam::{Vec3, Vec3Swizzles};
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
+
+use super::site::{self, Site};
+use super::{Activity, Diagram, Place};
+use crate::agents::Role;
+use crate::base::plan::Rect;
+use crate::base::validate::Validator;
+use crate::nav::ground::Ground;
+
+/// What the places mean to one role.
+#[derive(Default)]
+pub(crate) struct Appeal {
+    pub attractive: Vec<u32>,
+    pub shuns_any: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Sites {
+    all: Vec<Site>,
+    by_key: HashMap<u64, u32>,
+    tree: RTree<GeomWithData<Rectangle<[f32; 2]>, u32>>,
+    /// For each row of the role table.
+    appeals: Vec<Appeal>,
+    origin: Vec3,
+    pub exits: Vec<u32>,
+    pub is_any_shunned: bool,
+    pub diagram: Diagram,
+}
+
+impl Sites {
+    /// Lays `places` on `grounds`, whose origin is at `origin`. A place keeps the visitors that
+    /// it had in `former`.
+    pub fn new(places: &[Place], roles: &[Role], grounds: &[Ground], origin: Vec3, former: Self) -> Self {
+        let places: Vec<_> =
+            places.iter().filter_map(|place| place.validated(&mut Validator::default())).collect();
+        let bounds = grounds.iter().fold(Rect::EMPTY, |rect, ground| rect.union(ground.bounds()));
+        let diagram =
+            Diagram::new(&places, bounds.moved(origin.xz()), |at| site::floor_heights(grounds, at - origin));
+        let mut former: HashMap<_, _> = former.all.into_iter().map(|site| (site.place.key, site)).collect();
+        let mut sites = Self { origin, diagram, ..Self::default() };
+        sites.appeals.resize_with(roles.len(), Appeal::default);
+        let mut entries = Vec::new();
+        for (index, place) in (0..).zip(places) {
+            let former = former.remove(&place.key);
+            let mut site = Site::new(index, place.moved(-origin), grounds, former);
+            site.interests = roles.iter().map(|role| site.place.interest_of(role)).collect();
+            for (appeal, &interest) in sites.appeals.iter_mut().zip(&site.interests) {
+                appeal.attractive.extend((interest > 0.0).then_some(index));
+                appeal.shuns_any |= interest < 0.0;
+                sites.is_any_shunned |= interest < 0.0;
+            }
+            let Rect { min, max } = site.bounds();
+            entries.push(GeomWithData::new(Rectangle::from_corners(min.into(), max.into()), index));
+            sites.by_key.insert(site.place.key, index);
+            sites.exits.extend((site.place.activity == Activity::Exit).then_some(index));
+            sites.all.push(site);
+        }
+        sites.nest();
+        Self { tree: RTree::bulk_load(entries), ..sites }
+    }
+
+    /// A parent comes before its children, as in a scene's tree.
+    fn nest(&mut self) {
+        for index in 0..self.all.len() as u32 {
+            let parent = self[index].place.parent.and_then(|key| self.find(key)).filter(|&it| it < index);
+            (self[index].parent, self[index].root) =
+                (parent, parent.map_or(index, |parent| self[parent].root));
+            if let Some(parent) = parent {
+                self[parent].children.push(index);
+            }
+        }
+    }
+
+    /// With no hour, every place is open at its plain interests.
+    pub fn set_hour(&mut self, hour: Option<f32>) {
+        for index in 0..self.all.len() as u32 {
+            let is_within_open = self[index].parent.is_none_or(|parent| self[parent].is_open);
+            let site = &mut self[index];
+            site.is_open = is_within_open && hour.is_none_or(|hour| site.place.hours.is_open(hour));
+            site.allure = hour.map_or(1.0, |hour| site.place.hours.factor(hour));
+        }
+    }
+
+    /// Moves onto other grounds, on which `surveyed` were laid out. They have to be laid out again after.
+    pub fn take_floors_from(&mut self, mut surveyed: Self) {
+        for site in &mut self.all {
+            let known = surveyed.find(site.place.key).filter(|&index| surveyed[index].place == site.place);
+            let taken = |index: u32| {
+                (std::mem::take(&mut surveyed[index].floors), std::mem::take(&mut surveyed[index].posts))
+            };
+            (site.floors, site.posts) = known.map(taken).unwrap_or_default();
+        }
+    }
+
+    pub fn all(&self) -> &[Site] {
+        &self.all
+    }
+
+    pub fn find(&self, key: u64) -> Option<u32> {
+        self.by_key.get(&key).copied()
+    }
+
+    pub fn appeal(&self, role: u32) -> &Appeal {
+        &self.appeals[role as usize]
+    }
+
+    /// The sites whose Voronoi cell holds `point`, which is relative to the ground's origin.
+    pub fn owners(&self, point: Vec3) -> &[u32] {
+        self.diagram.places_at(point + self.origin)
+    }
+
+    /// Calls `visit` with up to `most` sites whose bounds meet `area`.
+    pub fn within(&self, area: Rect, mut most: usize, mut visit: impl FnMut(u32)) {
+        let envelope = AABB::from_corners(area.min.into(), area.max.into());
+        let _ = self.tree.locate_in_envelope_intersecting_int(envelope, |entry| {
+            visit(entry.data);
+            most -= 1;
+            if most == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+    }
+}
+
+impl Index<u32> for Sites {
+    type Output = Site;
+
+    fn index(&self, site: u32) -> &Site {
+        &self.all[site as usize]
+    }
+}
+
+impl IndexMut<u32> for Sites {
+    fn index_mut(&mut self, site: u32) -> &mut Site {
+        &mut self.all[site as usize]
+    }
+}
