@@ -121,7 +121,8 @@ fn draw(run: &Run, instancer: &mut Instancer, ids: &[Id], blend: f32) -> Vec<Opt
         is_in_view: true,
         casts_shadow: false,
     };
-    let mut people: Vec<_> = ids.iter().map(|&id| run.world.snapshot().poses().of(id, blend).map(visible)).collect();
+    let mut people: Vec<_> =
+        ids.iter().map(|&id| run.world.snapshot().poses().of(id, blend).map(visible)).collect();
     people.push(people.iter().flatten().next().map(|one| VisiblePerson { pixels: TINY / 4.0, ..*one }));
     instancer.fill(
         &people.iter().flatten().copied().collect::<Vec<_>>(),

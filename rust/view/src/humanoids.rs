@@ -3,9 +3,9 @@
 use gentio_core::{Pose, Role, Snapshot};
 use gentio_figures::{ClipKind, Look};
 
-use crate::person::Demeanour;
 use crate::instancer::Instancer;
 use crate::look_table::{LookTable, NewFigure, RoleLooks, tint_of};
+use crate::person::Demeanour;
 use crate::person::{TINY, TINY_WALKS, VisiblePerson};
 use crate::settings::Settings;
 use crate::variation::first_phase;
@@ -71,7 +71,7 @@ impl Humanoids {
                 true => Default::default(),
                 false => {
                     let portrait = snapshot.poses().portrait(&pose);
-let (body, demeanour) = (portrait.body, portrait.into());
+                    let (body, demeanour) = (portrait.body, portrait.into());
                     (figure.map(|it| it.physique(body.height, body.weight)).unwrap_or_default(), demeanour)
                 }
             };

@@ -203,7 +203,8 @@ impl Roster {
         self.slots.swap_remove(row);
         if let Some(moved) = self.records.get(row) {
             self.row_of.insert(moved.who.id, row as u32);
-            self.both_mut(row).1.row = row as u32;
+            let slot = self.slot(row);
+            self.walkers[slot].row = row as u32;
         }
     }
 

@@ -1,9 +1,9 @@
 use std::collections::HashSet;
 
 use gentio_core::{Mood, Stance};
-use gentio_view::Demeanour;
 use gentio_figures::built_in::{Figure, OUTFITS};
 use gentio_figures::{ClipKind, PAINTS};
+use gentio_view::Demeanour;
 
 use super::*;
 
