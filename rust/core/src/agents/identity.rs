@@ -16,3 +16,16 @@ pub(crate) struct Identity {
     pub is_resident: bool,
     pub is_pet: bool,
 }
+
+impl Identity {
+    /// Whether they are too young to be left by those whom they are with.
+    pub fn is_small_child(&self) -> bool {
+        /// Years.
+        const OLD_ENOUGH: f32 = 12.0;
+        self.body.age < OLD_ENOUGH && !self.is_pet
+    }
+
+    pub fn needs_a_grown_up(&self) -> bool {
+        self.is_pet || self.is_small_child()
+    }
+}

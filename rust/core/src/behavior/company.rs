@@ -79,13 +79,16 @@ pub(super) fn keep_company(turn: &mut Turn) -> bool {
 impl Behaviour for Accompany {
     fn act(&self, turn: &mut Turn) {
         let Some((group, head)) = turn.group().and_then(|group| Some((group, head(turn, group)?))) else {
-            turn.decision.news = self.is_sent.then_some(News::OrderEnded(Outcome::Interrupted));
+            let leader = turn.group().map(|group| member(turn, group, 0)).filter(|it| it.rank < turn.rank());
+            let is_cut_off = leader.is_some_and(|it| it.record.mind.task.errand().is_some());
+            let outcome = if is_cut_off { Outcome::Unreachable } else { Outcome::Interrupted };
+            turn.decision.news = self.is_sent.then_some(News::OrderEnded(outcome));
             return turn.go_free();
         };
         let (mut own, theirs) = (Self { head: head.rank as u16, ..*self }, head.record.mind.task);
         let has_failed = theirs.errand().is_none() && !matches!(theirs, Task::Accompany(_));
         if own.is_sent && has_failed {
-            (own.is_sent, turn.decision.news) = (false, Some(News::OrderEnded(Outcome::Unreachable)));
+            (own.is_sent, turn.decision.news) = (false, Some(News::HeadGaveUp(head.walker.row)));
         }
         if let Some(frame) = group.formation().filter(|_| head.rank == 0) {
             if march::march(turn, group, frame, head) && own.is_sent && matches!(theirs, Task::Hold(_)) {
@@ -145,9 +148,12 @@ pub(super) fn followers<'a>(turn: &Turn<'a>) -> impl Iterator<Item = Companion<'
 }
 
 /// The first before them in the group whom they can be with. In a formation, only its leader counts.
+///
+/// An order is not for a company: they pass over whoever has one, unless they were sent along, or need a grown-up
+/// and there is no other.
 fn head<'a>(turn: &Turn<'a>, group: &Group) -> Option<Companion<'a>> {
     let before = if group.formation().is_some() { turn.rank().min(1) } else { turn.rank() };
-    (0..before).map(|rank| member(turn, group, rank)).find(|other| {
+    let mut at_hand = (0..before).map(|rank| member(turn, group, rank)).filter(|other| {
         let is_at_hand = match other.record.mind.task {
             Task::Flee(_) => false,
             Task::Visit(Visit { stage: VisitStage::Approaching, .. })
@@ -159,7 +165,13 @@ fn head<'a>(turn: &Turn<'a>, group: &Group) -> Option<Companion<'a>> {
         is_at_hand
             && (other.rank == 0 || !other.record.who.is_pet)
             && turn.can_get_to(turn.own_spot(other.walker.ground, other.walker.spot))
-    })
+    });
+    let first = at_hand.next()?;
+    if !first.record.mind.task.is_order() || group.frame.is_some() || turn.decision.mind.task.is_order() {
+        return Some(first);
+    }
+    let free = at_hand.find(|it| !it.record.mind.task.is_order() && !it.record.who.needs_a_grown_up());
+    free.or(turn.who.needs_a_grown_up().then_some(first))
 }
 
 /// Keeps the shared pace, and says whether the turn went on a straggler.

@@ -21,8 +21,6 @@ const NEAR: f32 = 60.0;
 const SLIGHTEST: f32 = 0.01;
 /// The factor on someone's interest in a place that their company goes into.
 const PERSUASION: f32 = 2.0;
-/// Years under which nobody is left outside a place by those whom they are with.
-const MINDED: f32 = 12.0;
 
 /// Whether `who` may be at `site` at all.
 pub(super) fn suits(turn: &Turn, who: &Identity, site: u32) -> bool {
@@ -86,7 +84,7 @@ fn in_own_order<'a>(turn: &Turn, sites: &'a [u32]) -> impl Iterator<Item = u32> 
 pub(super) fn site_further_off(turn: &mut Turn) -> Option<u32> {
     let (sites, mut random) = (turn.perception.sites, turn.random.clone());
     // A company goes where its youngest child, or else its head, would.
-    let child = company::followers(turn).map(|it| &it.record.who).filter(|who| is_minded(who)).last();
+    let child = company::followers(turn).map(|it| &it.record.who).filter(|who| who.is_small_child()).last();
     let (role, range) = (child.unwrap_or(turn.who).role, turn.who.personality.range());
     let attractive = &sites.appeal(role).attractive;
     let anywhere: u32 = random.random();
@@ -129,7 +127,7 @@ fn fancies(turn: &Turn, index: u32) -> bool {
         is_drawn(turn, record, index, 1.0) && !(record.who.is_pet && record.who.id != turn.who.id)
     };
     let objects = |who: &Identity| {
-        site.interests[who.role as usize] < 0.0 || is_minded(who) && !suits(turn, who, index)
+        site.interests[who.role as usize] < 0.0 || who.is_small_child() && !suits(turn, who, index)
     };
     !is_done_with(turn, &turn.decision.mind, index)
         && (draws(turn.record())
@@ -137,8 +135,4 @@ fn fancies(turn: &Turn, index: u32) -> bool {
                 && company::followers(turn).any(|it| draws(it.record)))
         && !company::followers(turn).any(|it| objects(&it.record.who))
         && site.floors[turn.walker.ground as usize].is_some_and(|floor| turn.can_get_to(floor.anchor))
-}
-
-fn is_minded(who: &Identity) -> bool {
-    who.body.age < MINDED && !who.is_pet
 }

@@ -33,6 +33,8 @@ const APPLAUSE: f64 = 4.0;
 const CHEERING: f32 = 0.3;
 /// The share of their height at which someone sits.
 const SEAT_HEIGHT: f32 = 0.25;
+/// Metres from a line at which someone has left it.
+const OUT_OF_LINE: f32 = 6.0;
 /// People at the head of a line, who watch for their turn.
 const HEAD_OF_LINE: usize = 4;
 /// The odds a second that a stroller goes on to a place that is nested in this one.
@@ -144,6 +146,10 @@ fn queue(turn: &mut Turn, visit: Visit, site: &Site) {
     let Some((rank, post)) = rank.and_then(|rank| Some((rank, site.posts.get(rank)?))) else {
         return visit::leave(turn, visit);
     };
+    let is_near = |post: &Post| post.spot.at.distance(turn.at()) < OUT_OF_LINE;
+    if !is_near(post) && !site.posts.iter().any(is_near) {
+        return visit::leave(turn, visit);
+    }
     // The head of a line sets how fast it moves, seen or not.
     if rank < HEAD_OF_LINE {
         turn.decision.rest = turn.decision.rest.min(DECISION_INTERVAL);

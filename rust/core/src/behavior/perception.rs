@@ -27,6 +27,8 @@ const NEW_COURSE: f32 = 0.95;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum News {
     OrderEnded(Outcome),
+    /// The one in this row, with whom they were sent, is no longer on the way.
+    HeadGaveUp(u32),
     /// There is someone near who does not know of the alarm.
     Alarm,
 }

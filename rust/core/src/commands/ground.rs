@@ -79,7 +79,7 @@ pub(crate) fn move_onto(
         }
     }
     crowd.targets.find_ground(scenery.networks());
-    crowd.groups.for_each_scripted(|_, group| group.frame.iter_mut().for_each(|frame| frame.places.clear()));
+    crowd.groups.for_each_scripted(|group| group.frame.iter_mut().for_each(|frame| frame.places.clear()));
 }
 
 /// Those who would have no ground near them among `networks`.

@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 use super::Order;
 use crate::agents::{Gait, Intent};
 use crate::base::{Id, Refusal};
-use crate::behavior::{Follow, TakenOver, Task};
+use crate::behavior::{Follow, Record, TakenOver, Task};
 use crate::crowd::sending::Sending;
 use crate::crowd::{Crowd, membership, presence, sending, tasks};
 use crate::groups::{GroupKey, Membership};
-use crate::orders::{Destination, OrderKind, PendingOrder};
+use crate::orders::{Destination, OrderKind, OrderStatus, Outcome, PendingOrder};
 use crate::save::records;
 use crate::scenery::Scenery;
 
@@ -30,7 +30,7 @@ pub(super) fn give(order: Order, ids: &[Id], crowd: &mut Crowd, scenery: &Scener
     Ok(())
 }
 
-/// A leader takes their group along. A member who is sent without the leader leaves it.
+/// A leader takes a script's group along. A member who is sent without the leader leaves the group.
 fn send(ids: &[Id], to: Destination, crowd: &mut Crowd, scenery: &Scenery) {
     crowd.away.edit(ids, |person| {
         person.pending = Some(records::Pending::Send { point: to.point, radius: to.radius })
@@ -52,7 +52,12 @@ fn send(ids: &[Id], to: Destination, crowd: &mut Crowd, scenery: &Scenery) {
         match (mind.membership.and_then(|it| led.get(&it.group)), mind.task) {
             (Some(Sending::PutOff), _) => crowd.orders.defer(id, PendingOrder::Send(to)),
             (Some(Sending::New), _) => membership::fall_in(crowd, scenery, row, true),
-            (Some(Sending::Repeated), Task::Accompany(_)) => {}
+            (Some(Sending::Repeated), Task::Accompany(own)) => {
+                crowd.orders.drop_pending(id);
+                if !own.is_sent && crowd.orders.status(id) != OrderStatus::Ended(Outcome::Arrived) {
+                    membership::fall_in(crowd, scenery, row, true);
+                }
+            }
             (Some(Sending::Repeated), _) => _ = sending::send(crowd, scenery, row, to, &mut lookup),
             (None, _) => {
                 membership::leave(crowd, scenery, row);
@@ -62,11 +67,20 @@ fn send(ids: &[Id], to: Destination, crowd: &mut Crowd, scenery: &Scenery) {
     }
 }
 
+/// Of a company, only those come along who would be left with no grown-up.
 fn take_along(group: GroupKey, to: Destination, crowd: &mut Crowd, scenery: &Scenery) {
     crowd.groups[group].frame.iter_mut().for_each(|frame| frame.aim_at((to.point - scenery.origin()).xz()));
-    for rank in 1..crowd.groups[group].members.len() {
-        let row = crowd.groups[group].members[rank] as usize;
-        if !matches!(crowd.roster[row].mind.task, Task::TakenOver(_)) {
+    let (is_scripted, members) = (crowd.groups[group].frame.is_some(), crowd.groups[group].members.clone());
+    let is_free = |record: &Record| !record.mind.task.is_order() && record.mind.task.flight().is_none();
+    let is_minder = |&row: &u32| {
+        is_free(&crowd.roster[row as usize]) && !crowd.roster[row as usize].who.needs_a_grown_up()
+    };
+    if !is_scripted && members[1..].iter().any(is_minder) {
+        return;
+    }
+    for row in members[1..].iter().map(|&row| row as usize) {
+        let record = &crowd.roster[row];
+        if is_free(record) || is_scripted && !matches!(record.mind.task, Task::TakenOver(_)) {
             membership::fall_in(crowd, scenery, row, false);
         }
     }

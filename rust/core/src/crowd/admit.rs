@@ -142,7 +142,7 @@ fn take_up(crowd: &mut Crowd, scenery: &Scenery, row: usize, person: &Person, ke
         records::Task::Wander => return,
         records::Task::Visit(it) => {
             let site = keys[it.zone as usize].and_then(|key| scenery.sites().find(key));
-            return take_up_visit(crowd, scenery, row, it, site);
+            return take_up_visit(crowd, scenery, row, it, site, person.is_away);
         }
         records::Task::Go(target) => errand(target).map(Task::Go).unwrap_or_else(|| {
             crowd.orders.finish(person.id, Outcome::Unreachable, &mut crowd.events);
@@ -161,7 +161,14 @@ fn take_up(crowd: &mut Crowd, scenery: &Scenery, row: usize, person: &Person, ke
     tasks::assign(crowd, scenery, row, task);
 }
 
-fn take_up_visit(crowd: &mut Crowd, scenery: &Scenery, row: usize, saved: records::Visit, site: Option<u32>) {
+fn take_up_visit(
+    crowd: &mut Crowd,
+    scenery: &Scenery,
+    row: usize,
+    saved: records::Visit,
+    site: Option<u32>,
+    was_away: bool,
+) {
     let (Record { who, mind }, origin) = (crowd.roster[row].clone(), scenery.origin().xz());
     let stage = match saved.stage {
         SavedStage::Approaching => VisitStage::Approaching,
@@ -179,7 +186,8 @@ fn take_up_visit(crowd: &mut Crowd, scenery: &Scenery, row: usize, saved: record
         ..Visit::new(site, stage, saved.until)
     };
     let visit = visit.with_an_end(scenery.sites()[site].place.activity, crowd.time.now);
-    if !visits::may_take_up(&crowd.attendance, who.id, mind.task, Task::Visit(visit)) {
+    // Room was not kept for them meanwhile.
+    if was_away && !visits::may_take_up(&crowd.attendance, who.id, mind.task, Task::Visit(visit)) {
         if !is_staying {
             tasks::assign(
                 crowd,

@@ -2,7 +2,7 @@
 
 use super::sending::Sending;
 use super::{Crowd, sending, tasks};
-use crate::behavior::{Accompany, Task};
+use crate::behavior::{Accompany, Hold, Task};
 use crate::groups::{GroupKey, Membership};
 use crate::orders::{OrderKind, PendingOrder};
 use crate::scenery::Scenery;
@@ -90,8 +90,11 @@ pub(crate) fn end(crowd: &mut Crowd, scenery: &Scenery, group: GroupKey) {
 
 /// Gives `heir` the order that `row` is carrying out, and says whether there is one.
 pub(crate) fn pass_order_on(crowd: &mut Crowd, scenery: &Scenery, row: usize, heir: usize) -> bool {
+    let is_sent = matches!(crowd.roster[heir].mind.task, Task::Accompany(own) if own.is_sent);
     match crowd.roster[row].mind.task {
-        Task::Go(errand) => {
+        task @ (Task::Go(errand) | Task::Hold(Hold { errand: Some(errand), .. }))
+            if is_sent || matches!(task, Task::Go(_)) =>
+        {
             let to = sending::destination_of(scenery, crowd.roster.walker(row).ground, errand);
             let is_on_the_way = sending::send(crowd, scenery, heir, to, &mut None) != Sending::PutOff;
             if !is_on_the_way {
@@ -101,7 +104,7 @@ pub(crate) fn pass_order_on(crowd: &mut Crowd, scenery: &Scenery, row: usize, he
             }
             is_on_the_way
         }
-        Task::Hold(_) => {
+        Task::Hold(_) if !is_sent => {
             tasks::command(crowd, scenery, heir, Task::hold(crowd.roster.walker(heir).resting_point(), None));
             true
         }

@@ -62,7 +62,7 @@ pub(crate) fn send(
         }
         (_, Some(_)) => {
             tasks::assign(crowd, scenery, row, Task::Go(errand));
-            crowd.orders.begin(id, OrderKind::Journey);
+            crowd.orders.repeat(id, OrderKind::Journey);
             Sending::Repeated
         }
         (_, None) => {
@@ -114,7 +114,7 @@ pub(crate) fn visit(crowd: &mut Crowd, scenery: &Scenery, row: usize, key: u64) 
             }
             return;
         }
-        Some(visit) if visit.is_ordered => {}
+        Some(visit) if visit.is_ordered => return crowd.orders.repeat(id, OrderKind::Journey),
         _ => tasks::command(crowd, scenery, row, Task::Visit(Visit::ordered(site, VisitStage::Approaching))),
     }
     crowd.orders.begin(id, OrderKind::Journey);

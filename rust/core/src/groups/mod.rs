@@ -6,7 +6,7 @@ mod shapes;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use slotmap::{Key, SlotMap};
+use slotmap::SlotMap;
 use smallvec::SmallVec;
 
 use crate::base::GroupId;
@@ -132,8 +132,8 @@ impl Groups {
         self.by_id.get(&id).copied()
     }
 
-    pub fn for_each_scripted(&mut self, mut act: impl FnMut(u32, &mut Group)) {
-        self.scripted.iter().for_each(|&key| act(key.data().as_ffi() as u32 - 1, &mut self.all[key]));
+    pub fn for_each_scripted(&mut self, mut act: impl FnMut(&mut Group)) {
+        self.scripted.iter().for_each(|&key| act(&mut self.all[key]));
     }
 }
 

@@ -1,10 +1,15 @@
 //! The life of an order: given, perhaps pending, under way, and ended. Nothing else tells a game of an outcome.
 
+mod headway;
+
 use std::collections::BTreeMap;
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
+use self::headway::{Headway, QueueFlow};
+pub(crate) use self::headway::{Hindrance, Sample};
 use crate::base::{Event, Id};
 
 /// How an order ended.
@@ -70,22 +75,46 @@ pub(crate) struct OrderEntry {
     pub open: Option<OrderKind>,
     /// Of the latest.
     pub outcome: Option<Outcome>,
+    pub headway: Headway,
 }
+
+/// How far the journeys have got, for a checkpoint.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct SavedHeadways(Vec<(Id, Headway)>, Box<QueueFlow>);
 
 #[derive(Default)]
 pub(crate) struct Orders {
     entries: FxHashMap<Id, OrderEntry>,
     pending: BTreeMap<Id, PendingOrder>,
+    flow: Box<QueueFlow>,
 }
 
 impl Orders {
     pub fn restored(entries: impl Iterator<Item = (Id, OrderEntry)>) -> Self {
-        Self { entries: entries.collect(), pending: BTreeMap::new() }
+        Self { entries: entries.collect(), ..Self::default() }
     }
 
     /// In no fixed order.
     pub fn entries(&self) -> impl Iterator<Item = (Id, OrderEntry)> {
         self.entries.iter().map(|(&id, &entry)| (id, entry))
+    }
+
+    pub fn headways(&self) -> SavedHeadways {
+        let journeys = self.entries().filter(|it| it.1.open == Some(OrderKind::Journey));
+        let mut all: Vec<_> = journeys.map(|(id, entry)| (id, entry.headway)).collect();
+        all.sort_unstable_by_key(|it| it.0);
+        SavedHeadways(all, self.flow.clone())
+    }
+
+    pub fn restore_headways(&mut self, SavedHeadways(all, flow): SavedHeadways) {
+        all.into_iter()
+            .for_each(|(id, headway)| _ = self.entries.entry(id).and_modify(|it| it.headway = headway));
+        self.flow = flow;
+    }
+
+    /// Whether nobody has ever had one.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
     }
 
     pub fn status(&self, id: Id) -> OrderStatus {
@@ -100,7 +129,21 @@ impl Orders {
     /// They have taken up a new order. Any that the script replaces by it ends with no event.
     pub fn begin(&mut self, id: Id, kind: OrderKind) {
         self.pending.remove(&id);
-        self.entries.insert(id, OrderEntry { open: Some(kind), outcome: None });
+        self.entries.insert(id, OrderEntry { open: Some(kind), ..OrderEntry::default() });
+    }
+
+    /// The order that they are carrying out has come again.
+    pub fn repeat(&mut self, id: Id, kind: OrderKind) {
+        let headway = self.entries.get(&id).filter(|it| it.open == Some(kind)).map(|it| it.headway);
+        self.pending.remove(&id);
+        self.entries
+            .insert(id, OrderEntry { open: Some(kind), outcome: None, headway: headway.unwrap_or_default() });
+    }
+
+    /// Takes a look at someone, and says whether they are on a journey that gets nowhere.
+    pub fn is_stuck(&mut self, id: Id, sample: Sample, now: f64) -> bool {
+        let journey = self.entries.get_mut(&id).filter(|it| it.open == Some(OrderKind::Journey));
+        journey.is_some_and(|entry| entry.headway.note(sample, &mut self.flow, now))
     }
 
     /// Ends the order that is open, if there is one.
@@ -111,6 +154,15 @@ impl Orders {
             entry.outcome.get_or_insert(outcome);
             events.extend((kind == OrderKind::Journey).then(|| event_of(id, outcome)));
         }
+    }
+
+    /// Ends an order that they shared with `head`, who has failed in it or been given another.
+    pub fn finish_with(&mut self, id: Id, head: Id, events: &mut Vec<Event>) {
+        let outcome = match self.status(head) {
+            OrderStatus::Ended(outcome @ (Outcome::Unreachable | Outcome::Stuck)) => outcome,
+            _ => Outcome::Interrupted,
+        };
+        self.finish(id, outcome, events);
     }
 
     /// Ends an order that was never taken up.

@@ -18,6 +18,7 @@ use crate::motion::Mover;
 use crate::nav::ground::Spot;
 use crate::nav::routes::{DestinationId, SavedRoutes};
 use crate::nav::{Hole, Routing};
+use crate::orders::SavedHeadways;
 use crate::save::Save;
 use crate::scenery::{Blueprint, Built, Renumbering, Scenery};
 use crate::stepper::{SavedSorting, Sorting, Stepper};
@@ -41,6 +42,7 @@ pub(super) struct Checkpoint<'a> {
     pub top_speed: f32,
     pub steps: usize,
     pub sorting: SavedSorting,
+    headways: SavedHeadways,
     pub networks: Vec<SavedNetwork>,
     pub kept_routes: Vec<(usize, DestinationId)>,
 }
@@ -86,6 +88,7 @@ pub(super) fn write(crowd: &Crowd, scenery: &Scenery, stepper: &Stepper) -> Vec<
         top_speed: roster.top_speed(),
         steps: stepper.profile().steps,
         sorting: stepper.sorting().saved(),
+        headways: crowd.orders.headways(),
         networks: (0..networks.grounds().len()).map(network).collect(),
         kept_routes: crowd.routing.kept().to_vec(),
     };
@@ -173,6 +176,7 @@ fn take_people(checkpoint: &mut Checkpoint, save: &Save, crowd: &mut Crowd, role
         save.people.iter().zip(minds).map(|(person, mind)| Record { who: admit::identity(person), mind });
     crowd.roster.restore(records, take(&mut checkpoint.walkers).into_owned(), &checkpoint.touched);
     crowd.roster.note_speed(checkpoint.top_speed);
+    crowd.orders.restore_headways(take(&mut checkpoint.headways));
     crowd.groups = take(&mut checkpoint.groups).into_owned().restored(crowd.groups.last_id());
     for row in 0..crowd.roster.count() {
         let (Record { who, mind }, walker) = crowd.roster.both_mut(row);

@@ -42,6 +42,7 @@ pub(super) fn orders(saved: &[records::Order]) -> Orders {
     let entry = |it: &records::Order| OrderEntry {
         open: it.open.map(|has_end| if has_end { OrderKind::Journey } else { OrderKind::Standing }),
         outcome: it.outcome.and_then(|number| OUTCOMES.get(usize::from(number)).copied()),
+        ..OrderEntry::default()
     };
     Orders::restored(saved.iter().map(|it| (it.id, entry(it))))
 }

@@ -139,11 +139,15 @@ fn carry_out(
     let is_hasty = walker.is_due_to_think() || decision.asks_the_way && !walker.is_on_link();
     match decision.news {
         Some(News::OrderEnded(outcome)) => crowd.orders.finish(id, outcome, &mut crowd.events),
+        Some(News::HeadGaveUp(head)) => {
+            let head = crowd.roster[head as usize].who.id;
+            crowd.orders.finish_with(id, head, &mut crowd.events);
+        }
         Some(News::Alarm) => tellers.push(id),
         None => {}
     }
     if held != wanted {
-        record.mind.task = held;
+        crowd.roster[row].mind.task = held;
         if visits::may_take_up(&crowd.attendance, id, held, wanted) {
             tasks::book(crowd, scenery, row, wanted);
         }

@@ -18,7 +18,7 @@ const AHEAD: f32 = 1000.0;
 /// `positions` is scratch.
 pub(super) fn advance(crowd: &mut Crowd, grounds: &[Ground], seconds: f32, positions: &mut Vec<Vec2>) {
     let Crowd { roster, groups, events, seed, time, .. } = crowd;
-    groups.for_each_scripted(|index, group| {
+    groups.for_each_scripted(|group| {
         let Some(frame) = group.frame.as_deref_mut() else { return };
         let (count, row) = (group.members.len(), group.members[0] as usize);
         let (leader, task) = (roster.walker(row), roster[row].mind.task);
@@ -40,7 +40,7 @@ pub(super) fn advance(crowd: &mut Crowd, grounds: &[Ground], seconds: f32, posit
         };
         let has_turned = frame.has_places(count) && !is_stale && frame.trail(&state, seconds);
         let is_their_round =
-            time.ticks.wrapping_add(index as u8).is_multiple_of(ticks_within(ROUND, seconds));
+            time.ticks.wrapping_add(group.id as u8).is_multiple_of(ticks_within(ROUND, seconds));
         if !(is_stale || has_turned || is_their_round) {
             return;
         }

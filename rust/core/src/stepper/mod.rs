@@ -3,8 +3,8 @@
 
 mod deciding;
 mod formations;
-mod offers;
 mod profile;
+mod rounds;
 mod sorting;
 mod waking;
 
@@ -95,7 +95,8 @@ impl Stepper {
         (crowd.time.last_tick, crowd.time.ticks) = (seconds, crowd.time.ticks.wrapping_add(1));
         deciding.pass_warnings_on(crowd, scenery, sorting.grid());
         presence::let_people_out(crowd, scenery);
-        offers::offer_choices(crowd, scenery, seconds);
+        rounds::watch_journeys(crowd, scenery, seconds);
+        rounds::offer_choices(crowd, scenery, seconds);
     }
 
     #[inline]

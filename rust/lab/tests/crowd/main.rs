@@ -7,6 +7,7 @@ mod hashes;
 mod locking;
 mod manners;
 mod models;
+mod orders;
 mod places;
 mod recordings;
 mod routes;

@@ -2,9 +2,10 @@
 
 use disjoint::DisjointSet;
 use fixedbitset::FixedBitSet;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
 
 use super::{Ground, GroundLink};
-use crate::base::lists::Lists;
 use crate::base::plan::Rect;
 
 #[derive(Clone, Debug)]
@@ -56,7 +57,7 @@ pub(super) fn label(ground: &mut Ground, crossings: &[GroundLink]) -> Vec<Piece>
     pieces
 }
 
-/// Finds where each piece leads. Those further on come first, so that the others can take their answers over.
+/// Finds where each piece leads.
 fn follow_links(pieces: &mut [Piece], links: Vec<(u32, u32)>) {
     let mut landings = 0;
     for &(_, to) in &links {
@@ -65,33 +66,17 @@ fn follow_links(pieces: &mut [Piece], links: Vec<(u32, u32)>) {
             landings - 1
         });
     }
-    let exits = Lists::new(pieces.len(), links);
-    for number in furthest_first(&exits, pieces.len()) {
-        let (mut onward, mut frontier) = (FixedBitSet::with_capacity(landings), exits[number].to_vec());
-        while let Some(next) = frontier.pop() {
-            let piece = &pieces[next as usize];
-            if piece.landing.is_some_and(|landing| !onward.put(landing)) {
-                onward.union_with(&piece.onward);
-                frontier.extend(exits[next].iter().filter(|_| piece.onward.is_empty()));
-            }
+    let graph = DiGraph::<(), ()>::from_edges(&links);
+    // Those that lead to each other lead to the same, and those further on come first.
+    for ring in kosaraju_scc(&graph) {
+        let mut onward = FixedBitSet::new();
+        for next in ring.iter().flat_map(|&piece| graph.neighbors(piece)).map(|it| &pieces[it.index()]) {
+            onward.grow(landings);
+            onward.extend(next.landing);
+            onward.union_with(&next.onward);
         }
-        pieces[number as usize].onward = onward;
+        ring.iter().for_each(|piece| pieces[piece.index()].onward.clone_from(&onward));
     }
-}
-
-/// The pieces that have exits, each after those that it leads to, unless they also lead back.
-fn furthest_first(exits: &Lists<u32>, count: usize) -> Vec<u32> {
-    let (mut is_seen, mut order) = (FixedBitSet::with_capacity(count), Vec::new());
-    let mut stack: Vec<_> = (0..count as u32).map(|piece| (piece, false)).collect();
-    while let Some((piece, is_done)) = stack.pop() {
-        if is_done {
-            order.push(piece);
-        } else if !exits[piece].is_empty() && !is_seen.put(piece as usize) {
-            stack.push((piece, true));
-            stack.extend(exits[piece].iter().map(|&next| (next, false)));
-        }
-    }
-    order
 }
 
 #[cfg(test)]

@@ -1,0 +1,87 @@
+//! Looks at a few people in each tick, so that everyone comes round: at those whom a script may decide for, and at
+//! those who are on a journey.
+
+use crate::base::Event;
+use crate::behavior::{Accompany, Record, Task, VisitStage};
+use crate::crowd::{Crowd, tasks};
+use crate::orders::{Hindrance, Outcome, Sample};
+use crate::scenery::Scenery;
+
+/// Seconds in which everyone comes round.
+const ROUND: f64 = 2.0;
+/// People a square metre ahead that are a queue, and the metres to its head where that is not known.
+const QUEUE: f32 = 1.5;
+const UNKNOWN_WAY: f32 = 3.0;
+
+/// The rows that fall to the `seconds` before `now`.
+fn rows(count: usize, now: f64, seconds: f32) -> impl Iterator<Item = usize> {
+    let [from, to] = [now - f64::from(seconds), now].map(|time| (time / ROUND * count as f64) as usize);
+    (from..to.min(from + count)).map(move |row| row % count)
+}
+
+/// Tells a script who is free to choose what to do next.
+pub(super) fn offer_choices(crowd: &mut Crowd, scenery: &Scenery, seconds: f32) {
+    if !crowd.offers_all && !scenery.roles().rows().iter().any(|role| role.is_scripted) {
+        return;
+    }
+    for row in rows(crowd.roster.count(), crowd.time.now, seconds) {
+        if tasks::is_scripted(crowd, scenery, row) && crowd.roster[row].mind.task.behaviour().is_free() {
+            crowd.events.push(Event::Undecided(crowd.roster[row].who.id));
+        }
+    }
+}
+
+/// Ends the journeys that get nowhere.
+pub(super) fn watch_journeys(crowd: &mut Crowd, scenery: &Scenery, seconds: f32) {
+    if crowd.orders.is_empty() {
+        return;
+    }
+    for row in rows(crowd.roster.count(), crowd.time.now, seconds) {
+        let (Record { who, mind }, walker) = (&crowd.roster[row], crowd.roster.walker(row));
+        let Some(hindrance) = hindrance(crowd, scenery, row) else { continue };
+        let sample = Sample {
+            position: walker.position,
+            speed: who.body.preferred_speed * mind.pace,
+            hindrance,
+            seconds: ROUND as f32,
+        };
+        if crowd.orders.is_stuck(who.id, sample, crowd.time.now) {
+            let task = match mind.task {
+                Task::Accompany(own) => Task::Accompany(Accompany { is_sent: false, ..own }),
+                Task::Visit(_) => Task::wander(-walker.heading, crowd.time.now),
+                _ => Task::hold(walker.resting_point(), None),
+            };
+            crowd.orders.finish(who.id, Outcome::Stuck, &mut crowd.events);
+            tasks::command(crowd, scenery, row, task);
+        }
+    }
+}
+
+/// None if they are on no journey.
+fn hindrance(crowd: &Crowd, scenery: &Scenery, row: usize) -> Option<Hindrance> {
+    let mind = &crowd.roster[row].mind;
+    let is_waiting = match mind.task {
+        Task::Go(_) => false,
+        Task::Visit(visit) if visit.is_ordered && !visit.is_staying() => {
+            let (site, at) = (&scenery.sites()[visit.site], crowd.roster.walker(row).spot.at);
+            matches!(visit.stage, VisitStage::Waiting(_))
+                || visit.awaits_the_queue(site, &crowd.attendance[visit.site], at)
+        }
+        // Until their leader has arrived, they share that one's fate.
+        Task::Accompany(own) if own.is_sent => {
+            let leader = crowd.groups[mind.membership?.group].members[0] as usize;
+            matches!(crowd.roster[leader].mind.task, Task::Go(_))
+        }
+        _ => return None,
+    };
+    let walker = crowd.roster.walker(row);
+    Some(if is_waiting || mind.is_at_kerb {
+        Hindrance::Wait
+    } else if walker.density > QUEUE || walker.is_standing() {
+        let (routes, ground) = (&crowd.routing.all()[walker.ground as usize], scenery.ground(walker.ground));
+        let opening = mind.route.and_then(|route| routes.awaited(ground, route, mind.progress, walker.spot));
+        Hindrance::Queue(opening.map_or(UNKNOWN_WAY, |it| it.distance))
+    } else {
+        Hindrance::Nothing
+    })
+}
