@@ -94,3 +94,156 @@ func test_spawns_and_orders_before_the_start_are_kept() -> void:
 	expect.near(where(crowd, ids[0]), Vector3(-5, 0, 0), 0.05, "position at the start")
 	crowd.advance(15.0)
 	expect.near(where(crowd, ids[0]), Vector3(5, 0, 0), 0.6, "position at the end")
+
+
+func test_an_order_says_how_it_stands() -> void:
+	add(Build.plaza())
+	add(Build.region(Rect2(30, -5, 10, 10)))
+	var crowd := await started_crowd()
+	var ids := crowd.spawn(&"adult", in_a_row(5))
+	var targets := [where(crowd, ids[1]) + Vector3.BACK * 2, Vector3(35, 0, 0), Vector3(19, 0, 19)]
+	crowd.send_each(ids.slice(1, 4), targets)
+	crowd.despawn([ids[4]])
+	expect.equal(orders(crowd, ids), ["none", "active", "active", "active", "none"], "at once")
+	crowd.advance(8.0)
+	expect.equal(orders(crowd, ids), ["none", "arrived", "unreachable", "active", "none"], "later")
+
+
+func test_a_visit_arrives_once() -> void:
+	add(Build.plaza())
+	var zone := add_zone(Vector3(10, 0, 0), {}, {radius = 3.0, stay_min = 2.0, stay_max = 2.0})
+	var crowd := await started_crowd()
+	var ids := crowd.spawn(&"adult", [Vector3.ZERO])
+	var ends := ends_of(crowd)
+	crowd.visit(ids, zone)
+	crowd.advance(60.0)
+	expect.equal(ends, [["arrived", ids[0]]], "signals")
+	expect.equal(orders(crowd, ids), ["arrived"], "orders")
+
+
+func test_a_visit_to_a_zone_that_is_freed_fails_once() -> void:
+	add(Build.plaza())
+	var zone := add_zone(Vector3(15, 0, 0), {}, {radius = 2.0})
+	var crowd := await started_crowd()
+	var ids := crowd.spawn(&"adult", [Vector3(-15, 0, 0)])
+	var ends := ends_of(crowd)
+	crowd.visit(ids, zone)
+	crowd.advance(2.0)
+	zone.free()
+	crowd.advance(60.0)
+	expect.equal(ends, [["failed", ids[0]]], "signals")
+
+
+func test_an_alarm_interrupts_an_order() -> void:
+	add(Build.plaza())
+	var crowd := await started_crowd()
+	var ids := crowd.spawn(&"adult", [Vector3.ZERO])
+	var ends := ends_of(crowd)
+	crowd.send(ids, Vector3(18, 0, 0))
+	crowd.advance(1.0)
+	var alarm := crowd.raise_alarm(Vector3.ZERO, 10.0)
+	crowd.advance(2.0)
+	crowd.clear_alarm(alarm)
+	crowd.advance(60.0)
+	expect.equal(ends, [["failed", ids[0]]], "signals")
+	expect.equal(orders(crowd, ids), ["interrupted"], "orders")
+
+
+func test_a_walk_that_makes_no_progress_is_stuck() -> void:
+	add(Build.region(Rect2(-10, -0.6, 20, 1.2)))
+	add(NavigationObstacle3D.new(), {radius = 1.5})
+	var crowd := await started_crowd()
+	var ids := crowd.spawn(&"adult", [Vector3(-8, 0, 0)])
+	var ends := ends_of(crowd)
+	crowd.send(ids, Vector3(8, 0, 0))
+	crowd.advance(300.0)
+	expect.equal(ends, [["failed", ids[0]]], "signals")
+	expect.equal(orders(crowd, ids), ["stuck"], "orders")
+
+
+func test_an_order_that_the_script_ends_gives_no_signal() -> void:
+	add(Build.plaza())
+	var crowd := await started_crowd()
+	var ids := crowd.spawn(&"adult", in_a_row(4))
+	var ends := ends_of(crowd)
+	crowd.send(ids, Vector3(18, 0, 18))
+	crowd.advance(1.0)
+	crowd.send([ids[0]], Vector3(-10, 0, -10))
+	crowd.release([ids[1]])
+	crowd.hold([ids[2]])
+	crowd.despawn([ids[3]])
+	crowd.advance(60.0)
+	expect.equal(ends, [["arrived", ids[0]]], "signals")
+
+
+func test_send_moves_one_and_not_their_company() -> void:
+	add(Build.plaza(60))
+	var crowd := await started_crowd(
+		{population = 20, company_share = 1.0}, [{name = "Adult", age_min = 30, age_max = 40}]
+	)
+	var company := crowd.get_group_members(crowd.get_agent(crowd.get_agent_ids()[0]).group)
+	expect.between(company.size(), 2, 20, "people in the company")
+	var post := Vector3(58, 0, 58)
+	crowd.send([company[0]], post)
+	crowd.advance(240.0)
+	expect.equal(Array(company).filter(crowd.get_agents_in_radius(post, 3).has), [company[0]], "there")
+
+
+func test_a_route_holds_the_corners_that_are_still_ahead() -> void:
+	add(Build.region(Rect2(0, 0, 20, 4)))
+	add(Build.region(Rect2(16, 4, 4, 16)))
+	var crowd := await started_crowd()
+	var id := crowd.spawn(&"adult", [Vector3(1, 0, 2)], {preferred_speed = 1.3})[0]
+	var target := Vector3(18, 0, 19)
+	crowd.send([id], target)
+	crowd.advance(1.0)
+	var route := crowd.get_route(id)
+	if expect.between(route.size(), 2, 4, "corners before the bend"):
+		expect.near(route[0], Vector3(16, 0, 4), 1.0, "the first")
+		expect.near(route[-1], target, 0.5, "the last")
+	crowd.advance(17.0)
+	expect.equal(crowd.get_route(id).size(), 1, "corners after the bend")
+	crowd.advance(20.0)
+	expect.equal(crowd.get_route(id).size(), 0, "corners on arriving")
+	expect.equal(crowd.get_route(id + 1).size(), 0, "corners of a stale id")
+
+
+func test_the_closest_ground_and_what_is_in_reach() -> void:
+	add(Build.plaza(5))
+	add(Build.region(Rect2(20, -5, 10, 10)))
+	var crowd := await started_crowd()
+	var id := crowd.spawn(&"adult", [Vector3.ZERO])[0]
+	var island := Vector3(25, 0, 0)
+	expect.near(crowd.get_closest_ground(Vector3(1, 3, 9)), Vector3(1, 0, 5), 0.5, "the edge")
+	expect.that(crowd.is_reachable(id, Vector3(4, 0, 4)), "a corner is in reach")
+	expect.that(not crowd.is_reachable(id, island), "the island is out of reach")
+	expect.that(not crowd.is_reachable(id + 1, Vector3.ZERO), "a stale id reaches nothing")
+	add(Build.region(Rect2(5, -2, 15, 4)))
+	expect.that(crowd.is_reachable(id, island), "a new bridge counts at once")
+	add(Build.region(Rect2(-5, 40, 10, 10)))
+	expect.near(crowd.get_closest_ground(Vector3(0, 1, 45)), Vector3(0, 0, 45), 0.05, "a new region")
+
+
+func test_a_question_about_a_point_that_is_not_finite_is_refused() -> void:
+	add(Build.plaza())
+	var crowd := await started_crowd({population = 1})
+	expect.that(not crowd.get_closest_ground(Vector3.INF).is_finite(), "no closest ground")
+	expect.error(["get_closest_ground", "point"])
+	expect.that(not crowd.is_reachable(crowd.get_agent_ids()[0], Vector3.INF), "not reachable")
+	expect.error(["is_reachable", "point"])
+
+
+func in_a_row(count: int) -> PackedVector3Array:
+	return range(count).map(func(nth: int) -> Vector3: return Vector3(3 * nth - 12, 0, 0))
+
+
+func orders(crowd: CrowdManager, ids: PackedInt64Array) -> Array:
+	return Array(crowd.get_orders(ids))
+
+
+## A list that gains an entry for each order that ends: how, and whose it was.
+func ends_of(crowd: CrowdManager) -> Array:
+	var ends := []
+	crowd.agent_arrived.connect(func(id: int) -> void: ends.append(["arrived", id]))
+	crowd.agent_order_failed.connect(func(id: int) -> void: ends.append(["failed", id]))
+	return ends

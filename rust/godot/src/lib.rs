@@ -10,8 +10,8 @@
 //! - `runner`: owns the simulation, its thread and its clock
 //! - `scene`: reads the scene's ground, roles, zones, obstacles and cameras into the simulation
 //! - `proxies`: the game's nodes and values that stand for people, or govern them
-//! - `render`: draws the crowd
 //! - `saving`: the extension's part of a saved crowd
+//! - `render`: draws the crowd
 //! - `debug`: debug drawing and monitors
 //! - `api`: `CrowdManager`, `CrowdBehavior`, and the frame that calls the game's scripts
 //! - `editor`: the editor's tools

@@ -46,6 +46,11 @@ impl<'a> People<'a> {
         present.count() + self.crowd.away.people().filter(|it| it.is_resident).count()
     }
 
+    /// The id that the next person will get.
+    pub fn next_id(self) -> Id {
+        self.crowd.roster.next_id()
+    }
+
     /// In ascending order.
     pub fn ids(self) -> Vec<Id> {
         let present = self.crowd.roster.draw_records().iter().map(|it| it.id);

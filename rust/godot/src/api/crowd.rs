@@ -1,6 +1,8 @@
 //! The parts of one crowd, and the order in which they act where a job takes several. Nothing here runs a script.
 
-use gentio_core::{Detail, Event, Level, LoadError, Preset, Refusal, Start};
+use gentio_core::{
+    Command, Detail, Id, Level, LoadError, Order, PeopleChange, Preset, Refusal, SceneChange, Setting, Start,
+};
 use glam::Vec3;
 use godot::prelude::*;
 
@@ -47,15 +49,16 @@ impl Crowd {
         self.scene.read(host, &mut self.runner);
         self.read_obstacles(host);
         self.scene.ground().keep(&level);
-        self.runner.world().set_threads(settings.threads);
-        let start = self.runner.world().start(level).map_err(|error| error.to_string())?;
+        self.runner.submit(Setting::Threads(settings.threads));
+        let start = self.runner.start(level).map_err(|error| error.to_string())?;
         let former = self.early_save.take().map(|it| it.1);
         match start {
-            Start::Loaded => *population = self.runner.snapshot().residents() as i64,
+            Start::Loaded => *population = self.runner.snapshot().people().residents() as i64,
             Start::Refused(problem) => {
                 report::error(&host.node, format_args!("load_state: {problem}"));
                 saving::discard(&host.level, self.parts());
-                self.runner.world().set_seed(settings.seed);
+                self.drawing.clear();
+                self.runner.submit(Setting::Seed(settings.seed));
                 *population = former.unwrap_or(*population);
                 self.populate(host, *population);
             }
@@ -81,15 +84,16 @@ impl Crowd {
     /// Gives a started crowd `count` people. Returns whether that may stand as the population.
     pub fn populate(&mut self, host: &Host, count: i64) -> bool {
         self.scene.read(host, &mut self.runner);
-        self.runner.note_change();
-        let outcome = self.runner.world().set_population_sparing(count as usize, &self.proxies.in_use());
+        let outcome = self
+            .runner
+            .apply(PeopleChange::Population { count: count as usize, spared: self.proxies.in_use() });
         report::checked(&host.node, "population", outcome).is_some()
     }
 
     /// Until the start, the simulation follows the seed and the roles.
     pub fn prepare_to_spawn(&mut self, host: &Host, seed: u64) {
-        if !self.runner.snapshot().is_started() && !self.runner.snapshot().has_early_save() {
-            self.runner.world().set_seed(seed);
+        if !self.runner.snapshot().is_started() {
+            self.runner.submit(Setting::Seed(seed));
         }
         self.scene.read_roles(host, &mut self.runner);
     }
@@ -97,37 +101,44 @@ impl Crowd {
     /// Reads all that ticks need of the scene.
     pub fn read_for_ticks(&mut self, host: &Host, detail: Detail) {
         self.scene.read(host, &mut self.runner);
-        scene::read_eyes(&host.node, &mut self.runner);
+        self.scene.read_viewpoints(&host.node, &mut self.runner);
         self.read_ground(host);
         self.read_obstacles(host);
         self.links.finish_load(host, &mut self.runner, &mut self.proxies);
         self.proxies.drivers.read(&mut self.runner);
         self.proxies.crossings.read(&mut self.runner);
         scene::read_followed(&mut self.runner);
-        self.runner.world().set_detail(detail);
+        self.runner.submit(Setting::Detail(detail));
     }
 
-    /// Has a region that was added a moment ago count, if any of `positions` is off the ground.
-    pub fn await_ground_at(&mut self, host: &Host, positions: &[Vec3]) {
-        if self.runner.snapshot().is_off_ground(positions) {
-            self.read_ground(host);
-            self.runner.world().catch_up_ground();
+    /// Gives `ids` an order, and tells the behaviours of it.
+    pub fn order(&mut self, ids: &[Id], order: Order) -> Result<(), Refusal> {
+        let is_errand = matches!(order, Order::Send { .. } | Order::SendEach(_));
+        self.runner.apply(Command::Order(ids.into(), order))?;
+        self.proxies.behaviors.note(ids, is_errand);
+        Ok(())
+    }
+
+    /// Has a region that was added a moment ago count, and waits for that. Returns whether the ground was behind.
+    pub fn update_ground(&mut self, host: &Host) -> bool {
+        self.read_ground(host);
+        let is_behind = self.runner.snapshot().ground().is_behind();
+        if is_behind {
+            self.runner.submit(SceneChange::WaitForGround);
         }
+        is_behind
     }
 
-    /// Forgets someone who has gone, once any handlers have heard of `event`.
-    pub fn note_signalled(&mut self, event: Event) {
-        let Event::Removed(id) = event else { return };
-        let is_back = self.runner.snapshot().position(id).is_some();
-        self.proxies.forget(id, is_back);
-        if !is_back {
-            self.drawing.cues_mut().remove(&id);
+    /// The same, if any of `positions` is off the ground.
+    pub fn update_ground_at(&mut self, host: &Host, positions: &[Vec3]) {
+        if self.runner.snapshot().ground().misses(positions) {
+            self.update_ground(host);
         }
     }
 
     /// Returns the nodes that have to be added under `manager`.
     pub fn draw(&mut self, manager: &Node3D, style: Style) -> NewNodes {
-        scene::read_eyes(manager, &mut self.runner);
+        self.scene.read_viewpoints(manager, &mut self.runner);
         if self.runner.take_change() {
             self.drawing.invalidate();
         }
@@ -169,10 +180,11 @@ impl Crowd {
             self.scene.read_roles(host, &mut self.runner);
         }
         save.load(host, self.parts())?;
+        self.drawing.clear();
         self.stop_recording(host);
         let former = self.early_save.take().map_or(*population, |it| it.1);
         self.early_save = (!self.runner.snapshot().is_started()).then(|| (bytes.clone(), former));
-        *population = self.runner.snapshot().residents() as i64;
+        *population = self.runner.snapshot().people().residents() as i64;
         Ok(())
     }
 
@@ -198,7 +210,7 @@ impl Crowd {
         }
         let mut world = host.empty_world();
         world.start(Loading::of(host, settings)?.finish()?).map_err(|error| error.to_string())?;
-        generator::lay_out(&world, kinds, count, seed)
+        generator::lay_out(world.snapshot(), kinds, count, seed)
     }
 
     fn read_ground(&mut self, host: &Host) {
@@ -213,7 +225,7 @@ impl Crowd {
     }
 
     fn parts(&mut self) -> Parts<'_> {
-        let Self { runner, proxies, drawing, links, .. } = self;
-        Parts { runner, proxies, drawing, links }
+        let Self { runner, proxies, links, .. } = self;
+        Parts { runner, proxies, links }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use gentio_core::{Level, Role};
+use gentio_core::{Level, PeopleChange, Role, Setting};
 use godot::prelude::*;
 
 use super::manager::NOBODY;
@@ -52,22 +52,23 @@ impl PreviewRun {
     fn follow_roles(&mut self, manager: &mut CrowdManager) {
         let (host, crowd) = (manager.host(), &mut manager.crowd);
         crowd.scene.read_roles(&host, &mut crowd.runner);
-        let world = crowd.runner.snapshot();
-        if world.roles() == self.roles {
+        let snapshot = crowd.runner.snapshot();
+        if snapshot.roles() == self.roles {
             return;
         }
-        let former = std::mem::replace(&mut self.roles, world.roles().into());
+        let former = std::mem::replace(&mut self.roles, snapshot.roles().into());
         let bodies = |it: &Role| {
             let ranges = [it.age, it.height, it.weight, it.speed];
             (it.key, it.sex, ranges, it.plausible_bodies, it.speed_model, it.speed_scatter, it.personality)
         };
-        let mut outdated = world.ids();
+        let mut outdated = snapshot.people().ids();
         outdated.retain(|&id| {
-            world
-                .person(id)
+            snapshot
+                .people()
+                .get(id)
                 .is_some_and(|person| !former.iter().any(|role| bodies(role) == bodies(person.role)))
         });
-        crowd.runner.world().despawn(&outdated);
+        crowd.runner.submit(PeopleChange::Despawn(outdated));
         if self.roles.iter().any(|role| role.share > 0.0) {
             crowd.populate(&host, manager.population);
         }
@@ -79,7 +80,7 @@ fn reset(manager: &mut CrowdManager) {
     manager.crowd.reset(&manager.host(), &mut manager.population);
     manager.crowd.runner.drop_events();
     if let Some(hour) = manager.hour_in_scene.take() {
-        manager.crowd.runner.world().set_hour(hour);
+        manager.crowd.runner.submit(Setting::Hour(hour));
     }
     manager.debug_agent = NOBODY;
 }

@@ -14,7 +14,9 @@ impl LcpZone {
     fn get_visitors(this: Gd<Self>) -> PackedInt64Array {
         let manager = CrowdManager::serving(&this.clone().upcast());
         manager
-            .map(|manager| manager.bind().crowd.runner.snapshot().visitors(convert::key(&this)).into())
+            .map(|manager| {
+                manager.bind().crowd.runner.snapshot().places().visitors(convert::key(&this)).into()
+            })
             .unwrap_or_default()
     }
 
@@ -25,8 +27,8 @@ impl LcpZone {
         let (node, key) = (this.clone().upcast(), convert::key(&this));
         let in_play = CrowdManager::serving(&node).and_then(|manager| {
             let manager = manager.bind();
-            let world = manager.crowd.runner.snapshot();
-            world.is_started().then(|| world.diagram().cell(key).to_vec())
+            let snapshot = manager.crowd.runner.snapshot();
+            snapshot.is_started().then(|| snapshot.places().diagram().cell(key).to_vec())
         });
         let cell = in_play.unwrap_or_else(|| estimate_around(&node).diagram().cell(key).to_vec());
         cell.iter().map(|corner| Vector2::new(corner.x, corner.y)).collect()

@@ -1,6 +1,6 @@
 //! The overlay of a running game. The editor has its own.
 
-use gentio_core::{Id, World};
+use gentio_core::{Id, Snapshot};
 use godot::classes::{Engine, Input};
 use godot::global::MouseButton;
 use godot::prelude::*;
@@ -19,7 +19,13 @@ impl GameOverlay {
     }
 
     /// Returns who is picked, which a click may have changed. `nobody` is the id that stands for none.
-    pub fn show(&mut self, node: &Node3D, world: &World, mut settings: OverlaySettings, nobody: Id) -> Id {
+    pub fn show(
+        &mut self,
+        node: &Node3D,
+        snapshot: Snapshot,
+        mut settings: OverlaySettings,
+        nobody: Id,
+    ) -> Id {
         let is_wanted =
             (settings.flags != 0 || settings.picked != nobody) && !Engine::singleton().is_editor_hint();
         if !is_wanted || !node.is_visible_in_tree() || !node.is_inside_tree() {
@@ -33,9 +39,9 @@ impl GameOverlay {
             && let Some(viewport) = node.get_viewport()
             && let Some(camera) = viewport.get_camera_3d()
         {
-            settings.picked = pick(world, &camera, viewport.get_mouse_position()).unwrap_or(nobody);
+            settings.picked = pick(snapshot, &camera, viewport.get_mouse_position()).unwrap_or(nobody);
         }
-        self.overlay.get_or_insert_default().show(node, &Subject::of(world), settings);
+        self.overlay.get_or_insert_default().show(node, &Subject::of(snapshot), settings);
         settings.picked
     }
 }

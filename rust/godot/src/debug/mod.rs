@@ -12,7 +12,7 @@ mod zones;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use gentio_core::{Diagram, Floors, Id, Place, Role, World};
+use gentio_core::{Diagram, Floors, Id, Place, Role, Snapshot};
 use godot::classes::{EditorInterface, Engine, Viewport};
 use godot::prelude::*;
 
@@ -36,12 +36,17 @@ pub struct Subject<'a> {
     pub places: &'a [Place],
     pub roles: &'a [Role],
     pub diagram: &'a Diagram,
-    pub world: Option<&'a World>,
+    pub snapshot: Option<Snapshot<'a>>,
 }
 
 impl<'a> Subject<'a> {
-    pub fn of(world: &'a World) -> Self {
-        Self { places: world.places(), roles: world.roles(), diagram: world.diagram(), world: Some(world) }
+    pub fn of(snapshot: Snapshot<'a>) -> Self {
+        Self {
+            places: snapshot.places().all(),
+            roles: snapshot.roles(),
+            diagram: snapshot.places().diagram(),
+            snapshot: Some(snapshot),
+        }
     }
 }
 
@@ -89,12 +94,18 @@ impl Overlay {
             *self = Self { canvas: Some(Canvas::new(scenario, layers)), ..Self::default() };
         }
         self.show_level(subject, settings);
-        if let Some(world) = subject.world {
+        if let Some(snapshot) = subject.snapshot {
             let cameras = viewports.iter().filter_map(|it| Some(it.get_camera_3d()?.get_global_transform()));
-            let moment = (settings, world.time_at(1.0), world.next_id(), world.count(), cameras.collect());
+            let moment = (
+                settings,
+                snapshot.time_at(1.0),
+                snapshot.people().next_id(),
+                snapshot.people().count(),
+                cameras.collect(),
+            );
             if self.moment.as_ref() != Some(&moment) {
                 self.moment = Some(moment);
-                self.show_people(world, settings);
+                self.show_people(snapshot, settings);
             }
         }
         let labelled = subject.places.iter().filter(|_| settings.has_labels);
@@ -106,7 +117,8 @@ impl Overlay {
     fn show_level(&mut self, subject: &Subject, settings: OverlaySettings) {
         let Some(canvas) = &self.canvas else { return };
         let needs_floors = settings.has(flags::GROUND | flags::CELLS);
-        let floors = subject.world.filter(|_| needs_floors).and_then(World::floors);
+        let floors =
+            subject.snapshot.filter(|_| needs_floors).and_then(|snapshot| snapshot.ground().floors());
         let fingerprint =
             BuildHasherDefault::<DefaultHasher>::default().hash_one(floors.as_ref().map(Floors::identity));
         let kept = self.ground.take().filter(|ground| ground.0 == fingerprint);
@@ -120,10 +132,10 @@ impl Overlay {
         }
     }
 
-    fn show_people(&mut self, world: &World, settings: OverlaySettings) {
+    fn show_people(&mut self, snapshot: Snapshot, settings: OverlaySettings) {
         let Some(canvas) = &self.canvas else { return };
         let mut painters = vec![
-            (flags::ROUTES, people::route as fn(&mut Paint, &World, &_)),
+            (flags::ROUTES, people::route as fn(&mut Paint, Snapshot, &_)),
             (flags::VELOCITIES, people::velocity),
             (flags::CLUSTERS, people::cluster),
         ];
@@ -131,16 +143,19 @@ impl Overlay {
         let has_heat = settings.has(flags::DENSITY);
         let mut seen = Vec::new();
         if has_heat || !painters.is_empty() {
-            world.visit_seen(settings.blend, 2.0, |pose| seen.push(pose));
+            snapshot.poses().visit_seen(settings.blend, 2.0, |pose| seen.push(pose));
             seen.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
         }
         let mut paint = Paint::default();
         for (flag, painter) in painters {
             // Those near a camera are in no cluster.
             let has_lines = |pose: &&gentio_core::Pose| flag != flags::CLUSTERS || pose.cluster.is_some();
-            seen.iter().filter(has_lines).take(MOST_LINED).for_each(|pose| painter(&mut paint, world, pose));
+            seen.iter()
+                .filter(has_lines)
+                .take(MOST_LINED)
+                .for_each(|pose| painter(&mut paint, snapshot, pose));
         }
-        self.card = people::picked(&mut paint, world, settings.picked);
+        self.card = people::picked(&mut paint, snapshot, settings.picked);
         seen.truncate(if has_heat { MOST_COUNTED } else { 0 });
         self.people = [canvas.show(paint, Layer::People), canvas.show(density::paint(&seen), Layer::Density)];
     }

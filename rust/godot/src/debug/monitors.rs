@@ -1,6 +1,6 @@
 //! The crowds' counts and costs among the debugger's monitors.
 
-use gentio_core::{Stage, World};
+use gentio_core::{Snapshot, Stage};
 use godot::classes::Performance;
 use godot::prelude::*;
 
@@ -30,14 +30,16 @@ pub fn remove() {
 }
 
 fn readings() -> impl Iterator<Item = (String, Reading)> {
-    type Count = fn(&World) -> usize;
+    type Count = fn(Snapshot) -> usize;
     let counts: [(&str, Count); 6] = [
-        ("People", World::count),
-        ("Visitors", |world| world.places().iter().map(|place| world.visitors(place.key).len()).sum()),
-        ("At full detail", |world| world.census().grades[0]),
-        ("Stepped in a tick", |world| world.profile().steps),
-        ("Clusters", |world| world.census().clusters),
-        ("Awaited routes", |world| world.census().awaited_routes),
+        ("People", |snapshot| snapshot.people().count()),
+        ("Visitors", |snapshot| {
+            snapshot.places().all().iter().map(|place| snapshot.places().visitors(place.key).len()).sum()
+        }),
+        ("At full detail", |snapshot| snapshot.census().grades[0]),
+        ("Stepped in a tick", |snapshot| snapshot.profile().steps),
+        ("Clusters", |snapshot| snapshot.census().clusters),
+        ("Awaited routes", |snapshot| snapshot.census().awaited_routes),
     ];
     let counts = counts.map(|(name, count)| {
         (name.into(), Box::new(move |it: &Runner| count(it.snapshot()) as f64) as Reading)

@@ -1,6 +1,6 @@
 //! What is drawn of each person: their route, their velocity, their cluster, and all about the picked one.
 
-use gentio_core::{Id, Pose, Sex, World};
+use gentio_core::{Id, Pose, Sex, Snapshot};
 use glam::{Vec3, Vec3Swizzles};
 use godot::classes::Camera3D;
 use godot::prelude::*;
@@ -19,14 +19,14 @@ const BARB: f32 = 0.25;
 /// Radians by which a click may miss someone.
 const AIM: f32 = 0.012;
 
-pub fn route(paint: &mut Paint, world: &World, pose: &Pose) {
+pub fn route(paint: &mut Paint, snapshot: Snapshot, pose: &Pose) {
     let color = rgba(pose.color).with_alpha(0.55);
-    world.route(pose.id).windows(2).for_each(|leg| paint.line(leg[0], leg[1], THIN, color));
+    snapshot.people().route(pose.id).windows(2).for_each(|leg| paint.line(leg[0], leg[1], THIN, color));
 }
 
 /// An arrow to where they will be in a second.
-pub fn velocity(paint: &mut Paint, world: &World, pose: &Pose) {
-    let Some(velocity) = world.velocity(pose.id).filter(|it| it.length() > 0.05) else { return };
+pub fn velocity(paint: &mut Paint, snapshot: Snapshot, pose: &Pose) {
+    let Some(velocity) = snapshot.people().velocity(pose.id).filter(|it| it.length() > 0.05) else { return };
     let (tip, across) = (pose.position + velocity, velocity.cross(Vec3::Y) * BARB / 2.0);
     for from in [pose.position, tip - velocity * BARB + across, tip - velocity * BARB - across] {
         paint.line(from, tip, THIN, Color::from_rgb(1.0, 0.85, 0.1));
@@ -34,9 +34,9 @@ pub fn velocity(paint: &mut Paint, world: &World, pose: &Pose) {
 }
 
 /// A ring round each stand-in, and a line to it from each member.
-pub fn cluster(paint: &mut Paint, world: &World, pose: &Pose) {
+pub fn cluster(paint: &mut Paint, snapshot: Snapshot, pose: &Pose) {
     let color = rgba(Colouring::Cluster.of(pose));
-    match pose.cluster.and_then(|lead| Some((lead, world.position(lead)?))) {
+    match pose.cluster.and_then(|lead| Some((lead, snapshot.people().position(lead)?))) {
         Some((lead, _)) if lead == pose.id => paint.ring(pose.position, 0.5, BOLD, color),
         Some((_, lead)) => paint.line(pose.position, lead, BOLD, color),
         None => {}
@@ -44,15 +44,15 @@ pub fn cluster(paint: &mut Paint, world: &World, pose: &Pose) {
 }
 
 /// Marks someone and their route, and returns their card.
-pub fn picked(paint: &mut Paint, world: &World, id: Id) -> Option<Tag> {
-    let person = world.person(id)?;
-    let (body, route) = (person.body, world.route(id));
+pub fn picked(paint: &mut Paint, snapshot: Snapshot, id: Id) -> Option<Tag> {
+    let person = snapshot.people().get(id)?;
+    let (body, route) = (person.body, snapshot.people().route(id));
     paint.ring(person.position, 0.55, BOLD, Color::WHITE);
     route.windows(2).for_each(|leg| paint.line(leg[0], leg[1], BOLD, Color::WHITE));
     route.last().into_iter().for_each(|&end| paint.ring(end, 0.3, BOLD, Color::WHITE));
 
     let left: f32 = route.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
-    let goal = match (world.goal(id).and_then(convert::node_of::<Node>), route.last()) {
+    let goal = match (snapshot.people().goal(id).and_then(convert::node_of::<Node>), route.last()) {
         (Some(zone), None) => zone.get_name().to_string(),
         (Some(zone), Some(_)) => format!("{}, {left:.0} m to go", zone.get_name()),
         (None, Some(end)) => format!("({:.1}, {:.1}, {:.1}), {left:.0} m to go", end.x, end.y, end.z),
@@ -74,7 +74,7 @@ pub fn picked(paint: &mut Paint, world: &World, id: Id) -> Option<Tag> {
 }
 
 /// The nearest person under `pointer` or, failing that, the one whom it misses least.
-pub fn pick(world: &World, camera: &Camera3D, pointer: Vector2) -> Option<Id> {
+pub fn pick(snapshot: Snapshot, camera: &Camera3D, pointer: Vector2) -> Option<Id> {
     let [from, direction] =
         [camera.project_ray_origin(pointer), camera.project_ray_normal(pointer)].map(convert::to_core);
     let miss = |pose: Pose| {
@@ -85,7 +85,11 @@ pub fn pick(world: &World, camera: &Camera3D, pointer: Vector2) -> Option<Id> {
         let gap = (spine.distance(direction * depth) - pose.size.x / 2.0).max(0.0);
         (depth > 0.0 && gap <= AIM * depth).then_some((gap / depth, depth, pose.id))
     };
-    let best = world.poses(1.0).filter_map(miss).min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    let best = snapshot
+        .poses()
+        .all(1.0)
+        .filter_map(miss)
+        .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
     best.map(|best| best.2)
 }
 

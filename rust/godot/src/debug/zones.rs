@@ -135,8 +135,8 @@ pub fn tag(place: &Place, subject: &Subject) -> Option<Tag> {
     } else if let storey @ 1.. = subject.diagram.storey_at(place.position.y) {
         notes.push(format!("storey {}", storey + 1));
     }
-    if let Some(world) = subject.world.filter(|world| world.count() > 0) {
-        notes.push(format!("{} here", world.visitors(place.key).len()));
+    if let Some(snapshot) = subject.snapshot.filter(|snapshot| snapshot.people().count() > 0) {
+        notes.push(format!("{} here", snapshot.places().visitors(place.key).len()));
     }
     Some(Tag {
         at: place.position,

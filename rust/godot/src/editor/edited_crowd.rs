@@ -1,6 +1,6 @@
 //! What the editor keeps for one manager: its ground, its preview, and what is drawn of both.
 
-use gentio_core::{Place, World};
+use gentio_core::{Place, Snapshot};
 use godot::prelude::*;
 
 use super::edited_ground::EditedGround;
@@ -50,8 +50,8 @@ impl EditedCrowd {
     }
 
     /// The level with no people on it.
-    pub fn world(&self) -> Option<&World> {
-        self.ground.found.as_ref().map(|found| &found.world)
+    pub fn snapshot(&self) -> Option<Snapshot<'_>> {
+        self.ground.found.as_ref().map(|found| found.world.snapshot())
     }
 
     pub fn follow_nodes(&mut self, place: impl Fn(&Gd<LcpZone>) -> Place) {
@@ -111,15 +111,15 @@ impl EditedCrowd {
     /// `editing` is what the user wants to see at all times.
     pub fn show(&mut self, editing: OverlaySettings) {
         let manager = self.manager.bind();
-        let (world, settings) = match (&self.run, &self.ground.found) {
+        let (snapshot, settings) = match (&self.run, &self.ground.found) {
             (Some(_), _) => {
                 let own = manager.overlay_settings();
                 let (flags, has_labels) = (own.flags | editing.flags, own.has_labels || editing.has_labels);
                 (manager.snapshot(), OverlaySettings { flags, has_labels, ..own })
             }
-            (None, Some(found)) => (&found.world, editing),
+            (None, Some(found)) => (found.world.snapshot(), editing),
             (None, None) => return self.overlay = Overlay::default(),
         };
-        self.overlay.show(self.manager.upcast_ref(), &Subject::of(world), settings);
+        self.overlay.show(self.manager.upcast_ref(), &Subject::of(snapshot), settings);
     }
 }

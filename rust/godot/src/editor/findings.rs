@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use gentio_core::{Role, World};
+use gentio_core::{Role, Snapshot};
 use godot::prelude::*;
 
 use super::edited_crowd::{EditedCrowd, Saved};
@@ -19,8 +19,9 @@ pub fn review(crowds: &[&EditedCrowd]) {
     for crowd in crowds {
         let own = of_ground(crowd).into_iter().chain(rival(crowd, crowds));
         let own = own.map(|problem| (crowd.manager.instance_id(), problem));
-        let of_world = crowd.world().map(|world| notices(crowd, world)).unwrap_or_default();
-        for (node, problem) in own.chain(of_world).chain(unattracted(&crowd.manager)) {
+        let of_ground_and_zones =
+            crowd.snapshot().map(|snapshot| notices(crowd, snapshot)).unwrap_or_default();
+        for (node, problem) in own.chain(of_ground_and_zones).chain(unattracted(&crowd.manager)) {
             let problems = findings.entry(node).or_default();
             problems.extend((!problems.contains(&problem)).then_some(problem));
         }
@@ -59,13 +60,13 @@ fn rival(crowd: &EditedCrowd, crowds: &[&EditedCrowd]) -> Option<String> {
     ))
 }
 
-fn notices(crowd: &EditedCrowd, world: &World) -> Vec<Finding> {
+fn notices(crowd: &EditedCrowd, snapshot: Snapshot) -> Vec<Finding> {
     let host = crowd.manager.bind().host();
-    let word = |notice| problems::of_notice(&host, world, crowd.ground.tiles.is_none(), notice);
+    let word = |notice| problems::of_notice(&host, snapshot, crowd.ground.tiles.is_none(), notice);
     let of_places =
-        world.notices().into_iter().filter_map(word).map(|(node, problem)| (node.instance_id(), problem));
+        snapshot.notices().into_iter().filter_map(word).map(|(node, problem)| (node.instance_id(), problem));
     let mut sources = CrowdSource::within(&host.level);
-    sources.retain(|source| !world.has_ground_for(&source.bind().to_source()));
+    sources.retain(|source| !snapshot.ground().serves(&source.bind().to_source()));
     of_places
         .chain(sources.iter().map(|source| (source.instance_id(), CrowdSource::OFF_GROUND.into())))
         .collect()

@@ -70,7 +70,8 @@ impl GentioLevels {
         let (crowd, mut ground) = (self.monitor.crowd(&manager), VarDictionary::new());
         if let Some(progress) = crowd.ground.progress() {
             ground.set("progress", progress);
-        } else if let Some((area, islands)) = crowd.world().and_then(|world| Some(world.floors()?.summary()))
+        } else if let Some((area, islands)) =
+            crowd.snapshot().and_then(|snapshot| Some(snapshot.ground().floors()?.summary()))
         {
             ground.set("area", area);
             ground.set("islands", islands as i64);
@@ -105,7 +106,11 @@ impl GentioLevels {
     fn ground_under(&mut self, manager: Gd<CrowdManager>, camera: Gd<Camera3D>, pointer: Vector2) -> Vector3 {
         let [from, along] =
             [camera.project_ray_origin(pointer), camera.project_ray_normal(pointer)].map(convert::to_core);
-        let hit = self.monitor.crowd(&manager).world().and_then(|world| world.floors()?.hit(from, along));
+        let hit = self
+            .monitor
+            .crowd(&manager)
+            .snapshot()
+            .and_then(|snapshot| snapshot.ground().floors()?.hit(from, along));
         hit.map_or(Vector3::INF, convert::to_godot)
     }
 
@@ -114,9 +119,9 @@ impl GentioLevels {
     fn lay_out(&mut self, manager: Gd<CrowdManager>, count: i64, mix: VarDictionary, seed: i64) -> Variant {
         let crowd = self.monitor.crowd(&manager);
         crowd.follow_nodes(|zone| zone.bind().to_place());
-        let world = crowd.world().ok_or_else(|| crowd.ground.problem.clone().unwrap_or_default());
+        let snapshot = crowd.snapshot().ok_or_else(|| crowd.ground.problem.clone().unwrap_or_default());
         match generator::read_mix(count, &mix)
-            .and_then(|kinds| generator::lay_out(world?, &kinds, count, seed))
+            .and_then(|kinds| generator::lay_out(snapshot?, &kinds, count, seed))
         {
             Ok(zones) => Array::from_iter(zones).to_variant(),
             Err(problem) => report::sentence(problem).to_variant(),

@@ -159,7 +159,7 @@ impl SceneMonitor {
                 zone.clone().update_gizmos();
             }
             self.zones.insert(zone.instance_id(), ZoneReading { fingerprint, place: place.clone(), tint });
-            if manager.is_some_and(|manager| self.crowd(&manager).world().is_some()) {
+            if manager.is_some_and(|manager| self.crowd(&manager).snapshot().is_some()) {
                 continue;
             }
             let ungrounded = self.ungrounded.entry(level).or_insert_with(|| {
@@ -183,7 +183,7 @@ impl SceneMonitor {
         }
         for (&level, UngroundedZones { places, roles, diagram, overlay, .. }) in &mut self.ungrounded {
             if let Ok(level) = Gd::<Node>::try_from_instance_id(level) {
-                overlay.show(&level, &Subject { places, roles, diagram, world: None }, editing);
+                overlay.show(&level, &Subject { places, roles, diagram, snapshot: None }, editing);
             }
         }
     }

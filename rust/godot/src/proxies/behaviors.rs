@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use gentio_core::{Id, World};
+use gentio_core::{Command, Id, Order, Snapshot};
 use godot::prelude::*;
 
 use crate::runner::Runner;
@@ -83,12 +83,15 @@ impl Behaviors {
     }
 
     /// Those whose offer is due, if there are any.
-    pub fn begin_batch(&mut self, world: &World) -> Option<Batch> {
-        let now = world.time();
+    pub fn begin_batch(&mut self, snapshot: Snapshot) -> Option<Batch> {
+        let now = snapshot.time();
         let due: Vec<_> = self.offers.extract_if(.., |_, time| *time <= now).map(|it| it.0).collect();
-        let ids: Vec<_> =
-            due.iter().copied().filter(|&id| world.is_free(id) || self.is_done(id, world)).collect();
-        let done = due.into_iter().filter(|&id| self.is_done(id, world)).collect();
+        let ids: Vec<_> = due
+            .iter()
+            .copied()
+            .filter(|&id| snapshot.people().is_free(id) || self.is_done(id, snapshot))
+            .collect();
+        let done = due.into_iter().filter(|&id| self.is_done(id, snapshot)).collect();
         self.note(&ids, false);
         (!ids.is_empty()).then_some(Batch { ids, done })
     }
@@ -96,10 +99,10 @@ impl Behaviors {
     /// Frees those whose errand is over and who are among the `unordered`, which are in ascending order.
     pub fn end_batch(&mut self, Batch { mut ids, mut done }: Batch, unordered: &[Id], runner: &mut Runner) {
         done.retain(|id| unordered.binary_search(id).is_ok());
-        runner.world().release(&done);
-        let world = runner.snapshot();
-        ids.retain(|&id| self.is_done(id, world));
-        self.offers.extend(ids.into_iter().map(|id| (id, world.time() + AGAIN)));
+        runner.submit(Command::Order(done, Order::Release));
+        let snapshot = runner.snapshot();
+        ids.retain(|&id| self.is_done(id, snapshot));
+        self.offers.extend(ids.into_iter().map(|id| (id, snapshot.time() + AGAIN)));
     }
 
     /// The orders from now on are this behaviour's.
@@ -132,7 +135,7 @@ impl Behaviors {
     }
 
     /// Whether they stand where a behaviour sent them.
-    fn is_done(&self, id: Id, world: &World) -> bool {
-        self.senders.contains_key(&id) && world.person(id).is_some_and(|it| it.state == "holding")
+    fn is_done(&self, id: Id, snapshot: Snapshot) -> bool {
+        self.senders.contains_key(&id) && snapshot.people().get(id).is_some_and(|it| it.state == "holding")
     }
 }

@@ -70,7 +70,7 @@ impl Bodies {
         let mut fresh = wanted.iter().copied().filter(|id| !followed.contains(id));
         for body in kept.into_iter().chain(spare) {
             let id = body.follows.map(|it| it.0).filter(|id| followed.contains(id)).or_else(|| fresh.next());
-            match id.and_then(|id| runner.snapshot().pose_of(id, runner.clock().blend())) {
+            match id.and_then(|id| runner.snapshot().poses().of(id, runner.clock().blend())) {
                 Some(pose) => body.follow(&pose, layers),
                 None => body.follows.take().into_iter().for_each(|_| body.node.set_collision_layer(0)),
             }

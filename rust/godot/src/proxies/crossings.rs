@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gentio_core::{Crossing, Passage};
+use gentio_core::{Crossing, Passage, SceneChange};
 use godot::prelude::*;
 
 use crate::runner::Runner;
@@ -45,14 +45,14 @@ impl CrossingNodes {
     /// Tells the simulation of them, if one has changed.
     pub fn read(&mut self, runner: &mut Runner) {
         if let Some(crossings) = self.poll() {
-            runner.world().set_crossings(crossings);
+            runner.submit(SceneChange::Crossings(crossings));
         }
     }
 
     /// Tells it of them as they were when the crowd that it has loaded was saved.
     pub fn restore(&mut self, runner: &mut Runner) {
         self.invalidate();
-        runner.world().restore_crossings(self.poll().unwrap_or_default());
+        runner.submit(SceneChange::LoadedCrossings(self.poll().unwrap_or_default()));
     }
 
     /// All of them, if one has changed.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gentio_core::Id;
+use gentio_core::{Command, Id, Order, PeopleChange};
 use godot::prelude::*;
 
 use super::node_of;
@@ -54,14 +54,14 @@ impl Drivers {
         self.nodes.retain(|&id, &mut node| {
             let node = node_of(node).filter(|node| node.is_inside_tree());
             match node.map(|node| node.get_global_transform()) {
-                _ if !runner.snapshot().is_taken_over(id) => {}
+                _ if !runner.snapshot().people().is_taken_over(id) => {}
                 Some(Transform3D { basis, origin }) => {
                     let (position, heading) = (convert::to_core(origin), convert::to_plan(basis.col_c()));
-                    runner.world().drive(id, position, heading, seconds as f32);
+                    runner.submit(PeopleChange::Drive { id, position, heading, seconds: seconds as f32 });
                 }
-                None => runner.world().release(&[id]),
+                None => runner.submit(Command::Order(vec![id], Order::Release)),
             }
-            runner.snapshot().is_taken_over(id)
+            runner.snapshot().people().is_taken_over(id)
         });
     }
 }

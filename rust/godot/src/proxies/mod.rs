@@ -8,7 +8,7 @@ mod drivers;
 mod nearest;
 pub mod promotion;
 
-use gentio_core::{Event, Id, World};
+use gentio_core::{Adjustment, Command, Event, Id, Order, Snapshot};
 use godot::prelude::*;
 
 use self::agent_data::AgentData;
@@ -43,11 +43,12 @@ impl Proxies {
     }
 
     /// Those who should have a physics body, the nearest to a player first.
-    pub fn need_bodies(&self, manager: &Node3D, world: &World, settings: &BodySettings) -> Vec<Id> {
-        let needs_one =
-            |id| !(world.is_taken_over(id) || settings.skips_promoted && self.promotions.has_body(id));
+    pub fn need_bodies(&self, manager: &Node3D, snapshot: Snapshot, settings: &BodySettings) -> Vec<Id> {
+        let needs_one = |id| {
+            !(snapshot.people().is_taken_over(id) || settings.skips_promoted && self.promotions.has_body(id))
+        };
         let most_skipped = self.promotions.count() + self.drivers.count();
-        near_players(manager, world, settings.count, settings.distance, most_skipped, needs_one)
+        near_players(manager, snapshot, settings.count, settings.distance, most_skipped, needs_one)
     }
 
     /// Returns someone to the crowd. Their node is still in the tree.
@@ -55,9 +56,9 @@ impl Proxies {
         let promoted = self.promotions.remove(id)?;
         if self.drivers.node_of(id) == Some(promoted.node_id()) {
             self.drivers.read(runner);
-            runner.world().release(&[id]);
+            runner.submit(Command::Order(vec![id], Order::Release));
         }
-        runner.world().set_hidden(id, false);
+        runner.submit(Command::Adjust(vec![id], Adjustment::Hide(false)));
         runner.note_change();
         Some(promoted)
     }
@@ -72,8 +73,11 @@ impl Proxies {
         }
     }
 
-    /// Forgets someone whose removal has been signalled. `is_back` says whether a load has put someone under their id.
-    pub fn forget(&mut self, id: Id, is_back: bool) {
+    /// Forgets someone who has gone, once any handlers have heard of `event`.
+    pub fn note_signalled(&mut self, event: Event, snapshot: Snapshot) {
+        let Event::Removed(id) = event else { return };
+        // A load may have put someone under the same id.
+        let is_back = snapshot.people().has(id);
         self.data.end_removal(id, is_back);
         if !is_back {
             self.behaviors.forget(id);

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use gentio_core::{Id, Selection, World};
+use gentio_core::{Id, Selection, Snapshot};
 use godot::prelude::*;
 
 use crate::scene;
@@ -11,7 +11,7 @@ use crate::scene;
 /// nearest first. `counts` refuses no more than `most_skipped`.
 pub fn near_players(
     manager: &Node3D,
-    world: &World,
+    snapshot: Snapshot,
     count: usize,
     reach: f32,
     most_skipped: usize,
@@ -19,8 +19,11 @@ pub fn near_players(
 ) -> Vec<Id> {
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
     for player in scene::players(manager).into_iter().filter(|_| count > 0) {
-        let near = world.nearest(player, count + most_skipped, reach, &Selection::ALL).unwrap_or_default();
-        let measured = |id| Some((world.position(id)?.distance(player), id));
+        let near = snapshot
+            .nearby()
+            .nearest(player, count + most_skipped, reach, &Selection::ALL)
+            .unwrap_or_default();
+        let measured = |id| Some((snapshot.people().position(id)?.distance(player), id));
         found.extend(near.into_iter().filter(|&id| counts(id)).filter_map(measured));
     }
     found.sort_by(|a, b| a.0.total_cmp(&b.0));

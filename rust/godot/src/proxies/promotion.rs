@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gentio_core::{Id, Pose, World};
+use gentio_core::{Id, Pose, Snapshot};
 use godot::classes::PackedScene;
 use godot::prelude::*;
 
@@ -97,7 +97,7 @@ impl Promotions {
     pub fn changes(
         &self,
         manager: &Node3D,
-        world: &World,
+        snapshot: Snapshot,
         drivers: &Drivers,
         settings: &PromotionSettings,
     ) -> (Vec<Id>, Vec<Id>) {
@@ -108,9 +108,11 @@ impl Promotions {
         let (players, far) = (scene::players(manager), settings.distance + settings.margin);
         let (mut leaving, mut room) = (Vec::new(), if scene.is_some() { settings.count } else { 0 });
         for (&id, promoted) in &self.promoted {
-            let position =
-                world.position(id).filter(|_| promoted.node().is_some_and(|it| !it.is_queued_for_deletion()));
-            let is_held = promoted.is_pinned || world.is_taken_over(id);
+            let position = snapshot
+                .people()
+                .position(id)
+                .filter(|_| promoted.node().is_some_and(|it| !it.is_queued_for_deletion()));
+            let is_held = promoted.is_pinned || snapshot.people().is_taken_over(id);
             let is_near = |at| {
                 room > 0
                     && scene == Some(promoted.scene)
@@ -119,13 +121,13 @@ impl Promotions {
             match position {
                 _ if promoted.is_replaced => leaving.push(id),
                 Some(_) if is_held => {}
-                Some(at) if is_near(at) && !world.is_away(id) => room -= 1,
+                Some(at) if is_near(at) && !snapshot.people().is_away(id) => room -= 1,
                 _ => leaving.push(id),
             }
         }
-        let is_new = |id| !self.promoted.contains_key(&id) && !world.is_taken_over(id);
+        let is_new = |id| !self.promoted.contains_key(&id) && !snapshot.people().is_taken_over(id);
         let most_skipped = self.count() + drivers.count();
-        (leaving, near_players(manager, world, room, settings.distance, most_skipped, is_new))
+        (leaving, near_players(manager, snapshot, room, settings.distance, most_skipped, is_new))
     }
 
     /// Returns whether someone is promoted already. If so, and with `is_pinned`, distance no longer ends that.
@@ -172,7 +174,7 @@ impl Promotions {
         let promoted = Promoted { node: node.instance_id(), scene, is_pinned, has_body, is_replaced: false };
         self.promoted.insert(id, promoted);
         node.set_as_top_level(true);
-        if let Some(pose) = runner.snapshot().pose_of(id, runner.clock().blend()) {
+        if let Some(pose) = runner.snapshot().poses().of(id, runner.clock().blend()) {
             node.set_position(convert::to_godot(pose.position));
             node.set_rotation(Vector3::UP * yaw_of(&pose));
         }
@@ -185,7 +187,7 @@ impl Promotions {
     /// Someone's node and where it belongs, unless a script moves it.
     pub fn placement(&self, id: Id, runner: &Runner, drivers: &Drivers) -> Option<(Gd<Node3D>, Transform3D)> {
         let node = self.node_of(id).filter(|node| node.is_inside_tree())?;
-        let pose = runner.snapshot().pose_of(id, runner.clock().blend());
+        let pose = runner.snapshot().poses().of(id, runner.clock().blend());
         let pose = pose.filter(|_| drivers.node_of(id) != Some(node.instance_id()))?;
         let basis = Basis::from_axis_angle(Vector3::UP, yaw_of(&pose)) * Basis::from_scale(node.get_scale());
         Some((node, Transform3D::new(basis, convert::to_godot(pose.position))))

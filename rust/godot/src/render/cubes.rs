@@ -1,6 +1,6 @@
 //! Uploads the crowd as boxes.
 
-use gentio_core::World;
+use gentio_core::Snapshot;
 use gentio_view::CUBE_FLOATS;
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 
@@ -25,8 +25,8 @@ impl CubeRenderer {
         self.layers.iter_mut().for_each(Layer::clear);
     }
 
-    pub fn draw(&mut self, world: &World, blend: f32, style: &Style, new_nodes: &mut NewNodes) {
-        self.view.fill(world, blend, &style.view_settings());
+    pub fn draw(&mut self, snapshot: Snapshot, blend: f32, style: &Style, new_nodes: &mut NewNodes) {
+        self.view.fill(snapshot, blend, &style.view_settings());
         self.layers[0].configure(&style.layer, new_nodes);
         if !self.view.batches[1].instances.is_empty() {
             let shadowless = LayerSettings { shadow: ShadowCastingSetting::OFF, ..style.layer.clone() };

@@ -7,9 +7,8 @@ mod humanoids;
 mod layer;
 mod style;
 
-use gentio_core::{Id, World};
+use gentio_core::{Id, Snapshot};
 pub use gentio_view::Colouring;
-use gentio_view::Cues;
 use godot::prelude::*;
 
 use self::cubes::CubeRenderer;
@@ -38,17 +37,22 @@ impl Drawing {
     }
 
     /// Returns the nodes that the manager has to add under itself.
-    pub fn draw(&mut self, world: &World, blend: f32, style: Style) -> NewNodes {
+    pub fn draw(&mut self, snapshot: Snapshot, blend: f32, style: Style) -> NewNodes {
         let mut new_nodes = NewNodes::new();
         let is_shown = self.shown.as_ref().is_some_and(|shown| shown.0 == blend && shown.1 == style);
         if style.is_of_cubes {
             if !is_shown {
                 self.humanoids.clear();
-                self.cubes.get_or_insert_with(CubeRenderer::new).draw(world, blend, &style, &mut new_nodes);
+                self.cubes.get_or_insert_with(CubeRenderer::new).draw(
+                    snapshot,
+                    blend,
+                    &style,
+                    &mut new_nodes,
+                );
             }
         } else {
             self.cubes.iter_mut().for_each(CubeRenderer::clear);
-            self.humanoids.draw(world, blend, &style, is_shown, &mut new_nodes);
+            self.humanoids.draw(snapshot, blend, &style, is_shown, &mut new_nodes);
         }
         self.shown = Some((blend, style));
         new_nodes
@@ -60,15 +64,7 @@ impl Drawing {
     }
 
     /// The record of `get_agent_looks`.
-    pub fn looks_of(&self, world: &World, id: Id, blend: f32) -> VarDictionary {
-        agent_looks::record(world, id, blend, &self.humanoids.view)
-    }
-
-    pub fn cues(&self) -> &Cues {
-        &self.humanoids.view.instancer.cues
-    }
-
-    pub fn cues_mut(&mut self) -> &mut Cues {
-        &mut self.humanoids.view.instancer.cues
+    pub fn looks_of(&self, snapshot: Snapshot, id: Id, blend: f32) -> VarDictionary {
+        agent_looks::record(snapshot, id, blend, &self.humanoids.view)
     }
 }

@@ -8,7 +8,10 @@ mod world_thread;
 use std::collections::VecDeque;
 use std::time::Instant;
 
-use gentio_core::{Event, Id, LoadError, Refusal, Save, World};
+use gentio_core::{
+    Adjustment, Command, Event, GroundError, Id, Level, LoadError, PeopleChange, Refusal, Reply, Save,
+    SceneChange, Snapshot, Start, World,
+};
 
 pub use self::clock::TickClock;
 pub use self::recording::RecordingFiles;
@@ -36,12 +39,35 @@ impl Default for Runner {
 
 impl Runner {
     /// The crowd as of the last tick and the changes since. It waits for ticks that are under way.
-    pub fn snapshot(&self) -> &World {
-        self.world.get()
+    pub fn snapshot(&self) -> Snapshot<'_> {
+        self.world.get().snapshot()
     }
 
-    pub fn world(&mut self) -> &mut World {
-        self.world.get_mut()
+    /// Only a command that needs an answer waits for ticks that are under way.
+    pub fn apply(&mut self, command: impl Into<Command>) -> Result<Reply, Refusal> {
+        let command = command.into();
+        self.has_changed |= shows_at_once(&command);
+        if command.needs_answer() {
+            return self.world.get_mut().apply(command);
+        }
+        command.check()?;
+        self.world.enqueue(command);
+        Ok(Reply::new())
+    }
+
+    /// The same for a command that cannot be refused.
+    pub fn submit(&mut self, command: impl Into<Command>) {
+        self.apply(command).expect("the command has nothing to be refused for");
+    }
+
+    pub fn start(&mut self, level: Level) -> Result<Start, GroundError> {
+        self.has_changed = true;
+        self.world.get_mut().start(level)
+    }
+
+    /// Why the last new level was refused, once.
+    pub fn take_ground_problem(&mut self) -> Option<GroundError> {
+        self.world.get_mut().take_ground_problem()
     }
 
     pub fn note_change(&mut self) {
@@ -100,8 +126,8 @@ impl Runner {
 
     /// Removes everyone, and goes back to before the start. A recording must have been stopped.
     pub fn reset(&mut self) {
+        self.submit(PeopleChange::Despawn(self.snapshot().people().ids()));
         let world = self.world.get_mut();
-        world.despawn(&world.ids());
         world.take_events(&mut self.events);
         *world = world.successor();
         self.clock.set_carry(0.0);
@@ -125,7 +151,7 @@ impl Runner {
     /// Another must have been stopped.
     pub fn start_recording(&mut self, files: RecordingFiles) -> Result<(), String> {
         let world = self.world.get();
-        let recording = files.begin(world, self.clock.rate() as f64);
+        let recording = files.begin(world.snapshot(), self.clock.rate() as f64);
         recording
             .and_then(|it| self.ticker.record(world, Some(it)))
             .map_err(|error| format!("it cannot be written ({error}). Pass another path"))
@@ -136,4 +162,14 @@ impl Runner {
             format!("it could not be written ({error}), and is cut short. Make room on the disk")
         })
     }
+}
+
+/// Whether the crowd may look different for `command` before the next tick.
+fn shows_at_once(command: &Command) -> bool {
+    matches!(
+        command,
+        Command::People(_)
+            | Command::Scene(SceneChange::Roles(_) | SceneChange::Viewpoints(_) | SceneChange::WaitForGround)
+            | Command::Adjust(_, Adjustment::Clip(_) | Adjustment::Mood(_))
+    )
 }

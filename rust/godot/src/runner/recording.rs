@@ -3,7 +3,7 @@
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufWriter};
 
-use gentio_core::{Recording, World};
+use gentio_core::{Recording, Snapshot};
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
 
@@ -38,9 +38,9 @@ impl RecordingFiles {
     }
 
     /// Empties them. The interval is rounded to whole ticks, of which there are `rate` in a second.
-    pub(super) fn begin(self, world: &World, rate: f64) -> io::Result<Recording<BufWriter<File>>> {
+    pub(super) fn begin(self, snapshot: Snapshot, rate: f64) -> io::Result<Recording<BufWriter<File>>> {
         self.files.iter().flatten().try_for_each(|file| file.set_len(0))?;
         let [tracks, visitors] = self.files.map(|file| file.map(BufWriter::new));
-        Recording::begin(world, (self.interval * rate).round().max(1.0) / rate, tracks, visitors)
+        Recording::begin(snapshot, (self.interval * rate).round().max(1.0) / rate, tracks, visitors)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-use gentio_core::{Recording, World};
+use gentio_core::{Recording, Setting, World};
 
 type Tape = Recording<BufWriter<File>>;
 
@@ -29,9 +29,9 @@ impl Ticker {
         let (latest, cost) = (began.elapsed().as_secs_f32() * 1000.0, self.cost());
         let cost = if cost == 0.0 { latest } else { cost + (latest - cost) * SMOOTHING };
         self.cost.store(cost.to_bits(), Ordering::Relaxed);
-        world.report_load((budget > 0.0).then(|| latest / budget));
+        let _ = world.apply(Setting::Load((budget > 0.0).then(|| latest / budget)));
         if let Some(tape) = &mut *self.tape.lock().unwrap_or_else(PoisonError::into_inner)
-            && let Ok(Err(error)) = tape.as_mut().map(|recording| recording.note(world))
+            && let Ok(Err(error)) = tape.as_mut().map(|recording| recording.note(world.snapshot()))
         {
             *tape = Err(error);
         }

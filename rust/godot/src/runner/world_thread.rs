@@ -1,12 +1,12 @@
-//! Lets the world tick on a thread of its own while Godot draws the frame. Whoever looks at it in
-//! the meantime waits until it is done, so nothing else has to know.
+//! Lets the world tick on a thread of its own while Godot draws the frame. Commands are queued in the meantime,
+//! and whoever needs to read the world waits until it is back and has taken them.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::{Builder, JoinHandle};
 
-use gentio_core::World;
+use gentio_core::{Command, World};
 
 type Job = (Box<World>, Box<dyn FnOnce(&mut World) + Send>);
 
@@ -19,12 +19,14 @@ struct Worker {
 pub struct WorldThread {
     /// Empty while the worker has the world.
     world: OnceCell<Box<World>>,
+    /// Those given while it has, the oldest first.
+    queue: RefCell<Vec<Command>>,
     worker: Option<Worker>,
 }
 
 impl WorldThread {
     pub fn new(world: World) -> Self {
-        Self { world: Box::new(world).into(), worker: None }
+        Self { world: Box::new(world).into(), queue: RefCell::default(), worker: None }
     }
 
     /// Begins `work` and returns. If the system starts no thread, it is done here and now.
@@ -49,8 +51,33 @@ impl WorldThread {
 
     pub fn get(&self) -> &World {
         let returned = || self.worker.as_ref()?.done.recv().ok();
-        self.world.get_or_init(|| returned().expect("the worker gives the world back"))
+        self.world.get_or_init(|| self.drain_queue(returned().expect("the worker gives the world back")))
     }
+
+    /// Never waits. `command` has passed its check, and needs no answer.
+    pub fn enqueue(&mut self, command: Command) {
+        if self.world.get().is_none()
+            && let Some(world) = self.worker.as_ref().and_then(|worker| worker.done.try_recv().ok())
+        {
+            self.world = self.drain_queue(world).into();
+        }
+        match self.world.get_mut() {
+            Some(world) => _ = world.apply(command),
+            None => self.queue.get_mut().push(command),
+        }
+    }
+
+    fn drain_queue(&self, mut world: Box<World>) -> Box<World> {
+        for command in self.queue.borrow_mut().drain(..) {
+            survive(|| _ = world.apply(command));
+        }
+        world
+    }
+}
+
+/// A panic has been printed, and the world must get back whatever became of it.
+fn survive(work: impl FnOnce()) {
+    let _ = catch_unwind(AssertUnwindSafe(work));
 }
 
 impl Worker {
@@ -58,8 +85,7 @@ impl Worker {
         let ((jobs, inbox), (outbox, done)) = (channel::<Job>(), channel());
         let serve = move || {
             for (mut world, work) in inbox {
-                // The panic has been printed, and the world must go back whatever became of it.
-                let _ = catch_unwind(AssertUnwindSafe(|| work(&mut world)));
+                survive(|| work(&mut world));
                 let _ = outbox.send(world);
             }
         };

@@ -1,6 +1,6 @@
 //! Ties the nodes that a save names to the nodes of the level.
 
-use gentio_core::Id;
+use gentio_core::{Command, Id, Order, SceneChange};
 use godot::prelude::*;
 
 use super::nodes::{FirstPaths, NodeRecord, Search};
@@ -37,10 +37,13 @@ impl NodeLinks {
     /// Finds the nodes of a save that the level has by now.
     pub fn link(&mut self, level: &Gd<Node>, runner: &mut Runner, proxies: &mut Proxies) {
         let Records { followed, crossings, drivers, senders, .. } = &mut self.unlinked;
-        runner.world().name_quarries(|index| {
-            let node = followed.get(index)?.as_ref()?.find(level, Search::Anywhere)?;
-            Some(convert::key(&node))
-        });
+        let mut keys = vec![None; followed.len()];
+        for (number, _) in runner.snapshot().people().followed().filter(|it| it.1 == 0) {
+            if let Some(Some(record)) = followed.get(number as usize) {
+                keys[number as usize] = record.find(level, Search::Anywhere).as_ref().map(convert::key);
+            }
+        }
+        runner.submit(SceneChange::FollowedKeys(keys));
         crossings.retain(|(node, is_open)| {
             let found = node.find(level, Search::InPlace).filter(|it| it.is_class("Node3D"));
             found.inspect(|it| proxies.crossings.set_unless_known(it.instance_id(), *is_open)).is_none()
@@ -66,7 +69,7 @@ impl NodeLinks {
         let mut warnings = Vec::new();
         for (id, key, tokens) in unlinked.values {
             let restored = values::restore(&tokens, &host.level);
-            let Some(restored) = restored.filter(|_| runner.snapshot().position(id).is_some()) else {
+            let Some(restored) = restored.filter(|_| runner.snapshot().people().has(id)) else {
                 continue;
             };
             proxies.data.set(id, &StringName::from(&key), &restored.value);
@@ -77,9 +80,10 @@ impl NodeLinks {
                 )
             }));
         }
-        let mut unattended = runner.snapshot().taken_over();
-        unattended.retain(|&id| proxies.drivers.node_of(id).is_none());
-        runner.world().release(&unattended);
+        let people = runner.snapshot().people();
+        let mut unattended = people.ids();
+        unattended.retain(|&id| people.is_taken_over(id) && proxies.drivers.node_of(id).is_none());
+        runner.submit(Command::Order(unattended, Order::Release));
         warn(&host.node, "load_state", &warnings);
     }
 

@@ -1,7 +1,7 @@
 //! What the extension's part of a save holds, and its bytes in each version.
 
 use gentio_core::envelope::{Envelope, Sections, Unreadable, write_section};
-use gentio_core::{EnginePart, Id, LoadError};
+use gentio_core::{Command, EnginePart, Id, LoadError};
 use glam::Vec3;
 
 use super::nodes::NodeRecord;
@@ -10,8 +10,6 @@ use super::version_1;
 
 const ENVELOPE: Envelope = Envelope { mark: b"GENTIO-GODOT", version: 2, checked_since: 2 };
 
-/// Whose it is, a clip with its end, and an `EXPRESSION_` constant.
-pub type CueRecord = (Id, Option<(String, f64)>, u8);
 /// Whose it is, and its key.
 pub type ValueRecord = (Id, String, Vec<Token>);
 
@@ -21,7 +19,6 @@ pub struct Records {
     /// The part of a tick that has passed, and the crowd's time when the nodes that move people were last read.
     pub clock: (f64, f64),
     pub values: Vec<ValueRecord>,
-    pub cues: Vec<CueRecord>,
     /// Each with whether it is open.
     pub crossings: Vec<(NodeRecord, bool)>,
     /// By the numbers that the core's part gives them.
@@ -36,16 +33,19 @@ pub struct Records {
 }
 
 impl Records {
+    /// With the commands that give the crowd what the core's part of an earlier version lacks.
     /// `warn` hears of what an earlier version had already lost.
-    pub fn read(part: &EnginePart, warn: impl FnMut(String)) -> Result<Self, LoadError> {
+    pub fn read(part: &EnginePart, warn: impl FnMut(String)) -> Result<(Self, Vec<Command>), LoadError> {
         match part {
             EnginePart::Bare { bytes, followed } => {
                 version_1::read(bytes, followed, warn).ok_or(LoadError::Damaged)
             }
-            EnginePart::Sealed(bytes) => Self::from_sections(bytes).map_err(|problem| match problem {
-                Unreadable::Newer => LoadError::Newer,
-                _ => LoadError::Damaged,
-            }),
+            EnginePart::Sealed(bytes) => {
+                Self::from_sections(bytes).map(|it| (it, Vec::new())).map_err(|problem| match problem {
+                    Unreadable::Newer => LoadError::Newer,
+                    _ => LoadError::Damaged,
+                })
+            }
         }
     }
 
@@ -55,7 +55,6 @@ impl Records {
         let records = Self {
             clock: sections.take("clock")?,
             values: sections.take("values")?,
-            cues: sections.take("cues")?,
             crossings: sections.take("crossings")?,
             followed: sections.take("followed")?,
             drivers: sections.take("drivers")?,
@@ -70,7 +69,6 @@ impl Records {
         let mut body = Vec::new();
         write_section(&mut body, "clock", &self.clock);
         write_section(&mut body, "values", &self.values);
-        write_section(&mut body, "cues", &self.cues);
         write_section(&mut body, "crossings", &self.crossings);
         write_section(&mut body, "followed", &self.followed);
         write_section(&mut body, "drivers", &self.drivers);

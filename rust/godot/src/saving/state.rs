@@ -2,28 +2,20 @@
 
 use std::collections::HashSet;
 
-use gentio_core::{Event, Id, LoadError, Mood, Refusal, Save};
-use gentio_view::Cue;
+use gentio_core::{Command, Event, Id, LoadError, Refusal, Save};
 use godot::prelude::*;
 
-use super::records::CueRecord;
 use super::values::{self, Restored};
 use super::{NodeLinks, Records, warn};
 use crate::proxies::{CrossingNodes, Message, Proxies};
-use crate::render::Drawing;
 use crate::runner::Runner;
 use crate::scene::Host;
 use crate::{convert, tree};
-
-/// By their number in a save.
-const MOODS: [Option<Mood>; 5] =
-    [None, Some(Mood::Calm), Some(Mood::Happy), Some(Mood::Annoyed), Some(Mood::Afraid)];
 
 /// All that a save is made of.
 pub struct Parts<'a> {
     pub runner: &'a mut Runner,
     pub proxies: &'a mut Proxies,
-    pub drawing: &'a mut Drawing,
     pub links: &'a mut NodeLinks,
 }
 
@@ -39,22 +31,25 @@ pub struct OpenedSave {
     records: Records,
     /// One for each of the records' values.
     values: Vec<Restored>,
+    /// What is applied after the load.
+    commands: Vec<Command>,
     warnings: Vec<String>,
 }
 
 impl OpenedSave {
     pub fn read(bytes: &[u8], level: &Gd<Node>) -> Result<Self, LoadError> {
         let (core, mut warnings) = (Save::read(bytes)?, Vec::new());
-        let records = Records::read(&core.engine, |warning| warnings.push(warning))?;
+        let (records, commands) = Records::read(&core.engine, |warning| warnings.push(warning))?;
         let values = records.values.iter().map(|it| values::restore(&it.2, level));
         let values = values.collect::<Option<_>>().ok_or(LoadError::Damaged)?;
-        Ok(Self { core, records, values, warnings })
+        Ok(Self { core, records, values, commands, warnings })
     }
 
     /// Changes nothing if the simulation refuses it.
     pub fn load(self, host: &Host, parts: Parts) -> Result<(), LoadError> {
-        let Self { core, mut records, values, warnings } = self;
+        let Self { core, mut records, values, commands, warnings } = self;
         let removed = parts.runner.load(core)?;
+        commands.into_iter().for_each(|command| parts.runner.submit(command));
         parts.proxies.data.begin_load(&removed);
         parts.proxies.promotions.replace(&removed);
         for ((id, key, _), restored) in records.values.iter().zip(&values) {
@@ -70,42 +65,39 @@ impl OpenedSave {
 
 /// Drops what is left of a save that was loaded before the start, and refused at it.
 pub fn discard(level: &Gd<Node>, parts: Parts) {
-    parts.proxies.data.retain(|id| parts.runner.snapshot().position(id).is_some());
+    parts.proxies.data.retain(|id| parts.runner.snapshot().people().has(id));
     restore(level, parts, Records::default());
 }
 
 fn records_of(level: &Gd<Node>, parts: &mut Parts, warn: &mut dyn FnMut(String)) -> Records {
-    let Parts { runner, proxies, drawing, links } = parts;
+    let Parts { runner, proxies, links } = parts;
     let removal = |event: &Event| if let Event::Removed(id) = *event { Some(id) } else { None };
     let leaving: HashSet<_> = runner.pending_events().iter().filter_map(removal).collect();
-    let (world, unlinked) = (runner.snapshot(), links.unlinked());
+    let (snapshot, unlinked) = (runner.snapshot(), links.unlinked());
     let record = |id: InstanceId| Some(links.record(level, &Gd::try_from_instance_id(id).ok()?));
     let of_person = |(id, node): (Id, InstanceId)| Some((id, record(node)?));
     let in_the_scene =
         |node: &Gd<Node>| (!tree::name_within(level, node).is_empty()).then(|| links.record(level, node));
-    let kept = proxies.data.all().filter(|(id, _)| leaving.contains(id) || world.position(*id).is_some());
+    let kept = proxies.data.all().filter(|(id, _)| leaving.contains(id) || snapshot.people().has(*id));
     let mut values: Vec<_> =
         kept.flat_map(|(id, own)| values::records(id, own, &in_the_scene, warn)).collect();
     values.extend(unlinked.values.iter().cloned());
-    let number = |mood: Option<Mood>| MOODS.iter().position(|&it| it == mood).unwrap_or_default() as u8;
-    let cue = |(&id, cue): (&Id, &Cue)| {
-        (id, cue.clip.as_ref().map(|(clip, until)| (clip.to_string(), *until)), number(cue.mood))
-    };
-    let mut cues: Vec<_> = drawing.cues().iter().map(cue).collect();
-    cues.sort_by_key(|cue| cue.0);
-    let followed = |(index, key): (usize, Option<u64>)| match key? {
-        0 => unlinked.followed.get(index).cloned().flatten(),
-        key => record(convert::node_of::<Node>(key)?.instance_id()),
-    };
+    let mut followed = Vec::new();
+    for (number, key) in snapshot.people().followed().map(|(number, key)| (number as usize, key)) {
+        followed.resize(followed.len().max(number + 1), None);
+        followed[number] = match key {
+            0 => unlinked.followed.get(number).cloned().flatten(),
+            key => convert::node_of::<Node>(key).map(|node| links.record(level, &node)),
+        };
+    }
     let crossings = proxies.crossings.states().filter_map(|(node, is_open)| Some((record(node)?, is_open)));
     let broadcast = |it: &Message| (it.topic.to_string(), convert::to_core(it.position), it.radius);
     let (drivers, senders) = (proxies.drivers.all(), proxies.behaviors.senders());
     Records {
         clock: (runner.clock().carry(), proxies.drivers.read_at()),
         values,
-        cues,
         crossings: unlinked.crossings.iter().cloned().chain(crossings).collect(),
-        followed: world.quarry_keys().into_iter().enumerate().map(followed).collect(),
+        followed,
         drivers: unlinked.drivers.iter().cloned().chain(drivers.filter_map(of_person)).collect(),
         senders: unlinked.senders.iter().cloned().chain(senders.filter_map(of_person)).collect(),
         offers: proxies.behaviors.offers(),
@@ -114,16 +106,10 @@ fn records_of(level: &Gd<Node>, parts: &mut Parts, warn: &mut dyn FnMut(String))
 }
 
 /// What names a node is left to the links.
-fn restore(level: &Gd<Node>, Parts { runner, proxies, drawing, links }: Parts, mut records: Records) {
+fn restore(level: &Gd<Node>, Parts { runner, proxies, links }: Parts, mut records: Records) {
     let (carry, drivers_read_at) = records.clock;
     runner.clock_mut().set_carry(carry);
     proxies.drivers.restore(drivers_read_at.min(runner.snapshot().time()));
-    let cue = |(id, clip, mood): CueRecord| {
-        let mood = MOODS.get(usize::from(mood)).copied().flatten();
-        (id, Cue { clip: clip.map(|(clip, until)| (clip.into(), until)), mood })
-    };
-    *drawing.cues_mut() = records.cues.drain(..).map(cue).collect();
-    drawing.clear();
     let message = |(topic, position, radius): (String, _, _)| Message {
         topic: StringName::from(&topic),
         position: convert::to_godot(position),

@@ -1,11 +1,16 @@
 //! The extension's part of a save of version 1: one value in postcard's format, which names nodes by their paths.
 
+use gentio_core::{Adjustment, Command, CuedClip, Mood};
 use godot::global::bytes_to_var;
 use godot::prelude::*;
 use serde::Deserialize;
 
 use super::nodes::NodeRecord;
 use super::{Records, values};
+
+/// By their number in a save.
+const MOODS: [Option<Mood>; 5] =
+    [None, Some(Mood::Calm), Some(Mood::Happy), Some(Mood::Annoyed), Some(Mood::Afraid)];
 
 /// This struct is frozen.
 #[derive(Deserialize)]
@@ -20,7 +25,12 @@ struct Part {
     offers: Vec<(i64, f64)>,
 }
 
-pub fn read(bytes: &[u8], followed: &[String], mut warn: impl FnMut(String)) -> Option<Records> {
+/// The commands give people their clips and faces.
+pub fn read(
+    bytes: &[u8],
+    followed: &[String],
+    mut warn: impl FnMut(String),
+) -> Option<(Records, Vec<Command>)> {
     let part: Part = postcard::from_bytes(bytes).ok()?;
     let mut all = Vec::new();
     for (id, bytes) in part.data {
@@ -28,10 +38,9 @@ pub fn read(bytes: &[u8], followed: &[String], mut warn: impl FnMut(String)) -> 
         all.extend(values::records(id, &own, &|_| None, &mut warn));
     }
     let by_person = |(id, path): (i64, String)| (id, NodeRecord::at(path));
-    Some(Records {
+    let records = Records {
         clock: (part.carry, f64::MAX),
         values: all,
-        cues: part.cues,
         crossings: part
             .crossings
             .into_iter()
@@ -42,5 +51,11 @@ pub fn read(bytes: &[u8], followed: &[String], mut warn: impl FnMut(String)) -> 
         senders: part.senders.into_iter().map(by_person).collect(),
         offers: part.offers,
         broadcasts: Vec::new(),
-    })
+    };
+    let cue = |(id, clip, mood): (i64, Option<(String, f64)>, u8)| {
+        let clip = clip.map(|(name, until)| CuedClip { name: name.into(), from: 0.0, until });
+        let mood = MOODS.get(usize::from(mood)).copied().flatten();
+        [Adjustment::Clip(clip), Adjustment::Mood(mood)].map(|it| Command::Adjust(vec![id], it))
+    };
+    Some((records, part.cues.into_iter().flat_map(cue).collect()))
 }

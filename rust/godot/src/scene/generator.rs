@@ -1,6 +1,6 @@
 //! Lays out zones.
 
-use gentio_core::{Place, Preset, Shape, World, limits};
+use gentio_core::{Place, Preset, Shape, Snapshot, limits};
 use godot::prelude::*;
 
 use crate::convert;
@@ -35,17 +35,17 @@ pub fn read_mix(count: i64, mix: &VarDictionary) -> Result<Vec<(Preset, f32)>, S
 
 /// New nodes with no parent, whose transforms are global.
 pub fn lay_out(
-    world: &World,
+    snapshot: Snapshot,
     kinds: &[(Preset, f32)],
     count: i64,
     seed: i64,
 ) -> Result<Vec<Gd<LcpZone>>, String> {
-    let total = world.places().len() + count as usize;
+    let total = snapshot.places().all().len() + count as usize;
     if total > limits::PLACES {
         return Err(format!("that makes {total} zones, and the limit is {}. Ask for fewer", limits::PLACES));
     }
     let models: Vec<_> = kinds.iter().map(|&(preset, weight)| (preset.place(), weight)).collect();
-    let places = world.lay_out(&models, count as usize, seed.cast_unsigned());
+    let places = snapshot.places().lay_out(&models, count as usize, seed.cast_unsigned());
     Ok(places.iter().map(|(kind, place)| zone_of(kinds[*kind].0, place)).collect())
 }
 

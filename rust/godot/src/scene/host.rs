@@ -1,6 +1,6 @@
 //! Where in the scene a crowd is.
 
-use gentio_core::{Place, Role, World, limits};
+use gentio_core::{Place, Role, SceneChange, World, limits};
 use godot::prelude::*;
 
 use crate::nodes::{AgentRole, LcpZone};
@@ -35,9 +35,9 @@ impl Host {
 
     /// Gives `world` the roles, and the zones as `place` reads them. Only in the tree.
     pub fn describe_to(&self, world: &mut World, place: impl Fn(&Gd<LcpZone>) -> Place) {
-        world.set_roles(self.roles());
-        let zones = LcpZone::within(&self.level);
-        // No more than the limit is no refusal.
-        let _ = world.set_places(zones.iter().take(limits::PLACES).map(place).collect());
+        let places = LcpZone::within(&self.level).iter().take(limits::PLACES).map(place).collect();
+        for change in [SceneChange::Roles(self.roles()), SceneChange::Places(places)] {
+            world.apply(change).expect("the zones are within the limit");
+        }
     }
 }

@@ -1,6 +1,5 @@
 //! Reads the scene into the simulation, when something in it changes.
 
-mod eyes;
 pub mod generator;
 pub mod ground;
 mod host;
@@ -8,8 +7,9 @@ mod obstacles;
 pub mod problems;
 mod reader;
 mod startup;
+mod viewpoints;
 
-pub use self::eyes::{players, read_eyes};
 pub use self::host::Host;
 pub use self::reader::{SceneReader, read_followed};
 pub use self::startup::Startup;
+pub use self::viewpoints::players;

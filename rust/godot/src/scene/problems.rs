@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use gentio_core::{Notice, World};
+use gentio_core::{Notice, Snapshot};
 use godot::prelude::*;
 
 use super::Host;
@@ -44,7 +44,7 @@ pub fn before_start(host: &Host, settings: &GroundSettings, population: i64) -> 
 }
 
 /// The messages about the roles, zones and sources of a crowd that has started.
-pub fn in_play(host: &Host, world: &World, is_on_regions: bool) -> Vec<String> {
+pub fn in_play(host: &Host, snapshot: Snapshot, is_on_regions: bool) -> Vec<String> {
     let (roles, mut warnings) = (host.roles(), Vec::new());
     for role in &roles {
         if let Some(node) = convert::node_of::<Node>(role.key) {
@@ -57,20 +57,21 @@ pub fn in_play(host: &Host, world: &World, is_on_regions: bool) -> Vec<String> {
     }
     for node in CrowdSource::within(&host.level) {
         let mut problems = node.bind().problems(&roles);
-        if !world.has_ground_for(&node.bind().to_source()) {
+        if !snapshot.ground().serves(&node.bind().to_source()) {
             problems.push(CrowdSource::OFF_GROUND.into());
         }
         warnings.extend(problems.iter().map(|problem| report::message(node.upcast_ref(), problem)));
     }
-    let notices = world.notices().into_iter().filter_map(|it| of_notice(host, world, is_on_regions, it));
+    let notices =
+        snapshot.notices().into_iter().filter_map(|it| of_notice(host, snapshot, is_on_regions, it));
     warnings.extend(notices.map(|(node, problem)| report::message(&node, problem)));
     warnings
 }
 
-/// The node that a notice of `world` is about, and its problem.
+/// The node that a notice of `snapshot` is about, and its problem.
 pub fn of_notice(
     host: &Host,
-    world: &World,
+    snapshot: Snapshot,
     is_on_regions: bool,
     notice: Notice,
 ) -> Option<(Gd<Node>, String)> {
@@ -104,7 +105,7 @@ pub fn of_notice(
             format!(
                 "the role \"{}\" has no ground on its navigation_layers. Give it and a region a layer \
                      in common",
-                world.roles().iter().find(|role| role.key == key)?.name
+                snapshot.roles().iter().find(|role| role.key == key)?.name
             ),
         ),
     })

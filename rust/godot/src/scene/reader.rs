@@ -1,9 +1,9 @@
-//! Keeps the simulation's roles, places, sources and obstacles the same as the scene's nodes.
+//! Keeps the simulation's roles, places, sources, obstacles and viewpoints the same as the scene's nodes.
 //!
 //! The nodes are polled. Nothing tells of a dictionary changed in place, and Godot tells of a move only
 //! at the end of the frame.
 
-use gentio_core::{Place, Source};
+use gentio_core::{Place, SceneChange, Setting, Source, Viewpoint};
 use godot::classes::{Engine, NavigationObstacle3D};
 use godot::prelude::*;
 
@@ -11,6 +11,7 @@ use super::Host;
 use super::ground::GroundReader;
 use super::obstacles::obstacle;
 use super::problems::{self, WarningLog};
+use super::viewpoints::viewpoints;
 use crate::nodes::{AgentRole, CrowdSource, LcpZone, managers};
 use crate::runner::Runner;
 use crate::tree::{ClassIndex, fingerprint, name_within};
@@ -22,6 +23,7 @@ pub struct SceneReader {
     roles: Option<u64>,
     zones: Option<u64>,
     sources: Vec<Source>,
+    viewpoints: Vec<Viewpoint>,
     obstacles: ClassIndex<NavigationObstacle3D>,
     ground: GroundReader,
     /// Whether a node has changed since the problems were last looked for.
@@ -54,11 +56,10 @@ impl SceneReader {
 
     pub fn read_roles(&mut self, host: &Host, runner: &mut Runner) {
         let nodes = AgentRole::under(&host.node);
-        runner.world().set_offers_to_all(managers::has_behaviors(&host.node));
+        runner.submit(Setting::OffersAll(managers::has_behaviors(&host.node)));
         let now = Some(fingerprint(&nodes, AgentRole::fingerprint));
         if std::mem::replace(&mut self.roles, now) != now {
-            runner.world().set_roles(AgentRole::table(&nodes));
-            runner.note_change();
+            runner.submit(SceneChange::Roles(AgentRole::table(&nodes)));
             self.has_changed = true;
         }
     }
@@ -68,7 +69,16 @@ impl SceneReader {
         if host.level.is_inside_tree() {
             let mut nodes = self.obstacles.within(&host.level);
             nodes.retain(|node| !host.node.is_ancestor_of(node) || !is_proxy(&node.clone().upcast()));
-            runner.world().set_obstacles(&nodes.iter().filter_map(obstacle).collect::<Vec<_>>());
+            runner.submit(SceneChange::Obstacles(nodes.iter().filter_map(obstacle).collect()));
+        }
+    }
+
+    /// Reads the cameras and the marked nodes in the world of `manager`.
+    pub fn read_viewpoints(&mut self, manager: &Node3D, runner: &mut Runner) {
+        let viewpoints = viewpoints(manager);
+        if viewpoints != self.viewpoints {
+            self.viewpoints.clone_from(&viewpoints);
+            runner.submit(SceneChange::Viewpoints(viewpoints));
         }
     }
 
@@ -93,7 +103,7 @@ impl SceneReader {
                 name: name_within(&host.level, &zone.clone().upcast()),
                 ..zone.bind().to_place()
             };
-            let outcome = runner.world().set_places(nodes.iter().map(place).collect());
+            let outcome = runner.apply(SceneChange::Places(nodes.iter().map(place).collect()));
             self.refusal = outcome.err().map(|refusal| report::message(&host.node, refusal));
             self.has_changed = true;
         }
@@ -103,7 +113,7 @@ impl SceneReader {
         let sources: Vec<_> =
             CrowdSource::within(&host.level).iter().map(|it| it.bind().to_source()).collect();
         if sources != self.sources {
-            runner.world().set_sources(&sources);
+            runner.submit(SceneChange::Sources(sources.clone()));
             (self.sources, self.has_changed) = (sources, true);
         }
     }
@@ -111,8 +121,9 @@ impl SceneReader {
 
 /// Tells the simulation where the nodes are that people follow.
 pub fn read_followed(runner: &mut Runner) {
-    runner.world().move_quarries(|key| {
+    let locate = |(_, key)| {
         let node = convert::node_of::<Node3D>(key).filter(|node| node.is_inside_tree())?;
-        Some(convert::to_core(node.get_global_position()))
-    });
+        Some((key, convert::to_core(node.get_global_position())))
+    };
+    runner.submit(SceneChange::Followed(runner.snapshot().people().followed().filter_map(locate).collect()));
 }

@@ -28,6 +28,7 @@ fn deliver(this: &mut Gd<CrowdManager>, Message { topic, position, radius }: &Me
         .crowd
         .runner
         .snapshot()
+        .nearby()
         .within_radius(convert::to_core(*position), *radius, &Selection::ALL)
         .unwrap_or_default();
     if !ids.is_empty() {
@@ -76,7 +77,8 @@ fn ask_each(
                 .crowd
                 .runner
                 .snapshot()
-                .person(id)
+                .people()
+                .get(id)
                 .is_some_and(|it| role.is_none_or(|key| it.role.key == key))
         };
         let batch: PackedInt64Array = ids.iter().copied().filter(is_theirs).collect();

@@ -12,6 +12,7 @@ pub mod start;
 
 use std::time::{Duration, Instant};
 
+use gentio_core::Setting;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
@@ -27,7 +28,7 @@ const FEWEST_TO_OVERLAP: usize = 1500;
 
 /// One frame of a game, in which `seconds` pass. `may_overlap` says whether ticks may have a thread of their own.
 pub fn process(this: Gd<CrowdManager>, seconds: f64, may_overlap: bool) {
-    if may_overlap && seconds > 0.0 && this.bind().snapshot().count() >= FEWEST_TO_OVERLAP {
+    if may_overlap && seconds > 0.0 && this.bind().snapshot().people().count() >= FEWEST_TO_OVERLAP {
         run_overlapped(this, seconds);
     } else {
         run(this, seconds, Some(Instant::now() + CATCH_UP));
@@ -42,7 +43,7 @@ pub fn run(mut this: Gd<CrowdManager>, seconds: f64, deadline: Option<Instant>) 
     }
     let (due, is_outermost) = {
         let manager = &mut *this.bind_mut();
-        manager.crowd.runner.world().set_never_waits(deadline.is_some());
+        manager.crowd.runner.submit(Setting::NeverWaits(deadline.is_some()));
         (manager.crowd.runner.clock_mut().pass(seconds), manager.schedule.begin_run())
     };
     let signal = |this: &mut Gd<CrowdManager>| is_outermost && signals::emit_pending(this);
@@ -91,7 +92,7 @@ fn run_overlapped(mut this: Gd<CrowdManager>, seconds: f64) {
     let due = manager.crowd.runner.clock_mut().pass(seconds);
     if due > 0 {
         read_scene(manager);
-        manager.crowd.runner.world().set_never_waits(true);
+        manager.crowd.runner.submit(Setting::NeverWaits(true));
         manager.crowd.runner.begin_ticks(due, manager.tick_budget(due), Instant::now() + CATCH_UP);
     }
 }

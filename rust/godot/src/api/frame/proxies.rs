@@ -1,6 +1,6 @@
 //! Adds, moves and takes away the nodes that stand for people. Any of that may run a script.
 
-use gentio_core::Id;
+use gentio_core::{Adjustment, Command, Id};
 use godot::classes::PackedScene;
 use godot::classes::node::PhysicsInterpolationMode;
 use godot::prelude::*;
@@ -45,7 +45,7 @@ pub fn update_promotions(mut this: Gd<CrowdManager>) {
         let placement = this.is_instance_valid().then(|| {
             let manager = &mut *this.bind_mut();
             let (is_hidden, crowd) = (manager.promotion_settings().hides_agent, &mut manager.crowd);
-            crowd.runner.world().set_hidden(id, is_hidden);
+            crowd.runner.submit(Command::Adjust(vec![id], Adjustment::Hide(is_hidden)));
             crowd.proxies.promotions.placement(id, &crowd.runner, &crowd.proxies.drivers)
         });
         if let Some((mut node, transform)) = placement.flatten() {
@@ -62,7 +62,7 @@ pub fn promote(mut this: Gd<CrowdManager>, id: Id, is_pinned: bool) -> Option<Gd
     }
     let (scene, pooled) = {
         let manager = &mut *this.is_instance_valid().then_some(&mut this)?.bind_mut();
-        manager.snapshot().position(id)?;
+        manager.snapshot().people().position(id)?;
         let (settings, promotions) = (manager.promotion_settings(), &mut manager.crowd.proxies.promotions);
         if promotions.renew(id, is_pinned) {
             return promotions.node_of(id);
@@ -76,7 +76,7 @@ pub fn promote(mut this: Gd<CrowdManager>, id: Id, is_pinned: bool) -> Option<Gd
         let manager = &mut *this.bind_mut();
         let (is_hidden, crowd) = (manager.promotion_settings().hides_agent, &mut manager.crowd);
         crowd.proxies.promotions.insert(id, node.clone(), scene.instance_id(), is_pinned, &crowd.runner);
-        crowd.runner.world().set_hidden(id, is_hidden);
+        crowd.runner.submit(Command::Adjust(vec![id], Adjustment::Hide(is_hidden)));
         crowd.runner.note_change();
     }
     adopt(&this, &node);

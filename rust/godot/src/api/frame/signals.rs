@@ -23,7 +23,8 @@ pub fn emit_pending(this: &mut Gd<CrowdManager>) -> bool {
         if !this.is_instance_valid() {
             return true;
         }
-        this.bind_mut().crowd.note_signalled(event);
+        let crowd = &mut this.bind_mut().crowd;
+        crowd.proxies.note_signalled(event, crowd.runner.snapshot());
         was_heard = true;
     }
     behaviors::run(this) || was_heard
@@ -44,7 +45,7 @@ fn next_heard(this: &mut Gd<CrowdManager>, left: &mut usize) -> Option<Event> {
             unheard.push(name);
         }
         manager.crowd.proxies.note(event);
-        manager.crowd.note_signalled(event);
+        manager.crowd.proxies.note_signalled(event, manager.crowd.runner.snapshot());
     }
     None
 }

@@ -32,7 +32,7 @@ impl CrowdManager {
         let passage = self
             .checked("get_agents_on_crossing", crossing_in(&crossing))
             .and_then(|node| ground::passage(&node));
-        passage.map(|passage| self.snapshot().on_passage(&passage).into()).unwrap_or_default()
+        passage.map(|passage| self.snapshot().nearby().on_passage(&passage).into()).unwrap_or_default()
     }
 }
 

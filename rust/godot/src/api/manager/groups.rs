@@ -1,6 +1,6 @@
 //! The methods of groups.
 
-use gentio_core::Formation;
+use gentio_core::{Formation, GroupChange};
 use godot::prelude::*;
 
 use super::{CrowdManager, NOBODY};
@@ -29,9 +29,9 @@ impl CrowdManager {
     fn form_group(&mut self, ids: PackedInt64Array, #[opt(default = 0)] formation: i64) -> i64 {
         let Some(formation) = self.checked("form_group", formation_of(formation)) else { return NOBODY };
         self.crowd.proxies.behaviors.note(ids.as_slice(), false);
-        match self.crowd.runner.world().form_group(ids.as_slice(), formation) {
+        match self.crowd.runner.apply(GroupChange::Form(ids.to_vec(), formation)) {
             Err(gentio_core::Refusal::Nobody) if !ids.is_empty() => NOBODY,
-            outcome => self.checked("form_group", outcome).unwrap_or(NOBODY),
+            outcome => self.checked("form_group", outcome).map_or(NOBODY, |reply| reply[0]),
         }
     }
 
@@ -39,28 +39,28 @@ impl CrowdManager {
     /// of the group that goes on, or -1.
     #[func]
     fn merge_groups(&mut self, a: i64, b: i64) -> i64 {
-        let outcome = self.crowd.runner.world().merge_groups(a, b);
-        self.checked("merge_groups", outcome).flatten().unwrap_or(NOBODY)
+        let outcome = self.crowd.runner.apply(GroupChange::Merge(a, b));
+        self.checked("merge_groups", outcome).and_then(|reply| reply.first().copied()).unwrap_or(NOBODY)
     }
 
     /// The leader comes first. Empty for a group that has ended.
     #[func]
     fn get_group_members(&self, group: i64) -> PackedInt64Array {
-        self.snapshot().group_members(group).into()
+        self.snapshot().people().group_members(group).into()
     }
 
     /// The group gathers into one of the `FORMATION_` constants, and goes on.
     #[func]
     fn set_formation(&mut self, group: i64, formation: i64) {
         if let Some(formation) = self.checked("set_formation", formation_of(formation)) {
-            self.crowd.runner.world().set_formation(group, formation);
+            self.crowd.runner.submit(GroupChange::SetFormation(group, formation));
         }
     }
 
     /// Ends a group. Those who were sent along with its leader go on by themselves.
     #[func]
     fn disband_group(&mut self, group: i64) {
-        self.crowd.runner.world().disband_group(group);
+        self.crowd.runner.submit(GroupChange::Disband(group));
     }
 }
 

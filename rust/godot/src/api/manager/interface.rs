@@ -1,6 +1,6 @@
 //! The constants, signals and setters of `CrowdManager`, which gdext wants in one block.
 
-use gentio_core::limits;
+use gentio_core::{Setting, limits};
 use godot::prelude::*;
 
 use super::settings::*;
@@ -99,11 +99,14 @@ impl CrowdManager {
     #[signal]
     fn agent_removed(id: i64);
 
-    /// Someone who was sent to a target has settled there.
+    /// Someone has carried out [method send], [method send_each] or [method visit]: they have settled at the target,
+    /// or begun their stay at the zone. Each such order ends in either this or [signal agent_order_failed], unless a
+    /// script replaces it, or releases or despawns them.
     #[signal]
     fn agent_arrived(id: i64);
 
-    /// Someone was sent to a target with no way to it.
+    /// Someone's [method send], [method send_each] or [method visit] has failed: there is no way, they got no nearer
+    /// for a while, or something such as an alarm cut it short. [method get_orders] says which.
     #[signal]
     fn agent_order_failed(id: i64);
 
@@ -165,7 +168,7 @@ impl CrowdManager {
     #[func]
     pub fn set_company_share(&mut self, share: f32) {
         if report::accepts_within(&self.base(), "company_share", share, 0.0..=1.0)
-            && self.crowd.runner.world().set_company_share(share).is_ok()
+            && self.crowd.runner.apply(Setting::CompanyShare(share)).is_ok()
         {
             self.company_share = share;
         }
@@ -185,7 +188,7 @@ impl CrowdManager {
             hour.is_finite(),
             "an hour from 0 to 24, or -1 for no clock",
         ) {
-            self.crowd.runner.world().set_hour((hour >= 0.0).then_some(hour));
+            self.crowd.runner.submit(Setting::Hour((hour >= 0.0).then_some(hour)));
             self.hour_in_scene = self.hour_in_scene.map(|_| self.snapshot().hour());
         }
     }
@@ -197,7 +200,7 @@ impl CrowdManager {
 
     #[func]
     pub fn set_day_length(&mut self, seconds: f32) {
-        let is_valid = self.crowd.runner.world().set_day_length(seconds).is_ok();
+        let is_valid = self.crowd.runner.apply(Setting::DayLength(seconds)).is_ok();
         report::accepts(
             &self.base(),
             "day_length",
@@ -341,7 +344,7 @@ impl CrowdManager {
         if report::accepts_within(&self.base(), "thread_count", count, 0..=MOST_THREADS) {
             self.thread_count = count;
             if self.snapshot().is_started() {
-                self.crowd.runner.world().set_threads(count as usize);
+                self.crowd.runner.submit(Setting::Threads(count as usize));
             }
         }
     }

@@ -1,8 +1,7 @@
 //! The methods of clips, faces and looks.
 
-use gentio_core::Mood;
+use gentio_core::{Adjustment, Command, CuedClip, Mood};
 use gentio_figures::ClipKind;
-use gentio_view::Cue;
 use godot::prelude::*;
 
 use super::CrowdManager;
@@ -23,13 +22,10 @@ impl CrowdManager {
     fn play_clip(&mut self, ids: PackedInt64Array, clip: StringName, #[opt(default = 0.0)] seconds: f64) {
         let clip = clip.to_string().trim().to_lowercase();
         if self.checked("play_clip", check_clip(&self.base(), &clip, seconds)).is_some() {
-            let until = if seconds > 0.0 {
-                self.snapshot().time_at(self.crowd.runner.clock().blend()) + seconds
-            } else {
-                f64::INFINITY
-            };
-            let asked = (!clip.is_empty()).then(|| (clip.into(), until));
-            self.cue(&ids, |cue| cue.clip.clone_from(&asked));
+            let from = self.snapshot().time_at(self.crowd.runner.clock().blend());
+            let until = if seconds > 0.0 { from + seconds } else { f64::INFINITY };
+            let cued = (!clip.is_empty()).then(|| CuedClip { name: clip.into(), from, until });
+            self.crowd.runner.submit(Command::Adjust(ids.to_vec(), Adjustment::Clip(cued)));
         }
     }
 
@@ -47,19 +43,7 @@ impl CrowdManager {
         let found = usize::try_from(expression).ok().and_then(|at| EXPRESSIONS.get(at));
         let unknown = || format!("expression is {expression}. Pass one of the EXPRESSION_ constants");
         if let Some(&mood) = self.checked("set_expression", found.ok_or_else(unknown)) {
-            self.cue(&ids, |cue| cue.mood = mood);
-        }
-    }
-}
-
-impl CrowdManager {
-    fn cue(&mut self, ids: &PackedInt64Array, change: impl Fn(&mut Cue)) {
-        self.crowd.runner.note_change();
-        let (world, cues) = (self.crowd.runner.snapshot(), self.crowd.drawing.cues_mut());
-        for &id in ids.as_slice().iter().filter(|&&id| world.position(id).is_some()) {
-            let mut cue = cues.remove(&id).unwrap_or_default();
-            change(&mut cue);
-            cues.extend((cue != Cue::default()).then_some((id, cue)));
+            self.crowd.runner.submit(Command::Adjust(ids.to_vec(), Adjustment::Mood(mood)));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Alarms and broadcasts.
 
-use gentio_core::Selection;
+use gentio_core::{Command, Selection};
 use godot::prelude::*;
 
 use super::{CrowdManager, NOBODY};
@@ -13,14 +13,15 @@ impl CrowdManager {
     /// away. They tell those within 4 m, never through a wall or a floor. Returns its id, or -1.
     #[func]
     fn raise_alarm(&mut self, position: Vector3, radius: f32) -> i64 {
-        let outcome = self.crowd.runner.world().raise_alarm(convert::to_core(position), radius);
-        self.checked("raise_alarm", outcome).unwrap_or(NOBODY)
+        let outcome =
+            self.crowd.runner.apply(Command::RaiseAlarm { position: convert::to_core(position), radius });
+        self.checked("raise_alarm", outcome).map_or(NOBODY, |reply| reply[0])
     }
 
     /// Those who flee from `alarm` return to their own life.
     #[func]
     fn clear_alarm(&mut self, alarm: i64) {
-        self.crowd.runner.world().clear_alarm(alarm);
+        self.crowd.runner.submit(Command::ClearAlarm(alarm));
     }
 
     /// Those within `radius` metres hear of `topic` before the next tick: see [signal message_received] and
@@ -30,7 +31,7 @@ impl CrowdManager {
         if self
             .checked(
                 "broadcast",
-                self.snapshot().within_radius(convert::to_core(position), radius, &Selection::ALL),
+                self.snapshot().nearby().within_radius(convert::to_core(position), radius, &Selection::ALL),
             )
             .is_some()
         {

@@ -2,7 +2,9 @@
 
 mod crossings;
 mod generator;
+mod ground;
 mod groups;
+mod lifetime;
 mod looks;
 mod messages;
 mod nearby;
@@ -14,7 +16,7 @@ mod saves;
 mod settings;
 mod traits;
 
-use gentio_core::{COMPANY_SHARE, Detail, World};
+use gentio_core::{COMPANY_SHARE, Detail, Snapshot};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, INode3D, Material, PackedScene, SceneTree};
 use godot::prelude::*;
@@ -372,7 +374,7 @@ impl CrowdManager {
         Host { level: self.get_level().unwrap_or_else(|| tree::home(&node.clone().upcast())), node }
     }
 
-    pub fn snapshot(&self) -> &World {
+    pub fn snapshot(&self) -> Snapshot<'_> {
         self.crowd.runner.snapshot()
     }
 

@@ -1,6 +1,6 @@
 //! The methods that find people by where they are. They need no physics.
 
-use gentio_core::{Refusal, Selection, World};
+use gentio_core::{Nearby, Refusal, Selection};
 use godot::prelude::*;
 
 use super::{CrowdManager, NOBODY};
@@ -17,8 +17,9 @@ impl CrowdManager {
         radius: f32,
         #[opt(default = "")] role: StringName,
     ) -> PackedInt64Array {
-        let find =
-            |world: &World, roles: &Selection| world.within_radius(convert::to_core(position), radius, roles);
+        let find = |nearby: &Nearby, roles: &Selection| {
+            nearby.within_radius(convert::to_core(position), radius, roles)
+        };
         self.search("get_agents_in_radius", &role, find).into()
     }
 
@@ -26,7 +27,7 @@ impl CrowdManager {
     #[func]
     fn get_agents_in_box(&mut self, bounds: Aabb, #[opt(default = "")] role: StringName) -> PackedInt64Array {
         let corners = [bounds.position, bounds.position + bounds.size].map(convert::to_core);
-        self.search("get_agents_in_box", &role, |world, roles| world.within_box(corners, roles)).into()
+        self.search("get_agents_in_box", &role, |nearby, roles| nearby.within_box(corners, roles)).into()
     }
 
     /// Up to `count` people, the nearest to `position` first.
@@ -39,8 +40,8 @@ impl CrowdManager {
     ) -> PackedInt64Array {
         let count = usize::try_from(count).map_err(|_| format!("count is {count}. Pass 0 or more"));
         let Some(count) = self.checked("get_nearest_agents", count) else { return PackedInt64Array::new() };
-        let find = |world: &World, roles: &Selection| {
-            world.nearest(convert::to_core(position), count, f32::INFINITY, roles)
+        let find = |nearby: &Nearby, roles: &Selection| {
+            nearby.nearest(convert::to_core(position), count, f32::INFINITY, roles)
         };
         self.search("get_nearest_agents", &role, find).into()
     }
@@ -48,8 +49,8 @@ impl CrowdManager {
     /// The id of the first person on the line between two points, or -1. Walls do not stop the line.
     #[func]
     fn get_agent_on_ray(&mut self, from: Vector3, to: Vector3, #[opt(default = "")] role: StringName) -> i64 {
-        let find = |world: &World, roles: &Selection| {
-            world.first_on_ray(convert::to_core(from), convert::to_core(to), roles)
+        let find = |nearby: &Nearby, roles: &Selection| {
+            nearby.first_on_ray(convert::to_core(from), convert::to_core(to), roles)
         };
         self.search("get_agent_on_ray", &role, find).map_or(NOBODY, |met| met.0)
     }
@@ -62,8 +63,8 @@ impl CrowdManager {
         #[opt(default = 2.0)] radius: f32,
         #[opt(default = "")] role: StringName,
     ) -> f32 {
-        self.search("get_density", &role, |world, roles| {
-            world.density(convert::to_core(position), radius, roles)
+        self.search("get_density", &role, |nearby, roles| {
+            nearby.density(convert::to_core(position), radius, roles)
         })
     }
 }
@@ -73,13 +74,16 @@ impl CrowdManager {
         &mut self,
         call: &str,
         role: &StringName,
-        find: impl Fn(&World, &Selection) -> Result<T, Refusal>,
+        find: impl Fn(&Nearby, &Selection) -> Result<T, Refusal>,
     ) -> T {
         let role = if role.is_empty() { String::new() } else { role.to_string() };
-        if self.snapshot().select(&role).is_err() {
+        if self.snapshot().nearby().select(&role).is_err() {
             self.crowd.scene.read_roles(&self.host(), &mut self.crowd.runner);
         }
-        self.checked(call, self.snapshot().select(&role).and_then(|roles| find(self.snapshot(), &roles)))
-            .unwrap_or_default()
+        self.checked(
+            call,
+            self.snapshot().nearby().select(&role).and_then(|roles| find(&self.snapshot().nearby(), &roles)),
+        )
+        .unwrap_or_default()
     }
 }

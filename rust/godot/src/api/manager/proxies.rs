@@ -1,5 +1,6 @@
 //! The methods of bodies, promoted people and people whom a node moves.
 
+use gentio_core::{Adjustment, Command, Order};
 use godot::classes::node::PhysicsInterpolationMode;
 use godot::prelude::*;
 
@@ -20,7 +21,10 @@ impl CrowdManager {
     /// Shoves each of them by `impulse`, in newton seconds: the lighter go further. Then they go on as before.
     #[func]
     fn apply_impulse(&mut self, ids: PackedInt64Array, impulse: Vector3) {
-        let outcome = self.crowd.runner.world().push(ids.as_slice(), convert::to_core(impulse));
+        let outcome = self
+            .crowd
+            .runner
+            .apply(Command::Adjust(ids.to_vec(), Adjustment::Push(convert::to_core(impulse))));
         self.checked("apply_impulse", outcome);
     }
 
@@ -54,10 +58,10 @@ impl CrowdManager {
     #[func]
     fn take_over(&mut self, id: i64, node: Variant) {
         let node = self.checked("take_over", convert::present_node::<Node3D>("node", &node));
-        if let Some(mut node) = node.filter(|_| self.snapshot().position(id).is_some()) {
-            self.crowd.proxies.behaviors.note(&[id], false);
+        if let Some(mut node) = node.filter(|_| self.snapshot().people().has(id)) {
             self.crowd.links.note(&self.host().level, &node);
-            self.crowd.runner.world().take_over(id);
+            let outcome = self.crowd.order(&[id], Order::TakeOver);
+            self.checked("take_over", outcome);
             self.crowd.proxies.drivers.set(id, node.instance_id());
             if self.crowd.proxies.promotions.node_of(id).as_ref() == Some(&node) {
                 node.set_physics_interpolation_mode(PhysicsInterpolationMode::INHERIT);

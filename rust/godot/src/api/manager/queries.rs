@@ -1,6 +1,6 @@
 //! The methods that read the crowd.
 
-use gentio_core::{Id, Personality, Role, Sex, World, unknown_role};
+use gentio_core::{Id, People, Personality, Role, Sex, unknown_role};
 use glam::Vec3;
 use godot::prelude::*;
 
@@ -19,19 +19,19 @@ impl CrowdManager {
     /// Whether `id` names someone who is in the crowd.
     #[func]
     fn has_agent(&self, id: i64) -> bool {
-        self.snapshot().position(id).is_some()
+        self.snapshot().people().has(id)
     }
 
     /// How many people are in the crowd.
     #[func]
     fn get_agent_count(&self) -> i64 {
-        self.snapshot().count() as i64
+        self.snapshot().people().count() as i64
     }
 
     /// Everyone's id, in ascending order.
     #[func]
     fn get_agent_ids(&self) -> PackedInt64Array {
-        self.snapshot().ids().into()
+        self.snapshot().people().ids().into()
     }
 
     /// Someone's `role`, `sex`, `age`, `height`, `weight`, `preferred_speed`, `position`, `velocity`,
@@ -40,7 +40,7 @@ impl CrowdManager {
     #[func]
     fn get_agent(&self, id: i64) -> VarDictionary {
         let mut record = VarDictionary::new();
-        let Some(person) = self.snapshot().person(id) else { return record };
+        let Some(person) = self.snapshot().people().get(id) else { return record };
         let name = |text: &str| StringName::from(text).to_variant();
         let body = person.body;
         for (key, value) in [
@@ -68,20 +68,20 @@ impl CrowdManager {
     /// Where their feet are, in the order asked. A stale id gives a vector that is not finite.
     #[func]
     fn get_positions(&self, ids: PackedInt64Array) -> PackedVector3Array {
-        gather(self.snapshot(), &ids, World::position)
+        gather(self.snapshot().people(), &ids, People::position)
     }
 
     /// Their velocities in metres a second, in the order asked. A stale id gives a vector that is not finite.
     #[func]
     fn get_velocities(&self, ids: PackedInt64Array) -> PackedVector3Array {
-        gather(self.snapshot(), &ids, World::velocity)
+        gather(self.snapshot().people(), &ids, People::velocity)
     }
 
     /// The level unit vectors that they face along, in the order asked. A stale id gives a vector that
     /// is not finite.
     #[func]
     fn get_headings(&self, ids: PackedInt64Array) -> PackedVector3Array {
-        gather(self.snapshot(), &ids, World::heading)
+        gather(self.snapshot().people(), &ids, People::heading)
     }
 
     /// The top-level zone whose Voronoi cell holds `point`. Null with no zone, and before the start.
@@ -96,10 +96,10 @@ impl CrowdManager {
             return None;
         }
         let point = convert::to_core(point);
-        let zone = self.snapshot().diagram().place_at(point)?;
+        let zone = self.snapshot().places().diagram().place_at(point)?;
         convert::node_of(zone).or_else(|| {
             self.crowd.scene.read(&self.host(), &mut self.crowd.runner);
-            convert::node_of(self.snapshot().diagram().place_at(point)?)
+            convert::node_of(self.snapshot().places().diagram().place_at(point)?)
         })
     }
 
@@ -144,11 +144,11 @@ impl CrowdManager {
     }
 }
 
-fn gather(
-    world: &World,
+fn gather<'a>(
+    people: People<'a>,
     ids: &PackedInt64Array,
-    read: impl Fn(&World, Id) -> Option<Vec3>,
+    read: impl Fn(People<'a>, Id) -> Option<Vec3>,
 ) -> PackedVector3Array {
-    let value = |&id: &Id| convert::to_godot(read(world, id).unwrap_or(Vec3::NAN));
+    let value = |&id: &Id| convert::to_godot(read(people, id).unwrap_or(Vec3::NAN));
     ids.as_slice().iter().map(value).collect::<Vec<_>>().into()
 }

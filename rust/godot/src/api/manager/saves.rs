@@ -15,7 +15,7 @@ impl CrowdManager {
     /// save, with a warning.
     #[func]
     fn set_agent_data(&mut self, id: i64, key: StringName, value: Variant) {
-        if value.is_nil() || self.snapshot().position(id).is_some() {
+        if value.is_nil() || self.snapshot().people().has(id) {
             self.crowd.links.forget_value(id, &key);
             self.crowd.proxies.data.set(id, &key, &value);
         }

@@ -7,7 +7,7 @@ mod materials;
 
 use std::collections::BTreeMap;
 
-use gentio_core::{Role, World};
+use gentio_core::{Role, Snapshot};
 use gentio_view::{Humanoids, NewFigure, tint_palette};
 
 use self::characters::Characters;
@@ -37,13 +37,13 @@ impl HumanoidRenderer {
     /// With `is_shown`, nothing of the world or the style has changed since the last call.
     pub fn draw(
         &mut self,
-        world: &World,
+        snapshot: Snapshot,
         blend: f32,
         style: &Style,
         is_shown: bool,
         new_nodes: &mut NewNodes,
     ) {
-        if !world.eyes_include_a_camera() {
+        if !snapshot.poses().has_camera() {
             return self.clear();
         }
         let is_unusable = !self.materials.set_override(style.layer.material.as_ref());
@@ -53,8 +53,8 @@ impl HumanoidRenderer {
         if is_shown && self.view.instancer.is_settled() {
             return;
         }
-        self.read_roles(world.role_rows());
-        self.view.fill(world, blend, &style.view_settings());
+        self.read_roles(snapshot.role_rows());
+        self.view.fill(snapshot, blend, &style.view_settings());
         for NewFigure { number, figure, look } in self.view.take_new_figures() {
             let name = format!("{figure:?}");
             let layers = LookLayers::new(&name, number, &look, &Textures::new(), &mut self.materials);

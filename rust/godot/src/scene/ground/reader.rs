@@ -1,6 +1,6 @@
 //! Keeps the simulation's ground the same as the level's, in play.
 
-use gentio_core::Level;
+use gentio_core::{Level, SceneChange};
 use godot::prelude::*;
 
 use super::changes::Changes;
@@ -54,9 +54,9 @@ impl GroundReader {
             None => self.changes.poll(&host.level).inspect(|_| has_changed = true),
         };
         if let Some(level) = level {
-            runner.world().set_level(level);
+            runner.submit(SceneChange::Level(level));
         }
-        if let Some(problem) = runner.world().take_ground_problem() {
+        if let Some(problem) = runner.take_ground_problem() {
             report::error(&host.node, format_args!("people stay on the ground as it was, as {problem}"));
         }
         has_changed

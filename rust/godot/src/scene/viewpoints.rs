@@ -1,12 +1,11 @@
 //! The cameras that look at a level, and the nodes that the user has marked.
 
-use gentio_core::{Eye, limits};
+use gentio_core::{Viewpoint, limits};
 use glam::{Mat4, Vec3, Vec4};
 use godot::classes::{Camera3D, SubViewport, Viewport, Window};
 use godot::prelude::*;
 
 use crate::convert;
-use crate::runner::Runner;
 use crate::tree::members;
 
 /// Those round a node of this group have full detail.
@@ -16,15 +15,8 @@ const PLAYERS: &str = "gentio_player";
 /// Godot keeps every viewport in this group.
 const VIEWPORTS: &str = "_viewports";
 
-/// Tells the simulation who is looking at the world of `node`.
-pub fn read_eyes(node: &Node3D, runner: &mut Runner) {
-    if runner.world().set_eyes(&eyes(node)) {
-        runner.note_change();
-    }
-}
-
 /// The current camera of each viewport that shows the world of `node`, then the marked nodes in it.
-fn eyes(node: &Node3D) -> Vec<Eye> {
+pub fn viewpoints(node: &Node3D) -> Vec<Viewpoint> {
     if !node.is_inside_tree() {
         return Vec::new();
     }
@@ -33,12 +25,15 @@ fn eyes(node: &Node3D) -> Vec<Eye> {
     let cameras = viewports.filter_map(|viewport| {
         let camera =
             viewport.get_camera_3d().filter(|it| it.is_inside_tree() && it.get_world_3d() == world)?;
-        Some(eye_of(&camera, height_of(viewport)))
+        Some(viewpoint_of(&camera, height_of(viewport)))
     });
     let marked = members::<Node3D>(node, MARKED).into_iter().filter(|it| it.get_world_3d() == world);
     cameras
         .chain(
-            marked.map(|it| convert::to_core(it.get_global_position())).chain(players(node)).map(Eye::mark),
+            marked
+                .map(|it| convert::to_core(it.get_global_position()))
+                .chain(players(node))
+                .map(Viewpoint::mark),
         )
         .collect()
 }
@@ -61,11 +56,11 @@ fn height_of(viewport: Gd<Viewport>) -> f32 {
     }
 }
 
-fn eye_of(camera: &Camera3D, height: f32) -> Eye {
+fn viewpoint_of(camera: &Camera3D, height: f32) -> Viewpoint {
     let Transform3D { basis, origin } = camera.get_camera_transform();
     let [x, y, z] = basis.to_cols().map(|axis| convert::to_core(axis).extend(0.0));
     let [a, b, c, d] = camera.get_camera_projection().cols.map(|column| Vec4::from(column.to_array()));
-    Eye::camera(
+    Viewpoint::camera(
         Mat4::from_cols(x, y, z, convert::to_core(origin).extend(1.0)),
         Mat4::from_cols(a, b, c, d),
         height,
