@@ -233,6 +233,21 @@ func test_a_question_about_a_point_that_is_not_finite_is_refused() -> void:
 	expect.error(["is_reachable", "point"])
 
 
+func test_orders_given_while_ticks_run_take_effect_in_their_order() -> void:
+	add(Build.plaza(60))
+	var crowd := await started_crowd({population = 4000, thread_count = 2, playing = true})
+	var ids := crowd.spawn(&"adult", in_a_row(2))
+	for turn in 40:
+		await frames(1)
+		var sent := turn % 2
+		crowd.send(ids, Vector3(50, 0, turn))
+		crowd.release([ids[1 - sent]])
+		crowd.set_pace(ids, -1.0)
+		expect.error(["set_pace", "factor"])
+		var stands := orders(crowd, ids)
+		expect.that(stands[sent] == "active" and stands[1 - sent] != "active", "orders: %s" % [stands])
+
+
 func in_a_row(count: int) -> PackedVector3Array:
 	return range(count).map(func(nth: int) -> Vector3: return Vector3(3 * nth - 12, 0, 0))
 
