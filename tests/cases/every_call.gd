@@ -3,7 +3,7 @@ extends "res://support/life_case.gd"
 
 const ROUNDS := 12
 ## These take long with a large but legal value, or write files.
-const SPARED := ["advance", "set_population", "set_thread_count", "start_recording"]
+const SPARED := ["advance", "set_population", "set_thread_count", "start_recording", "save_to_file"]
 
 var random := RandomNumberGenerator.new()
 
