@@ -46,8 +46,9 @@ mod world;
 mod zones;
 
 pub use agents::{
-    Body, COARSEST, Clip, Companionship, Cue, CuedClip, Forecast, Grade, Mood, Personality, Role, Sex,
-    SpeedModel, Stance, Steering, Traits, is_same_word, unknown_role,
+    Body, COARSEST, Companionship, Cue, CuedClip, Forecast, Grade, Mood, Movement, Odometer, Personality,
+    RUN_SPEED, Role, STANDARD_CLIPS, STILL_SPEED, Sex, SpeedModel, Stance, Steering, Traits,
+    full_stride_speed, is_same_word, unknown_role,
 };
 pub use base::plan::Rect;
 pub use base::{Event, GroupId, Id, Refusal, envelope, limits, memory};

@@ -1,6 +1,6 @@
 //! Clips, and the kinds of clip that every look has.
 
-use gentio_core::Stance;
+use gentio_core::{STANDARD_CLIPS, Stance};
 use serde::{Deserialize, Serialize};
 
 use crate::bone::Bone;
@@ -40,7 +40,7 @@ impl ClipKind {
         [Self::Idle, Self::Walk, Self::Run, Self::Turn, Self::Talk, Self::Sit, Self::Wave, Self::Cheer];
 
     pub fn name(self) -> &'static str {
-        ["idle", "walk", "run", "turn", "talk", "sit", "wave", "cheer"][self as usize]
+        STANDARD_CLIPS[self as usize]
     }
 
     pub fn named(name: &str) -> Option<Self> {

@@ -9,8 +9,6 @@ use crate::mesh::{Finish, Mesh};
 
 /// The full mesh and the reduced ones.
 pub const MESH_TIERS: usize = 3;
-/// People break into a run at a Froude number of 0.5. See [`Look::run_speed`] for the unit.
-pub(crate) const RUN_SPEED: f32 = 1.6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Look {
@@ -25,7 +23,7 @@ pub struct Look {
     pub palette: Vec<[u8; 4]>,
     /// The point about which the head is scaled.
     pub head: Vec3,
-    /// The speed at which it breaks into a run when one metre tall, in m/s. It grows as the root of height.
+    /// The stored format has it, and nothing reads it: a role decides when its people run.
     pub run_speed: f32,
 }
 

@@ -3,7 +3,7 @@
 use std::alloc::System;
 
 use anyhow::{Context, Result, ensure};
-use gentio_core::{Id, Pose};
+use gentio_core::{Id, Movement, Pose};
 use gentio_figures::built_in::Figure;
 use gentio_lab::churn::{Churn, SPELL};
 use gentio_lab::{Reads, Run, TICK};
@@ -104,26 +104,22 @@ struct Sample {
     is_far: bool,
 }
 
-/// Each of `ids` from near by, and last the first of them from far off.
+/// Each of `ids` from near by, and last the first of them from far off, standing.
 fn draw(run: &Run, instancer: &mut Instancer, ids: &[Id], blend: f32) -> Vec<Option<Sample>> {
     const NEAR: f32 = 1000.0;
+    let (poses, time) = (run.world.snapshot().poses(), run.world.snapshot().time_at(blend));
     let visible = |pose: Pose| VisiblePerson {
-        id: pose.id,
-        look: 0,
-        position: pose.position,
-        heading: pose.heading,
-        height: pose.size.y,
-        speed: pose.speed,
-        physique: Default::default(),
-        tint: 0,
-        demeanour: run.world.snapshot().poses().portrait(&pose).into(),
+        rest: instancer.clip_table(0).at_rest(pose.id, &poses.portrait(&pose), time),
         pixels: NEAR,
         is_in_view: true,
-        casts_shadow: false,
+        ..VisiblePerson::of(&pose, 0)
     };
-    let mut people: Vec<_> =
-        ids.iter().map(|&id| run.world.snapshot().poses().of(id, blend).map(visible)).collect();
-    people.push(people.iter().flatten().next().map(|one| VisiblePerson { pixels: TINY / 4.0, ..*one }));
+    let mut people: Vec<_> = ids.iter().map(|&id| poses.of(id, blend).map(visible)).collect();
+    people.push(people.iter().flatten().next().map(|one| VisiblePerson {
+        pixels: TINY / 4.0,
+        movement: Movement::Stand,
+        ..*one
+    }));
     instancer.fill(
         &people.iter().flatten().copied().collect::<Vec<_>>(),
         run.world.snapshot().time_at(blend),

@@ -1,41 +1,122 @@
-//! A look's clips, without their frames.
+//! Which of a look's clips someone plays, and how far through it they are. It keeps nothing of anyone, so the answer
+//! is the same whether or not they are drawn.
 
-use gentio_figures::{ClipKind, Look};
+use std::sync::OnceLock;
 
-use crate::person::{TINY_WALKS, VisiblePerson};
-use crate::variation::first_phase;
+use gentio_core::{Id, Movement, Odometer, Portrait, Pose, Snapshot};
+use gentio_figures::built_in::Figure;
+use gentio_figures::{Clip, ClipKind, Look};
 
-/// What the animator needs of a look's clips.
+use crate::variation::{Purpose, first_phase, random_bits};
+
+/// A look's clips, without their frames.
 pub struct ClipTable {
-    /// Name, seconds and stride.
-    pub clips: Vec<(String, f32, f32)>,
-    pub kinds: [usize; ClipKind::ALL.len()],
-    pub run_speed: f32,
+    clips: Vec<ClipTiming>,
+    kinds: [usize; ClipKind::ALL.len()],
+    /// Loops of the walk and of the run in a unit of the odometer, for someone one metre tall.
+    loops_per_unit: [f64; 2],
+}
+
+struct ClipTiming {
+    name: String,
+    loops_per_second: f64,
+}
+
+/// A clip, by its number in a look, and how far through it someone is, from 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Playing {
+    pub clip: usize,
+    pub phase: f32,
 }
 
 impl ClipTable {
     pub fn of(look: &Look) -> Self {
-        let clips = look.clips.iter().map(|clip| (clip.name.clone(), clip.seconds, clip.stride)).collect();
-        Self { clips, kinds: look.kinds, run_speed: look.run_speed }
+        Self::new(&look.clips, look.kinds)
+    }
+
+    /// The same as that of its look, which is not made for this.
+    pub fn of_figure(figure: Figure) -> &'static Self {
+        static TABLES: [OnceLock<ClipTable>; Figure::ALL.len()] = [const { OnceLock::new() }; _];
+        TABLES[figure as usize].get_or_init(|| Self::new(&figure.clips(), Figure::KINDS))
+    }
+
+    fn new(clips: &[Clip], kinds: [usize; ClipKind::ALL.len()]) -> Self {
+        let timing = |clip: &Clip| ClipTiming {
+            name: clip.name.clone(),
+            loops_per_second: f64::from(clip.seconds).recip(),
+        };
+        let loops_per_unit = [ClipKind::Walk, ClipKind::Run].map(|kind| {
+            let units = f64::from(clips[kinds[kind as usize]].stride * Odometer::UNITS_PER_METRE);
+            if units > 1.0 { units.recip() } else { 0.0 }
+        });
+        Self { clips: clips.iter().map(timing).collect(), kinds, loops_per_unit }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.clips.iter().map(|clip| clip.name.as_str())
     }
 
     pub fn clip_of(&self, kind: ClipKind) -> usize {
         self.kinds[kind as usize]
     }
 
-    pub fn find(&self, name: &str) -> Option<usize> {
-        let own = || self.clips.iter().position(|clip| clip.0 == name);
-        ClipKind::named(name).map(|kind| self.clip_of(kind)).or_else(own)
+    /// The name of the clip that someone with this look plays, and their phase.
+    pub fn playing(&self, snapshot: Snapshot, pose: &Pose, blend: f32) -> (&str, f32) {
+        let rest = || self.at_rest(pose.id, &snapshot.poses().portrait(pose), snapshot.time_at(blend));
+        let Playing { clip, phase } = match self.gait(pose.movement) {
+            Some(clip) => Playing { clip, phase: self.gait_phase(pose.id, pose.odometer, pose.size.y) },
+            None => rest(),
+        };
+        (&self.clips[clip].name, phase)
     }
 
-    /// The playback of someone too small for fades or footfalls to show: one clip, by the clock.
-    pub fn tiny_playback(&self, person: &VisiblePerson, rest: usize, time: f64) -> [f32; 4] {
-        let clip = match person.speed {
-            speed if speed * speed > self.run_speed.powi(2) * person.height => self.clip_of(ClipKind::Run),
-            speed if speed > TINY_WALKS => self.clip_of(ClipKind::Walk),
-            _ => rest,
-        };
-        let loops = first_phase(person.id) + time.max(0.0) / f64::from(self.clips[clip].1);
-        [loops.fract() as f32, 0.0, clip as f32, 0.0]
+    /// What they play at `time` if they stand: the script's clip if this look has it, and else their stance's.
+    pub fn at_rest(&self, id: Id, portrait: &Portrait, time: f64) -> Playing {
+        let standard = |kind: ClipKind| self.by_the_clock(id, self.clip_of(kind), time);
+        let cued = portrait.cued_clip.and_then(|cued| {
+            ClipKind::named(&cued.name).map(standard).or_else(|| {
+                let clip = self.names().position(|name| name == &*cued.name)?;
+                Some(Playing { clip, phase: phase_of(self.loops(clip, (time - cued.from).max(0.0))) })
+            })
+        });
+        cued.unwrap_or_else(|| standard(portrait.stance.into()))
     }
+
+    /// A standard clip on the spot. Each person has their own start and tempo.
+    pub fn by_the_clock(&self, id: Id, clip: usize, time: f64) -> Playing {
+        let bits = random_bits(id, Purpose::Timing);
+        let [start, tempo] = [16, 32].map(|shift| f64::from((bits >> shift) as u16) / 65536.0);
+        Playing { clip, phase: phase_of(start + self.loops(clip, time * (0.9 + 0.2 * tempo))) }
+    }
+
+    /// The clip of a walk or a run.
+    pub(crate) fn gait(&self, movement: Movement) -> Option<usize> {
+        match movement {
+            Movement::Stand => None,
+            Movement::Walk => Some(self.clip_of(ClipKind::Walk)),
+            Movement::Run => Some(self.clip_of(ClipKind::Run)),
+        }
+    }
+
+    /// The walk and the run share it, so the same foot leads as one fades into the other.
+    pub(crate) fn gait_phase(&self, id: Id, odometer: Odometer, height: f32) -> f32 {
+        let [per_walked, per_run] = self.loops_per_unit;
+        let loops = f64::from(odometer.walked) * per_walked + f64::from(odometer.run) * per_run;
+        phase_of(first_phase(id) + loops / f64::from(height))
+    }
+
+    pub(crate) fn loops(&self, clip: usize, seconds: f64) -> f64 {
+        seconds * self.clips[clip].loops_per_second
+    }
+
+    /// The first kind that has this clip, unless it is one of the user's own.
+    pub(crate) fn kind_of(&self, clip: usize) -> Option<ClipKind> {
+        ClipKind::ALL.into_iter().find(|&kind| self.clip_of(kind) == clip)
+    }
+}
+
+/// The part of a loop that is begun. `floor` would be a call on processors without SSE4.
+fn phase_of(loops: f64) -> f32 {
+    let part = (loops - loops as i64 as f64).clamp(-1.0, 1.0) as f32;
+    if part < 0.0 { part + 1.0 } else { part }
 }

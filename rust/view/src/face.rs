@@ -15,12 +15,12 @@ const BLINK: f64 = 0.2;
 const SPEECH: f64 = 3.5;
 
 /// Two bits each for the mood, for how far the lids are shut and for how far the mouth is open.
-pub fn code(person: &VisiblePerson, asked: Option<Mood>, kind: ClipKind, time: f64) -> u32 {
+pub fn code(person: &VisiblePerson, kind: ClipKind, time: f64) -> u32 {
     if person.pixels * person.height < SMALLEST {
         return 0;
     }
-    let is_glad = matches!(kind, ClipKind::Wave | ClipKind::Cheer) && person.demeanour.mood != Mood::Afraid;
-    let mood = asked.unwrap_or(if is_glad { Mood::Happy } else { person.demeanour.mood });
+    let is_glad = matches!(kind, ClipKind::Wave | ClipKind::Cheer) && person.mood != Mood::Afraid;
+    let mood = person.cued_mood.unwrap_or(if is_glad { Mood::Happy } else { person.mood });
     let own = f64::from(random_bits(person.id, Purpose::Blinks) as u16) / 65536.0;
     let time = time + 100.0 * own;
     let blink = time % (BLINK_EVERY[0] + (BLINK_EVERY[1] - BLINK_EVERY[0]) * own) / BLINK;

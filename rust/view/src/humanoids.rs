@@ -1,14 +1,12 @@
 //! The crowd as animated figures: finds those whom a camera sees, and fills their looks' batches.
 
-use gentio_core::{Pose, Role, Snapshot};
-use gentio_figures::{ClipKind, Look};
+use gentio_core::{Movement, Portrait, Role, Snapshot};
+use gentio_figures::Look;
 
 use crate::instancer::Instancer;
 use crate::look_table::{LookTable, NewFigure, RoleLooks, tint_of};
-use crate::person::Demeanour;
-use crate::person::{TINY, TINY_WALKS, VisiblePerson};
+use crate::person::{TINY, VisiblePerson};
 use crate::settings::Settings;
-use crate::variation::first_phase;
 
 /// Metres outside a view within which people still cast shadows: an adult's is as long under a sun 13° high.
 const SHADOW_REACH: f32 = 8.0;
@@ -48,16 +46,8 @@ impl Humanoids {
         self.instancer.fill(&self.people, snapshot.time_at(blend), settings.triangles);
     }
 
-    /// The name of someone's clip, and how far through it they are, from 0 to 1.
-    pub fn playing(&self, snapshot: Snapshot, pose: &Pose) -> (&str, f32) {
-        let kind = match () {
-            _ if pose.speed > TINY_WALKS => ClipKind::Walk,
-            _ => Demeanour::from(snapshot.poses().portrait(pose)).stance.into(),
-        };
-        self.instancer.playing(pose.id).unwrap_or((kind.name(), first_phase(pose.id) as f32))
-    }
-
     fn gather(&mut self, snapshot: Snapshot, blend: f32, settings: &Settings) {
+        let time = snapshot.time_at(blend);
         self.people.clear();
         snapshot.poses().visit_seen(blend, if settings.casts_shadows { SHADOW_REACH } else { 0.0 }, |pose| {
             let is_in_view = pose.is_in_view && settings.shows_bodies;
@@ -66,29 +56,21 @@ impl Humanoids {
                 return;
             }
             let (look, figure) = self.looks.choose(&pose, &mut self.instancer);
-            let is_tiny_walker = pose.pixels * pose.size.y < TINY && pose.speed > TINY_WALKS;
-            let (physique, demeanour) = match is_tiny_walker {
-                true => Default::default(),
-                false => {
-                    let portrait = snapshot.poses().portrait(&pose);
-                    let (body, demeanour) = (portrait.body, portrait.into());
-                    (figure.map(|it| it.physique(body.height, body.weight)).unwrap_or_default(), demeanour)
-                }
-            };
-            self.people.push(VisiblePerson {
-                id: pose.id,
-                look,
-                position: pose.position,
-                heading: pose.heading,
-                height: pose.size.y,
-                speed: pose.speed,
-                physique,
+            let mut person = VisiblePerson {
                 tint: if settings.tints { tint_of(pose.role as usize) } else { 0 },
-                demeanour,
-                pixels: pose.pixels,
                 is_in_view,
                 casts_shadow,
-            });
+                ..VisiblePerson::of(&pose, look)
+            };
+            // Nothing of a portrait shows in someone tiny who is on the move.
+            if pose.pixels * pose.size.y >= TINY || pose.movement == Movement::Stand {
+                let portrait = snapshot.poses().portrait(&pose);
+                let Portrait { body, mood, cued_mood, .. } = portrait;
+                person.physique = figure.map(|it| it.physique(body.height, body.weight)).unwrap_or_default();
+                person.rest = self.instancer.clip_table(look).at_rest(pose.id, &portrait, time);
+                (person.mood, person.cued_mood) = (mood, cued_mood);
+            }
+            self.people.push(person);
         });
     }
 }

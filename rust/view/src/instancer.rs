@@ -1,10 +1,9 @@
 //! Turns the people in view into instances of looks. It keeps nothing of those whom no camera sees.
 
-use gentio_core::Mood;
 use gentio_figures::Look;
 use rustc_hash::FxHashMap;
 
-use crate::animator::Animator;
+use crate::animator::{self, Animator, Frame};
 use crate::batch::Batch;
 use crate::clip_table::ClipTable;
 use crate::face;
@@ -17,17 +16,6 @@ pub const INSTANCE_FLOATS: usize = 20;
 /// Three rows of basis and origin, then the colour and the custom data that the shader's include file reads.
 /// The last eight survive half floats.
 pub type Instance = [f32; INSTANCE_FLOATS];
-
-/// What a script has asked of one person.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Cue {
-    /// The name of a clip, and the time on the simulation's clock when it ends.
-    pub clip: Option<(std::sync::Arc<str>, f64)>,
-    pub mood: Option<Mood>,
-}
-
-/// By id.
-pub type Cues = FxHashMap<i64, Cue>;
 
 /// One look's part of a frame, by tier.
 pub struct LookBatches {
@@ -42,7 +30,6 @@ pub struct LookBatches {
 #[derive(Default)]
 pub struct Instancer {
     looks: Vec<LookBatches>,
-    pub cues: Cues,
     animators: FxHashMap<i64, Animator>,
     budget: TriangleBudget,
     /// Seconds, as of the last frame.
@@ -51,13 +38,6 @@ pub struct Instancer {
 }
 
 impl Instancer {
-    /// The clip that had the larger share of someone in the last frame, and how far through it they were, from 0 to 1.
-    pub fn playing(&self, id: i64) -> Option<(&str, f32)> {
-        let animator = self.animators.get(&id).filter(|animator| animator.frame == self.frame)?;
-        let table = &self.looks[animator.look?].table;
-        Some((&table.clips[animator.clip()].0, animator.playback(table)[0]))
-    }
-
     /// `number` is that of a look which it replaces, or the next.
     pub fn set_look(&mut self, number: usize, look: &Look) {
         let picture = look.impostor.cell.as_vec2().length() / 2.0 / look.impostor.density;
@@ -76,6 +56,10 @@ impl Instancer {
         &self.looks[look]
     }
 
+    pub fn clip_table(&self, look: usize) -> &ClipTable {
+        &self.looks[look].table
+    }
+
     /// Whether the same people at the same time would give the same frame again.
     pub fn is_settled(&self) -> bool {
         !self.budget.is_easing
@@ -86,6 +70,7 @@ impl Instancer {
     pub fn fill(&mut self, people: &[VisiblePerson], time: f64, triangles: usize) {
         let seconds = (time - std::mem::replace(&mut self.time, time)).max(0.0) as f32;
         self.frame = self.frame.wrapping_add(1);
+        let frame = Frame { number: self.frame, time, seconds };
         for batches in &mut self.looks {
             batches.seen.iter_mut().chain(&mut batches.shadows).for_each(Batch::clear);
         }
@@ -93,20 +78,14 @@ impl Instancer {
         let mut animated = 0;
         for person in people {
             let batches = &mut self.looks[person.look];
-            let (cue, table) = (self.cues.get(&person.id), &batches.table);
-            let asked = cue.and_then(|cue| cue.clip.as_ref()).filter(|(_, until)| time < *until);
-            let rest = asked.and_then(|(name, _)| table.find(name));
-            let rest = rest.unwrap_or_else(|| table.clip_of(person.demeanour.stance.into()));
+            let table = &batches.table;
             let (face, playback) = if person.pixels * person.height < TINY {
-                (0, table.tiny_playback(person, rest, time))
+                (0, animator::without_fades(person, table))
             } else {
                 let animator = self.animators.entry(person.id).or_default();
-                animator.advance(person, table, rest, seconds, self.frame);
+                animator.advance(person, table, frame);
                 animated += 1;
-                (
-                    face::code(person, cue.and_then(|cue| cue.mood), animator.kind(table), time),
-                    animator.playback(table),
-                )
+                (face::code(person, animator.kind(table), time), animator.playback(table))
             };
             batches.add(person, instance(person, face, playback), squeeze);
         }
@@ -158,26 +137,13 @@ fn instance(person: &VisiblePerson, face: u32, [first, second, clips, fade]: [f3
 #[cfg(test)]
 mod tests {
     use gentio_figures::built_in::Figure;
-    use glam::{Vec2, Vec3};
 
     use super::*;
 
     #[test]
     fn those_who_have_gone_leave_no_room_taken() {
-        let person = |id| VisiblePerson {
-            id,
-            look: 0,
-            position: Vec3::ZERO,
-            heading: Vec2::X,
-            height: 1.7,
-            speed: 1.0,
-            physique: Default::default(),
-            tint: 0,
-            demeanour: Default::default(),
-            pixels: 100.0,
-            is_in_view: true,
-            casts_shadow: false,
-        };
+        let person =
+            |id| VisiblePerson { id, height: 1.7, pixels: 100.0, is_in_view: true, ..Default::default() };
         let mut instancer = Instancer::default();
         instancer.set_look(0, &Figure::Dog.look());
         for (turn, count) in (0..).zip([650, 600, 650, 620, 660]) {

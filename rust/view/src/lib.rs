@@ -7,8 +7,8 @@
 //! - `settings`: what the game has asked of the drawing
 //! - `batch`: the instances of one mesh
 //! - `cubes`: the crowd as boxes
+//! - `clip_table`: which clip someone plays and its phase, from the simulation alone
 //! - `person`: one person in one frame, as the humanoids need them
-//! - `clip_table`: a look's clips, without their frames
 //! - `animator`: the cross-fades of one person
 //! - `face`: moods, blinks and speech
 //! - `tiers`: which mesh or impostor draws someone
@@ -31,12 +31,13 @@ mod tiers;
 mod variation;
 
 pub use batch::Batch;
+pub use clip_table::{ClipTable, Playing};
 pub use colouring::Colouring;
 pub use cubes::{CUBE_FLOATS, Cubes};
 pub use humanoids::Humanoids;
-pub use instancer::{Cue, Cues, INSTANCE_FLOATS, Instance, Instancer, LookBatches};
+pub use instancer::{INSTANCE_FLOATS, Instance, Instancer, LookBatches};
 pub use look_table::{NewFigure, RoleLooks, figure_of, tint_palette};
-pub use person::{Demeanour, TINY, VisiblePerson};
+pub use person::{TINY, VisiblePerson};
 pub use settings::Settings;
 pub use tiers::{IMPOSTOR, TIERS};
 pub use variation::{character_of, outfit_of};

@@ -1,16 +1,16 @@
 //! What the humanoids need to know of one person in one frame.
 
-use gentio_core::{Clip, Mood, Portrait, Stance};
+use gentio_core::{Mood, Movement, Odometer, Pose};
 use gentio_figures::built_in::Physique;
 use glam::{Vec2, Vec3};
 
+use crate::clip_table::Playing;
+
 /// Pixels of height under which someone has no animator, and no build or face that shows.
 pub const TINY: f32 = 14.0;
-/// Metres a second above which such a person is drawn walking.
-pub const TINY_WALKS: f32 = 0.25;
 
 /// One person in one frame.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct VisiblePerson {
     pub id: i64,
     /// The number that their look has in the instancer.
@@ -21,25 +21,39 @@ pub struct VisiblePerson {
     /// Metres, and metres a second.
     pub height: f32,
     pub speed: f32,
+    pub movement: Movement,
+    pub odometer: Odometer,
+    /// What they play if they stand.
+    pub rest: Playing,
     pub physique: Physique,
     pub tint: u8,
-    /// A cue overrules it.
-    pub demeanour: Demeanour,
+    /// What their state shows, and what a script has asked for in its place.
+    pub mood: Mood,
+    pub cued_mood: Option<Mood>,
     /// The size of a metre on screen.
     pub pixels: f32,
     pub is_in_view: bool,
     pub casts_shadow: bool,
 }
 
-/// What they do while they stand, and their face.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Demeanour {
-    pub stance: Stance,
-    pub mood: Mood,
-}
-
-impl From<Portrait<'_>> for Demeanour {
-    fn from(Portrait { rest, mood, .. }: Portrait) -> Self {
-        Self { stance: if let Clip::Stance(stance) = rest { stance } else { Stance::Idle }, mood }
+impl VisiblePerson {
+    /// With all that a pose tells.
+    #[inline]
+    pub fn of(pose: &Pose, look: usize) -> Self {
+        let &Pose { id, position, heading, size, speed, movement, odometer, pixels, is_in_view, .. } = pose;
+        let height = size.y;
+        Self {
+            id,
+            look,
+            position,
+            heading,
+            height,
+            speed,
+            movement,
+            odometer,
+            pixels,
+            is_in_view,
+            ..Self::default()
+        }
     }
 }

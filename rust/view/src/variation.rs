@@ -29,5 +29,7 @@ pub fn character_of(id: Id, characters: usize) -> usize {
 
 /// Steps of the golden ratio keep those who came together, whose ids are near, far out of step.
 pub fn first_phase(id: Id) -> f64 {
-    (id as f64 * 0.618_033_988_75).fract().abs()
+    /// The ratio's fraction, in 32 bits.
+    const GOLDEN: u32 = 0x9E37_79B9;
+    f64::from((id as u32).wrapping_mul(GOLDEN)) / (f64::from(u32::MAX) + 1.0)
 }

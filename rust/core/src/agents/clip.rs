@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-/// Metres a second, for someone one metre tall, above which they walk and run. Both grow as the root of height.
-const WALKS: f32 = 0.2;
-const RUNS: f32 = 1.6;
+/// The clips that every look has. Any other is one of the user's own.
+pub const STANDARD_CLIPS: [&str; 8] = ["idle", "walk", "run", "turn", "talk", "sit", "wave", "cheer"];
 
 /// What they do while they stand.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,26 +46,25 @@ pub struct CuedClip {
     pub until: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Clip<'a> {
-    Walk,
-    Run,
-    Stance(Stance),
-    Cued(&'a CuedClip),
+impl CuedClip {
+    /// Such a clip starts at its beginning, where the standard ones start anywhere.
+    pub(crate) fn is_own(&self) -> bool {
+        !STANDARD_CLIPS.contains(&&*self.name)
+    }
 }
 
-impl<'a> Clip<'a> {
-    /// The gait of someone who is `height` metres tall and moves at `speed` metres a second, unless they stand.
+impl Cue {
+    /// Its clip, unless that has ended by the time `now`.
     #[inline]
-    pub fn gait(speed: f32, height: f32) -> Option<Self> {
-        let exceeds = |least: f32| speed * speed > least * least * height;
-        exceeds(WALKS).then_some(if exceeds(RUNS) { Self::Run } else { Self::Walk })
+    pub(crate) fn clip_at(&self, now: f64) -> Option<&CuedClip> {
+        self.clip.as_ref().filter(|clip| now < clip.until)
     }
 
-    /// That of someone who stands, at the time `now`.
-    #[inline]
-    pub(crate) fn at_rest(stance: Stance, cue: Option<&'a Cue>, now: f64) -> Self {
-        let cued = cue.and_then(|cue| cue.clip.as_ref()).filter(|clip| now < clip.until);
-        cued.map_or(Self::Stance(stance), Self::Cued)
+    /// A clip that is playing already goes on from where it is.
+    pub(crate) fn set_clip(&mut self, clip: Option<&CuedClip>) {
+        self.clip = clip.map(|clip| {
+            let playing = self.clip_at(clip.from).filter(|playing| playing.name == clip.name);
+            CuedClip { from: playing.unwrap_or(clip).from, ..clip.clone() }
+        });
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Personality, Sex, SpeedModel, Steering};
+use super::{Personality, RUN_SPEED, Sex, SpeedModel, Steering};
 use crate::base::limits;
 use crate::base::validate::Validator;
 
@@ -42,6 +42,8 @@ pub struct Role {
     pub speed_scatter: f32,
     /// The range of [`SpeedModel::Range`].
     pub speed: [f32; 2],
+    /// The m/s above which its people run when one metre tall. It grows as the root of height, and only picks the clip.
+    pub run_speed: f32,
     /// Ground and links are open to this role if they share a bit with this.
     pub layers: u32,
     pub steering: Steering,
@@ -72,6 +74,7 @@ impl Default for Role {
             speed_model: SpeedModel::default(),
             speed_scatter: 0.0,
             speed: [1.2, 1.5],
+            run_speed: RUN_SPEED,
             layers: 1,
             steering: Steering::default(),
             pushy_share: 0.2,

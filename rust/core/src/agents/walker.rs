@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::Steering;
+use super::odometer::{Movement, MovementState, Odometer};
 use crate::agents::Body;
 use crate::base::Time;
 use crate::base::limits;
@@ -96,9 +97,11 @@ pub(crate) struct Walker {
     pub inertia: f32,
     /// Metres that they can move before a wall matters.
     pub wall_free: f32,
-    /// Metres walked on the present link, and in all by the end of their step.
+    /// Metres walked on the present link.
     pub covered: f32,
-    pub walked: f32,
+    /// In their step, and by its end.
+    pub legs: MovementState,
+    pub odometer: Odometer,
     /// The destination that they stand round.
     pub settled_at: Option<DestinationId>,
     /// Until their first tick, they need no time to turn.
@@ -161,7 +164,6 @@ impl Walker {
             self.density,
             self.inertia,
             self.covered,
-            self.walked,
             self.swerve.length(),
         ];
         points.into_iter().all(|point| limits::is_in_range(point / 4.0))
@@ -179,19 +181,20 @@ impl Walker {
     /// Puts them down at rest.
     pub fn place(&mut self, ground: u32, spot: Spot, position: Vec3) {
         (self.ground, self.spot, self.position, self.previous) = (ground, spot, position, position);
-        self.is_at_ease = false;
+        (self.is_at_ease, self.legs.movement) = (false, Movement::Stand);
         self.intent = Intent { aim: spot.at, ..Intent::default() };
         (self.speed, self.stalled, self.wall_free, self.covered, self.until_decision) =
             (0.0, 0.0, 0.0, 0.0, 0.0);
     }
 
-    /// Takes back the rest of their step, so that they are due in the tick `now`.
-    pub fn cut_step_short(&mut self, terrain: &Terrain, grounds: &[Ground], now: u8) {
+    /// Takes back the rest of their step, so that they are due in the next tick.
+    pub fn cut_step_short(&mut self, terrain: &Terrain, grounds: &[Ground], time: Time) {
+        let now = time.ticks;
         if self.due == now || self.is_on_link() {
             return;
         }
         let (ground, (position, heading)) = (&grounds[self.ground as usize], self.at(now, 1.0));
-        self.position = position;
+        (self.odometer, self.position) = (self.odometer_at(time, 1.0), position);
         if !self.is_aloft() {
             self.spot = ground.trace(self.spot, position.xz()).end;
             self.position = terrain.footing(ground.point(self.spot));
@@ -217,11 +220,27 @@ impl Walker {
         (self.position + (self.previous - self.position) * back, heading)
     }
 
-    /// The metres that they have walked by the same moment.
+    /// Their odometer at the same moment.
     #[inline]
-    pub fn walked_at(&self, time: Time, blend: f32) -> f32 {
+    pub fn odometer_at(&self, time: Time, blend: f32) -> Odometer {
         let left = f32::from(self.due.wrapping_sub(time.ticks).min(self.span - 1)) + (1.0 - blend);
-        self.walked - self.speed * left * time.last_tick
+        let (mut odometer, speed) = (self.odometer, self.velocity(time.last_tick).xz().length());
+        odometer.add(self.legs.movement, -self.counted_speed(speed) * left * time.last_tick);
+        odometer
+    }
+
+    /// Notes the step that they have just made, which takes so many `seconds`.
+    #[inline(always)]
+    pub fn count_step(&mut self, seconds: f32) {
+        let speed = (self.position - self.previous).xz().length() / seconds;
+        self.legs.update(speed);
+        self.odometer.add(self.legs.movement, self.counted_speed(speed) * seconds);
+    }
+
+    /// Below zero for a step backwards.
+    #[inline(always)]
+    fn counted_speed(&self, speed: f32) -> f32 {
+        self.legs.counted_speed(speed).copysign((self.position - self.previous).xz().dot(self.heading))
     }
 
     /// Metres a second over their step, with ticks of `tick` seconds.

@@ -31,7 +31,7 @@ pub(super) fn apply(adjustment: &Adjustment, ids: &[Id], crowd: &mut Crowd, scen
         Adjustment::Hide(is_hidden) => {
             crowd.for_each(ids, |crowd, row| crowd.roster.set_hidden(row, is_hidden))
         }
-        Adjustment::Clip(ref clip) => cue(ids, crowd, |cue| cue.clip.clone_from(clip)),
+        Adjustment::Clip(ref clip) => cue(ids, crowd, |cue| cue.set_clip(clip.as_ref())),
         Adjustment::Mood(mood) => cue(ids, crowd, |cue| cue.mood = mood),
     }
 }
@@ -69,7 +69,7 @@ fn push(row: usize, impulse: Vec3, crowd: &mut Crowd, networks: &Networks) {
         return;
     }
     let (weight, walker) = (crowd.roster[row].who.body.weight, crowd.roster.walker_mut(row));
-    walker.cut_step_short(networks.terrain(), networks.grounds(), crowd.time.ticks);
+    walker.cut_step_short(networks.terrain(), networks.grounds(), crowd.time);
     let velocity = (walker.course * walker.speed + impulse.xz() / weight).clamp_length_max(HARDEST_SHOVE);
     (walker.course, walker.speed) = velocity.normalize_and_length();
     let (metres, seconds) = Locomotion::stopping(walker.speed);
@@ -126,7 +126,7 @@ pub(super) fn drive(
         (walker.position, walker.previous) = (point, point);
     }
     let walker = crowd.roster.walker_mut(row);
-    walker.cut_step_short(networks.terrain(), networks.grounds(), crowd.time.ticks);
+    walker.cut_step_short(networks.terrain(), networks.grounds(), crowd.time);
     walker.spot = scenery.ground(walker.ground).nearest(point);
     let speed = walker.position.distance(point) / seconds.max(1e-3);
     let gait = if speed < STILL { Gait::Placed(point.y) } else { Gait::Carried(point.y) };

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::sending::OFF_GROUND;
 use super::{Crowd, matching, membership, placing, tasks, visits};
-use crate::agents::{Body, Gait, Identity, Intent, Personality, Sex};
+use crate::agents::{Body, Gait, Identity, Intent, Movement, Odometer, Personality, Sex};
 use crate::base::limits;
 use crate::behavior::VisitStage;
 use crate::behavior::{Accompany, Errand, Flee, Follow, Mind, Record, TakenOver, Task, Visit};
@@ -35,6 +35,10 @@ pub(crate) fn identity(person: &Person) -> Identity {
         is_resident: person.is_resident,
         is_pet: person.is_pet,
     }
+}
+
+pub(crate) fn odometer(person: &Person) -> Odometer {
+    Odometer { walked: person.steps.walked, run: person.steps.run }
 }
 
 /// Adds those of `people` who have ground within `reach` metres, and returns the others. Their roles are rows of
@@ -108,6 +112,7 @@ fn stand(crowd: &mut Crowd, scenery: &Scenery, person: &Person, ground: u32, spo
     let is_unmoved = spot.at.distance(foothold.xz()) < UNMOVED[0]
         && (ground.point(spot).y - foothold.y).abs() < UNMOVED[1];
     let (walker, aloft) = (crowd.roster.walker_mut(row), Gait::Placed(feet.y));
+    walker.odometer = odometer(person);
     match person.footing {
         _ if person.task == records::Task::TakenOver => {
             (walker.intent.gait, walker.intent.aim) = (aloft, feet.xz())
@@ -126,6 +131,7 @@ fn stand(crowd: &mut Crowd, scenery: &Scenery, person: &Person, ground: u32, spo
     let velocity = person.velocity.clamp_length_max(*limits::SPEED.end());
     (walker.position, walker.previous) = (feet, feet - velocity * crowd.time.last_tick);
     (walker.course, walker.speed) = (velocity.xz().normalize_or(heading), velocity.xz().length());
+    walker.legs.movement = Movement::ALL.get(usize::from(person.steps.movement)).copied().unwrap_or_default();
     crowd.roster.note_speed(velocity.length());
     row
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::{GroupId, Id};
-use crate::save::records::{Company, Person, Task, Zone};
+use crate::save::records::{Company, Person, Steps, Task, Zone};
 
 #[derive(Default)]
 pub(crate) struct Away {
@@ -73,7 +73,9 @@ impl Away {
         if let Task::Follow(target) = person.task {
             self.followers.insert((target, person.id));
         }
-        let at_rest = Person { is_away: true, is_at_kerb: false, velocity: glam::Vec3::ZERO, ..person };
+        let steps = Steps { movement: 0, ..person.steps };
+        let at_rest =
+            Person { steps, is_away: true, is_at_kerb: false, velocity: glam::Vec3::ZERO, ..person };
         self.people.insert(at_rest.id, at_rest);
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{Vec2, Vec3Swizzles};
 
 use super::Crowd;
-use crate::agents::{Gait, Role, Sex, Steering};
+use crate::agents::{Gait, Odometer, Role, Sex, Steering};
 use crate::behavior::VisitStage;
 use crate::behavior::{Errand, Record, Task, Visit};
 use crate::orders::PendingOrder;
@@ -48,6 +48,7 @@ pub(crate) fn person(crowd: &Crowd, scenery: &Scenery, row: usize) -> records::P
         let formation = group.frame.as_ref().map(|it| (it.formation.number(), it.is_formed()));
         records::Company { group: group.id, rank: membership.rank, formation }
     });
+    let Odometer { walked, run } = walker.odometer_at(crowd.time, 1.0);
     records::Person {
         id: who.id,
         number: who.number,
@@ -93,6 +94,7 @@ pub(crate) fn person(crowd: &Crowd, scenery: &Scenery, row: usize) -> records::P
             PendingOrder::Visit(key) => scenery.sites().find(key).map(Pending::Visit),
         }),
         company,
+        steps: records::Steps { walked, run, movement: walker.legs.movement as u8 },
     }
 }
 

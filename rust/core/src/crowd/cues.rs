@@ -1,31 +1,50 @@
 //! The clips and faces that a script has asked for.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::agents::Cue;
+use crate::agents::{Cue, CuedClip};
 use crate::base::Id;
 
 #[derive(Default)]
-pub(crate) struct Cues(FxHashMap<Id, Cue>);
+pub(crate) struct Cues {
+    all: FxHashMap<Id, Cue>,
+    /// Those whose clip is one of the user's own, and has not been seen to end.
+    with_own_clip: FxHashSet<Id>,
+}
 
 impl Cues {
     #[inline]
     pub fn get(&self, id: Id) -> Option<&Cue> {
-        self.0.get(&id)
+        self.all.get(&id)
     }
 
     /// In no fixed order.
     pub fn all(&self) -> impl Iterator<Item = (Id, &Cue)> {
-        self.0.iter().map(|(&id, cue)| (id, cue))
+        self.all.iter().map(|(&id, cue)| (id, cue))
     }
 
     pub fn edit(&mut self, id: Id, change: impl FnOnce(&mut Cue)) {
-        let mut cue = self.0.remove(&id).unwrap_or_default();
+        let mut cue = self.forget(id).unwrap_or_default();
         change(&mut cue);
-        self.0.extend((cue != Cue::default()).then_some((id, cue)));
+        self.with_own_clip.extend(cue.clip.as_ref().is_some_and(CuedClip::is_own).then_some(id));
+        self.all.extend((cue != Cue::default()).then_some((id, cue)));
     }
 
-    pub fn forget(&mut self, id: Id) {
-        self.0.remove(&id);
+    pub fn forget(&mut self, id: Id) -> Option<Cue> {
+        self.with_own_clip.remove(&id);
+        self.all.remove(&id)
+    }
+
+    /// Keeps the user's own clips at their beginning for those who are on the move, so that they start as they stop.
+    pub fn rewind_while_moving(&mut self, now: f64, is_moving: impl Fn(Id) -> bool) {
+        self.with_own_clip.retain(|&id| {
+            let clip =
+                self.all.get_mut(&id).and_then(|cue| cue.clip.as_mut()).filter(|clip| now < clip.until);
+            let Some(clip) = clip else { return false };
+            if is_moving(id) {
+                clip.from = now;
+            }
+            true
+        });
     }
 }

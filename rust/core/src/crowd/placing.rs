@@ -28,11 +28,12 @@ pub(crate) fn put_on(crowd: &mut Crowd, scenery: &Scenery, row: usize, ground: u
     (walker.span, walker.due) = (1, crowd.time.ticks);
 }
 
-/// Makes someone steer as their role says.
+/// Makes someone steer and run as their role says.
 pub(crate) fn give_steering(crowd: &mut Crowd, roles: &RoleTable, row: usize) {
     let who = crowd.roster[row].who;
     let (role, walker) = (roles.row(who.role), crowd.roster.walker_mut(row));
     let draw = || random::keyed(crowd.seed, who.number, Purpose::Pushiness, 0).random::<f32>();
     (walker.steering, walker.kin) = (role.steering, who.role as u16);
+    walker.legs.fit(who.body.height, role.run_speed);
     walker.is_pushy = role.steering == Steering::Elastic && draw() < role.pushy_share;
 }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
-use crate::agents::{Identity, Sex, Walker};
+use crate::agents::{Identity, Movement, Sex, Walker};
 use crate::base::plan::Rect;
 use crate::base::workers::Team;
 use crate::base::{Id, memory};
@@ -168,6 +168,11 @@ impl Roster {
         memory::reserve(&mut self.walkers, total)?;
         memory::reserve(&mut self.touched, total)?;
         self.row_of.try_reserve(total.saturating_sub(self.row_of.len()))
+    }
+
+    /// Whether they are here, and walk or run.
+    pub fn is_moving(&self, id: Id) -> bool {
+        self.find(id).is_some_and(|row| self.walker(row).legs.movement != Movement::Stand)
     }
 
     /// Adds someone who has the next id or has had theirs before, and returns their row.

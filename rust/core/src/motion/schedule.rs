@@ -127,10 +127,10 @@ impl<'a> TickTiming<'a> {
     /// Says when the next step is due.
     #[inline(always)]
     pub(super) fn end(&self, walker: &mut Walker, is_undisturbed: bool) {
-        walker.walked += walker.speed * self.seconds(walker.span);
         if walker.span == 1 && self.part + 1 < self.parts {
             return;
         }
+        walker.count_step(f32::from(walker.span) * self.tick);
         if is_undisturbed && walker.span == 1 && walker.previous == walker.position {
             walker.span = self.nap - self.now % self.nap;
             walker.until_decision -= f32::from(walker.span - 1) * self.tick;

@@ -163,5 +163,6 @@ fn person(
         task,
         pending: None,
         company,
+        steps: records::Steps::default(),
     })
 }

@@ -86,7 +86,7 @@ impl Save {
     }
 
     fn from_sections(mut sections: Sections) -> Result<Self, Unreadable> {
-        let save = Self {
+        let mut save = Self {
             crowd: sections.take("crowd")?,
             level: sections.take("level")?,
             roles: sections.take("roles")?,
@@ -99,6 +99,8 @@ impl Save {
             checkpoint: sections.take_raw("checkpoint").to_vec(),
             engine: EnginePart::Sealed(sections.take_raw("engine").to_vec()),
         };
+        let steps: Vec<records::Steps> = sections.take("steps")?;
+        save.people.iter_mut().zip(steps).for_each(|(person, steps)| person.steps = steps);
         sections.finish().map(|()| save)
     }
 
@@ -111,6 +113,7 @@ impl Save {
         write_section(&mut body, "zones", &self.zones);
         write_section(&mut body, "followed", &self.followed);
         write_section(&mut body, "people", &self.people);
+        write_section(&mut body, "steps", &self.people.iter().map(|it| it.steps).collect::<Vec<_>>());
         write_section(&mut body, "orders", &self.orders);
         write_section(&mut body, "cues", &self.cues);
         write_section(&mut body, "signals", &self.signals);

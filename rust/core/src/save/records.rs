@@ -84,6 +84,19 @@ pub(crate) struct Person {
     /// An order that is taken up at the next tick.
     pub pending: Option<Pending>,
     pub company: Option<Company>,
+    /// Stored in a section of its own, in the order of the people.
+    #[serde(skip)]
+    pub steps: Steps,
+}
+
+/// What the phase of someone's walk follows from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Steps {
+    /// Tenths of a millimetre.
+    pub walked: i32,
+    pub run: i32,
+    /// 0 stands, 1 walks, 2 runs.
+    pub movement: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

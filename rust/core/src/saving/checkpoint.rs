@@ -181,6 +181,7 @@ fn take_people(checkpoint: &mut Checkpoint, save: &Save, crowd: &mut Crowd, role
     for row in 0..crowd.roster.count() {
         let (Record { who, mind }, walker) = crowd.roster.both_mut(row);
         (walker.kin, walker.steering) = (who.role as u16, roles.row(who.role).steering);
+        walker.legs.fit(who.body.height, roles.row(who.role).run_speed);
         if let Task::Follow(follow) = mind.task {
             crowd.targets.count_followers(follow.target, 1);
         }

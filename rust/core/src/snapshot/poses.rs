@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::agents::{Body, COARSEST, Clip, Grade, Mood, Sex, Stance, Walker};
+use crate::agents::{Body, COARSEST, CuedClip, Grade, Mood, Movement, Odometer, Sex, Stance, Walker};
 use crate::base::Id;
 use crate::base::plan::Rect;
 use crate::crowd::{Crowd, admit};
@@ -35,9 +35,11 @@ pub struct Pose {
     pub position: Vec3,
     /// The x and z of the unit vector that they face along.
     pub heading: Vec2,
-    /// Metres a second, and the metres that they have walked.
+    /// Metres a second.
     pub speed: f32,
-    pub walked: f32,
+    /// Their clip unless they stand, and what its phase follows.
+    pub movement: Movement,
+    pub odometer: Odometer,
     /// Width, height and depth.
     pub size: Vec3,
     pub age: f32,
@@ -59,9 +61,9 @@ pub struct Pose {
 #[derive(Clone, Copy, Debug)]
 pub struct Portrait<'a> {
     pub body: Body,
-    pub clip: Clip<'a>,
-    /// What they play whenever they stand.
-    pub rest: Clip<'a>,
+    /// What they play whenever they stand, and what a script has asked for in its place.
+    pub stance: Stance,
+    pub cued_clip: Option<&'a CuedClip>,
     /// What their state shows, and what a script has asked for in its place.
     pub mood: Mood,
     pub cued_mood: Option<Mood>,
@@ -147,11 +149,10 @@ impl<'a> Poses<'a> {
             ),
         };
         let cue = self.crowd.cues.get(pose.id);
-        let rest = Clip::at_rest(stance, cue, self.crowd.time.now);
         Portrait {
             body,
-            clip: Clip::gait(pose.speed, pose.size.y).unwrap_or(rest),
-            rest,
+            stance,
+            cued_clip: cue.and_then(|it| it.clip_at(self.crowd.time.now)),
             mood,
             cued_mood: cue.and_then(|it| it.mood),
         }
@@ -166,7 +167,8 @@ impl<'a> Poses<'a> {
             position: record.position,
             heading: record.heading,
             speed: 0.0,
-            walked: 0.0,
+            movement: Movement::Stand,
+            odometer: admit::odometer(record),
             size: body.size(),
             age: body.age,
             sex: body.sex,
@@ -207,7 +209,8 @@ impl<'a> Poses<'a> {
             position: feet + self.scenery.origin(),
             heading,
             speed: walker.velocity(time.last_tick).xz().length(),
-            walked: walker.walked_at(time, blend),
+            movement: walker.legs.movement,
+            odometer: walker.odometer_at(time, blend),
             size: drawn.size,
             age: drawn.age,
             sex: drawn.sex,

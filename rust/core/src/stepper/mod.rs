@@ -59,7 +59,7 @@ impl Stepper {
         formations::advance(crowd, scenery.networks().grounds(), seconds, &mut self.positions);
         let policy = Policy::new(settings.detail, &self.viewpoints, settings.budget, seconds);
         let mut timing = TickTiming::new(&policy, crowd.time.ticks, seconds);
-        waking::wake(&mut crowd.roster, sorting, scenery.networks(), timing, profile.steps);
+        waking::wake(&mut crowd.roster, sorting, scenery.networks(), timing, crowd.time, profile.steps);
         self.workers.run(crowd.roster.count(), |team| {
             for part in 0..timing.parts {
                 timing.part = part;
@@ -93,6 +93,7 @@ impl Stepper {
             }
         });
         (crowd.time.last_tick, crowd.time.ticks) = (seconds, crowd.time.ticks.wrapping_add(1));
+        crowd.cues.rewind_while_moving(crowd.time.now, |id| crowd.roster.is_moving(id));
         deciding.pass_warnings_on(crowd, scenery, sorting.grid());
         presence::let_people_out(crowd, scenery);
         rounds::watch_journeys(crowd, scenery, seconds);

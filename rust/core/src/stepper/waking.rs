@@ -1,6 +1,7 @@
 //! Takes up, at the start of a tick, the people who were changed since the last one.
 
 use super::Sorting;
+use crate::base::Time;
 use crate::crowd::Roster;
 use crate::motion::TickTiming;
 use crate::nav::Networks;
@@ -17,6 +18,7 @@ pub(super) fn wake(
     sorting: &mut Sorting,
     networks: &Networks,
     timing: TickTiming,
+    time: Time,
     steps: usize,
 ) {
     sorting.resize(roster.walkers().len());
@@ -29,7 +31,7 @@ pub(super) fn wake(
             walker.until_decision = (orders / most) as f32 * timing.tick;
             orders += 1;
             if walker.until_decision == 0.0 {
-                walker.cut_step_short(networks.terrain(), networks.grounds(), timing.now);
+                walker.cut_step_short(networks.terrain(), networks.grounds(), time);
             }
         }
         sorting.rewrite(slot, walker);

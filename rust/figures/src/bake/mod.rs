@@ -3,6 +3,7 @@
 mod footing;
 mod names;
 
+use gentio_core::RUN_SPEED;
 use glam::{Affine3A, Quat, Vec3};
 
 use self::footing::Footsteps;
@@ -10,7 +11,6 @@ pub use self::names::{is_held, match_clips, side_of};
 use crate::bone::Bone;
 use crate::clip::{Clip, ClipKind};
 use crate::impostor::{Impostor, Picture};
-use crate::look::RUN_SPEED;
 use crate::look::{Look, MESH_TIERS};
 use crate::mesh::{Finish, Mesh, Vertex};
 

@@ -10,7 +10,7 @@ use crate::bone::Bone;
 use crate::clip::{Clip, ClipKind};
 use crate::paint::Paint::*;
 
-/// See [`crate::look::Look::run_speed`]. Below it, it trots.
+/// See [`gentio_core::Role::run_speed`]. Below it, it trots.
 pub const RUN_SPEED: f32 = 3.2;
 const STEPS: usize = 48;
 

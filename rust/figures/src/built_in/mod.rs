@@ -16,10 +16,13 @@ mod tube;
 use std::thread::Builder;
 
 pub use self::outfits::{OUTFITS, main_colors};
+use gentio_core::RUN_SPEED;
+
 use self::sculptor::Sculptor;
 use self::spec::BodySpec;
+use crate::clip::{Clip, ClipKind};
 use crate::impostor::Impostor;
-use crate::look::{Look, MESH_TIERS, RUN_SPEED};
+use crate::look::{Look, MESH_TIERS};
 use crate::mesh::{Finish, Mesh};
 
 /// How far each tier may stray from the true shape, in heights.
@@ -50,6 +53,9 @@ impl Figure {
         Self::OldWoman,
         Self::Dog,
     ];
+
+    /// The clip of each kind.
+    pub const KINDS: [usize; ClipKind::ALL.len()] = [0, 1, 2, 3, 4, 5, 6, 7];
 
     /// The person who suits an age in years, by the bands of the default roles.
     pub fn person(age: f32, is_female: bool) -> Self {
@@ -84,6 +90,15 @@ impl Figure {
         })
     }
 
+    /// For [`gentio_core::Role::run_speed`].
+    pub fn run_speed(self) -> f32 {
+        if self == Self::Dog { dog::RUN_SPEED } else { RUN_SPEED }
+    }
+
+    pub fn clips(self) -> Vec<Clip> {
+        if self == Self::Dog { dog::clips() } else { gestures::clips(&BodySpec::of(self)) }
+    }
+
     pub fn look(self) -> Look {
         let spec = BodySpec::of(self);
         let meshes = TOLERANCES.map(|tolerance| {
@@ -97,21 +112,17 @@ impl Figure {
             }
             Mesh(vec![sculptor.surface])
         });
-        let (clips, run_speed) = if self == Self::Dog {
-            (dog::clips(), dog::RUN_SPEED)
-        } else {
-            (gestures::clips(&spec), RUN_SPEED)
-        };
+        let clips = self.clips();
         let finishes = vec![Finish::PLAIN];
         Look {
             impostor: Impostor::draw(&meshes[MESH_TIERS - 1], &finishes, &[], &clips),
             meshes,
             finishes,
             clips,
-            kinds: std::array::from_fn(|kind| kind),
+            kinds: Self::KINDS,
             palette: outfits::palette(self),
             head: spec.head_centre(),
-            run_speed,
+            run_speed: self.run_speed(),
         }
     }
 }

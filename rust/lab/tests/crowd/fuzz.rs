@@ -1,12 +1,12 @@
 //! Damaged files and broken meshes. `GENTIO_FUZZ` multiplies the rounds.
 
 use gentio_core::envelope::Envelope;
-use gentio_core::{BakedTiles, Level, Link, Patch, Place, Save, World};
+use gentio_core::{BakedTiles, Level, Link, Movement, Odometer, Patch, Place, Save, World};
 use gentio_figures::built_in::Figure;
 use gentio_figures::{Look, store};
 use gentio_lab::churn::Churn;
 use gentio_lab::{Calls, Reads, TICK, levels};
-use gentio_view::{Instancer, VisiblePerson};
+use gentio_view::{ClipTable, Instancer, VisiblePerson};
 use glam::{UVec2, Vec2, Vec3};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -89,12 +89,13 @@ fn any_baked_character_with_a_right_checksum_is_drawn_with_finite_numbers() {
                 heading: Vec2::X,
                 height: 1.7,
                 speed: [0.0, 1.0, 4.0][id as usize % 3],
-                physique: Default::default(),
-                tint: 0,
-                demeanour: Default::default(),
+                movement: Movement::ALL[id as usize % 3],
+                odometer: Odometer { walked: (1e4 * time) as i32, run: i32::MIN },
+                rest: ClipTable::of(&look).by_the_clock(id, look.kinds[0], time.into()),
                 pixels: [2.0, 25.0, 500.0][id as usize / 3],
                 is_in_view: true,
                 casts_shadow: true,
+                ..Default::default()
             };
             instancer.fill(&(0..9).map(person).collect::<Vec<_>>(), time.into(), 1000);
             for batch in instancer.batches(0).seen.iter().filter(|batch| !batch.instances.is_empty()) {

@@ -1,5 +1,6 @@
 //! The core's behaviour, through its public interface.
 
+mod clips;
 mod detail;
 mod fuzz;
 mod generated;

@@ -13,8 +13,19 @@ use rand::seq::IndexedRandom;
 
 use crate::stirring::{Scene, chunks};
 
-pub const SECTIONS: [&str; 10] =
-    ["crowd", "level", "roles", "zones", "followed", "people", "orders", "cues", "signals", "checkpoint"];
+pub const SECTIONS: [&str; 11] = [
+    "crowd",
+    "level",
+    "roles",
+    "zones",
+    "followed",
+    "people",
+    "steps",
+    "orders",
+    "cues",
+    "signals",
+    "checkpoint",
+];
 
 /// The save with one of its sections changed, and a right checksum.
 pub fn rewritten(saved: &[u8], section: &str, change: impl Fn(&[u8]) -> Vec<u8>) -> Vec<u8> {

@@ -1,9 +1,9 @@
 use std::collections::HashSet;
 
-use gentio_core::{Mood, Stance};
+use gentio_core::{Mood, Movement, Stance};
 use gentio_figures::built_in::{Figure, OUTFITS};
 use gentio_figures::{ClipKind, PAINTS};
-use gentio_view::Demeanour;
+use gentio_view::{ClipTable, Playing};
 
 use super::*;
 
@@ -21,7 +21,7 @@ fn planted_feet_stay_put_at_any_pace() {
     ] {
         let look = figure.look();
         for speed in speeds {
-            let slide = slide(&look, height, speed);
+            let slide = slide(&look, height, speed, figure.run_speed());
             println!("{figure:?} at {speed} m/s: {slide:.3}");
             assert!(slide < 0.1, "{figure:?} at {speed} m/s slides by {slide}");
         }
@@ -33,6 +33,7 @@ fn every_change_of_clip_is_a_fade_and_ends_in_the_right_clip() {
     let look = Figure::Woman.look();
     let (mut instancer, mut person, mut frame) = (instancer_of(&look), person(7, 1.65), 0);
     let mut before: Option<Vec<Vec3>> = None;
+    let table = ClipTable::of(&look);
     for (speed, turning, stance, kind) in [
         (0.0, 0.0, Stance::Idle, ClipKind::Idle),
         (0.0, 0.0, Stance::Wave, ClipKind::Wave),
@@ -43,9 +44,16 @@ fn every_change_of_clip_is_a_fade_and_ends_in_the_right_clip() {
         (0.0, 2.0, Stance::Idle, ClipKind::Turn),
         (0.0, 0.0, Stance::Talk, ClipKind::Talk),
     ] {
-        (person.speed, person.demeanour.stance) = (speed, stance);
+        person.speed = speed;
+        person.movement = match kind {
+            ClipKind::Walk => Movement::Walk,
+            ClipKind::Run => Movement::Run,
+            _ => Movement::Stand,
+        };
         let mut instance = Instance::default();
         for _ in 0..90 {
+            person.rest =
+                table.by_the_clock(person.id, table.clip_of(stance.into()), frame as f64 * f64::from(FRAME));
             person.heading = Vec2::from_angle(turning * FRAME).rotate(person.heading);
             (instance, frame) = (step(&mut instancer, &mut person, frame), frame + 1);
             let shape = placed(&look, &instance, look.meshes[2].vertices());
@@ -62,7 +70,9 @@ fn every_change_of_clip_is_a_fade_and_ends_in_the_right_clip() {
 fn people_who_walk_alike_are_out_of_step_and_dressed_differently() {
     let look = Figure::Man.look();
     let mut instancer = instancer_of(&look);
-    let people: Vec<_> = (0..200).map(|id| VisiblePerson { speed: 1.4, ..person(id, 1.8) }).collect();
+    let people: Vec<_> = (0..200)
+        .map(|id| VisiblePerson { speed: 1.4, movement: Movement::Walk, ..person(id, 1.8) })
+        .collect();
     instancer.fill(&people, 0.0, usize::MAX);
     let instances = &instancer.batches(0).seen[0].instances;
     assert!(instances.windows(2).all(|pair| (0.25..0.75).contains(&(pair[0][16] - pair[1][16]).abs())));
@@ -75,8 +85,8 @@ fn people_who_walk_alike_are_out_of_step_and_dressed_differently() {
 #[test]
 fn eyes_blink_now_and_then_and_keep_their_mood() {
     let look = Figure::Boy.look();
-    let demeanour = Demeanour { mood: Mood::Afraid, ..Demeanour::default() };
-    let (mut instancer, mut person) = (instancer_of(&look), VisiblePerson { demeanour, ..person(3, 1.2) });
+    let (mut instancer, mut person) =
+        (instancer_of(&look), VisiblePerson { mood: Mood::Afraid, ..person(3, 1.2) });
     let faces: Vec<_> =
         (0..1200).map(|frame| step(&mut instancer, &mut person, frame)[14] as usize / 16).collect();
     let is_shut = |face: usize| face / 4 % 4 == 3;
@@ -89,10 +99,10 @@ fn eyes_blink_now_and_then_and_keep_their_mood() {
 fn whole_numbers_stay_within_what_a_half_float_holds() {
     let look = Figure::Man.look();
     let physique = Figure::Man.physique(0.05, 20_000.0);
-    let demeanour = Demeanour { mood: Mood::Afraid, stance: Stance::Cheer };
+    let rest = Playing { clip: ClipKind::Cheer as usize, phase: 0.0 };
     let instance = step(
         &mut instancer_of(&look),
-        &mut VisiblePerson { physique, demeanour, tint: u8::MAX, ..person(i64::MAX, 1.8) },
+        &mut VisiblePerson { physique, rest, mood: Mood::Afraid, tint: u8::MAX, ..person(i64::MAX, 1.8) },
         0,
     );
     assert!(

@@ -1,3 +1,4 @@
+use gentio_core::RUN_SPEED;
 use gentio_figures::bake::{Model, SampledAnimation};
 use gentio_figures::built_in::Figure;
 use gentio_figures::store::{self, Unreadable};
@@ -49,7 +50,7 @@ fn any_scale_facing_and_root_motion_give_the_same_walk() {
         assert!((0.92..1.05).contains(&stride), "a stride of {stride} at a scale of {scale}");
         let pairs = look.meshes[1].vertices().zip(man.meshes[1].vertices());
         assert!(pairs.into_iter().all(|(own, model)| own.position.distance(model.position) < 0.07));
-        let slide = slide(&look, 1.8, 1.4);
+        let slide = slide(&look, 1.8, 1.4, RUN_SPEED);
         assert!(slide < 0.1, "a slide of {slide} at a scale of {scale}");
         assert_eq!(
             [ClipKind::Run, ClipKind::Sit].map(|kind| look.clip(kind).name.as_str()),

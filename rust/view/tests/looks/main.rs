@@ -4,6 +4,7 @@ mod animation;
 mod baking;
 mod tiers;
 
+use gentio_core::{Command, Level, Order, Patch, PeopleChange, Role, SceneChange, Traits, World};
 use gentio_figures::{Look, Vertex};
 use gentio_view::{Instance, Instancer, VisiblePerson};
 use glam::{Affine3A, Vec2, Vec3};
@@ -20,23 +21,23 @@ fn instancer_of(look: &Look) -> Instancer {
 fn person(id: i64, height: f32) -> VisiblePerson {
     VisiblePerson {
         id,
-        look: 0,
-        position: Vec3::ZERO,
         heading: Vec2::X,
         height,
-        speed: 0.0,
-        physique: Default::default(),
-        tint: 0,
-        demeanour: Default::default(),
         pixels: 1000.0,
         is_in_view: true,
         casts_shadow: true,
+        ..Default::default()
     }
 }
 
 /// Moves `person` on by a frame at their speed, and gives their instance.
 fn step(instancer: &mut Instancer, person: &mut VisiblePerson, frame: usize) -> Instance {
     person.position += Vec3::new(person.heading.x, 0.0, person.heading.y) * person.speed * FRAME;
+    person.odometer.add(person.movement, person.speed * FRAME);
+    draw(instancer, person, frame)
+}
+
+fn draw(instancer: &mut Instancer, person: &VisiblePerson, frame: usize) -> Instance {
     instancer.fill(&[*person], frame as f64 * f64::from(FRAME), usize::MAX);
     instancer.batches(0).seen[0].instances[0]
 }
@@ -59,12 +60,36 @@ fn placed<'a>(look: &Look, instance: &Instance, vertices: impl IntoIterator<Item
         .collect()
 }
 
-/// The speed of whatever touches the ground, as a part of the speed of walking.
-fn slide(look: &Look, height: f32, speed: f32) -> f32 {
-    let (mut instancer, mut person) = (instancer_of(look), VisiblePerson { speed, ..person(1, height) });
-    let shapes: Vec<_> = (0..180)
-        .map(|frame| placed(look, &step(&mut instancer, &mut person, frame), look.meshes[1].vertices()))
-        .collect();
+/// A crowd of one, who has got up to `speed` along +X, and their id.
+fn walker(height: f32, speed: f32, run_speed: f32) -> (World, i64) {
+    let corners = [(-10.0, -50.0), (-10.0, 50.0), (200.0, 0.0)].map(|(x, z)| Vec3::new(x, 0.0, z));
+    let patches = vec![Patch { triangles: vec![corners], ..Patch::default() }];
+    let mut world = World::new(1);
+    world
+        .apply(SceneChange::Roles(vec![Role { name: "Walker".into(), run_speed, ..Role::default() }]))
+        .unwrap();
+    world.start(Level { patches, ..Level::default() }).unwrap();
+    let traits = Traits { height: Some(height), preferred_speed: Some(speed), ..Traits::default() };
+    let spawn = PeopleChange::Spawn { role: "Walker".into(), positions: vec![Vec3::ZERO], traits };
+    let ids = world.apply(spawn).unwrap();
+    world.apply(Command::Order(ids.clone(), Order::Send { target: 150.0 * Vec3::X, radius: 1.0 })).unwrap();
+    (0..90).for_each(|_| world.tick(2.0 * FRAME));
+    (world, ids[0])
+}
+
+/// The speed of whatever touches the ground, as a part of the speed of walking. There are two frames to a tick.
+fn slide(look: &Look, height: f32, speed: f32, run_speed: f32) -> f32 {
+    let (mut instancer, (mut world, id)) = (instancer_of(look), walker(height, speed, run_speed));
+    let shape = |frame: usize| {
+        if frame.is_multiple_of(2) {
+            world.tick(2.0 * FRAME);
+        }
+        let pose = world.snapshot().poses().of(id, [0.5, 1.0][frame % 2]).unwrap();
+        assert!((pose.speed / speed - 1.0).abs() < 0.02, "they go at {} m/s, and not {speed}", pose.speed);
+        let person = VisiblePerson { pixels: 1000.0, is_in_view: true, ..VisiblePerson::of(&pose, 0) };
+        placed(look, &draw(&mut instancer, &person, frame), look.meshes[1].vertices())
+    };
+    let shapes: Vec<_> = (0..180).map(shape).collect();
     let touches = |point: &Vec3| point.y < 0.002 * height;
     let pairs = shapes.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]));
     let moves: Vec<_> = pairs

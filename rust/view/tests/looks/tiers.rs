@@ -1,3 +1,4 @@
+use gentio_core::Movement;
 use gentio_figures::ClipKind;
 use gentio_figures::built_in::Figure;
 use gentio_view::{Batch, IMPOSTOR, INSTANCE_FLOATS};
@@ -28,8 +29,9 @@ fn an_impostor_begins_at_a_texel_a_pixel_and_takes_over_by_degrees() {
 #[test]
 fn tiny_people_still_walk_run_and_stand() {
     let mut instancer = instancer_of(&Figure::Man.look());
-    let tiny = [0.0, 1.4, 3.0].map(|speed| VisiblePerson { pixels: 3.0, speed, ..person(1, 1.8) });
+    let mut tiny = Movement::ALL.map(|movement| VisiblePerson { pixels: 3.0, movement, ..person(1, 1.8) });
     let [before, after] = [5.0, 5.1].map(|time| {
+        tiny[1].odometer.add(Movement::Walk, 0.14);
         instancer.fill(&tiny, time, 0);
         instancer.batches(0).seen[IMPOSTOR].instances.clone()
     });

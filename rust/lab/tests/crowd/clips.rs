@@ -1,0 +1,153 @@
+//! The clip that someone plays and its phase are the simulation's, and what is drawn follows them.
+
+use std::collections::BTreeSet;
+
+use gentio_core::{Adjustment, Command, CuedClip, Detail, Id, Movement, Traits, World};
+use gentio_figures::built_in::Figure;
+use gentio_lab::levels::{self, at};
+use gentio_lab::scenes::camera_along_x;
+use gentio_lab::{Calls, Run, TICK};
+use gentio_view::{ClipTable, Instancer, TINY, VisiblePerson};
+use glam::Vec3;
+
+use crate::assert_within;
+use crate::saves::{load, of_another_build};
+
+/// As the built-in man would show it.
+fn playing(world: &World, id: Id, blend: f32) -> (&'static str, f32) {
+    let snapshot = world.snapshot();
+    ClipTable::of_figure(Figure::Man).playing(snapshot, &snapshot.poses().of(id, blend).unwrap(), blend)
+}
+
+/// Loops from one phase to another, the short way round.
+fn gain(from: f32, to: f32) -> f32 {
+    (to - from + 0.5).rem_euclid(1.0) - 0.5
+}
+
+fn set_out(run: &mut Run, speed: f32, z: f32) -> Id {
+    let traits = Traits { height: Some(1.8), preferred_speed: Some(speed), ..Traits::default() };
+    let id = run.spawn("AdultMale", at(-90.0, z), traits);
+    run.send(&[id], at(90.0, z), 1.0);
+    id
+}
+
+fn cue(run: &mut Run, id: Id, name: &str) {
+    let clip = CuedClip { name: name.into(), from: run.world.snapshot().time(), until: f64::INFINITY };
+    run.world.apply(Command::Adjust(vec![id], Adjustment::Clip(Some(clip)))).unwrap();
+}
+
+/// One who strolls, one who walks, one who runs, one who waves and one who stands.
+fn five() -> (Run, Vec<Id>) {
+    let mut run = Run::new(levels::square(100.0), 1);
+    let ids: Vec<_> = (0_u8..)
+        .zip([0.6, 1.4, 4.4, 1.0, 1.0])
+        .map(|(row, it)| set_out(&mut run, it, 3.0 * f32::from(row)))
+        .collect();
+    run.world.hold(&ids[3..]);
+    cue(&mut run, ids[3], "wave");
+    run.advance(3.0);
+    (run, ids)
+}
+
+#[test]
+fn with_no_camera_gaits_follow_the_ground_and_other_clips_the_clock() {
+    let (mut run, ids) = five();
+    let before: Vec<_> = ids.iter().map(|&id| (playing(&run.world, id, 1.0), run.position(id))).collect();
+    assert_eq!(before.iter().map(|it| it.0.0).collect::<Vec<_>>(), ["walk", "walk", "run", "wave", "idle"]);
+    run.advance(0.2);
+    let clips = Figure::Man.clips();
+    for (&id, ((name, phase), position)) in ids.iter().zip(before).skip(1) {
+        let (clip, gained) =
+            (clips.iter().find(|it| it.name == name).unwrap(), gain(phase, playing(&run.world, id, 1.0).1));
+        match clip.stride {
+            0.0 => assert_within(gained * clip.seconds / 0.2, 0.9, 1.1),
+            stride => {
+                assert_within(gained * stride * 1.8 / position.distance(run.position(id)), 0.995, 1.005)
+            }
+        }
+    }
+}
+
+#[test]
+fn people_are_drawn_at_their_clip_and_phase_at_any_size_and_as_they_come_into_view() {
+    let ((mut run, ids), look, mut instancer) = (five(), Figure::Man.look(), Instancer::default());
+    instancer.set_look(0, &look);
+    for (frame, pixels) in
+        [500.0, 500.0, TINY / 4.0, 30.0, 0.0, 500.0].into_iter().cycle().take(60).enumerate()
+    {
+        run.advance(TICK);
+        let (snapshot, blend) = (run.world.snapshot(), (frame % 4) as f32 / 4.0);
+        let (poses, time) = (snapshot.poses(), snapshot.time_at(blend));
+        let visible = |&id: &Id| {
+            let pose = poses.of(id, blend).unwrap();
+            let rest = instancer.clip_table(0).at_rest(id, &poses.portrait(&pose), time);
+            VisiblePerson { rest, pixels, is_in_view: true, ..VisiblePerson::of(&pose, 0) }
+        };
+        let people: Vec<_> = ids.iter().filter(|_| pixels > 0.0).map(visible).collect();
+        instancer.fill(&people, time, usize::MAX);
+        let instances = instancer.batches(0).seen.iter().flat_map(|batch| &batch.instances);
+        let drawn: Vec<_> = instances.map(|it| (&*look.clips[it[18] as usize % 32].name, it[16])).collect();
+        assert_eq!(drawn, people.iter().map(|it| playing(&run.world, it.id, blend)).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn the_phase_runs_smoothly_through_long_steps_new_orders_and_changes_of_gait() {
+    let mut run = Run::new(levels::square(100.0), 1);
+    run.world.set_detail(Detail::REDUCED);
+    run.world.set_viewpoints(&[camera_along_x(Vec3::new(95.0, 2.0, 0.0))]);
+    let id = set_out(&mut run, 1.4, 0.0);
+    run.advance(2.0);
+    assert!(run.world.snapshot().poses().of(id, 1.0).unwrap().grade > 0, "their steps are long");
+    let (mut phase, mut names) = (playing(&run.world, id, 1.0).1, BTreeSet::new());
+    for tick in 0..300 {
+        if tick % 37 == 0 {
+            run.world.set_pace(&[id], [1.0, 2.5, 0.5][tick % 3]).unwrap();
+        }
+        run.advance(TICK);
+        for blend in [0.5, 1.0] {
+            let (name, next) = playing(&run.world, id, blend);
+            // Half a tick of the slowest walk here is 0.011 loops, and of the fastest run 0.026.
+            assert_within(gain(std::mem::replace(&mut phase, next), next), 0.008, 0.03);
+            names.insert(name);
+        }
+    }
+    assert_eq!(Vec::from_iter(names), ["run", "walk"]);
+}
+
+#[test]
+fn a_save_keeps_clips_and_phases_for_this_build_and_for_another() {
+    let (mut run, ids) = five();
+    let saved = run.world.save(&[], &[]).unwrap();
+    for bytes in [of_another_build(&saved), saved] {
+        let mut other = Run::new(levels::square(100.0), 2);
+        load(&mut other.world, &bytes).unwrap();
+        for (&id, blend) in ids.iter().flat_map(|id| [(id, 0.5), (id, 1.0)]) {
+            let [was, is] = [&run.world, &other.world].map(|world| playing(world, id, blend));
+            assert!(was.0 == is.0 && gain(was.1, is.1).abs() < 1e-3, "{was:?} has become {is:?}");
+        }
+    }
+}
+
+#[test]
+fn a_clip_of_the_users_own_begins_as_they_stop_and_goes_on_when_it_is_asked_for_again() {
+    let (mut run, ids) = five();
+    let (id, now) = (ids[2], |run: &Run| run.world.snapshot().time());
+    let pose = |run: &Run| run.world.snapshot().poses().of(id, 1.0).unwrap();
+    let began = |run: &Run| run.world.snapshot().poses().portrait(&pose(run)).cued_clip.unwrap().from;
+    let asked = now(&run);
+    cue(&mut run, id, "salute");
+    run.world.hold(&[id]);
+    while pose(&run).movement != Movement::Stand {
+        assert!(now(&run) < asked + 5.0, "they never stop");
+        run.advance(TICK);
+    }
+    let stopped = now(&run);
+    assert!(stopped > asked + 0.3);
+    assert_within((stopped - began(&run)) as f32, 0.0, 1.01 * TICK);
+    run.advance(5.0);
+    let before = began(&run);
+    cue(&mut run, id, "salute");
+    assert!(began(&run) == before && before < now(&run) - 1.0);
+    assert_eq!(playing(&run.world, id, 1.0).0, "idle", "a look that lacks it keeps to their stance");
+}
