@@ -7,7 +7,7 @@ const PICTURES: Array[String] = ["people", "faces", "clips", "tiers", "street", 
 const FINER := 2
 const FLOOR := Color(0.68, 0.67, 0.65)
 ## A role, with the age, height and weight of one of its people.
-const CAST: Array[Array] = [
+const PEOPLE: Array[Array] = [
 	[&"ChildMale", 8, 1.28, 27],
 	[&"ChildFemale", 7, 1.22, 25],
 	[&"YoungMale", 22, 1.8, 72],
@@ -46,9 +46,9 @@ func people() -> Image:
 	await studio()
 	# Ids pick the outfits, and the first ones give the man an old man's hair.
 	crowd.despawn(crowd.spawn(&"Dog", [Vector3.ZERO, Vector3.RIGHT, Vector3.LEFT]))
-	for at: int in CAST.size():
-		var ahead := Vector3(-9, 0, 9) if CAST[at][0] == &"Dog" else Vector3(-3, 0, 14)
-		stand(CAST[at], Vector3(0.72 * (at - 4), 0, 0), ahead)
+	for at: int in PEOPLE.size():
+		var ahead := Vector3(-9, 0, 9) if PEOPLE[at][0] == &"Dog" else Vector3(-3, 0, 14)
+		stand(PEOPLE[at], Vector3(0.72 * (at - 4), 0, 0), ahead)
 	crowd.advance(3.0)
 	camera.fov = 10.5
 	camera.look_at_from_position(Vector3(0, 2.2, 12), Vector3(0, 0.9, 0))
@@ -58,7 +58,7 @@ func people() -> Image:
 func faces() -> Image:
 	await studio()
 	var cells: Array[Image] = []
-	for row: Array in [CAST[5], CAST[4]]:
+	for row: Array in [PEOPLE[5], PEOPLE[4]]:
 		var ids := stand(row, Vector3.ZERO, Vector3(0, 0, 9))
 		crowd.play_clip(ids, &"turn")
 		crowd.advance(3.0)
@@ -75,18 +75,18 @@ func clips() -> Image:
 	await studio()
 	var cells: Array[Image] = []
 	for row: Array in [
-		[&"walk", CAST[2], 1.4, 1.0],
-		[&"walk", CAST[7], 1.0, 1.0],
-		[&"run", CAST[3], 3.0, 0.7],
-		[&"walk", CAST[8], 1.2, 0.6],
-		[&"walk", CAST[4], 0.3, 2.0],
-		[&"turn", CAST[5], 0.0, 0.6],
-		[&"run", CAST[8], 3.5, 0.4],
-		[&"idle", CAST[6], 0.0, 9.0],
-		[&"talk", CAST[4], 0.0, 5.0],
-		[&"sit", CAST[5], 0.0, 9.0],
-		[&"wave", CAST[1], 0.0, 0.8],
-		[&"cheer", CAST[0], 0.0, 0.75],
+		[&"walk", PEOPLE[2], 1.4, 1.0],
+		[&"walk", PEOPLE[7], 1.0, 1.0],
+		[&"run", PEOPLE[3], 3.0, 0.7],
+		[&"walk", PEOPLE[8], 1.2, 0.6],
+		[&"walk", PEOPLE[4], 0.3, 2.0],
+		[&"turn", PEOPLE[5], 0.0, 0.6],
+		[&"run", PEOPLE[8], 3.5, 0.4],
+		[&"idle", PEOPLE[6], 0.0, 9.0],
+		[&"talk", PEOPLE[4], 0.0, 5.0],
+		[&"sit", PEOPLE[5], 0.0, 9.0],
+		[&"wave", PEOPLE[1], 0.0, 0.8],
+		[&"cheer", PEOPLE[0], 0.0, 0.75],
 	]:
 		var ids := stand(row[1], Vector3(-9, 0, 0), Vector3(-6, 0, 9), maxf(row[2], 0.3))
 		if row[2] > 0.0:
@@ -108,11 +108,11 @@ func clips() -> Image:
 ## Each tier beside the next, at the heights in pixels between which one gives way to the other.
 func tiers() -> Image:
 	await studio()
-	stand(CAST[4], Vector3.ZERO, Vector3(-3, 0, 9))
+	stand(PEOPLE[4], Vector3.ZERO, Vector3(-3, 0, 9))
 	crowd.advance(3.0)
 	var cells: Array[Image] = []
 	for pixels: int in [232, 228, 92, 88, 44, 36]:
-		frame(Vector3.UP * 0.5 * CAST[4][2], 1.25 * CAST[4][2])
+		frame(Vector3.UP * 0.5 * PEOPLE[4][2], 1.25 * PEOPLE[4][2])
 		cells.append(await shot(Vector2i(Vector2(0.8, 1.25) * pixels), 1))
 		cells[-1].resize(186, 290, Image.INTERPOLATE_NEAREST)
 	return sheet(cells, cells.size())
@@ -120,7 +120,7 @@ func tiers() -> Image:
 
 ## The town's own crowd, and one of each figure who walks towards the camera.
 func street() -> Image:
-	# For each of the cast, metres to the right of the camera and before it.
+	# For each of PEOPLE, metres to the right of the camera and before it.
 	const SPOTS: Array[Vector2] = [
 		Vector2(-0.35, 5.9),
 		Vector2(1.9, 6.1),
@@ -139,12 +139,12 @@ func street() -> Image:
 		return crowd.get_positions([id])[0].distance_to(camera.position) < 7.5
 	crowd.despawn(Array(crowd.get_agent_ids()).filter(is_near))
 	var pace := camera.basis.z * Vector3(1.2, 0, 1.2) - 0.35 * camera.basis.x
-	for at: int in CAST.size():
-		if CAST[at][0] == &"Dog":
+	for at: int in PEOPLE.size():
+		if PEOPLE[at][0] == &"Dog":
 			# It replaces the default roles, whose tags the places name.
 			add_role(&"Dog").tags = ["child", "young", "adult", "elderly"]
 		var spot := camera.transform * Vector3(SPOTS[at].x, -1.6, -SPOTS[at].y)
-		var ids := stand(CAST[at], spot - 1.5 * pace, camera.position)
+		var ids := stand(PEOPLE[at], spot - 1.5 * pace, camera.position)
 		crowd.send(ids, spot + 4 * pace)
 		if at % 3 != 2:
 			crowd.set_expression(ids, CrowdManager.EXPRESSION_HAPPY)
@@ -191,7 +191,7 @@ func studio() -> void:
 	crowd = CrowdManager.new()
 	crowd.population = 0
 	crowd.playing = false
-	for row: Array in CAST:
+	for row: Array in PEOPLE:
 		add_role(row[0])
 	view.add_child(crowd)
 	await crowd.started

@@ -41,7 +41,7 @@ func test_warnings_come_and_go_with_their_causes() -> void:
 	expect.that(await until(func(): return "age_min (9)" in warnings()), "the role's")
 	goose.tags = ["bird"]
 	goose.age_min = 1
-	expect.that(await until(func(): return warnings().is_empty()), "both go once mended")
+	expect.that(await until(func(): return warnings().is_empty()), "both go once fixed")
 
 	var history := EditorInterface.get_editor_undo_redo()
 	history.create_action("Hide the floor")

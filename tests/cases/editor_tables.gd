@@ -195,7 +195,7 @@ func test_an_idle_role_and_a_second_manager_warn() -> void:
 	scene.get_node("Square/Stall").age_min = 70
 	expect.that(await until(func(): return "No zone attracts" in warnings()), "too young for any")
 	scene.get_node("Square/Stall").age_min = 18
-	expect.that(await until(func(): return warnings().is_empty()), "it goes once mended")
+	expect.that(await until(func(): return warnings().is_empty()), "it goes once fixed")
 	var second := CrowdManager.new()
 	scene.add_child(Build.made(second, {name = "Second"}))
 	second.owner = scene

@@ -43,7 +43,7 @@ pub fn fit(recordings: &[Recording], generations: usize) -> Result<SteeringParam
     let objective = |point: &DVector<f64>| {
         let outside: f64 = point.iter().map(|share| (share - share.clamp(0.0, 1.0)).abs()).sum();
         // Each point has its own seed, so that no one crowd is fitted.
-        f64::from(loss(fitted.clone(), manners_at(point), point[0].to_bits())) + outside / 10.0
+        f64::from(loss(fitted.clone(), params_at(point), point[0].to_bits())) + outside / 10.0
     };
     let mut today = SteeringParams::default();
     let start = CONSTANTS.map(|(field, [low, high])| f64::from((*field(&mut today) - low) / (high - low)));
@@ -55,34 +55,34 @@ pub fn fit(recordings: &[Recording], generations: usize) -> Result<SteeringParam
     for generation in 1..=generations {
         let has_ended = search.next_parallel().is_some();
         let best = search.current_best_individual().context("no point could be judged")?.value;
-        println!("Generation {generation}: loss {best:.3} round {:.2?}", manners_at(search.mean()));
+        println!("Generation {generation}: loss {best:.3} round {:.2?}", params_at(search.mean()));
         if has_ended {
             break;
         }
     }
-    let manners = manners_at(search.mean());
-    println!("For rust/core/src/motion/manners.rs: {manners:#.2?}");
-    Ok(manners)
+    let params = params_at(search.mean());
+    println!("For rust/core/src/motion/params.rs: {params:#.2?}");
+    Ok(params)
 }
 
-fn manners_at(point: &DVector<f64>) -> SteeringParams {
-    let mut manners = SteeringParams::default();
+fn params_at(point: &DVector<f64>) -> SteeringParams {
+    let mut params = SteeringParams::default();
     for ((field, [low, high]), share) in CONSTANTS.into_iter().zip(point) {
-        *field(&mut manners) = low + (high - low) * share.clamp(0.0, 1.0) as f32;
+        *field(&mut params) = low + (high - low) * share.clamp(0.0, 1.0) as f32;
     }
-    manners
+    params
 }
 
 /// The cubic mean of the relative errors, which weighs the worst most.
-fn loss<'a>(recordings: impl Iterator<Item = &'a Recording>, manners: SteeringParams, seed: u64) -> f32 {
+fn loss<'a>(recordings: impl Iterator<Item = &'a Recording>, params: SteeringParams, seed: u64) -> f32 {
     let of_recordings = recordings.map(|recording| {
-        let replay = recording.replay(manners, seed);
+        let replay = recording.replay(params, seed);
         (recording.ratio(replay.figures) - 1.0).abs() + LEFT_BEHIND * replay.left_behind as f32
     });
     let of_doors = DOORS
-        .map(|(width, real)| (flow(&Trial::Door(width).times("young", manners, seed)) / real - 1.0).abs());
+        .map(|(width, real)| (flow(&Trial::Door(width).times("young", params, seed)) / real - 1.0).abs());
     let of_jams = JAMS.map(|(trial, most)| {
-        trial.times("adult", manners, seed).last().map_or(0.0, |last| (last / most - 1.0).max(0.0) * 0.7)
+        trial.times("adult", params, seed).last().map_or(0.0, |last| (last / most - 1.0).max(0.0) * 0.7)
     });
     mean(of_recordings.chain(of_doors).chain(of_jams).map(|error| error.min(1.0).powi(3))).cbrt()
 }

@@ -17,13 +17,13 @@ pub struct Comparison {
 }
 
 /// Prints the comparison too.
-pub fn run(recordings: &[Recording], manners: SteeringParams, seeds: u64) -> Comparison {
+pub fn run(recordings: &[Recording], params: SteeringParams, seeds: u64) -> Comparison {
     println!("Simulated over measured, with {seeds} seeds");
     println!("{:20}{:18}{:>7}{:>7}{:>7}{:>13}", "", "", "mean", "least", "most", "left behind");
     let (mut figures, mut errors) = (Vec::new(), [Vec::new(), Vec::new()]);
     for (index, recording) in recordings.iter().enumerate() {
         let replays: Vec<_> =
-            (1..=seeds).into_par_iter().map(|seed| recording.replay(manners, seed)).collect();
+            (1..=seeds).into_par_iter().map(|seed| recording.replay(params, seed)).collect();
         let ratios = || replays.iter().map(|replay| recording.ratio(replay.figures));
         let mean_of = |figure: fn(Figures) -> f32| mean(replays.iter().map(|replay| figure(replay.figures)));
         figures.push(Figures {
@@ -48,7 +48,7 @@ pub fn run(recordings: &[Recording], manners: SteeringParams, seeds: u64) -> Com
         println!("Error of the {name} runs: mean {:.1}%, worst {:.1}%", 100.0 * mean(errors), 100.0 * worst);
     }
     let door = |width: f32| {
-        let flow = |seed| flow(&Trial::Door(width).times("young", manners, seed));
+        let flow = |seed| flow(&Trial::Door(width).times("young", params, seed));
         let flow = mean((1..=seeds).into_par_iter().map(flow).collect::<Vec<_>>());
         println!("A door of {width:.1} m passes {flow:.2} people a second, {:.2} a metre", flow / width);
         (width, flow)

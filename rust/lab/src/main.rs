@@ -72,8 +72,8 @@ fn main() -> Result<()> {
         }
         Task::Calibrate { recordings, generations } => {
             let recordings = Recording::read_all(&recordings)?;
-            let manners = calibrate::fit(&recordings, generations)?;
-            compare::run(&recordings, manners, 8);
+            let params = calibrate::fit(&recordings, generations)?;
+            compare::run(&recordings, params, 8);
             Ok(())
         }
         Task::Sweep { seeds, model, lod } => sweep::run(

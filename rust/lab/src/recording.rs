@@ -96,13 +96,13 @@ impl Recording {
         }
     }
 
-    pub fn replay(&self, manners: SteeringParams, seed: u64) -> Replay {
-        self.watch(manners, seed, |_| {})
+    pub fn replay(&self, params: SteeringParams, seed: u64) -> Replay {
+        self.watch(params, seed, |_| {})
     }
 
     /// A replay that shows each of its steps to `watcher`.
-    pub fn watch(&self, manners: SteeringParams, seed: u64, mut watcher: impl FnMut(&Run)) -> Replay {
-        let mut run = Run::new(levels::room(&self.outline), seed).with(manners);
+    pub fn watch(&self, params: SteeringParams, seed: u64, mut watcher: impl FnMut(&Run)) -> Replay {
+        let mut run = Run::new(levels::room(&self.outline), seed).with(params);
         let (line, area) = (Line::new(self.line[0], self.line[1]), levels::polygon(&self.area, &[]));
         let Given { age, height, weight, preferred_speed } = self.traits;
         let mut waiting = self.people.iter().peekable();

@@ -30,8 +30,8 @@ impl Run {
         Self { world, random: Xoshiro256PlusPlus::seed_from_u64(seed), events: Vec::new(), ticks: 0 }
     }
 
-    pub fn with(mut self, manners: SteeringParams) -> Self {
-        self.world.apply(gentio_core::Setting::Steering(manners)).expect("it is never refused");
+    pub fn with(mut self, params: SteeringParams) -> Self {
+        self.world.apply(gentio_core::Setting::Steering(params)).expect("it is never refused");
         self
     }
 

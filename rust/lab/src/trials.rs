@@ -47,8 +47,8 @@ impl Trial {
 
     /// The time at which each person was through, in order; infinite for those who are stuck.
     /// `role` may be a tag.
-    pub fn times(self, role: &str, manners: SteeringParams, seed: u64) -> Vec<f32> {
-        let (run, ways) = self.set_up(role, manners, seed);
+    pub fn times(self, role: &str, params: SteeringParams, seed: u64) -> Vec<f32> {
+        let (run, ways) = self.set_up(role, params, seed);
         Self::finish(run, &ways)
     }
 
@@ -58,7 +58,7 @@ impl Trial {
     }
 
     /// The crowd on its way, and the direction in which each person was sent.
-    pub fn set_up(self, role: &str, manners: SteeringParams, seed: u64) -> (Run, HashMap<i64, Vec3>) {
+    pub fn set_up(self, role: &str, params: SteeringParams, seed: u64) -> (Run, HashMap<i64, Vec3>) {
         let lane = |width: f32| ([-20.0, 0.1 - width / 2.0], [-4.0, width / 2.0 - 0.1]);
         let (level, quarters, (from, to), count): (_, &[u8], _, _) = match self {
             Self::Door(width) => (levels::door(width), &[0], ([-10.0, -5.0], [-1.0, 5.0]), 200.0),
@@ -66,7 +66,7 @@ impl Trial {
             Self::Corridor(width) => (levels::corridor(width), &[0, 2], lane(width), 20.0 * width),
             Self::Crossing(width) => (levels::crossing(width), &[0, 1, 2, 3], lane(width), 10.0 * width),
         };
-        let (mut run, mut ways) = (Run::new(level, seed).with(manners), HashMap::new());
+        let (mut run, mut ways) = (Run::new(level, seed).with(params), HashMap::new());
         for &quarter in quarters {
             let turn = Quat::from_rotation_y(f32::from(quarter) * std::f32::consts::FRAC_PI_2);
             let [from, to] = [from, to].map(|[x, z]| turn * at(x, z));

@@ -51,8 +51,8 @@ fn is_header(layout: &Layout, record: &Record) -> bool {
 
 fn doubt(layout: &Layout, record: &Record, what: &str) -> String {
     let proof = layout.columns.iter().find(|column| matches!(column.kind, Kind::Words | Kind::Color));
-    let mend = proof.map_or("rename it".into(), |it| format!("fill in its \"{}\" to keep it", it.name));
-    format!("row {}: \"{}\" may be {what}. Remove it, or {mend}", record.number, excerpt(record))
+    let fix = proof.map_or("rename it".into(), |it| format!("fill in its \"{}\" to keep it", it.name));
+    format!("row {}: \"{}\" may be {what}. Remove it, or {fix}", record.number, excerpt(record))
 }
 
 fn excerpt(record: &Record) -> String {

@@ -22,7 +22,7 @@ pub fn read(columns: &[Column], titles: &[String]) -> Result<Vec<Option<usize>>,
     let mut found = Vec::new();
     for title in titles {
         let column = find(columns, title);
-        if let Some(Column { name, unit, .. }) = likeness(columns, title).filter(|_| column.is_none()) {
+        if let Some(Column { name, unit, .. }) = similar_column(columns, title).filter(|_| column.is_none()) {
             let unit = if unit.is_empty() { String::new() } else { format!(", in {unit}") };
             return Err(format!("there is no column \"{title}\". Did you mean \"{name}\"{unit}?"));
         }
@@ -35,7 +35,7 @@ pub fn read(columns: &[Column], titles: &[String]) -> Result<Vec<Option<usize>>,
 }
 
 /// The column that `title` is likely to be meant for: misspelt, cut short, or with more words.
-fn likeness<'a>(columns: &'a [Column], title: &str) -> Option<&'a Column> {
+fn similar_column<'a>(columns: &'a [Column], title: &str) -> Option<&'a Column> {
     const SHORTEST: usize = 3;
     let title = plain(title);
     let edits = |column: &&Column| strsim::damerau_levenshtein(&plain(&column.name), &title);

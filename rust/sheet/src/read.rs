@@ -1,4 +1,4 @@
-//! Reads a table. A message names the row as a spreadsheet numbers it, the cause and the mend.
+//! Reads a table. A message names the row as a spreadsheet numbers it, the cause and the fix.
 
 use crate::layout::Layout;
 use crate::records::{self, Record};

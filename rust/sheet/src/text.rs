@@ -13,7 +13,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     match text.split('\n').position(|line| line.contains(['\0', char::REPLACEMENT_CHARACTER])) {
         Some(at) => Err(format!(
-            "line {} holds something other than text. Mend it, or save the table as \"CSV UTF-8\"",
+            "line {} holds something other than text. Fix it, or save the table as \"CSV UTF-8\"",
             at + 1
         )),
         None => Ok(text),

@@ -62,7 +62,7 @@ fn any_fuzzed_table_is_refused_or_survives_being_written_and_read_again() {
                     "round {round}"
                 );
             }
-            Err(problem) => assert!(problem.contains(". "), "round {round}: \"{problem}\" names no mend"),
+            Err(problem) => assert!(problem.contains(". "), "round {round}: \"{problem}\" names no fix"),
         }
     }
     assert!(accepted > 200, "the damage reaches past the reader");

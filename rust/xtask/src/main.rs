@@ -5,6 +5,8 @@ mod cargo;
 mod demo;
 mod engine;
 mod files;
+#[cfg(test)]
+mod layers;
 mod log;
 mod manifest;
 mod process;

@@ -117,14 +117,14 @@ impl Place {
         if !limits::is_in_range(self.position) {
             let cause =
                 format!("its position is not finite or is over {} m from the origin", limits::DISTANCE);
-            validator.problems.push(cause + ", so it is left out. Mend its transform.");
+            validator.problems.push(cause + ", so it is left out. Fix its transform.");
             return None;
         }
         let axes = [self.basis.x_axis, self.basis.y_axis];
         let is_usable = self.basis.determinant().abs() > 1e-8 && axes.iter().all(|axis| axis.length() < 1e6);
         if !is_usable {
             let cause = "seen from above its scale or tilt leaves it no usable area, so both are ignored.";
-            validator.problems.push(format!("{cause} Mend its transform."));
+            validator.problems.push(format!("{cause} Fix its transform."));
         }
         if self.capacity < -1 {
             let cause = format!("capacity is {}, so there is no limit.", self.capacity);

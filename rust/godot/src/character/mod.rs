@@ -11,6 +11,7 @@ use std::sync::OnceLock;
 
 use gentio_figures::store::{self, Unreadable};
 use gentio_figures::{ClipKind, Look};
+use gentio_view::ClipTable;
 use godot::classes::Texture2D;
 use godot::prelude::*;
 
@@ -47,8 +48,8 @@ pub struct CrowdCharacter {
 
     /// Grows whenever the baked data changes.
     revision: u64,
-    /// Read from the baked data when they are first asked for.
-    clip_names: OnceLock<Vec<String>>,
+    /// Read from the baked data when it is first asked for.
+    clip_table: OnceLock<Option<ClipTable>>,
     base: Base<Resource>,
 }
 
@@ -95,7 +96,7 @@ impl CrowdCharacter {
     fn _set_baked_data(&mut self, data: PackedByteArray) {
         self.baked_data = data;
         self.revision += 1;
-        self.clip_names.take();
+        self.clip_table.take();
     }
 }
 
@@ -122,9 +123,13 @@ impl CrowdCharacter {
         Ok((store::read(self.baked_data.as_slice())?, self.baked_textures.clone()))
     }
 
+    /// `None` if it is not baked, or cannot be read.
+    pub fn clip_table(&self) -> Option<&ClipTable> {
+        self.clip_table.get_or_init(|| self.look().ok().map(|(look, _)| ClipTable::of(&look))).as_ref()
+    }
+
     pub fn clip_names(&self) -> Vec<String> {
-        let clips = || self.look().map_or(Vec::new(), |(look, _)| look.clips);
-        self.clip_names.get_or_init(|| clips().into_iter().map(|clip| clip.name).collect()).clone()
+        self.clip_table().into_iter().flat_map(ClipTable::names).map(String::from).collect()
     }
 
     /// What it holds, in a few lines.

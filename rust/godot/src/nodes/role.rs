@@ -2,7 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
-use gentio_core::{Companionship, Personality, Role, Sex, SpeedModel, Steering};
+use gentio_core::{Companionship, Personality, RUN_SPEED, Role, Sex, SpeedModel, Steering};
+use gentio_figures::built_in::Figure;
 use gentio_figures::store::Unreadable;
 use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
@@ -432,6 +433,7 @@ impl AgentRole {
             speed_model: SPEED_MODELS[self.speed_model as usize],
             speed_scatter: self.speed_scatter,
             speed: [self.speed_min, self.speed_max],
+            run_speed: self.run_speed(),
             layers: self.navigation_layers as u32,
             steering: Steering::ALL[self.steering as usize],
             pushy_share: self.pushy_share,
@@ -443,6 +445,12 @@ impl AgentRole {
             },
             is_scripted: self.is_scripted(),
         }
+    }
+
+    /// Characters run when people do, whatever figure they replace.
+    fn run_speed(&self) -> f32 {
+        let has_characters = self.listed_characters().any(|(_, it)| it.bind().is_baked());
+        if self.is_dog() && !has_characters { Figure::Dog.run_speed() } else { RUN_SPEED }
     }
 
     fn personality(&self) -> [[f32; 2]; 4] {

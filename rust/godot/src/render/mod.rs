@@ -7,10 +7,10 @@ mod humanoids;
 mod layer;
 mod style;
 
-use gentio_core::{Id, Snapshot};
+use gentio_core::Snapshot;
 pub use gentio_view::Colouring;
-use godot::prelude::*;
 
+pub use self::agent_looks::agent_looks;
 use self::cubes::CubeRenderer;
 use self::humanoids::HumanoidRenderer;
 pub use self::layer::{LayerSettings, NewNodes};
@@ -61,10 +61,5 @@ impl Drawing {
     /// What has gone wrong and is not yet reported, for the manager to name itself in.
     pub fn take_problem(&mut self) -> Option<&'static str> {
         self.humanoids.problem.take()
-    }
-
-    /// The record of `get_agent_looks`.
-    pub fn looks_of(&self, snapshot: Snapshot, id: Id, blend: f32) -> VarDictionary {
-        agent_looks::record(snapshot, id, blend, &self.humanoids.view)
     }
 }

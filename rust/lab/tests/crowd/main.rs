@@ -6,7 +6,6 @@ mod fuzz;
 mod generated;
 mod hashes;
 mod locking;
-mod manners;
 mod models;
 mod orders;
 mod places;
@@ -14,6 +13,7 @@ mod recordings;
 mod routes;
 mod saves;
 mod soak;
+mod steering;
 mod stirring;
 
 use gentio_core::{Event, Id, Traits};

@@ -6,6 +6,7 @@ use godot::prelude::*;
 
 use super::CrowdManager;
 use crate::nodes::AgentRole;
+use crate::render;
 
 /// By the value of an `EXPRESSION_` constant.
 const EXPRESSIONS: [Option<Mood>; 5] =
@@ -34,7 +35,7 @@ impl CrowdManager {
     /// and `phase`, from 0 to 1. Empty for a stale id.
     #[func]
     fn get_agent_looks(&self, id: i64) -> VarDictionary {
-        self.crowd.drawing.looks_of(self.snapshot(), id, self.crowd.runner.clock().blend())
+        render::agent_looks(self.snapshot(), id, self.crowd.runner.clock().blend())
     }
 
     /// Gives their faces one of the `EXPRESSION_` constants. Only the built-in people have faces that change.

@@ -19,7 +19,7 @@ use crate::character::Textures;
 
 #[derive(Default)]
 pub struct HumanoidRenderer {
-    pub view: Humanoids,
+    view: Humanoids,
     characters: Characters,
     materials: Materials,
     /// By the look's number.
