@@ -8,13 +8,13 @@ use super::{PeopleChange, Reply, adjustments, companions};
 use crate::agents::quota::Resident;
 use crate::agents::{Body, Companionship, Identity, Personality, RoleTable, Traits, quota};
 use crate::base::random::{self, Purpose, Random};
-use crate::base::{Event, Id, Refusal, limits};
+use crate::base::{Event, Id, Refusal, limits, memory};
 use crate::behavior::{DECISION_INTERVAL, Mind, Record, Task};
 use crate::crowd::{Crowd, placing, presence, tasks};
 use crate::groups::Matchmaker;
 use crate::scenery::Scenery;
 use crate::scenery::starts::Starts;
-use crate::stepper::Stepper;
+use crate::stepper::{BYTES_PER_PERSON, Stepper};
 
 /// Routes that are kept ready for so many people, and besides.
 const PEOPLE_PER_DETOUR: usize = 8;
@@ -145,13 +145,15 @@ pub(crate) fn make_room(
         return Err(Refusal::NoGround);
     }
     let (slots, room) = (crowd.roster.walkers().len() + crowd.away.count() + more, stepper.room());
+    let detours = DETOURS + scenery.sites().all().len() + total / PEOPLE_PER_DETOUR;
+    let for_routes: usize = crowd.routing.all().iter().map(|routes| routes.bytes_to_reserve(detours)).sum();
+    memory::check_room(for_routes + slots.saturating_sub(room) * BYTES_PER_PERSON, 1)?;
+    crowd.routing.all_mut().iter_mut().for_each(|routes| routes.reserve(detours));
     if slots > room {
         stepper
             .reserve(&mut crowd.roster, slots.max(room + room / 2))
             .or_else(|_| stepper.reserve(&mut crowd.roster, slots))?;
     }
-    let detours = DETOURS + scenery.sites().all().len() + total / PEOPLE_PER_DETOUR;
-    crowd.routing.all_mut().iter_mut().for_each(|routes| routes.reserve(detours));
     crowd.events.reserve((2 * total).saturating_sub(crowd.events.len()));
     Ok(())
 }

@@ -95,10 +95,22 @@ impl Fields {
 
     /// Widens the ring, so that each of so many destinations can keep a path.
     pub fn make_room_for(&mut self, destinations: usize) {
-        while self.size < (destinations * PER_DESTINATION).min(MOST_STEPS) {
-            self.size = (2 * self.size).min(MOST_STEPS);
-            self.ring.reserve_exact(self.size - self.ring.len());
+        self.size = self.size_for(destinations);
+        self.ring.reserve_exact(self.size - self.ring.len());
+    }
+
+    /// What that would allocate.
+    pub fn bytes_for(&self, destinations: usize) -> usize {
+        let size = self.size_for(destinations);
+        if size > self.size { size * size_of::<Step>() } else { 0 }
+    }
+
+    fn size_for(&self, destinations: usize) -> usize {
+        let mut size = self.size;
+        while size < (destinations * PER_DESTINATION).min(MOST_STEPS) {
+            size = (2 * size).min(MOST_STEPS);
         }
+        size
     }
 
     /// Stores `steps`, which are in order of their nodes.

@@ -178,6 +178,11 @@ impl Routes {
         self.free.reserve(destinations.saturating_sub(self.free.len()));
     }
 
+    /// The one large allocation that [`Self::reserve`] would make.
+    pub fn bytes_to_reserve(&self, destinations: usize) -> usize {
+        self.fields.bytes_for(destinations)
+    }
+
     /// How many destinations wait for a field, not counting those that only want a better one.
     pub fn backlog(&self) -> usize {
         self.queue.iter().filter(|id| !self.destinations[id.0 as usize].is_rough).count()
