@@ -24,6 +24,8 @@ pub(crate) enum Hindrance {
     Nothing,
     /// A crowd, or their own choice to stand. It is so many metres to the opening that they queue for.
     Queue(f32),
+    /// Others who pass close by. It is a queue only while one nearby moves.
+    HemmedIn,
     /// Something that the order waits for however long it takes, such as a closed crossing or room in a place.
     Wait,
 }
@@ -69,8 +71,10 @@ impl Headway {
     /// Says whether they are stuck.
     pub(super) fn note(&mut self, sample: Sample, flow: &mut QueueFlow, now: f64) -> bool {
         let share = match sample.hindrance {
-            Hindrance::Nothing => 1.0,
-            Hindrance::Queue(_) if flow.is_moving(sample.position, now) => WHILE_MOVING.recip(),
+            Hindrance::Queue(_) | Hindrance::HemmedIn if flow.is_moving(sample.position, now) => {
+                WHILE_MOVING.recip()
+            }
+            Hindrance::Nothing | Hindrance::HemmedIn => 1.0,
             Hindrance::Queue(metres) => (AT_THE_HEAD + PER_METRE * metres).recip(),
             Hindrance::Wait => 0.0,
         };

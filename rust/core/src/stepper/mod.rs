@@ -96,7 +96,7 @@ impl Stepper {
         crowd.cues.rewind_while_moving(crowd.time.now, |id| crowd.roster.is_moving(id));
         deciding.pass_warnings_on(crowd, scenery, sorting.grid());
         presence::let_people_out(crowd, scenery);
-        rounds::watch_journeys(crowd, scenery, seconds);
+        rounds::watch_journeys(crowd, scenery, sorting.grid(), seconds);
         rounds::offer_choices(crowd, scenery, seconds);
     }
 

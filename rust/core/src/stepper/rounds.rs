@@ -1,9 +1,13 @@
 //! Looks at a few people in each tick, so that everyone comes round: at those whom a script may decide for, and at
 //! those who are on a journey.
 
+use glam::Vec3Swizzles;
+
+use crate::agents::Walker;
 use crate::base::Event;
 use crate::behavior::{Accompany, Record, Task, VisitStage};
 use crate::crowd::{Crowd, tasks};
+use crate::motion::Grid;
 use crate::orders::{Hindrance, Outcome, Sample};
 use crate::scenery::Scenery;
 
@@ -12,6 +16,8 @@ const ROUND: f64 = 2.0;
 /// People a square metre ahead that are a queue, and the metres to its head where that is not known.
 const QUEUE: f32 = 1.5;
 const UNKNOWN_WAY: f32 = 3.0;
+/// Others hem someone in who pass within so many metres, at so many metres a second or more.
+const PASSING: (f32, f32) = (1.0, 0.4);
 
 /// The rows that fall to the `seconds` before `now`.
 fn rows(count: usize, now: f64, seconds: f32) -> impl Iterator<Item = usize> {
@@ -32,13 +38,13 @@ pub(super) fn offer_choices(crowd: &mut Crowd, scenery: &Scenery, seconds: f32) 
 }
 
 /// Ends the journeys that get nowhere.
-pub(super) fn watch_journeys(crowd: &mut Crowd, scenery: &Scenery, seconds: f32) {
+pub(super) fn watch_journeys(crowd: &mut Crowd, scenery: &Scenery, grid: &Grid, seconds: f32) {
     if crowd.orders.is_empty() {
         return;
     }
     for row in rows(crowd.roster.count(), crowd.time.now, seconds) {
         let (Record { who, mind }, walker) = (&crowd.roster[row], crowd.roster.walker(row));
-        let Some(hindrance) = hindrance(crowd, scenery, row) else { continue };
+        let Some(hindrance) = hindrance(crowd, scenery, grid, row) else { continue };
         let sample = Sample {
             position: walker.position,
             speed: who.body.preferred_speed * mind.pace,
@@ -58,7 +64,7 @@ pub(super) fn watch_journeys(crowd: &mut Crowd, scenery: &Scenery, seconds: f32)
 }
 
 /// None if they are on no journey.
-fn hindrance(crowd: &Crowd, scenery: &Scenery, row: usize) -> Option<Hindrance> {
+fn hindrance(crowd: &Crowd, scenery: &Scenery, grid: &Grid, row: usize) -> Option<Hindrance> {
     let mind = &crowd.roster[row].mind;
     let is_waiting = match mind.task {
         Task::Go(_) => false,
@@ -81,7 +87,22 @@ fn hindrance(crowd: &Crowd, scenery: &Scenery, row: usize) -> Option<Hindrance> 
         let (routes, ground) = (&crowd.routing.all()[walker.ground as usize], scenery.ground(walker.ground));
         let opening = mind.route.and_then(|route| routes.awaited(ground, route, mind.progress, walker.spot));
         Hindrance::Queue(opening.map_or(UNKNOWN_WAY, |it| it.distance))
+    } else if is_hemmed_in(crowd.roster.slot(row), crowd.roster.walkers(), grid) {
+        Hindrance::HemmedIn
     } else {
         Hindrance::Nothing
     })
+}
+
+/// Someone whom a stream presses against a door's jamb has no crowd ahead, and waits for a turn all the same.
+fn is_hemmed_in(slot: usize, walkers: &[Walker], grid: &Grid) -> bool {
+    let (me, (reach, speed)) = (&walkers[slot], PASSING);
+    let passes = |other: &Walker| {
+        other.row != me.row
+            && !other.is_gone
+            && other.speed >= speed
+            && other.position.distance(me.position) < reach
+    };
+    (me.stalled > 0.0 || me.speed < me.intent.speed / 2.0)
+        && grid.runs(me.position.xz(), reach, slot).flatten().any(|slot| passes(&walkers[slot]))
 }
