@@ -12,13 +12,16 @@ use super::{Records, values};
 const MOODS: [Option<Mood>; 5] =
     [None, Some(Mood::Calm), Some(Mood::Happy), Some(Mood::Annoyed), Some(Mood::Afraid)];
 
+/// An id, a clip with a time, and a number of `MOODS`.
+type Cue = (i64, Option<(String, f64)>, u8);
+
 /// This struct is frozen.
 #[derive(Deserialize)]
 struct Part {
     carry: f64,
     /// Each a dictionary, in Godot's own encoding.
     data: Vec<(i64, Vec<u8>)>,
-    cues: Vec<(i64, Option<(String, f64)>, u8)>,
+    cues: Vec<Cue>,
     crossings: Vec<(String, bool)>,
     drivers: Vec<(i64, String)>,
     senders: Vec<(i64, String)>,
@@ -52,7 +55,7 @@ pub fn read(
         offers: part.offers,
         broadcasts: Vec::new(),
     };
-    let cue = |(id, clip, mood): (i64, Option<(String, f64)>, u8)| {
+    let cue = |(id, clip, mood): Cue| {
         let clip = clip.map(|(name, until)| CuedClip { name: name.into(), from: 0.0, until });
         let mood = MOODS.get(usize::from(mood)).copied().flatten();
         [Adjustment::Clip(clip), Adjustment::Mood(mood)].map(|it| Command::Adjust(vec![id], it))

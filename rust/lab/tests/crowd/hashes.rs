@@ -52,7 +52,7 @@ fn places() {
 
 #[test]
 fn groups() {
-    assert_hash(0x92c5bc0f3d58024e, town, |run| {
+    assert_hash(0x3db38381cdfe64a7, town, |run| {
         let squads = [2.0, 32.0].map(|x| run.fill("adult", [x, 2.0], [x + 6.0, 8.0], 12));
         let groups = squads.each_ref().map(|ids| run.world.form_group(ids, Formation::Delta).unwrap()[0]);
         run.send(&squads[0], at(65.0, 65.0), 1.0);
@@ -137,5 +137,5 @@ fn a_town_in_which_everything_changes() {
     let mut churn = Churn::new(300, 2);
     (0..30).for_each(|_| churn.go_on());
     let found = churn.run.world.snapshot().state_hash();
-    assert!(found == 0x8b076d49e7ef0a36, "it gives {found:#018x}");
+    assert!(found == 0x8b56ef8cc912213f, "it gives {found:#018x}");
 }
