@@ -53,7 +53,7 @@ pub struct Figures {
     pub share_in_clusters: f64,
     /// People who are stepped in a tick, and who think.
     pub steps: f64,
-    pub thoughts: f64,
+    pub decisions: f64,
     /// Of orders: the mean before them, and the seconds until 99% were under way.
     pub usual: f64,
     pub under_way: f64,

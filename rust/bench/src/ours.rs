@@ -39,19 +39,19 @@ pub fn measure(case: Case) -> Figures {
 }
 
 fn time(run: &mut Run, ticks: usize) -> Figures {
-    let (mut stages, mut steps, mut thoughts) = (vec![0.0; Stage::ALL.len()], 0.0, 0.0);
+    let (mut stages, mut steps, mut decisions) = (vec![0.0; Stage::ALL.len()], 0.0, 0.0);
     let figures = Figures::time(ticks, || {
         run.advance(TICK);
         run.events.clear();
         let profile = run.world.snapshot().profile();
         steps += profile.steps as f64 / ticks as f64;
-        thoughts += profile.decisions as f64 / ticks as f64;
+        decisions += profile.decisions as f64 / ticks as f64;
         stages
             .iter_mut()
             .zip(profile.times)
             .for_each(|(sum, time)| *sum += time.as_secs_f64() * 1000.0 / ticks as f64);
     });
-    Figures { stages, steps, thoughts, ..figures }
+    Figures { stages, steps, decisions, ..figures }
 }
 
 /// Sends people to where others are, who were placed at random.

@@ -18,6 +18,7 @@ pub use body::{Body, Sex, Traits};
 pub use clip::{Cue, CuedClip, Mood, STANDARD_CLIPS, Stance};
 pub use forecast::Forecast;
 pub(crate) use identity::Identity;
+pub(crate) use odometer::StepCounter;
 pub use odometer::{Movement, Odometer, RUN_SPEED, STILL_SPEED, full_stride_speed};
 pub use personality::Personality;
 pub(crate) use role::plain;

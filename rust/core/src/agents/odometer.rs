@@ -1,8 +1,9 @@
 //! Whether someone walks or runs, and how far their legs have carried them. The phase of their steps follows from it.
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::base::plan::greater;
+use crate::base::plan::{greater, lesser};
 
 /// Speeds are in m/s for someone one metre tall, and grow as the root of height. Under this one no step is taken.
 pub const STILL_SPEED: f32 = 0.05;
@@ -41,9 +42,24 @@ impl Odometer {
 
     #[inline(always)]
     pub fn add(&mut self, movement: Movement, metres: f32) {
-        let units = (metres * Self::UNITS_PER_METRE) as i32;
-        let counter = if movement == Movement::Run { &mut self.run } else { &mut self.walked };
-        *counter = counter.wrapping_add(units);
+        self.add_units(movement, Self::units(metres));
+    }
+
+    /// Up to 400 m. Unlike a cast, this way of rounding is done in vectors.
+    #[inline(always)]
+    fn units(metres: f32) -> i32 {
+        const MOST: f32 = 4e6;
+        /// From two thirds of this to four thirds, floats are one apart.
+        const WHOLE: f32 = (3 << 22) as f32;
+        let units = lesser(greater(metres * Self::UNITS_PER_METRE, -MOST), MOST);
+        (units + WHOLE).to_bits().wrapping_sub(WHOLE.to_bits()).cast_signed()
+    }
+
+    #[inline(always)]
+    fn add_units(&mut self, movement: Movement, units: i32) {
+        // Both are written, as a store to an address that is known late holds up the next walker's loads.
+        let run = if movement == Movement::Run { units } else { 0 };
+        (self.walked, self.run) = (self.walked.wrapping_add(units - run), self.run.wrapping_add(run));
     }
 }
 
@@ -81,21 +97,63 @@ impl MovementState {
     /// Follows a step at `speed`.
     #[inline(always)]
     pub fn update(&mut self, speed: f32) {
-        let exceeds = |least: f32, goes_on: bool| speed > if goes_on { HYSTERESIS * least } else { least };
-        self.movement =
-            if exceeds(f32::from(self.runs_from) * Self::SPEED_STEP, self.movement == Movement::Run) {
-                Movement::Run
-            } else if exceeds(WALK_SPEED * self.scale(), self.movement != Movement::Stand) {
-                Movement::Walk
-            } else {
-                Movement::Stand
-            };
+        let exceeds = |least: f32, goes_on: bool| speed > least * if goes_on { HYSTERESIS } else { 1.0 };
+        let runs = exceeds(f32::from(self.runs_from) * Self::SPEED_STEP, self.movement == Movement::Run);
+        let walks = exceeds(WALK_SPEED * self.scale(), self.movement != Movement::Stand);
+        let slower = if walks { Movement::Walk } else { Movement::Stand };
+        self.movement = if runs { Movement::Run } else { slower };
     }
 
     /// Metres a second that the odometer gains at `speed`.
     #[inline(always)]
     pub fn counted_speed(self, speed: f32) -> f32 {
         if speed > STILL_SPEED * self.scale() { full_stride_speed(speed, self.scale()) } else { 0.0 }
+    }
+}
+
+/// The steps of up to `N` people, with one array for each number, so that they are measured eight at a time.
+pub(crate) struct StepCounter<const N: usize> {
+    /// The square of the metres, and below zero for a step backwards.
+    squares: [f32; N],
+    seconds: [f32; N],
+    movements: [Movement; N],
+    scales: [u8; N],
+    runs_from: [u8; N],
+    units: [i32; N],
+}
+
+impl<const N: usize> StepCounter<N> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        let (squares, seconds, movements) = ([0.0; N], [1.0; N], [Movement::Stand; N]);
+        Self { squares, seconds, movements, scales: [0; N], runs_from: [0; N], units: [0; N] }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, at: usize, legs: MovementState, step: Vec2, heading: Vec2, seconds: f32) {
+        (self.squares[at], self.seconds[at]) = (step.length_squared().copysign(step.dot(heading)), seconds);
+        (self.movements[at], self.scales[at], self.runs_from[at]) =
+            (legs.movement, legs.scale, legs.runs_from);
+    }
+
+    /// Works out at least the first `count`.
+    #[inline(always)]
+    pub fn measure(&mut self, count: usize) {
+        for at in 0..count.next_multiple_of(8).min(N) {
+            let (movement, scale, runs_from) = (self.movements[at], self.scales[at], self.runs_from[at]);
+            let (mut legs, square, seconds) =
+                (MovementState { movement, scale, runs_from }, self.squares[at], self.seconds[at]);
+            let speed = square.abs().sqrt() / seconds;
+            legs.update(speed);
+            self.movements[at] = legs.movement;
+            self.units[at] = Odometer::units(legs.counted_speed(speed).copysign(square) * seconds);
+        }
+    }
+
+    #[inline(always)]
+    pub fn apply(&self, at: usize, legs: &mut MovementState, odometer: &mut Odometer) {
+        legs.movement = self.movements[at];
+        odometer.add_units(legs.movement, self.units[at]);
     }
 }
 

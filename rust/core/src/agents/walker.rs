@@ -225,22 +225,15 @@ impl Walker {
     pub fn odometer_at(&self, time: Time, blend: f32) -> Odometer {
         let left = f32::from(self.due.wrapping_sub(time.ticks).min(self.span - 1)) + (1.0 - blend);
         let (mut odometer, speed) = (self.odometer, self.velocity(time.last_tick).xz().length());
-        odometer.add(self.legs.movement, -self.counted_speed(speed) * left * time.last_tick);
+        let counted = self.legs.counted_speed(speed).copysign(self.step().dot(self.heading));
+        odometer.add(self.legs.movement, -counted * left * time.last_tick);
         odometer
     }
 
-    /// Notes the step that they have just made, which takes so many `seconds`.
+    /// From the start of their step to its end, seen from above.
     #[inline(always)]
-    pub fn count_step(&mut self, seconds: f32) {
-        let speed = (self.position - self.previous).xz().length() / seconds;
-        self.legs.update(speed);
-        self.odometer.add(self.legs.movement, self.counted_speed(speed) * seconds);
-    }
-
-    /// Below zero for a step backwards.
-    #[inline(always)]
-    fn counted_speed(&self, speed: f32) -> f32 {
-        self.legs.counted_speed(speed).copysign((self.position - self.previous).xz().dot(self.heading))
+    pub fn step(&self) -> Vec2 {
+        self.position.xz() - self.previous.xz()
     }
 
     /// Metres a second over their step, with ticks of `tick` seconds.

@@ -28,7 +28,7 @@ const PER_PERSON: f32 = 1.1;
 /// People in a queue within `d` metres of its head, over `d` squared.
 const PACKING: f32 = 4.0;
 /// The odds that someone weighs the exits again in a turn, and the share of the cost that another must save.
-const SECOND_THOUGHTS: f32 = 0.25;
+const RECONSIDERS: f32 = 0.25;
 const BETTER: f32 = 0.8;
 /// Metres that a way past the danger counts for, and a metre of height on a way that is not known.
 const DREAD: f32 = 40.0;
@@ -193,7 +193,7 @@ fn is_through(turn: &Turn, exit: u32) -> bool {
 /// The quickest, as far as they know: by its distance, its queue, and the danger on the way.
 fn choose_exit(turn: &mut Turn, own: Flee, danger: Alarm) -> Option<u32> {
     let kept = own.exit.filter(|&exit| way_out(turn, exit).is_some());
-    if kept.is_some() && turn.between(0.0, 1.0) * turn.who.personality.endurance() > SECOND_THOUGHTS {
+    if kept.is_some() && turn.between(0.0, 1.0) * turn.who.personality.endurance() > RECONSIDERS {
         return kept;
     }
     let cost = |exit: u32| {

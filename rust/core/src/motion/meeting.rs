@@ -91,9 +91,9 @@ impl<S: Simd> Meeting<S> {
         let distance = square.sqrt();
         let inverse = one / distance;
 
-        let their_heft = them.inertia * (walks * me.intent.deference + 1.0);
-        let my_heft = (them.deference * f32::from(!me.is_standing()) + 1.0) * me.effective_inertia();
-        let share = their_heft / (their_heft + my_heft);
+        let their_inertia = them.inertia * (walks * me.intent.deference + 1.0);
+        let my_inertia = (them.deference * f32::from(!me.is_standing()) + 1.0) * me.effective_inertia();
+        let share = their_inertia / (their_inertia + my_inertia);
         let my_core = (CORE + CORE_SHARE * me.radius).min(me.radius);
         let cores = (them.radius * CORE_SHARE + CORE).min(them.radius) + my_core;
         let normal = Vectors { x: them.x * inverse, z: them.z * inverse };

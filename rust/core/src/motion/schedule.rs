@@ -127,15 +127,20 @@ impl<'a> TickTiming<'a> {
     /// Says when the next step is due.
     #[inline(always)]
     pub(super) fn end(&self, walker: &mut Walker, is_undisturbed: bool) {
-        if walker.span == 1 && self.part + 1 < self.parts {
+        if !self.is_over(walker) {
             return;
         }
-        walker.count_step(f32::from(walker.span) * self.tick);
         if is_undisturbed && walker.span == 1 && walker.previous == walker.position {
             walker.span = self.nap - self.now % self.nap;
             walker.until_decision -= f32::from(walker.span - 1) * self.tick;
         }
         walker.due = self.now.wrapping_add(walker.span);
+    }
+
+    /// Whether no part of their step is still to come.
+    #[inline(always)]
+    pub(super) fn is_over(&self, walker: &Walker) -> bool {
+        self.part + 1 >= self.parts || walker.span != 1
     }
 
     /// Ticks until the next one in which this person's tile steps at their rate, and their grade.

@@ -10,6 +10,7 @@ use super::models::Models;
 use super::neighbours::{Looker, Neighbours, Seen};
 use super::steering::{Advice, Question};
 use super::{Motion, Slot, Walker, for_each_where};
+use crate::agents::StepCounter;
 use crate::base::random::{self, Purpose};
 
 /// People who go through each part of a step together.
@@ -82,8 +83,9 @@ impl Stride<'_> {
             if !slots.iter().fold(false, |any, &slot| any | is_due(slot)) {
                 continue;
             }
-            let (neighbours, steps, lookers) =
-                scratch.get_or_insert_with(|| (Neighbours::new(), [Step::default(); AT_ONCE], [0; AT_ONCE]));
+            let (neighbours, steps, lookers, counter) = scratch.get_or_insert_with(|| {
+                (Neighbours::new(), [Step::default(); AT_ONCE], [0; AT_ONCE], StepCounter::<AT_ONCE>::new())
+            });
             let (mut count, mut looking) = (0, 0);
             for_each_where(slots, is_due, |index| {
                 let index = chunk * AT_ONCE + index;
@@ -104,6 +106,7 @@ impl Stride<'_> {
             for step in &steps[..count] {
                 self.finish(first + step.index, &mut walkers[step.index], step, leads);
             }
+            self.count(counter, steps[..count].iter().map(|step| step.index), walkers);
         }
     }
 
@@ -212,11 +215,34 @@ impl Stride<'_> {
         }
     }
 
+    /// Adds the steps that have ended, of those at `indices`, to their odometers.
+    #[inline(always)]
+    fn count(
+        &self,
+        counter: &mut StepCounter<AT_ONCE>,
+        indices: impl ExactSizeIterator<Item = usize> + Clone,
+        walkers: &mut [Walker],
+    ) {
+        let timing = self.motion.timing;
+        for (at, index) in (0..AT_ONCE).zip(indices.clone()) {
+            let me = &walkers[index];
+            counter.set(at, me.legs, me.step(), me.heading, f32::from(me.span) * timing.tick);
+        }
+        counter.measure(indices.len());
+        for (at, index) in (0..AT_ONCE).zip(indices) {
+            let me = &mut walkers[index];
+            if timing.is_over(me) {
+                counter.apply(at, &mut me.legs, &mut me.odometer);
+            }
+        }
+    }
+
     /// Moves the members of clusters as their stand-ins have just moved.
     pub fn follow_all(&self, first: usize, walkers: &mut [Walker], leads: &[Lead]) {
         let Motion { scene, timing, cluster, .. } = self.motion;
         let (slots, is_due) =
             (&scene.grid.slots()[first..][..walkers.len()], |slot: Slot| slot.is_due(timing.now));
+        let (mut counter, mut moved, mut count) = (StepCounter::new(), [0; AT_ONCE], 0);
         for_each_where(slots, is_due, |index| {
             let Some(lead) = ClusterLink::lead_of(cluster, first + index).filter(|&it| it != first + index)
             else {
@@ -231,6 +257,11 @@ impl Stride<'_> {
             (me.stalled, me.span, me.grade, me.is_at_ease) = (stalled, span, grade, false);
             Locomotion::new(scene, me, timing.seconds(span)).follow(me);
             timing.end(me, false);
+            (moved[count], count) = (index, count + 1);
+            if count == AT_ONCE {
+                self.count(&mut counter, moved[..std::mem::take(&mut count)].iter().copied(), walkers);
+            }
         });
+        self.count(&mut counter, moved[..count].iter().copied(), walkers);
     }
 }
