@@ -2,6 +2,7 @@
 
 pub mod envelope;
 mod event;
+pub(crate) mod id_map;
 pub mod limits;
 pub(crate) mod lists;
 pub(crate) mod math;

@@ -5,11 +5,11 @@ mod headway;
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use self::headway::{Headway, QueueFlow};
 pub(crate) use self::headway::{Hindrance, Sample};
+use crate::base::id_map::IdMap;
 use crate::base::{Event, Id};
 
 /// How an order ended.
@@ -84,7 +84,7 @@ pub(crate) struct SavedHeadways(Vec<(Id, Headway)>, Box<QueueFlow>);
 
 #[derive(Default)]
 pub(crate) struct Orders {
-    entries: FxHashMap<Id, OrderEntry>,
+    entries: IdMap<OrderEntry>,
     pending: BTreeMap<Id, PendingOrder>,
     flow: Box<QueueFlow>,
 }

@@ -1,6 +1,8 @@
 //! Looks at a few people in each tick, so that everyone comes round: at those whom a script may decide for, and at
 //! those who are on a journey.
 
+use std::hint::black_box;
+
 use glam::Vec3Swizzles;
 
 use crate::agents::Walker;
@@ -20,7 +22,7 @@ const UNKNOWN_WAY: f32 = 3.0;
 const PASSING: (f32, f32) = (1.0, 0.4);
 
 /// The rows that fall to the `seconds` before `now`.
-fn rows(count: usize, now: f64, seconds: f32) -> impl Iterator<Item = usize> {
+fn rows(count: usize, now: f64, seconds: f32) -> impl Iterator<Item = usize> + Clone {
     let [from, to] = [now - f64::from(seconds), now].map(|time| (time / ROUND * count as f64) as usize);
     (from..to.min(from + count)).map(move |row| row % count)
 }
@@ -42,7 +44,13 @@ pub(super) fn watch_journeys(crowd: &mut Crowd, scenery: &Scenery, grid: &Grid, 
     if crowd.orders.is_empty() {
         return;
     }
-    for row in rows(crowd.roster.count(), crowd.time.now, seconds) {
+    let rows = rows(crowd.roster.count(), crowd.time.now, seconds);
+    // Reading for all of them in a row lets their waits for memory overlap.
+    let ordered = rows.clone().filter(|&row| crowd.roster[row].mind.task.is_order());
+    for walker in ordered.map(|row| crowd.roster.walker(row)) {
+        black_box((walker.position.x, walker.intent.speed, walker.density));
+    }
+    for row in rows {
         let (Record { who, mind }, walker) = (&crowd.roster[row], crowd.roster.walker(row));
         let Some(hindrance) = hindrance(crowd, scenery, grid, row) else { continue };
         let sample = Sample {
