@@ -2,6 +2,8 @@
 //! on the most open ground near by.
 
 use glam::{Vec3, Vec3Swizzles};
+
+use crate::base::plan::Rect;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
@@ -84,7 +86,7 @@ pub(crate) fn assign(lots: &[Lot], weights: &[f32], radii: &[f32]) -> Vec<usize>
     }
     turns.sort_by(|a, b| a.0.cmp(&b.0).then(radii[b.1].total_cmp(&radii[a.1])));
 
-    let extent = crate::Rect::around(lots.iter().map(|lot| lot.position.xz())).size().length().max(1.0);
+    let extent = Rect::around(lots.iter().map(|lot| lot.position.xz())).size().length().max(1.0);
     let mut from_kin = vec![vec![extent; lots.len()]; weights.len()];
     let mut kinds = vec![None; lots.len()];
     for (_, kind) in turns {
