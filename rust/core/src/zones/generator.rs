@@ -2,10 +2,10 @@
 //! on the most open ground near by.
 
 use glam::{Vec3, Vec3Swizzles};
-
-use crate::base::plan::Rect;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
+
+use crate::base::plan::Rect;
 
 /// A metre of height counts for this many, so that each storey gets its own places.
 const HEIGHT_WEIGHT: f32 = 6.0;
