@@ -42,6 +42,24 @@ func test_each_switch_draws_its_own_thing_and_leaves_nothing() -> void:
 	expect.that((await picture()).get_data() == plain.get_data(), "nothing is left")
 
 
+func test_tiles_gaps_and_low_ceilings_are_drawn() -> void:
+	add(Build.slab(20))
+	for z: float in [-20.0, 0.3]:
+		add(Build.collider(AABB(Vector3(-0.2, 0, z), Vector3(0.4, 3, 19.7))))
+	add(Build.collider(AABB(Vector3(6, 1.5, 6), Vector3(6, 0.2, 6))))
+	crowd.ground_source = CrowdManager.GROUND_BAKE
+	crowd.restart()
+	await start_of(crowd)
+	var plain := await picture()
+	var spots := [Vector3.ZERO, Vector3(9, 0, 9), Vector3(-9, 0, 9), Vector3(24, 0, 0)]
+	for row: Array in [
+		[CrowdManager.DEBUG_DRAW_TILES, [true, true, true, false]],
+		[CrowdManager.DEBUG_DRAW_CLEARANCE, [true, true, false, false]],
+	]:
+		crowd.debug_draw = row[0]
+		expect.equal(spots.map(differs.bind(plain, await picture())), row[1], "flag %d" % row[0])
+
+
 func test_seats_and_queues_are_drawn_with_the_cells() -> void:
 	var bench := add_zone(Vector3(0, 0, 10), {adult = 1.0}, {activity = LcpZone.ACTIVITY_SIT})
 	var seat: Marker3D = Build.made(Marker3D.new(), {position = Vector3(2, 0, 3)})

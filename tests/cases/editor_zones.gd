@@ -86,6 +86,14 @@ func test_the_generator_is_one_step_and_a_seed_repeats_it() -> void:
 	expect.equal(zones().size(), 7, "zones that are saved")
 
 
+func test_a_bake_of_the_first_format_is_out_of_date() -> void:
+	var released: Node = load("res://samples/baked_yard_1.tscn").instantiate()
+	crowd._baked_ground = released.get_node("Crowd")._baked_ground
+	released.free()
+	expect.equal((await ground()).saved, "stale", "how it stands")
+	expect.that(await until(func(): return "out of date" in warnings()), "the warning")
+
+
 func test_the_bake_is_saved_and_says_when_it_is_out_of_date() -> void:
 	var panel := await inspect(crowd, "ground_panel.gd")
 	expect.between((await ground()).area, 740, 784, "square metres")

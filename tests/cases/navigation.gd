@@ -54,12 +54,43 @@ func test_a_zone_off_the_regions_is_warned_of_with_the_setting() -> void:
 	add(Build.slab(30))
 	add(Build.plaza(5))
 	add_zone(Vector3(20, 0, 20), {adult = 1.0}, {name = "Far", radius = 2})
+	add_zone(Vector3.ZERO, {adult = 1.0}, {radius = 2})
 	var crowd := await started_crowd()
 	expect.warning(['LcpZone "Far"', "ground_source"])
 	crowd.ground_source = CrowdManager.GROUND_BAKE
 	crowd.restart()
 	await start_of(crowd)
 	expect.equal(expect.take_messages(), [], "messages once it bakes")
+
+
+func test_a_small_region_with_a_cost_only_marks_the_bake() -> void:
+	add(Build.slab())
+	add(Build.region(LAWN), {travel_cost = 8.0})
+	expect.between(widest(walk(await started_crowd(), WEST, EAST)), 3.7, 6, "the detour")
+	var chosen := await started_crowd({ground_source = CrowdManager.GROUND_REGIONS})
+	expect.near(chosen.get_closest_ground(EAST), Vector3(4, 0, 0), 0.3, "with GROUND_REGIONS")
+
+
+func test_a_small_region_away_from_the_zones_only_marks_the_bake() -> void:
+	add(Build.slab())
+	add(Build.region(Rect2(-1, -1, 2, 2)))
+	add_zone(EAST, {adult = 1.0}, {radius = 2})
+	expect.between(widest(walk(await started_crowd(), WEST, EAST)), 0, 1, "the detour")
+
+
+func test_regions_with_a_cost_are_the_ground_if_they_cover_it_or_lie_on_nothing() -> void:
+	add(Build.plaza(9), {travel_cost = 2.0})
+	var floor_body := add(Build.slab())
+	var edge := Vector3(9, 0, 0)
+	expect.near((await started_crowd()).get_closest_ground(edge * 2), edge, 0.3, "on a floor")
+	Build.made(floor_body, {position = Vector3.DOWN * 30, scale = Vector3.ONE * 5})
+	expect.near((await started_crowd()).get_closest_ground(edge * 2), edge, 0.3, "in the air")
+
+
+func test_ground_regions_with_none_is_refused() -> void:
+	add(Build.slab())
+	await start_of(add_crowd({ground_source = CrowdManager.GROUND_REGIONS}))
+	expect.error(['"Crowd"', "GROUND_REGIONS", "GROUND_AUTO"])
 
 
 func test_a_role_with_no_ground_is_warned_of() -> void:

@@ -151,12 +151,16 @@ func test_an_alarm_interrupts_an_order() -> void:
 
 func test_a_walk_that_makes_no_progress_is_stuck() -> void:
 	add(Build.region(Rect2(-10, -0.6, 20, 1.2)))
-	add(NavigationObstacle3D.new(), {radius = 1.5})
+	# Routes go round one that stands, so this one sways.
+	var cow := add(NavigationObstacle3D.new(), {radius = 1.5})
 	var crowd := await started_crowd()
 	var ids := crowd.spawn(&"adult", [Vector3(-8, 0, 0)])
 	var ends := ends_of(crowd)
-	crowd.send(ids, Vector3(8, 0, 0))
-	crowd.advance(300.0)
+	for step in 1200:
+		cow.position.z = 0.1 * (step % 2)
+		crowd.advance(0.25)
+		if step == 2:
+			crowd.send(ids, Vector3(8, 0, 0))
 	expect.equal(ends, [["failed", ids[0]]], "signals")
 	expect.equal(orders(crowd, ids), ["stuck"], "orders")
 

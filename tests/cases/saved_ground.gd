@@ -1,7 +1,7 @@
 extends "res://support/case.gd"
 ## A bake that the editor has saved with a scene. There is a sample of each format.
 
-const SAMPLE := "res://samples/baked_yard_1.tscn"
+const SAMPLE := "res://samples/baked_yard_2.tscn"
 ## A start waits for two frames before it reads the level, and a bake takes at least one more.
 const AT_ONCE := 2
 const WEST := Vector3(-6, 0, 0)
@@ -28,11 +28,11 @@ func test_a_saved_bake_starts_at_once_on_the_ground_of_a_new_one() -> void:
 	expect.equal(walk(crowd, WEST, EAST), track, "the track on a new bake")
 
 
-func test_a_bake_of_the_second_format_starts_at_once() -> void:
+func test_a_bake_of_the_first_format_opens_and_is_baked_anew() -> void:
 	crowd.get_parent().free()
-	crowd = add(load("res://samples/baked_yard_2.tscn").instantiate()).get_node("Crowd")
-	await frames(AT_ONCE)
-	expect.that(crowd.is_started(), "it has started")
+	crowd = add(load("res://samples/baked_yard_1.tscn").instantiate()).get_node("Crowd")
+	expect.equal(await start_of(crowd), "", "the reason why it did not start")
+	expect.between(widest(walk(crowd, WEST, EAST)), 4.1, 5.5, "the detour round the wall")
 
 
 func test_what_has_changed_since_is_baked_again() -> void:

@@ -2,7 +2,7 @@
 extends MenuButton
 # The Crowd menu: the jobs on the level, and the switches of what is drawn.
 
-enum Item { SELECT = 1000, GENERATE, BAKE, DISCARD, CELLS, LABELS, GROUND }
+enum Item { SELECT = 1000, GENERATE, BAKE, DISCARD, CELLS, LABELS, GROUND, TILES, CLEARANCE }
 
 const Context := preload("context.gd")
 const Edits := preload("edits.gd")
@@ -13,6 +13,14 @@ const EDITING := {
 	Item.CELLS: ["Zone Cells", true],
 	Item.LABELS: ["Zone Labels", true],
 	Item.GROUND: ["Walkable Ground", false],
+	Item.TILES: ["Ground Tiles", false],
+	Item.CLEARANCE: ["Narrow Gaps and Low Ceilings", false],
+}
+const EDITING_FLAGS := {
+	Item.CELLS: CrowdManager.DEBUG_DRAW_CELLS,
+	Item.GROUND: CrowdManager.DEBUG_DRAW_GROUND,
+	Item.TILES: CrowdManager.DEBUG_DRAW_TILES,
+	Item.CLEARANCE: CrowdManager.DEBUG_DRAW_CLEARANCE,
 }
 # The id of each one's item is its flag.
 const FLAGS := {
@@ -22,6 +30,8 @@ const FLAGS := {
 	CrowdManager.DEBUG_DRAW_CLUSTERS: "Clusters",
 	CrowdManager.DEBUG_DRAW_DENSITY: "Density",
 	CrowdManager.DEBUG_DRAW_GROUND: "Ground",
+	CrowdManager.DEBUG_DRAW_TILES: "Tiles",
+	CrowdManager.DEBUG_DRAW_CLEARANCE: "Clearance",
 	CrowdManager.DEBUG_DRAW_PICKING: "Pick People in the Game",
 }
 
@@ -58,9 +68,10 @@ func _is_on(item: Item) -> bool:
 
 func _refresh() -> void:
 	var popup := get_popup()
-	var cells := CrowdManager.DEBUG_DRAW_CELLS if _is_on(Item.CELLS) else 0
-	var ground := CrowdManager.DEBUG_DRAW_GROUND if _is_on(Item.GROUND) else 0
-	_context.levels.set("shown_flags", cells | ground)
+	var shown := 0
+	for item: Item in EDITING_FLAGS:
+		shown |= EDITING_FLAGS[item] if _is_on(item) else 0
+	_context.levels.set("shown_flags", shown)
 	_context.levels.set("shows_labels", _is_on(Item.LABELS))
 	for item: Item in EDITING:
 		popup.set_item_checked(popup.get_item_index(item), _is_on(item))

@@ -54,15 +54,16 @@ pub use base::plan::Rect;
 pub use base::{Event, GroupId, Id, Refusal, envelope, limits, memory};
 pub use commands::{Adjustment, Command, GroupChange, Order, PeopleChange, Reply, SceneChange, Setting};
 pub use crowd::COMPANY_SHARE;
+pub use gentio_bake::{Bake, BakeError, BakeSettings, BakedCell, CELL_ORIGIN, CELL_SIZE, Cell, INSET, Solid};
 pub use groups::Formation;
 pub use lod::{Clustering, Detail, Viewpoint};
 pub use motion::{Obstacle, SteeringParams};
-pub use nav::ground::{BakedTiles, GroundError, Level, Link, Patch, tiles};
+pub use nav::level::{BakedTiles, GroundError, Level, Link, Patch, Surface};
 pub use orders::{OrderStatus, Outcome};
 pub use recording::Recording;
 pub use save::{EnginePart, LoadError, Save};
 pub use saving::Start;
-pub use scenery::{Floors, Notice, Source};
+pub use scenery::{Face, Floors, Notice, Source};
 pub use snapshot::{
     Census, GroundView, Nearby, People, Person, Places, Portrait, Pose, Poses, Selection, Snapshot,
 };

@@ -1,10 +1,10 @@
 //! The whole crowd: commands in, a tick, and a snapshot and events out.
 
 use crate::base::{Event, Id, Refusal};
-use crate::commands::{Command, Reply, Setting};
-use crate::crowd::{Alarms, COMPANY_SHARE, Crowd, Roster, sending};
+use crate::commands::{Command, Reply, Setting, exploring};
+use crate::crowd::{Alarms, COMPANY_SHARE, Crowd, Roster};
 use crate::groups::Groups;
-use crate::nav::ground::{GroundError, Level};
+use crate::nav::level::{GroundError, Level};
 use crate::save::{LoadError, Save};
 use crate::saving::{EarlySave, Start};
 use crate::scenery::Scenery;
@@ -48,7 +48,7 @@ impl World {
         }
         commands::ground::start(level, crowd, scenery, stepper)?;
         let start = early_save.take().map_or(Start::Fresh, |early| early.resume(crowd, scenery, stepper));
-        sending::take_pending(crowd, scenery);
+        exploring::take_pending(crowd, scenery);
         Ok(start)
     }
 
@@ -72,9 +72,8 @@ impl World {
         if let Some(ground) = scenery.poll_ground(crowd.time.now) {
             commands::ground::take_up(ground, crowd, scenery, stepper);
         }
-        if !scenery.builder().is_behind() {
-            sending::take_pending(crowd, scenery);
-        }
+        exploring::take_pending(crowd, scenery);
+        exploring::look_ahead(crowd, scenery, seconds);
         scenery.pass(seconds);
         commands::sources::let_people_in(seconds, crowd, scenery, stepper);
         stepper.step(crowd, scenery, seconds);
@@ -99,6 +98,7 @@ impl World {
     /// that is on its way takes over first.
     pub fn save(&mut self, untold: &[Event], engine: &[u8]) -> Result<Vec<u8>, Refusal> {
         commands::ground::catch_up(&mut self.crowd, &mut self.scenery, &mut self.stepper);
+        self.crowd.orders.wait_anew();
         saving::save(&self.crowd, &self.scenery, &self.stepper, untold, engine)
     }
 
@@ -106,11 +106,11 @@ impl World {
     /// to the crowd of the save. Returns those of the former crowd whose removal they tell of.
     ///
     /// Before the start everyone is away, and the level is judged at the start.
-    pub fn load(&mut self, save: Save, untold: &[Event]) -> Result<Vec<Id>, LoadError> {
+    pub fn load(&mut self, mut save: Save, untold: &[Event]) -> Result<Vec<Id>, LoadError> {
         let Self { crowd, scenery, stepper, early_save } = self;
         commands::ground::catch_up(crowd, scenery, stepper);
         let day = early_save.as_ref().map_or(scenery.day(), |early| early.day);
-        let removed = saving::load(&save, untold, crowd, scenery, stepper)?;
+        let removed = saving::load(&mut save, untold, crowd, scenery, stepper)?;
         *early_save = (!scenery.is_started()).then(|| Box::new(EarlySave { save, day }));
         Ok(removed)
     }

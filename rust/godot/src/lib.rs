@@ -40,5 +40,9 @@ mod entry {
     // SAFETY: this is the library's only entry point, and our own threads never touch an engine object.
     // Godot's threads reach only those outside the tree, whose state is bound to no thread.
     #[gdextension]
-    unsafe impl ExtensionLibrary for Gentio {}
+    unsafe impl ExtensionLibrary for Gentio {
+        fn on_stage_deinit(_stage: InitStage) {
+            crate::scene::ground::wait_for_stopped_bakes();
+        }
+    }
 }

@@ -253,8 +253,8 @@ impl Churn {
         let corners =
             levels::rectangle([-2.0, -0.9], [2.0, 0.9]).into_iter().map(|it| position.xz() + Vec2::from(it));
         let outline = if kind == 2 { Vec::new() } else { corners.collect() };
-        // Routes do not go round what is round, so the largest leaves a metre to the wall.
-        let (radius, pace) = [(0.4, 1.5), (0.4, 0.0), (1.0, 0.0)][key as usize % 3];
-        (Obstacle { key, position, radius, outline }, Vec2::X * [0.0, 3.0, pace][kind])
+
+        let (radius, pace) = [(0.4, 1.5), (0.4, 0.0), (1.5, 0.0)][key as usize % 3];
+        (Obstacle { key, position, radius, outline, ..Obstacle::default() }, Vec2::X * [0.0, 3.0, pace][kind])
     }
 }

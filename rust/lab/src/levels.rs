@@ -1,8 +1,12 @@
-//! Floors from outlines. Their edges are the walls themselves.
+//! Small levels. The edges of a floor from an outline are the walls themselves.
 
-use gentio_core::{Level, Patch};
+use std::sync::Arc;
+
+use gentio_core::{Bake, BakeSettings, Level, Link, Obstacle, Patch, Solid, Surface};
 use geo::{LineString, Polygon, TriangulateEarcut};
-use glam::Vec3;
+use glam::{IVec2, Vec2, Vec3};
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 /// An x and a z, in metres.
 pub type Corner = [f32; 2];
@@ -26,7 +30,7 @@ pub fn floor(outline: &[Corner], holes: &[Vec<Corner>], height: f32) -> Patch {
 }
 
 pub fn of(patches: impl IntoIterator<Item = Patch>) -> Level {
-    Level { patches: patches.into_iter().collect(), ..Level::default() }
+    Level { patches: patches.into_iter().map(Arc::new).collect(), ..Level::default() }
 }
 
 pub fn room(outline: &[Corner]) -> Level {
@@ -72,4 +76,65 @@ pub fn streets(count: u32, block: f32, street: f32) -> Level {
         }
     }
     of([patch])
+}
+
+/// `count` by `count` cells, 5 m apart and 2.5 m wide, with one way between any two.
+pub fn maze(count: i32, seed: u64) -> Level {
+    let (mut random, mut patch) = (Xoshiro256PlusPlus::seed_from_u64(seed), Patch::default());
+    let (mut stack, mut seen) = (vec![IVec2::ZERO], std::collections::HashSet::from([IVec2::ZERO]));
+    let mut pave = |square: IVec2| {
+        let corner = square.as_vec2() * 2.5;
+        let corners = rectangle(corner.into(), (corner + 2.5).into());
+        patch.add_polygon(&corners.iter().map(|&[x, z]| at(x, z)).collect::<Vec<_>>());
+    };
+    pave(IVec2::ZERO);
+    while let Some(&here) = stack.last() {
+        let is_new = |it: &IVec2| it.min_element() >= 0 && it.max_element() < count && !seen.contains(it);
+        let ways: Vec<_> = [IVec2::X, IVec2::Y, -IVec2::X, -IVec2::Y]
+            .map(|it| here + it)
+            .into_iter()
+            .filter(is_new)
+            .collect();
+        if ways.is_empty() {
+            stack.pop();
+            continue;
+        }
+        let next = ways[random.random_range(0..ways.len())];
+        [here + next, 2 * next].into_iter().for_each(&mut pave);
+        seen.insert(next);
+        stack.push(next);
+    }
+    of([patch])
+}
+
+/// Both ways, and at the usual cost.
+pub fn link(from: Vec3, to: Vec3) -> Link {
+    Link { ends: [from, to], is_two_way: true, cost: 1.0, enter_cost: 0.0, layers: 1 }
+}
+
+pub fn barrel(key: u64, position: Vec3, radius: f32) -> Obstacle {
+    Obstacle { key, position, radius, ..Obstacle::default() }
+}
+
+/// An obstacle with a rectangle for its outline.
+pub fn crate_between(key: u64, from: Corner, to: Corner) -> Obstacle {
+    let outline: Vec<_> = rectangle(from, to).into_iter().map(Vec2::from).collect();
+    Obstacle { key, position: at(outline[0].x, outline[0].y), outline, ..Obstacle::default() }
+}
+
+/// The bake of solid boxes, each from its lowest corner to its highest.
+pub fn baked(boxes: &[[[f32; 3]; 2]]) -> Level {
+    let solid = |ends: &[[f32; 3]; 2]| {
+        let corner = |bits: usize| Vec3::from_array([0, 1, 2].map(|axis| ends[bits >> axis & 1][axis]));
+        let quads = [[2, 3, 7, 6], [0, 4, 5, 1], [0, 2, 6, 4], [1, 5, 7, 3], [0, 1, 3, 2], [4, 6, 7, 5]];
+        let faces =
+            quads.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).map(|it| it.map(corner));
+        Solid { faces: faces.collect(), is_two_sided: false }
+    };
+    let solids: Vec<_> = boxes.iter().map(solid).collect();
+    let surface = Surface::new(solids.iter().flat_map(|it| it.faces.iter().copied()));
+    let settings = BakeSettings { step_height: 0.4, slope: 45.0, bounds: None };
+    let bake =
+        Bake::new(solids, settings, &[Vec3::ZERO], &Default::default()).expect("the boxes are in range");
+    Level { bake: Some(Arc::new(bake)), surface: Some(Arc::new(surface)), ..Level::default() }
 }

@@ -2,6 +2,8 @@
 
 mod calls;
 pub mod churn;
+pub mod ground_costs;
+pub mod judged;
 pub mod levels;
 pub mod recording;
 mod run;

@@ -4,6 +4,8 @@
 mod calibrate;
 mod compare;
 mod plots;
+mod random_levels;
+mod random_walks;
 mod soak;
 mod sweep;
 mod verify;
@@ -46,6 +48,10 @@ enum Task {
         #[arg(long)]
         lod: bool,
     },
+    /// Walk levels that are drawn at random, and fail if the oracle disagrees with how the walks go
+    Levels(random_levels::Options),
+    /// Walk at random on the levels in a folder of data, and fail if a walk never ends or ends wrongly
+    Walks(random_walks::Options),
     /// Run a town for hours while all of it changes, and fail if anyone is lost or stuck, or memory grows
     Soak {
         #[arg(long, default_value_t = 8)]
@@ -55,6 +61,8 @@ enum Task {
         #[arg(long, default_value_t = 1)]
         seed: u64,
     },
+    /// Time the start on many links and outlines, and a change of one tile in a small and a large town
+    Ground,
     /// Run scenes with and without the level of detail, for each steering model, and print how far they part
     Verify {
         /// The caps on a cluster's size
@@ -81,7 +89,13 @@ fn main() -> Result<()> {
             Steering::ALL[usize::from(model)],
             if lod { Detail::REDUCED } else { Detail::FULL },
         ),
+        Task::Levels(options) => random_levels::run(&options),
+        Task::Walks(options) => random_walks::run(&options),
         Task::Soak { hours, people, seed } => soak::run(hours, people as usize, seed),
+        Task::Ground => {
+            gentio_lab::ground_costs::print();
+            Ok(())
+        }
         Task::Verify { caps } => {
             verify::run(&caps);
             Ok(())

@@ -62,7 +62,7 @@ fn doors(people: usize, seed: u64) -> Staged {
     let rooms = people.div_ceil(PER_ROOM);
     let columns = (rooms as f32 / 2.0).sqrt().ceil() as usize;
     let centre = |room: usize| at((room % columns) as f32 * 42.0, (room / columns) as f32 * 22.0);
-    let one = levels::door(1.6).patches.remove(0).triangles;
+    let one = levels::door(1.6).patches[0].triangles.clone();
     let triangles =
         (0..rooms).flat_map(|room| one.iter().map(move |it| it.map(|corner| corner + centre(room))));
     let level = levels::of([Patch { triangles: triangles.collect(), ..Patch::default() }]);

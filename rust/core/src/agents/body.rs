@@ -7,6 +7,7 @@ use super::growth::{self, Spread};
 use super::{Role, speed};
 use crate::base::limits;
 use crate::base::random::{Random, between};
+use crate::nav::Size;
 
 /// Standard deviations beyond which no body is drawn.
 const FURTHEST: f32 = 3.0;
@@ -82,6 +83,10 @@ impl Body {
     /// Width, height and depth.
     pub fn size(&self) -> glam::Vec3 {
         glam::Vec3::new(self.width(), self.height, self.depth())
+    }
+
+    pub(crate) fn passing_size(&self) -> Size {
+        Size::of(self.width(), self.height)
     }
 
     /// Metres a second along the level on stairs.

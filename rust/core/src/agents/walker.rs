@@ -9,7 +9,9 @@ use crate::agents::Body;
 use crate::base::Time;
 use crate::base::limits;
 use crate::base::plan::lift;
-use crate::nav::ground::{Ground, Spot, Terrain};
+use crate::nav::Size;
+use crate::nav::ground::{Ground, Spot};
+use crate::nav::level::Terrain;
 use crate::nav::routes::DestinationId;
 
 /// From 0, which is full detail, to [`COARSEST`]. Each grade has half the importance of the last.
@@ -23,6 +25,8 @@ const SMALLEST_RADIUS: f32 = 0.03;
 const PATIENCE: f32 = 3.5;
 /// The factor on the inertia of someone pushy.
 const PUSHY: f32 = 10.0;
+/// The least inertia on a link. The light have no more room to step aside there than the heavy.
+const ON_LINK: f32 = 2000.0;
 /// The inertia of someone whom nobody can move.
 const FIXED: f32 = 1e6;
 /// Less than anyone's. Two people's joint inertia is divided by.
@@ -37,7 +41,7 @@ pub(crate) enum Gait {
     Walk,
     /// Walks to the aim, and comes to rest there.
     Halt,
-    /// Is on a link, bound for this node.
+    /// Is on a link, bound for the aim, which lies in this triangle.
     Cross(u32),
     /// Moves straight to the aim, at this height and whatever the ground and the others, and rests there.
     Placed(f32),
@@ -93,6 +97,8 @@ pub(crate) struct Walker {
     pub density: f32,
     /// Half the shoulders' width, in metres.
     pub radius: f32,
+    /// What they pass. Someone who was put under too low a ceiling stoops.
+    pub size: Size,
     /// Of two people, each gives way by the other's share of their joint inertia.
     pub inertia: f32,
     /// Metres that they can move before a wall matters.
@@ -136,6 +142,7 @@ impl Walker {
             previous_heading: heading,
             course: heading,
             radius: (body.width() / 2.0).clamp(SMALLEST_RADIUS, LARGEST_RADIUS),
+            size: body.passing_size(),
             inertia: relative_weight * relative_weight * relative_weight * firmness,
             is_new: true,
             span: 1,
@@ -196,7 +203,7 @@ impl Walker {
         let (ground, (position, heading)) = (&grounds[self.ground as usize], self.at(now, 1.0));
         (self.odometer, self.position) = (self.odometer_at(time, 1.0), position);
         if !self.is_aloft() {
-            self.spot = ground.trace(self.spot, position.xz()).end;
+            self.spot = ground.walkable(self.size).trace(self.spot, position.xz()).end;
             self.position = terrain.footing(ground.point(self.spot));
         }
         (self.heading, self.due, self.wall_free) = (heading, now, 0.0);
@@ -277,7 +284,11 @@ impl Walker {
     #[inline]
     pub fn effective_inertia(&self) -> f32 {
         let inertia = if self.is_pushy { PUSHY * self.inertia } else { self.inertia };
-        let inertia = if self.is_aloft() { FIXED } else { inertia };
+        let inertia = match self.intent.gait {
+            Gait::Placed(_) | Gait::Carried(_) => FIXED,
+            Gait::Cross(_) => ON_LINK.max(inertia),
+            _ => inertia,
+        };
         inertia * if self.is_standing() { 0.5 } else { 1.0 + self.stalled * PATIENCE.recip() }
     }
 
@@ -291,6 +302,15 @@ impl Walker {
     #[inline]
     pub fn is_due_to_think(&self) -> bool {
         self.until_decision <= 0.0 && !self.is_on_link()
+    }
+
+    /// Where they get off the link that they are on.
+    pub fn link_exit(&self) -> Option<Spot> {
+        if let Gait::Cross(triangle) = self.intent.gait {
+            Some(Spot { at: self.intent.aim, triangle })
+        } else {
+            None
+        }
     }
 
     #[inline]

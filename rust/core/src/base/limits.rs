@@ -24,8 +24,6 @@ pub const SAVE: usize = 2_000_000_000;
 pub const TRIANGLES: usize = 4_000_000;
 /// Metres from the origin, for any point or size.
 pub const DISTANCE: f32 = 1_000_000.0;
-/// Square metres that one bake covers.
-pub const BAKE_AREA: f32 = 9_000_000.0;
 /// Factors on a person's preferred speed.
 pub const PACE: RangeInclusive<f32> = 0.0..=10.0;
 /// Metres a second.
@@ -40,4 +38,9 @@ pub const AGE: RangeInclusive<f32> = 0.0..=10_000.0;
 /// Whether every coordinate of `point` is finite and within [`DISTANCE`].
 pub fn is_in_range(point: glam::Vec3) -> bool {
     point.abs().cmple(glam::Vec3::splat(DISTANCE)).all()
+}
+
+/// `value` kept from 0 to `most`. NaN counts as 0.
+pub(crate) fn up_to(value: f32, most: f32) -> f32 {
+    if value > 0.0 { value.min(most) } else { 0.0 }
 }

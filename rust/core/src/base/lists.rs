@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 /// A fixed list of items for each key from 0 up.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 pub(crate) struct Lists<T> {
     starts: Vec<u32>,
     items: Vec<T>,
@@ -23,11 +23,25 @@ impl<T> Lists<T> {
         let items = pairs.into_iter().map(|pair| pair.1).collect();
         Self { starts, items }
     }
+
+    /// With nothing for each of so many keys.
+    pub fn empty(keys: usize) -> Self {
+        Self::new(keys, Vec::new())
+    }
+
+    /// How many items there are in all.
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    pub fn items_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
 }
 
 impl<T> Default for Lists<T> {
     fn default() -> Self {
-        Self::new(0, Vec::new())
+        Self::empty(0)
     }
 }
 

@@ -3,10 +3,16 @@
 use glam::{Vec2, Vec3};
 
 /// An axis-aligned rectangle.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Rect {
     pub min: Vec2,
     pub max: Vec2,
+}
+
+impl Default for Rect {
+    fn default() -> Self {
+        Self::EMPTY
+    }
 }
 
 impl Rect {
@@ -38,6 +44,21 @@ impl Rect {
         !self.min.cmple(self.max).all()
     }
 
+    pub fn holds(self, at: Vec2) -> bool {
+        self.min.cmple(at).all() && at.cmple(self.max).all()
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        !self.intersection(other).is_empty()
+    }
+
+    /// Whether any of the segment from `a` to `b` lies in it.
+    pub fn meets_segment(self, [a, b]: [Vec2; 2]) -> bool {
+        let normal = (b - a).perp();
+        self.meets(Self { min: a.min(b), max: a.max(b) })
+            && normal.dot(self.centre() - a).abs() <= normal.abs().dot(self.size()) / 2.0
+    }
+
     pub fn encloses(self, other: Self) -> bool {
         self.union(other) == self
     }
@@ -66,6 +87,28 @@ pub(crate) fn lift(at: Vec2, height: f32) -> Vec3 {
 pub(crate) fn nearest_on_segment(point: Vec2, a: Vec2, b: Vec2) -> Vec2 {
     let along = b - a;
     a + along * ((point - a).dot(along) / along.length_squared().max(1e-12)).clamp(0.0, 1.0)
+}
+
+/// Of a polygon.
+pub(crate) fn sides(corners: &[Vec2]) -> impl Iterator<Item = [Vec2; 2]> + Clone {
+    (0..corners.len()).map(|index| [corners[index], corners[(index + 1) % corners.len()]])
+}
+
+/// Whether `at` lies within a polygon, which may be concave and of either winding.
+pub(crate) fn encloses(corners: &[Vec2], at: Vec2) -> bool {
+    let is_passed = |&[a, b]: &[Vec2; 2]| {
+        (a.y > at.y) != (b.y > at.y) && at.x < a.x + (at.y - a.y) / (b.y - a.y) * (b.x - a.x)
+    };
+    sides(corners).filter(is_passed).count() % 2 == 1
+}
+
+/// Whether two segments cross. Of two that meet on a third, exactly one crosses it if they lead to its other side.
+#[inline]
+pub(crate) fn crosses(one: [Vec2; 2], other: [Vec2; 2]) -> bool {
+    let parts = |[a, b]: [Vec2; 2], [c, d]: [Vec2; 2]| {
+        ((b - a).perp_dot(c - a) > 0.0) != ((b - a).perp_dot(d - a) > 0.0)
+    };
+    parts(one, other) && parts(other, one)
 }
 
 /// The part of `range` over which a quantity is not negative, given its values at 0 and at 1.

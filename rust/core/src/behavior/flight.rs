@@ -11,6 +11,7 @@ use crate::agents::Walker;
 use crate::base::plan::{lift, nearest_on_segment};
 use crate::base::random::{self, Purpose};
 use crate::motion::Grid;
+use crate::nav::Size;
 use crate::nav::ground::{Ground, Spot};
 
 /// Metres over which a warning is heard, and by which floors differ.
@@ -92,7 +93,7 @@ pub(crate) fn listeners<'a>(
     let me = &walkers[slot];
     grid.runs(me.position.xz(), EARSHOT, slot).flatten().map(|slot| &walkers[slot]).filter(move |other| {
         !other.is_alarmed && !other.is_gone && other.position.distance(me.position) < EARSHOT && {
-            let trace = ground.trace(me.spot, other.spot.at);
+            let trace = ground.walkable(Size::POINT).trace(me.spot, other.spot.at);
             trace.wall.is_none() && (ground.point(trace.end).y - other.position.y).abs() < STOREY
         }
     })
@@ -112,7 +113,7 @@ impl Behaviour for Flee {
             let mut unwarned = listeners(
                 turn.perception.grid,
                 turn.perception.walkers,
-                turn.ground,
+                &turn.ground,
                 turn.decision.slot as usize,
             );
             turn.decision.news = unwarned.next().map(|_| News::Alarm);
@@ -199,13 +200,13 @@ fn choose_exit(turn: &mut Turn, own: Flee, danger: Alarm) -> Option<u32> {
     let cost = |exit: u32| {
         let anchor = way_out(turn, exit)?;
         let offset = turn.ground.point(anchor) - turn.walker.position;
-        let known = turn.routes.distance(turn.ground, turn.walker.spot, anchor);
+        let known = turn.routes.distance(travel::ground_for(turn, anchor), turn.walker.spot, anchor);
         let distance = known.unwrap_or(offset.xz().length() + CLIMB * offset.y.abs());
         let mut ahead = turn.perception.attendance[exit].jammed() as f32;
         if kept == Some(exit) && own.is_jammed {
             let (mind, spot) = (turn.decision.mind, turn.walker.spot);
             let door =
-                mind.route.and_then(|route| turn.routes.awaited(turn.ground, route, mind.progress, spot));
+                mind.route.and_then(|route| turn.routes.awaited(&turn.ground, route, mind.progress, spot));
             ahead = ahead.min(PACKING * door.map_or(distance, |door| door.distance).powi(2));
         }
         let centre = danger.position.xz();
@@ -237,7 +238,7 @@ fn get_away(turn: &mut Turn, refuge: Option<Spot>, danger: Alarm) -> Spot {
 }
 
 fn find_refuge(turn: &mut Turn, danger: Alarm, safe: f32) -> Spot {
-    let (here, piece) = (turn.walker.position, turn.ground.piece_at(turn.walker.spot));
+    let here = turn.walker.position;
     let away = (here - danger.position).xz().normalize_or(turn.walker.heading);
     let (out, centre) = (here.distance(danger.position), danger.position.xz());
     let run = (safe - out).max(SAFE[0] / 2.0);
@@ -245,7 +246,7 @@ fn find_refuge(turn: &mut Turn, danger: Alarm, safe: f32) -> Spot {
     for attempt in 0..WAYS_OUT {
         let scatter = random::direction(&mut turn.random) * (0.3 + 0.25 * attempt as f32);
         let wish = here + lift((away + scatter).normalize_or(Vec2::X) * run, 0.0);
-        let Some(spot) = turn.ground.nearest_within(wish, run, |it| turn.ground.leads(piece, it)) else {
+        let Some(spot) = turn.ground.nearest_reached(turn.walker.spot, wish, run) else {
             continue;
         };
         let passing = nearest_on_segment(centre, turn.at(), spot.at).distance(centre);

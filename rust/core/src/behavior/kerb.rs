@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::Turn;
 use crate::agents::{Gait, Walker};
+use crate::nav::ground::Spot;
 
 /// Metres ahead at which a closed crossing is heeded: more than anyone walks between two turns.
 const LOOK: f32 = 10.0;
@@ -41,12 +42,15 @@ pub(super) fn heed_crossings(turn: &mut Turn) {
 /// Metres along `direction` to the kerb of a closed crossing that their intent takes them onto.
 fn gap_to_crossing(turn: &Turn, direction: Vec2, was_waiting: bool) -> Option<f32> {
     let (crossings, intent, mind) = (turn.perception.crossings, turn.decision.intent, &turn.decision.mind);
-    let (here, point) = (turn.walker.position, |node: u32| turn.ground.nodes.get(node).point);
+    let (here, point) = (turn.walker.position, |spot: Spot| turn.ground.point(spot));
     match intent.gait {
-        Gait::Cross(exit) => crossings.bars_link(here, point(exit)).then_some(0.0),
+        Gait::Cross(triangle) => {
+            crossings.bars_link(here, point(Spot { at: intent.aim, triangle })).then_some(0.0)
+        }
         Gait::Walk | Gait::Halt => {
             let distance = intent.aim.distance(turn.at());
-            let link = mind.route.and_then(|route| turn.routes.link_ahead(route, mind.progress));
+            let link =
+                mind.route.and_then(|route| turn.routes.link_ahead(&turn.ground, route, mind.progress));
             let is_barred = link.is_some_and(|[entry, exit]| crossings.bars_link(point(entry), point(exit)));
             let reach = if intent.gait == Gait::Walk { distance + OVERSHOOT } else { distance };
             let onto = crossings.gap_ahead(here, direction, reach.min(LOOK), was_waiting);

@@ -102,7 +102,7 @@ fn take_place(turn: &mut Turn, goal: Spot, rally: Spot, frame: &FormationFrame) 
         turn.decision.rest += if is_there { 0.0 } else { 2.0 * RESIGNED };
         return true;
     }
-    if turn.ground.has_reached(turn.ground.trace(turn.walker.spot, goal.at), goal) {
+    if turn.ground.sees(turn.walker.spot, goal) {
         turn.walk(Gait::Halt, goal.at);
     } else {
         travel::make_for(turn, if rally.at.distance(turn.at()) > NEAR { rally } else { goal });

@@ -93,6 +93,10 @@ impl Mind {
         }
     }
 
+    pub fn looking_at(self, looks_at: Option<Vec2>) -> Self {
+        Self { looks_at, ..self }
+    }
+
     /// The word for what they do, in the public interface.
     pub fn state(&self) -> &'static str {
         if self.is_at_kerb { "waiting" } else { self.task.behaviour().name() }

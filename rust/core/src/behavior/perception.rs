@@ -11,7 +11,8 @@ use crate::agents::{Gait, Intent, Walker};
 use crate::base::random::{self, Purpose};
 use crate::groups::Groups;
 use crate::motion::Grid;
-use crate::nav::ground::{Ground, Spot, Terrain};
+use crate::nav::ground::{Ground, Spot};
+use crate::nav::level::Terrain;
 use crate::nav::routes::{Opening, Routes};
 use crate::orders::Outcome;
 use crate::zones::{Attendance, Crossings, Sites};
@@ -109,7 +110,7 @@ impl Perception<'_> {
             walker.speed,
             walker.previous.x,
             walker.grade,
-            triangle.piece,
+            triangle.cost,
             triangle.corners[0].x,
         ));
         std::hint::black_box(decision.mind.route.map(|route| routes.company(route)));
@@ -137,7 +138,7 @@ impl Perception<'_> {
         let mind = Mind { turns: mind.turns.wrapping_add(1), stance: Stance::Idle, ..mind };
         let mut turn = Turn {
             perception: self,
-            ground: &self.grounds[walker.ground as usize],
+            ground: self.grounds[walker.ground as usize].walkable(walker.size),
             routes: &self.routes[walker.ground as usize],
             who,
             walker,

@@ -53,7 +53,8 @@ impl Behaviour for Follow {
             && turn.is_beside(1.0, Walker::is_standing);
         let is_near = gap < if turn.walker.is_standing() { LEASH } else { 0.0 };
         let heel = spot.at + (turn.at() - spot.at).normalize_or(Vec2::X) * (HEEL - ON_HEEL);
-        let heel = turn.ground.trace(turn.walker.spot, heel).end.at;
+        let heel =
+            turn.ground.off_walls(turn.ground.trace(turn.walker.spot, heel).end, turn.walker.radius).at;
         if is_blocked || is_near && turn.ground.trace(turn.walker.spot, spot.at).wall.is_none() {
             if gap < -ON_HEEL {
                 turn.stand(heel)

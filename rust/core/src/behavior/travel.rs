@@ -1,12 +1,11 @@
 //! Walking a route.
 
-use glam::Vec3Swizzles;
 use rand::Rng;
 
-use super::Turn;
+use super::{Task, Turn};
 use crate::agents::Gait;
 use crate::base::random::{self, Purpose};
-use crate::nav::ground::Spot;
+use crate::nav::ground::{Spot, Walkable};
 use crate::nav::routes::{DestinationId, Traveller, Way};
 
 /// Metres that a route keeps between the shoulders and a corner.
@@ -46,8 +45,8 @@ pub(super) fn reach(turn: &mut Turn, goal: Spot) {
 /// Whether they can walk straight to `goal`, and should.
 pub(super) fn sees(turn: &Turn, goal: Spot) -> bool {
     turn.walker.stalled < BAULKED
-        && !(turn.ground.has_costs && goal.at.distance(turn.at()) > NEAR)
-        && turn.ground.has_reached(turn.ground.trace(turn.walker.spot, goal.at), goal)
+        && !(turn.ground.summary().has_costs && goal.at.distance(turn.at()) > NEAR)
+        && turn.ground.sees(turn.walker.spot, goal)
 }
 
 /// Takes a route to `goal`, which may move. With no way there, they stand.
@@ -80,26 +79,35 @@ pub(super) fn travel(turn: &mut Turn, route: DestinationId) {
         is_queueing: turn.walker.is_queueing(),
         looks_again: turn.decision.mind.turns.is_multiple_of(TURNS_PER_LOOK) || turn.walker.stalled > 0.3,
     };
+    let ground = ground_for(turn, turn.routes.spot(route));
     let way;
     (way, turn.decision.asks_the_way) =
-        turn.routes.follow(turn.ground, route, &mut turn.decision.mind.progress, who);
+        turn.routes.follow(ground, route, &mut turn.decision.mind.progress, who);
     match way {
         Way::Walk(aim) if turn.decision.mind.progress.is_last_leg() => turn.walk(Gait::Halt, aim),
         Way::Walk(aim) => turn.walk(Gait::Walk, aim),
-        Way::Cross(exit) => turn.walk(Gait::Cross(exit), turn.ground.nodes.get(exit).point.xz()),
+        Way::Cross(exit) => turn.walk(Gait::Cross(exit.triangle), exit.at),
         // They finish what they were walking until the route is known.
         Way::Unknown if turn.decision.intent.gait == Gait::Walk => turn.decision.intent.gait = Gait::Halt,
         Way::Unknown => {}
     }
-    if who.is_queueing {
+    if who.is_queueing && !matches!(way, Way::Cross(_)) {
         wait_turn(turn, route);
     }
+}
+
+/// Those who were sent take every gap that they fit. The others share the routes of a few common sizes, where those
+/// lead to `goal`.
+pub(super) fn ground_for<'a>(turn: &Turn<'a>, goal: Spot) -> Walkable<'a> {
+    let common = turn.ground.ground.walkable(turn.walker.size.common());
+    let is_sent = matches!(turn.decision.mind.task, Task::Go(_));
+    if !is_sent && common.leads(turn.walker.spot, goal) { common } else { turn.ground }
 }
 
 /// Those who come out of a door go first, and then those who are nearest to it.
 fn wait_turn(turn: &mut Turn, route: DestinationId) {
     turn.decision.awaits =
-        turn.routes.awaited(turn.ground, route, turn.decision.mind.progress, turn.walker.spot);
+        turn.routes.awaited(&turn.ground, route, turn.decision.mind.progress, turn.walker.spot);
     if let Some(door) = turn.decision.awaits.filter(|it| it.width < DOOR && it.distance < QUEUE) {
         turn.decision.intent.deference = DEFERENCE * (1.0 + door.distance / NEAR_DOOR).powi(2);
     }

@@ -7,7 +7,7 @@ use super::{DECISION_INTERVAL, Decision, Identity, Perception, Task};
 use crate::agents::{Gait, Intent, Walker};
 use crate::base::random::{self, Purpose, Random};
 use crate::groups::Group;
-use crate::nav::ground::{Ground, Spot};
+use crate::nav::ground::{Spot, Walkable};
 use crate::nav::routes::Routes;
 use crate::zones::{Admission, Site};
 
@@ -20,7 +20,7 @@ pub(super) const SITTING_DOWN: f32 = 0.8;
 
 pub(crate) struct Turn<'a> {
     pub(super) perception: &'a Perception<'a>,
-    pub(super) ground: &'a Ground,
+    pub(super) ground: Walkable<'a>,
     pub(super) routes: &'a Routes,
     pub(super) who: &'a Identity,
     pub(super) walker: &'a Walker,
@@ -89,7 +89,7 @@ impl<'a> Turn<'a> {
     }
 
     pub(super) fn can_get_to(&self, spot: Spot) -> bool {
-        self.ground.leads(self.ground.piece_at(self.walker.spot), self.ground.piece_at(spot))
+        self.ground.leads(self.walker.spot, spot)
     }
 
     /// Walks at `aim`, and has the next turn before they are there.

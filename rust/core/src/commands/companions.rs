@@ -68,7 +68,7 @@ fn join(leader: usize, row: usize, crowd: &mut Crowd, scenery: &Scenery) {
     });
     let (&Walker { ground, spot, heading, .. }, rank) =
         (crowd.roster.walker(leader), crowd.groups[group].members.len());
-    let floor = scenery.ground(ground);
+    let floor = scenery.ground(ground).walkable(crowd.roster.walker(row).size);
     let sides = [Vec2::Y, Vec2::NEG_Y, Vec2::NEG_X, Vec2::X].into_iter().cycle().skip(rank - 1).take(4);
     let traces = sides.map(|side| floor.trace(spot, spot.at + heading.rotate(side) * ARM_LENGTH).end);
     let room = |it: &Spot| floor.wall_distance(*it).min(0.2) * it.at.distance(spot.at);

@@ -1,19 +1,25 @@
-//! Carries people and what they are doing over from one ground to another.
+//! Carries people and what they are doing over from tiles that have gone to those that have come.
 
-use super::population;
-use crate::agents::Gait;
+use super::{exploring, population};
+use crate::agents::{Gait, Walker};
 use crate::base::plan::lift;
 use crate::base::{Event, Id};
 use crate::behavior::{Errand, Flee, Mind, Record, Task, Visit, VisitStage};
 use crate::crowd::presence::RESCUE;
 use crate::crowd::sending::OFF_GROUND;
-use crate::crowd::{Crowd, Roster, placing, presence, sending, tasks, visits};
-use crate::nav::Networks;
-use crate::nav::ground::{GroundError, Level, Spot};
+use crate::crowd::{Crowd, placing, presence, sending, tasks, visits};
+use crate::nav::ground::{Spot, Walkable};
+use crate::nav::level::{GroundError, Level};
 use crate::nav::routes::Progress;
+use crate::nav::{Size, Tiled};
 use crate::orders::Outcome;
-use crate::scenery::{Built, NewGround, Scenery, TriangleFinder};
+use crate::scenery::Scenery;
 use crate::stepper::Stepper;
+
+/// Metres that someone is moved on their own floor, rather than through a wall or onto what was put on them.
+const OWN_FLOOR: f32 = 64.0;
+/// Metres in plan and in height by which new ground may lie off someone's feet, and be the same to them.
+const UNMOVED: [f32; 2] = [placing::UNMOVED, 1.0];
 
 /// Gives a crowd that has not started its ground.
 pub(crate) fn start(
@@ -22,13 +28,23 @@ pub(crate) fn start(
     scenery: &mut Scenery,
     stepper: &mut Stepper,
 ) -> Result<(), GroundError> {
+    let positions: Vec<_> =
+        (0..crowd.roster.count()).map(|row| crowd.roster.walker(row).position + scenery.origin()).collect();
     let renumbering = scenery.start(level)?;
+    let needed = positions.iter().copied().chain(crowd.away.people().map(|it| it.foothold()));
+    if exploring::want_round(needed, scenery)
+        && let Some(tiled) = scenery.wait_for_ground()
+    {
+        let changes = scenery.take_tiles(tiled);
+        scenery.resurvey(&changes);
+        scenery.sweep(changes);
+    }
     stepper.follow_origin(scenery.origin());
     visits::follow_sites(crowd, scenery, &renumbering);
     crowd.targets.find_ground(scenery.networks());
     population::make_room(0, crowd, scenery, stepper).ok();
-    for row in 0..crowd.roster.count() {
-        placing::put_down(crowd, scenery, row, crowd.roster.walker(row).position);
+    for (row, position) in positions.into_iter().enumerate() {
+        placing::put_down(crowd, scenery, row, position);
         if let (Record { mind: Mind { task: Task::Hold(hold), .. }, .. }, walker) = crowd.roster.both_mut(row)
         {
             hold.home = walker.spot.at;
@@ -37,126 +53,144 @@ pub(crate) fn start(
     Ok(())
 }
 
-/// Waits until the ground in force is that of the latest level: for the build under way, and for one more.
+/// Waits until the ground in force is that which is wanted: for the build under way, and for one more.
 pub(crate) fn catch_up(crowd: &mut Crowd, scenery: &mut Scenery, stepper: &mut Stepper) {
     for _ in 0..2 {
-        scenery.wait_for_ground().into_iter().for_each(|ground| take_up(ground, crowd, scenery, stepper));
+        scenery.wait_for_ground().into_iter().for_each(|tiled| take_up(tiled, crowd, scenery, stepper));
     }
 }
 
-/// Puts a new ground in force. Those who have none of it near them go away, and those who have some again come back.
-pub(crate) fn take_up(ground: NewGround, crowd: &mut Crowd, scenery: &mut Scenery, stepper: &mut Stepper) {
-    match ground {
-        NewGround::Built(built) => {
-            move_onto(*built, crowd, scenery);
-            population::make_room(0, crowd, scenery, stepper).ok();
-            presence::bring_back(crowd, scenery);
-        }
-        NewGround::Nothing => {
-            let everyone: Vec<_> = crowd.roster.records().iter().map(|it| it.who.id).collect();
-            presence::send_away(crowd, scenery, &everyone);
-        }
+/// Puts new tiles in force. Those who have no ground near them go away, and those who have some again come back.
+pub(crate) fn take_up(tiled: Tiled, crowd: &mut Crowd, scenery: &mut Scenery, stepper: &mut Stepper) {
+    let changes = scenery.take_tiles(tiled);
+    crowd.routing.follow(scenery.networks().grounds(), &changes);
+    presence::send_away(crowd, scenery, &stranded(crowd, scenery));
+    let rerouted: Vec<_> =
+        (0..crowd.roster.walkers().len()).filter_map(|slot| resettle(crowd, scenery, slot)).collect();
+    if let Some(renumbering) = scenery.resurvey(&changes) {
+        visits::follow_sites(crowd, scenery, &renumbering);
     }
+    rerouted.into_iter().for_each(|row| tasks::keep_route(crowd, scenery, row, None));
+    follow_layers(crowd, scenery);
+    crowd.targets.find_ground(scenery.networks());
+    crowd.groups.for_each_scripted(|group| {
+        group.frame.iter_mut().for_each(|frame| frame.follow_ground(scenery.networks().grounds()))
+    });
+    scenery.sweep(changes);
+    population::make_room(0, crowd, scenery, stepper).ok();
+    presence::bring_back(crowd, scenery);
     crowd.events.push(Event::GroundChanged);
 }
 
-pub(crate) fn move_onto(
-    Built { mut networks, routing, sites, triangles, .. }: Built,
-    crowd: &mut Crowd,
-    scenery: &mut Scenery,
-) {
-    networks.serve(scenery.roles().rows().iter().map(|role| role.layers));
-    presence::send_away(crowd, scenery, &stranded(&crowd.roster, scenery, &networks, &triangles));
-    let (former, renumbering) = scenery.set_ground(networks, sites);
-    crowd.routing = routing;
-    for slot in 0..crowd.roster.walkers().len() {
-        resettle(crowd, scenery, slot, &former, &triangles);
-    }
-    visits::follow_sites(crowd, scenery, &renumbering);
-    for row in 0..crowd.roster.count() {
-        if crowd.roster[row].mind.task.errand().is_some() {
-            tasks::keep_route(crowd, scenery, row, None);
-        }
-    }
-    crowd.targets.find_ground(scenery.networks());
-    crowd.groups.for_each_scripted(|group| group.frame.iter_mut().for_each(|frame| frame.places.clear()));
+/// Those who have no ground near them.
+fn stranded(crowd: &Crowd, scenery: &Scenery) -> Vec<Id> {
+    let is_stranded = |(walker, record): &(&Walker, &Record)| {
+        let own = scenery.networks().of_role(record.who.role);
+        let (point, reach) = match record.mind.task {
+            Task::TakenOver(_) => (walker.position, f32::INFINITY),
+            _ => (lift(walker.spot.at, walker.position.y), RESCUE),
+        };
+        let has_exit =
+            walker.link_exit().is_some_and(|exit| own == walker.ground && scenery.ground(own).is_live(exit));
+        !(own == walker.ground && scenery.ground(own).is_live(walker.spot) || has_exit)
+            && scenery.ground(own).nearest_within(point, reach, |_| true).is_none()
+    };
+    let all =
+        crowd.roster.walkers().iter().filter(|it| !it.is_gone).map(|it| (it, &crowd.roster[it.row as usize]));
+    all.filter(is_stranded).map(|(_, record)| record.who.id).collect()
 }
 
-/// Those who would have no ground near them among `networks`.
-fn stranded(roster: &Roster, scenery: &Scenery, networks: &Networks, triangles: &TriangleFinder) -> Vec<Id> {
-    let stranded = roster.walkers().iter().filter(|it| !it.is_gone).filter_map(|walker| {
-        let record = &roster[walker.row as usize];
-        let (to, point) = (networks.of_role(record.who.role), lift(walker.spot.at, walker.position.y));
-        let has_ground = matches!(record.mind.task, Task::TakenOver(_))
-            || triangles.same(scenery.ground(walker.ground), walker.spot, to).is_some()
-            || networks.grounds()[to as usize].nearest_within(point, RESCUE, |_| true).is_some();
-        (!has_ground).then_some(record.who.id)
-    });
-    stranded.collect()
-}
-
-/// The spots of the person in `slot` are of the `former` grounds, and their route is gone.
-fn resettle(
-    crowd: &mut Crowd,
-    scenery: &Scenery,
-    slot: usize,
-    former: &Networks,
-    triangles: &TriangleFinder,
-) {
+/// Moves all that the person in `slot` has on tiles that have gone. Returns their row if they need another route.
+fn resettle(crowd: &mut Crowd, scenery: &Scenery, slot: usize) -> Option<usize> {
     let walker = &mut crowd.roster.walkers_mut()[slot];
+    let (ground, row) = (scenery.ground(walker.ground), walker.row as usize);
+    let is_gone = |spot: Spot| !ground.is_live(spot);
     if walker.is_gone {
         // They are not stepped again, but until the next sort others may look at them.
-        return (walker.ground, walker.spot, walker.intent.gait, walker.settled_at) =
-            (0, Spot::default(), Gait::Stand, None);
+        if walker.link_exit().into_iter().chain([walker.spot]).any(is_gone) {
+            (walker.spot, walker.intent.gait) = (Spot::default(), Gait::Stand);
+        }
+        return None;
+    }
+    if walker.link_exit().into_iter().chain([walker.spot]).any(is_gone) {
+        find_footing(crowd, scenery, row);
     }
     let (Record { who, mind }, walker) = crowd.roster.both_at_mut(slot);
-    let (from, to) = (&former.grounds()[walker.ground as usize], scenery.networks().of_role(who.role));
-    let ground = scenery.ground(to);
-    let near = |spot: Spot, reach: f32| {
-        triangles.same(from, spot, to).or_else(|| ground.nearest_within(from.point(spot), reach, |_| true))
+    if !mind.progress.fits(ground) {
+        mind.progress = Progress::default();
+    }
+    let moved = |it: Errand| {
+        let to = sending::destination_of(scenery, walker.ground, it);
+        Some(Errand { target: sending::kept_spot(scenery, walker, to)?, ..it })
     };
-    (mind.route, mind.is_on_detour, mind.progress, walker.settled_at) =
-        (None, false, Progress::default(), None);
-    let errand = mind
-        .task
-        .errand()
-        .and_then(|it| Some(Errand { target: near(it.target, it.radius + OFF_GROUND)?, ..it }));
-    match (&mut mind.task, errand) {
-        (Task::Go(held), Some(errand)) => *held = errand,
-        (Task::Go(_), None) => {
-            crowd.orders.finish(who.id, Outcome::Unreachable, &mut crowd.events);
-            mind.task = Task::hold(walker.spot.at, None);
+    match &mut mind.task {
+        Task::Go(errand) if is_gone(errand.target) => {
+            mind.task = moved(*errand).map(Task::Go).unwrap_or_else(|| {
+                crowd.orders.finish(who.id, Outcome::Unreachable, &mut crowd.events);
+                Task::hold(walker.resting_point(), None)
+            })
         }
-        (Task::Hold(hold), _) => hold.errand = errand,
-        (Task::Flee(flight), _) => flight.refuge = flight.refuge.and_then(|it| near(it, OFF_GROUND)),
+        Task::Hold(hold) => {
+            hold.errand = hold.errand.and_then(|it| if is_gone(it.target) { moved(it) } else { Some(it) })
+        }
+        Task::Flee(Flee { refuge, .. }) if refuge.is_some_and(is_gone) => {
+            *refuge = refuge.and_then(|it| ground.nearest_within(ground.point(it), OFF_GROUND, |_| true))
+        }
         _ => {}
     }
+    let routes = &crowd.routing.all()[walker.ground as usize];
+    mind.route.is_some_and(|route| is_gone(routes.spot(route))).then_some(row)
+}
 
-    // Someone on a link goes on along it, if it is still there.
-    let exit = walker.is_on_link().then(|| ground.nodes.link_end_at(walker.intent.aim, walker.position.y));
-    let start = if exit == Some(None) { walker.position } else { lift(walker.spot.at, walker.position.y) };
-    let spot = triangles
-        .same(from, walker.spot, to)
-        .filter(|_| exit != Some(None))
-        .unwrap_or_else(|| ground.nearest(start));
-    let has_moved = spot.at.distance(walker.spot.at) > 0.01
-        || (ground.point(spot).y - start.y).abs() > 1.0 && exit.is_none();
-    (walker.ground, walker.spot, walker.wall_free) = (to, spot, 0.0);
-    match exit {
-        Some(Some(exit)) if !has_moved => walker.intent.gait = Gait::Cross(exit),
-        None if !has_moved || matches!(mind.task, Task::TakenOver(_)) => {}
-        _ => {
-            if let Task::Hold(hold) = &mut mind.task {
-                hold.home = spot.at;
+/// For someone whose tile has gone. On a link they go on to its end, whether or not it is still there.
+fn find_footing(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
+    let (Record { who, mind }, walker) = crowd.roster.both_mut(row);
+    let ground = scenery.ground(walker.ground).walkable(walker.size);
+    let renewed = |spot: Spot| if ground.is_live(spot) { spot } else { ground.nearest(ground.point(spot)) };
+    let is_same = |[former, new]: [Spot; 2]| {
+        former.at.distance(new.at) < UNMOVED[0]
+            && (ground.point(former).y - ground.point(new).y).abs() < UNMOVED[1]
+    };
+    let (former, spot) = (walker.spot, renewed(walker.spot));
+    (walker.spot, walker.wall_free) = (spot, 0.0);
+    let is_settled =
+        match walker.link_exit().map(|exit| [exit, renewed(exit)].map(|it| (it, ground.point(it)))) {
+            Some([(_, former), (exit, point)]) if former.distance(point) < OFF_GROUND => {
+                (walker.intent.gait, walker.intent.aim) = (Gait::Cross(exit.triangle), exit.at);
+                true
             }
-            let row = walker.row as usize;
-            placing::put_on(crowd, scenery, row, to, spot);
+            Some(_) => false,
+            None => matches!(mind.task, Task::TakenOver(_)) || is_same([former, spot]) && ground.fits(spot),
+        };
+    if !is_settled {
+        let (number, size) = (walker.ground, who.body.passing_size());
+        let spot = on_own_floor(ground.walkable(size), former).unwrap_or(spot);
+        placing::put_on(crowd, scenery, row, number, spot);
+        if let (Record { mind: Mind { task: Task::Hold(hold), .. }, .. }, walker) = crowd.roster.both_mut(row)
+        {
+            hold.home = walker.spot.at;
+        }
+    }
+}
+
+/// The nearest place for the body that was in plain sight of the spot `former`, on the ground as it was.
+fn on_own_floor(ground: Walkable, former: Spot) -> Option<Spot> {
+    let sight = ground.walkable(Size::POINT);
+    ground
+        .nearest_within(ground.point(former), OWN_FLOOR, |spot| sight.sees(former, spot) && ground.fits(spot))
+}
+
+/// Moves those whose role walks on another ground now.
+pub(super) fn follow_layers(crowd: &mut Crowd, scenery: &Scenery) {
+    for row in 0..if scenery.networks().grounds().len() > 1 { crowd.roster.count() } else { 0 } {
+        if scenery.networks().of_role(crowd.roster[row].who.role) != crowd.roster.walker(row).ground {
+            change_layers(crowd, scenery, row);
         }
     }
 }
 
 /// Moves someone whose role has other layers now. They go on with their order.
-pub(super) fn change_layers(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
+fn change_layers(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
     let (walker, id, task) =
         (*crowd.roster.walker(row), crowd.roster[row].who.id, crowd.roster[row].mind.task);
     tasks::suspend(crowd, scenery, row);

@@ -6,11 +6,13 @@ mod adjustments;
 mod alarms;
 mod check;
 mod companions;
+pub(crate) mod exploring;
 pub(crate) mod ground;
 mod groups;
 mod orders;
 pub(crate) mod population;
 mod scene;
+mod shift;
 pub(crate) mod sources;
 
 use glam::{Vec2, Vec3};
@@ -21,7 +23,7 @@ use crate::crowd::Crowd;
 use crate::groups::Formation;
 use crate::lod::{Detail, Viewpoint};
 use crate::motion::{Obstacle, SteeringParams};
-use crate::nav::ground::Level;
+use crate::nav::level::Level;
 use crate::scenery::{Scenery, Source};
 use crate::stepper::Stepper;
 use crate::zones::{Crossing, Place};
@@ -48,8 +50,13 @@ pub enum Command {
 pub enum SceneChange {
     /// That of a started crowd. It takes over some ticks from now.
     Level(Level),
+    /// The whole level has moved by so much. All that is on it goes along at once, and nothing is built.
+    Shift(Vec3),
     /// Waits until the ground in force is that of the latest level.
     WaitForGround,
+    /// Waits until as much of a large level is baked as it takes to know the ground at the point, and whether this
+    /// person has a way there.
+    Explore(Vec3, Option<Id>),
     /// None means the default roles. People keep their bodies.
     Roles(Vec<Role>),
     /// Visits go on at those whose key remains.
@@ -181,6 +188,9 @@ pub(crate) fn apply(
     scenery: &mut Scenery,
     stepper: &mut Stepper,
 ) -> Result<Reply, Refusal> {
+    if scenery.has_further_ground() && exploring::want_round(command.needs_ground_at(), scenery) {
+        ground::catch_up(crowd, scenery, stepper);
+    }
     match command {
         Command::Scene(change) => scene::apply(change, crowd, scenery, stepper),
         Command::Set(setting) => scene::set(setting, crowd, scenery, stepper),
@@ -194,6 +204,20 @@ pub(crate) fn apply(
         Command::ClearAlarm(alarm) => alarms::clear(alarm, crowd, scenery),
     }
     Ok(Reply::new())
+}
+
+impl Command {
+    /// The points at which it puts something on the ground.
+    fn needs_ground_at(&self) -> Box<dyn Iterator<Item = Vec3> + '_> {
+        match self {
+            Self::People(PeopleChange::Spawn { positions, .. }) => Box::new(positions.iter().copied()),
+            Self::People(PeopleChange::Teleport { position, .. } | PeopleChange::Drive { position, .. })
+            | Self::Order(_, Order::Follow { position, .. }) => Box::new([*position].into_iter()),
+            Self::Scene(SceneChange::Places(places)) => Box::new(places.iter().map(|it| it.position)),
+            Self::Scene(SceneChange::Sources(sources)) => Box::new(sources.iter().map(|it| it.position)),
+            _ => Box::new([].into_iter()),
+        }
+    }
 }
 
 impl From<SceneChange> for Command {

@@ -78,7 +78,7 @@ fn set_population(
     }
     let (leaving, lacking) = quota::changes(residents(crowd, spared), wanted);
     let coming: usize = lacking.iter().sum();
-    if coming > 0 && scenery.builder().has_no_ground() {
+    if coming > 0 && scenery.has_no_ground() {
         return Err(Refusal::NoGround);
     }
     make_room(coming.saturating_sub(leaving.len()), crowd, scenery, stepper)?;
@@ -112,8 +112,7 @@ fn settle_in(lacking: Vec<usize>, crowd: &mut Crowd, scenery: &Scenery) {
         return;
     }
     queue.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let grounds = scenery.networks().grounds();
-    let mut starts = Starts::new(grounds, scenery.sites(), crowd.roster.walkers());
+    let mut starts = Starts::new(scenery.networks().grounds(), scenery.sites(), crowd.roster.walkers());
     let mut matchmaker = Matchmaker::new(crowd.company_share, next_random(crowd, Purpose::Company));
     for batch in queue.chunks(queue.len().div_ceil(queue.len().div_ceil(companions::ACQUAINTANCES))) {
         let first = crowd.roster.count();
@@ -121,7 +120,8 @@ fn settle_in(lacking: Vec<usize>, crowd: &mut Crowd, scenery: &Scenery) {
             let mut random = next_random(crowd, Purpose::Start);
             let (row, ground) =
                 (add(role, Traits::default(), true, crowd, scenery), scenery.networks().of_role(role));
-            placing::put_on(crowd, scenery, row, ground, starts.draw(grounds, ground, &mut random));
+            let spot = starts.draw(ground, crowd.roster.walker(row).size, &mut random);
+            placing::put_on(crowd, scenery, row, ground, spot);
             crowd.roster.walker_mut(row).until_decision =
                 random::between(&mut random, 0.0, DECISION_INTERVAL);
         }
@@ -141,7 +141,7 @@ pub(crate) fn make_room(
     if total > limits::PEOPLE {
         return Err(Refusal::TooManyPeople(total));
     }
-    if more > 0 && scenery.builder().has_no_ground() {
+    if more > 0 && scenery.has_no_ground() {
         return Err(Refusal::NoGround);
     }
     let (slots, room) = (crowd.roster.walkers().len() + crowd.away.count() + more, stepper.room());

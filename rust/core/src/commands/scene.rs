@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use glam::{Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
-use super::{SceneChange, Setting, ground};
+use super::{SceneChange, Setting, exploring, ground, shift};
 use crate::agents::Role;
 use crate::base::limits;
 use crate::behavior::{Follow, Task};
@@ -20,8 +20,10 @@ use crate::zones::{Crossing, DayClock, Place};
 
 pub(super) fn apply(change: SceneChange, crowd: &mut Crowd, scenery: &mut Scenery, stepper: &mut Stepper) {
     match change {
-        SceneChange::Level(level) => scenery.builder_mut().want(level),
+        SceneChange::Level(level) => scenery.builder_mut().want_level(level),
+        SceneChange::Shift(by) => shift::apply(by, crowd, scenery, stepper),
         SceneChange::WaitForGround => ground::catch_up(crowd, scenery, stepper),
+        SceneChange::Explore(point, id) => exploring::explore(point, id, crowd, scenery, stepper),
         SceneChange::Roles(roles) => set_roles(&roles, crowd, scenery),
         SceneChange::Places(places) => set_places(places, crowd, scenery),
         SceneChange::Crossings(crossings) => set_crossings(crossings, crowd, scenery, stepper),
@@ -71,11 +73,7 @@ fn set_roles(roles: &[Role], crowd: &mut Crowd, scenery: &mut Scenery) {
     }
     visits::follow_sites(crowd, scenery, &renumbering);
     crowd.targets.find_ground(scenery.networks());
-    for row in 0..crowd.roster.count() {
-        if scenery.networks().of_role(crowd.roster[row].who.role) != crowd.roster.walker(row).ground {
-            ground::change_layers(crowd, scenery, row);
-        }
-    }
+    ground::follow_layers(crowd, scenery);
     presence::bring_back(crowd, scenery);
 }
 

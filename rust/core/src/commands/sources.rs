@@ -7,6 +7,7 @@ use crate::agents::Traits;
 use crate::base::random::{self, Purpose, Random};
 use crate::behavior::{Task, Visit, VisitStage};
 use crate::crowd::{Crowd, placing, tasks};
+use crate::nav::Size;
 use crate::scenery::{Scenery, Source};
 use crate::snapshot::{Selection, Snapshot};
 use crate::stepper::Stepper;
@@ -50,8 +51,9 @@ fn let_one_in(
     };
     let role = population::draw_role(&roles, crowd, scenery.roles());
     let (number, origin) = (scenery.networks().of_role(role), scenery.origin());
-    let (ground, nearby) = (scenery.ground(number), Snapshot::new(crowd, scenery, stepper).nearby());
-    let middle = ground.nearest_within(source.position - origin, source.reach(), |_| true)?;
+    let (ground, nearby) =
+        (scenery.ground(number).walkable(Size::ORDINARY), Snapshot::new(crowd, scenery, stepper).nearby());
+    let middle = ground.fitting(ground.nearest_within(source.position - origin, source.reach(), |_| true)?);
     let spot = (0..TRIES).find_map(|_| {
         let offset = random::direction(random) * source.radius * random::between(random, 0.0, 1.0).sqrt();
         let spot = ground.trace(middle, (source.position - origin).xz() + offset).end;

@@ -1,21 +1,21 @@
 //! Makes people of records, on whatever ground and among whatever places the crowd has now.
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::sending::OFF_GROUND;
-use super::{Crowd, matching, membership, placing, tasks, visits};
+use super::{Crowd, matching, membership, placing, sending, tasks, visits};
 use crate::agents::{Body, Gait, Identity, Intent, Movement, Odometer, Personality, Sex};
 use crate::base::limits;
+use crate::base::plan::Rect;
 use crate::behavior::VisitStage;
 use crate::behavior::{Accompany, Errand, Flee, Follow, Mind, Record, TakenOver, Task, Visit};
 use crate::groups::{Formation, FormationFrame};
-use crate::nav::ground::Spot;
+use crate::nav::ground::{Ground, Spot};
 use crate::orders::{Destination, Outcome, PendingOrder};
 use crate::save::records::{self, Footing, Pending, Person, VisitStage as SavedStage};
 use crate::scenery::Scenery;
 
 /// Metres by which the ground may lie off someone's feet, in plan and in height, and still be theirs.
-const UNMOVED: [f32; 2] = [0.01, 0.5];
+const UNMOVED: [f32; 2] = [placing::UNMOVED, 0.5];
 
 pub(crate) fn identity(person: &Person) -> Identity {
     let records::Body { is_female, age, height, weight, preferred_speed } = person.body;
@@ -50,7 +50,7 @@ pub(crate) fn admit(
     zones: &[records::Zone],
     reach: f32,
 ) -> Vec<Person> {
-    if !scenery.is_started() || scenery.builder().has_no_ground() {
+    if !scenery.is_started() || scenery.has_no_ground() {
         return people;
     }
     let (mut admitted, mut others) = (Vec::new(), Vec::new());
@@ -108,7 +108,7 @@ fn stand(crowd: &mut Crowd, scenery: &Scenery, person: &Person, ground: u32, spo
     placing::give_steering(crowd, scenery.roles(), row);
     placing::put_on(crowd, scenery, row, ground, spot);
 
-    let ground = scenery.ground(ground);
+    let (ground, spot) = (scenery.ground(ground), crowd.roster.walker(row).spot);
     let is_unmoved = spot.at.distance(foothold.xz()) < UNMOVED[0]
         && (ground.point(spot).y - foothold.y).abs() < UNMOVED[1];
     let (walker, aloft) = (crowd.roster.walker_mut(row), Gait::Placed(feet.y));
@@ -121,10 +121,10 @@ fn stand(crowd: &mut Crowd, scenery: &Scenery, person: &Person, ground: u32, spo
         Footing::Ground if is_unmoved => {}
         Footing::Ground => return row,
         Footing::Link { to, covered, .. } => {
-            let aim = to - origin.xz();
-            let Some(exit) = ground.nodes.link_end_at(aim, feet.y) else { return row };
+            let Some(exit) = link_exit(ground, foothold, feet, to - origin.xz()) else { return row };
             let speed = person.body.preferred_speed * person.pace;
-            walker.intent = Intent { gait: Gait::Cross(exit), aim, speed, ..Intent::default() };
+            walker.intent =
+                Intent { gait: Gait::Cross(exit.triangle), aim: exit.at, speed, ..Intent::default() };
             walker.covered = covered;
         }
     }
@@ -136,11 +136,23 @@ fn stand(crowd: &mut Crowd, scenery: &Scenery, person: &Person, ground: u32, spo
     row
 }
 
+/// The ground at `aim` that the line `from` a link's start through someone's `feet` leads to.
+fn link_exit(ground: &Ground, from: Vec3, feet: Vec3, aim: Vec2) -> Option<Spot> {
+    const SAME: f32 = 0.3;
+    let near = ground.triangles_within(Rect::around([aim]).grown(SAME));
+    let spots = near.map(|(triangle, it)| Spot { at: it.inward(it.nearest(aim)), triangle });
+    let detour = |spot: &Spot| {
+        let to = ground.point(*spot);
+        from.distance(feet) + feet.distance(to) - from.distance(to) + spot.at.distance(aim)
+    };
+    spots.filter(|it| it.at.distance(aim) < SAME).min_by(|a, b| detour(a).total_cmp(&detour(b)))
+}
+
 fn take_up(crowd: &mut Crowd, scenery: &Scenery, row: usize, person: &Person, keys: &[Option<u64>]) {
     let (origin, walker) = (scenery.origin(), *crowd.roster.walker(row));
     let errand = |it: records::Target| {
-        let ground = scenery.ground(walker.ground);
-        let target = ground.nearest_within(it.point - origin, it.radius + OFF_GROUND, |_| true)?;
+        let target =
+            sending::kept_spot(scenery, &walker, Destination { point: it.point, radius: it.radius })?;
         Some(Errand { target, radius: it.radius, given_at: it.given_at })
     };
     let is_unmoved = walker.position == person.position - origin;

@@ -33,6 +33,10 @@ impl Alarms {
         Ok(self.last_id)
     }
 
+    pub fn shift(&mut self, by: Vec3) {
+        self.all.iter_mut().for_each(|alarm| alarm.position += by);
+    }
+
     /// Returns it, if it stood.
     pub fn clear(&mut self, id: i64) -> Option<Alarm> {
         Some(self.all.remove(self.all.iter().position(|it| i64::from(it.id) == id)?))

@@ -112,6 +112,11 @@ impl Away {
         self.edit(&members, |person| person.company = person.company.and_then(&change));
     }
 
+    pub fn shift(&mut self, by: glam::Vec3) {
+        self.people.values_mut().for_each(|person| person.shift_by(by));
+        self.zones.iter_mut().for_each(|zone| zone.position += by);
+    }
+
     pub fn renumber_roles(&mut self, new: &[u32]) {
         self.people.values_mut().for_each(|person| person.role = new[person.role as usize]);
     }

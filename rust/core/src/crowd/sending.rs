@@ -3,7 +3,10 @@
 use glam::Vec3Swizzles;
 
 use super::{Crowd, tasks};
+use crate::agents::Walker;
+use crate::base::Id;
 use crate::behavior::{Errand, Task, Visit, VisitStage};
+use crate::nav::Size;
 use crate::nav::ground::Spot;
 use crate::orders::{Destination, OrderKind, OrderStatus, Outcome, PendingOrder};
 use crate::scenery::Scenery;
@@ -12,6 +15,8 @@ use crate::scenery::Scenery;
 pub(crate) const OFF_GROUND: f32 = 2.0;
 /// The same for a target on ground that cannot be reached, such as a table.
 pub(crate) const OUT_OF_REACH: f32 = 1.0;
+/// Metres within which a target is on the ground.
+const UNDERFOOT: f32 = 0.25;
 /// An order that comes again within this many seconds is the same order.
 const REPEAT: f64 = 1.5;
 
@@ -23,8 +28,8 @@ pub(crate) enum Sending {
     PutOff,
 }
 
-/// The last target that was looked up: for which ground and piece, and what was found.
-pub(crate) type Lookup = Option<((u32, u32), Option<Spot>)>;
+/// The ground nearest to the last target that was looked up, with its number.
+pub(crate) type Lookup = Option<(u32, Spot)>;
 
 /// `lookup` may be kept from one call to the next while `to` is the same.
 pub(crate) fn send(
@@ -34,15 +39,29 @@ pub(crate) fn send(
     to: Destination,
     lookup: &mut Lookup,
 ) -> Sending {
-    let (walker, id, task) =
-        (crowd.roster.walker(row), crowd.roster[row].who.id, crowd.roster[row].mind.task);
+    let id = crowd.roster[row].who.id;
     if !scenery.is_started() {
         crowd.orders.defer(id, PendingOrder::Send(to));
         return Sending::New;
     }
-    let key = (walker.ground, scenery.ground(walker.ground).piece_at(walker.spot));
-    let found = lookup.filter(|known| known.0 == key).unwrap_or_else(|| (key, spot_for(scenery, key, to)));
-    let Some(spot) = lookup.insert(found).1 else {
+    // Ground beside the target must not stand for ground under it that is yet to be baked.
+    if scenery.has_further_ground() && !scenery.networks().has_ground_near(to.point, UNDERFOOT) {
+        crowd.orders.defer(id, PendingOrder::Send(to));
+        return Sending::PutOff;
+    }
+    set_off(crowd, scenery, row, to, lookup)
+}
+
+fn set_off(
+    crowd: &mut Crowd,
+    scenery: &Scenery,
+    row: usize,
+    to: Destination,
+    lookup: &mut Lookup,
+) -> Sending {
+    let (walker, id, task) =
+        (crowd.roster.walker(row), crowd.roster[row].who.id, crowd.roster[row].mind.task);
+    let Some(spot) = spot_for(scenery, walker, to, lookup) else {
         // The level may have just gained the way there.
         crowd.orders.defer(id, PendingOrder::Send(to));
         return Sending::PutOff;
@@ -73,14 +92,30 @@ pub(crate) fn send(
     }
 }
 
-/// The spot that stands for a destination to someone on this ground and piece of it, if they have a way there.
-pub(crate) fn spot_for(scenery: &Scenery, (ground, piece): (u32, u32), to: Destination) -> Option<Spot> {
-    let (ground, point) = (scenery.ground(ground), to.point - scenery.origin());
-    let nearest = ground.nearest(point);
-    if ground.leads(piece, ground.piece_at(nearest)) {
+/// The spot that stands for a destination to `walker`, if their body has a way there.
+pub(crate) fn spot_for(
+    scenery: &Scenery,
+    walker: &Walker,
+    to: Destination,
+    lookup: &mut Lookup,
+) -> Option<Spot> {
+    let (ground, point) = (scenery.ground(walker.ground).walkable(walker.size), to.point - scenery.origin());
+    let known = lookup.filter(|known| known.0 == walker.ground);
+    let nearest = lookup.insert(known.unwrap_or_else(|| (walker.ground, ground.nearest(point)))).1;
+    if ground.leads(walker.spot, nearest) {
         return (nearest.at.distance(point.xz()) <= to.radius + OFF_GROUND).then_some(nearest);
     }
-    ground.nearest_within(point, to.radius + OUT_OF_REACH, |other| ground.leads(piece, other))
+    // The middle of a wide body does not get as near to the edge of its ground.
+    let bulk = (walker.size.gap() - Size::ORDINARY.gap()).max(0.0) / 2.0;
+    ground.nearest_reached(walker.spot, point, to.radius + OUT_OF_REACH - bulk)
+}
+
+/// The same for a destination that they have already, on ground that may have changed. With no way there, it is the
+/// ground near it, if there is any.
+pub(crate) fn kept_spot(scenery: &Scenery, walker: &Walker, to: Destination) -> Option<Spot> {
+    let (ground, point) = (scenery.ground(walker.ground), to.point - scenery.origin());
+    let nearest = ground.nearest_within(point, to.radius + OFF_GROUND, |_| true)?;
+    Some(spot_for(scenery, walker, to, &mut Some((walker.ground, nearest))).unwrap_or(nearest))
 }
 
 /// Where the `errand` of someone on the ground with this number leads.
@@ -121,14 +156,14 @@ pub(crate) fn visit(crowd: &mut Crowd, scenery: &Scenery, row: usize, key: u64) 
 }
 
 /// Carries out the orders that have waited for the ground, or refuses them.
-pub(crate) fn take_pending(crowd: &mut Crowd, scenery: &Scenery) {
+pub(crate) fn carry_out(orders: Vec<(Id, PendingOrder)>, crowd: &mut Crowd, scenery: &Scenery) {
     let (mut lookup, mut last) = (None, None);
-    for (id, order) in crowd.orders.take_pending() {
+    for (id, order) in orders {
         crowd.for_each(&[id], |crowd, row| match order {
             PendingOrder::Send(to) => {
                 lookup = lookup.filter(|_| last == Some((to.point, to.radius)));
                 last = Some((to.point, to.radius));
-                if send(crowd, scenery, row, to, &mut lookup) == Sending::PutOff {
+                if set_off(crowd, scenery, row, to, &mut lookup) == Sending::PutOff {
                     crowd.orders.refuse(id, &mut crowd.events);
                 }
             }

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::Away;
 use crate::behavior::FollowTarget;
 use crate::nav::Networks;
+use crate::nav::Size;
 
 #[derive(Default)]
 pub(crate) struct FollowTargets(Vec<FollowTarget>);
@@ -57,11 +58,19 @@ impl FollowTargets {
         self.0[number as usize].position = position;
     }
 
+    pub fn shift(&mut self, by: Vec3) {
+        self.0.iter_mut().for_each(|target| target.position += by);
+    }
+
     /// Finds the ground under each, after a move or a change of either.
     pub fn find_ground(&mut self, networks: &Networks) {
         for target in self.0.iter_mut().filter(|it| it.followers > 0) {
             let point = target.position - networks.terrain().origin;
-            target.spots = networks.grounds().iter().map(|ground| ground.nearest(point)).collect();
+            target.spots = networks
+                .grounds()
+                .iter()
+                .map(|ground| ground.walkable(Size::ORDINARY).fitting(ground.nearest(point)))
+                .collect();
         }
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Formation;
 use crate::base::random::Random;
-use crate::nav::ground::{Ground, Spot};
+use crate::nav::ground::{Ground, Spot, Walkable};
 
 /// A loose group of up to so many walks abreast.
 const FEW: usize = 5;
@@ -63,7 +63,7 @@ pub(crate) struct GroupState<'a> {
     /// For each member.
     pub positions: &'a [Vec2],
     /// The leader's ground, and its number.
-    pub ground: (&'a Ground, u32),
+    pub ground: (Walkable<'a>, u32),
     pub leader: Spot,
     /// The point that the leader is bound for, or one ahead of them.
     pub goal: Vec2,
@@ -208,6 +208,14 @@ impl FormationFrame {
     fn holds_shape(&self, mut gaps: impl ExactSizeIterator<Item = f32>, near: f32, far: f32) -> bool {
         let count = gaps.len() as f32;
         if self.is_formed { gaps.sum::<f32>() < far * count } else { gaps.all(|gap| gap < near) }
+    }
+
+    /// Has it laid out anew if it stood on a tile that has gone.
+    pub fn follow_ground(&mut self, grounds: &[Ground]) {
+        let is_on = |ground: &Ground| ground.is_live(self.base) && ground.is_live(self.rally);
+        if !self.places.is_empty() && !grounds.get(self.ground as usize).is_some_and(is_on) {
+            self.places.clear();
+        }
     }
 
     /// Whether it could be that of a group of `members`, on `grounds`.

@@ -5,7 +5,8 @@ use glam::{Vec2, Vec3Swizzles};
 use super::steering::Advice;
 use super::{Gait, Scene, SteeringParams, Walker, walls};
 use crate::base::plan::{greater, lesser, lift};
-use crate::nav::ground::{Ground, Terrain};
+use crate::nav::ground::{Spot, Walkable};
+use crate::nav::level::Terrain;
 
 /// Metres a second squared, for someone who wants `USUAL_SPEED`; the faster do more.
 const ACCELERATION: f32 = 2.5;
@@ -21,19 +22,29 @@ const HEADING_LAG: f32 = 0.15;
 const JOSTLED_LAG: f32 = 0.8;
 /// Seconds before the aim from which someone who halts there slows down.
 const HALTING: f32 = 0.35;
+/// Metres from a corner that has to be walked to exactly, within which its walls are not minded.
+const AT_CORNER: f32 = 0.15;
 /// Seconds in which an overlap of bodies is undone, and the most metres a second that it moves them.
 const PARTING: f32 = 0.05;
 const FASTEST_PUSH: f32 = 1.5;
 /// Metres a second at which someone who stands steps aside and back.
 const SHUFFLE: f32 = 0.7;
+/// Metres from a wall to the middle of someone who is pressed against it.
+const CORE: f32 = 0.14;
 /// Metres from their spot within which someone who stands is content.
 const NEAR_HOME: f32 = 0.08;
 /// Below this share of the wanted speed someone is held up. It counts for `MOST_STALLED` seconds at most.
 const HELD_UP: f32 = 0.15;
 const MOST_STALLED: f32 = 30.0;
-/// Metres to the right of a link's line that people keep, and the least share of their speed on it.
-const LINK_SIDE: f32 = 0.28;
+/// Metres beside their line over a link to which people may be pressed, and the seconds in which they return to it.
+const LINK_SIDE: f32 = 0.35;
+const LINK_RETURN: f32 = 1.0;
+/// The share of their speed at which those press on who have been held up on one for so many seconds. They get no more
+/// impatient than that, and so keep their distance.
 const LINK_PACE: f32 = 0.3;
+const LINK_PATIENCE: f32 = 0.5;
+/// They do not press on someone who pushes them back by more metres a second than this.
+const YIELDING: f32 = 0.1;
 
 /// The overlap, in metres, that parts two people who are on exactly one spot.
 pub(super) const UNSTICKING: f32 = SHUFFLE * PARTING;
@@ -43,14 +54,18 @@ const FACING: f32 = 0.9999;
 #[derive(Clone, Copy)]
 pub(crate) struct Locomotion<'a> {
     terrain: &'a Terrain,
-    ground: &'a Ground,
+    ground: Walkable<'a>,
     seconds: f32,
 }
 
 impl<'a> Locomotion<'a> {
     #[inline(always)]
     pub(super) fn new(scene: &Scene<'a>, walker: &Walker, seconds: f32) -> Self {
-        Self { terrain: scene.terrain, ground: &scene.grounds[walker.ground as usize], seconds }
+        Self {
+            terrain: scene.terrain,
+            ground: scene.grounds[walker.ground as usize].walkable(walker.size),
+            seconds,
+        }
     }
 
     /// The first part of a step: the direction that someone who walks would take, walls aside.
@@ -69,7 +84,7 @@ impl<'a> Locomotion<'a> {
         way: (Vec2, f32),
         params: &SteeringParams,
     ) {
-        let direction = if walker.wall_free > 0.0 {
+        let direction = if walker.wall_free > 0.0 || way.1 < AT_CORNER && walker.intent.gait == Gait::Walk {
             direction
         } else {
             let margin = walker.radius * params.wall_margin * (1.0 - params.squeeze * walker.impatience());
@@ -145,9 +160,22 @@ impl<'a> Locomotion<'a> {
         walker.speed = velocity.length();
         walker.course = if walker.speed > 0.0 { velocity / walker.speed } else { home };
         let moved = self.shift(walker, advice);
+        if moved != Vec2::ZERO {
+            self.keep_off_walls(walker);
+        }
         self.count_stall(walker, is_returning && moved.dot(home) < HELD_UP * SHUFFLE * self.seconds);
         let is_turning = self.turn_as_asked(walker);
         walker.speed == 0.0 && walker.stalled == 0.0 && !(is_returning || is_turning || advice.is_in_the_way)
+    }
+
+    /// For someone who stands, whom nothing else turns from them.
+    fn keep_off_walls(self, walker: &mut Walker) {
+        let clear = self.ground.off_walls(walker.spot, walker.radius.min(CORE));
+        if clear.at != walker.spot.at {
+            let at = walker.spot.at.move_towards(clear.at, FASTEST_PUSH * self.seconds);
+            walker.spot = self.ground.trace(walker.spot, at).end;
+            walker.position = self.terrain.footing(self.ground.point(walker.spot));
+        }
     }
 
     /// Says whether they have further to turn.
@@ -176,13 +204,19 @@ impl<'a> Locomotion<'a> {
         (metres / ACCELERATION, (USUAL_SPEED * (fast / USUAL_SPEED - 1.0).sqrt() + slow) / ACCELERATION)
     }
 
-    fn cross(self, walker: &mut Walker, advice: Advice, exit: u32) {
-        let exit = self.ground.nodes.get(exit).spot;
+    /// They keep their distance and are pressed as on the ground, within a narrow lane.
+    fn cross(self, walker: &mut Walker, advice: Advice, triangle: u32) {
+        let exit = Spot { at: walker.intent.aim, triangle };
         let [from, to] = [walker.spot, exit].map(|spot| self.terrain.footing(self.ground.point(spot)));
-        let length = from.distance(to);
-        let change = advice.speed.max(LINK_PACE * walker.intent.speed) - walker.speed;
+        let (length, wanted) = (from.distance(to), walker.intent.speed.max(LINK_PACE * USUAL_SPEED));
+        let push = self.push(advice);
+        let pressing = if push.dot(walker.course) < -YIELDING * self.seconds {
+            0.0
+        } else {
+            (walker.stalled / LINK_PATIENCE).min(1.0)
+        };
+        let change = advice.speed.min(wanted).max(LINK_PACE * wanted * pressing) - walker.speed;
         walker.speed += change.clamp(-BRAKING * self.seconds, ACCELERATION * self.seconds);
-        walker.covered += walker.speed * self.seconds;
         walker.course = (to - from).xz().normalize_or(walker.course);
         walker.heading = turn(
             walker.heading,
@@ -190,13 +224,29 @@ impl<'a> Locomotion<'a> {
             HEADING_TURN * self.seconds,
             self.seconds * HEADING_LAG.recip(),
         );
+        let step = walker.speed * self.seconds + push.dot(walker.course);
+        walker.covered = (walker.covered + step).max(0.0);
+        self.count_stall(walker, step < HELD_UP * wanted * self.seconds);
+        walker.stalled = walker.stalled.min(LINK_PATIENCE);
         if walker.covered < length {
-            let side = LINK_SIDE * walker.covered.min(length - walker.covered).min(1.0);
-            walker.position = from.lerp(to, walker.covered / length) + lift(walker.course.perp() * side, 0.0);
+            let (across, most) = (walker.course.perp(), LINK_SIDE.min(length - walker.covered));
+            let side = (walker.position - from).xz().dot(across);
+            let drift = (advice.swerve.dot(across) - side / LINK_RETURN.max(self.seconds)) * self.seconds;
+            // Nobody steps aside into someone whom they touch, who may be at the edge.
+            let drift = if drift * push.dot(across) < 0.0 { 0.0 } else { drift };
+            let side = (side + drift + push.dot(across)).clamp(-most, most);
+            walker.position = from.lerp(to, walker.covered / length) + lift(across * side, 0.0);
         } else {
             (walker.spot, walker.position, walker.intent.gait) = (exit, to, Gait::Halt);
             (walker.covered, walker.wall_free, walker.until_decision) = (0.0, 0.0, 0.0);
         }
+    }
+
+    /// How far the bodies that they touch move them in this step.
+    #[inline(always)]
+    fn push(self, advice: Advice) -> Vec2 {
+        (advice.overlap * (self.seconds * PARTING.recip()).min(1.0))
+            .clamp_length_max(FASTEST_PUSH * self.seconds)
     }
 
     /// Moves over the ground by legs and pushes together, and returns how far that went.
@@ -205,9 +255,7 @@ impl<'a> Locomotion<'a> {
         let mut length = walker.speed * self.seconds;
         let mut step = walker.course * length;
         if advice.overlap != Vec2::ZERO {
-            let push = (advice.overlap * (self.seconds * PARTING.recip()).min(1.0))
-                .clamp_length_max(FASTEST_PUSH * self.seconds);
-            step = (step + push).clamp_length_max(length.max(FASTEST_PUSH * self.seconds));
+            step = (step + self.push(advice)).clamp_length_max(length.max(FASTEST_PUSH * self.seconds));
             length = step.length();
         }
         if step == Vec2::ZERO {

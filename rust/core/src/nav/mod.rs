@@ -1,11 +1,17 @@
 //! Where people can walk, and the ways there.
+//!
+//! A `level` is cut into tiles by `tiling`, one cell of a grid at a time. The tiles make a `ground`, over which
+//! `routes` are searched.
 
 pub(crate) mod ground;
+pub(crate) mod level;
 mod networks;
-pub(crate) mod outline;
 pub(crate) mod routes;
 mod routing;
+mod size;
+pub(crate) mod tiling;
 
-pub(crate) use networks::Networks;
-pub(crate) use outline::Hole;
+pub(crate) use level::{Hole, Terrain};
+pub(crate) use networks::{Job, Networks, Tiled};
 pub(crate) use routing::Routing;
+pub(crate) use size::Size;

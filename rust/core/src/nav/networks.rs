@@ -1,28 +1,74 @@
 //! The level as each role sees it. Roles whose layers open the same parts share one ground.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use glam::Vec3;
 
-use super::ground::{Ground, Terrain};
+use super::ground::{Arrangement, CellTiles, Change, Ground};
+use super::level::footprint::Corners;
+use super::level::{Atlas, Blueprint, GroundError, Surface, Terrain, Window};
+use super::tiling::tile_all;
 use crate::base::plan::Rect;
 
 #[derive(Default)]
 pub(crate) struct Networks {
     terrain: Terrain,
+    /// While a job is under way, it is ahead of the grounds.
+    atlas: Atlas,
     grounds: Vec<Ground>,
     /// The ground of each row of the role table, and whether its layers gave it none.
     of_role: Vec<(u32, bool)>,
     /// For each ground, layers that open it.
     layers: Vec<u32>,
-    /// Each set of layers that the terrain has.
-    masks: Vec<u32>,
+    /// Each set of layers that the atlas has, and all that may have ground.
+    masks: BTreeSet<u32>,
+    paved: u32,
+}
+
+/// The tiling that a change calls for. It can be done on any thread.
+#[derive(Clone)]
+pub(crate) struct Job {
+    /// The layers of the grounds that there are, and the windows that have changed.
+    changed: (Vec<u32>, Vec<Window>),
+    /// Those of the grounds that are lacking, and all windows.
+    new: (Vec<u32>, Vec<Window>),
+    surface: Option<Arc<Surface>>,
+}
+
+/// What comes of a job: the tiles for each set of layers.
+pub(crate) struct Tiled {
+    grounds: Vec<(u32, Vec<CellTiles>)>,
+    surface: Option<Arc<Surface>>,
+}
+
+impl Job {
+    /// About how many triangles it has to tile.
+    pub fn work(&self) -> usize {
+        [&self.changed, &self.new]
+            .into_iter()
+            .map(|(layers, windows)| layers.len() * Atlas::work(windows))
+            .sum()
+    }
+
+    pub fn run(self) -> Tiled {
+        let all = [&self.changed, &self.new].into_iter();
+        let grounds =
+            all.flat_map(|(layers, windows)| layers.iter().map(|&it| (it, tile_all(windows, it)))).collect();
+        Tiled { grounds, surface: self.surface }
+    }
 }
 
 impl Networks {
-    pub fn new(terrain: Terrain) -> Self {
-        let mut masks: Vec<_> = terrain.layers().collect();
-        masks.sort_unstable();
-        masks.dedup();
-        Self { terrain, masks, ..Self::default() }
+    /// It has no grounds yet. `anchor` is their origin in the level's coordinates, which are shifted as those of
+    /// `former` are.
+    pub fn new(blueprint: Blueprint, anchor: Vec3, former: &Self) -> Result<Self, GroundError> {
+        let mut networks = Self { atlas: Atlas::new(anchor, former.corners().clone()), ..Self::default() };
+        networks.terrain.shift_by(former.terrain.shift());
+        networks.terrain.set_anchor(anchor);
+        networks.terrain.set_surface(blueprint.level.surface.clone());
+        networks.begin(blueprint, [].into_iter())?;
+        Ok(networks)
     }
 
     #[inline]
@@ -35,6 +81,16 @@ impl Networks {
         &self.grounds
     }
 
+    /// That of the latest job.
+    pub fn blueprint(&self) -> &Blueprint {
+        self.atlas.blueprint()
+    }
+
+    /// Of all the ground that there has been.
+    pub fn corners(&self) -> &Corners {
+        self.atlas.corners()
+    }
+
     /// For each ground, layers that open it.
     pub fn layers(&self) -> &[u32] {
         &self.layers
@@ -42,7 +98,11 @@ impl Networks {
 
     /// Round all the grounds.
     pub fn bounds(&self) -> Rect {
-        self.grounds.iter().fold(Rect::EMPTY, |rect, ground| rect.union(ground.bounds()))
+        self.grounds.iter().fold(Rect::EMPTY, |rect, ground| rect.union(ground.summary().bounds))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.of_role.iter().all(|it| self.grounds.get(it.0 as usize).is_none_or(Ground::is_empty))
     }
 
     /// The ground of a row of the role table.
@@ -55,38 +115,107 @@ impl Networks {
         self.of_role.get(role as usize).is_some_and(|entry| entry.1)
     }
 
-    /// Makes the grounds that are lacking for roles with these `layers`, one for each row of the table.
-    pub fn serve(&mut self, layers: impl Iterator<Item = u32>) {
-        let ground_of = |layers| match self.ground_for(layers) {
-            Some(ground) => (ground, false),
-            None => (self.ground_for(u32::MAX).unwrap_or_default(), true),
-        };
-        self.of_role = layers.map(ground_of).collect();
-    }
-
     /// The ground that a role with these `layers` would walk on, if it has been made.
     pub fn ground_of(&self, layers: u32) -> Option<u32> {
-        self.made(if self.terrain.has_ground_on(layers) { layers } else { u32::MAX })
-    }
-
-    /// Makes it if need be. None if `layers` open no ground.
-    pub fn ground_for(&mut self, layers: u32) -> Option<u32> {
-        self.made(layers).or_else(|| {
-            self.grounds.push(Ground::new(&self.terrain, layers)?);
-            self.layers.push(layers);
-            Some(self.grounds.len() as u32 - 1)
-        })
-    }
-
-    fn made(&self, layers: u32) -> Option<u32> {
-        let opens_the_same =
-            |other: &u32| self.masks.iter().all(|mask| (mask & layers == 0) == (mask & other == 0));
-        self.layers.iter().position(opens_the_same).map(|index| index as u32)
+        let own = if layers & self.paved == 0 { None } else { Some(self.made(layers)?) };
+        own.filter(|&it| !self.grounds[it as usize].is_empty()).or_else(|| self.made(u32::MAX))
     }
 
     /// Whether any ground lies within `reach` metres of the global `point`.
     pub fn has_ground_near(&self, point: Vec3, reach: f32) -> bool {
         let point = point - self.terrain.origin;
         point.is_finite() && self.grounds.iter().any(|it| it.nearest_within(point, reach, |_| true).is_some())
+    }
+
+    fn made(&self, layers: u32) -> Option<u32> {
+        self.layers.iter().position(|&other| self.open_the_same([layers, other])).map(|index| index as u32)
+    }
+
+    fn open_the_same(&self, [one, other]: [u32; 2]) -> bool {
+        self.masks.iter().all(|mask| (mask & one == 0) == (mask & other == 0))
+    }
+}
+
+/// Changing.
+impl Networks {
+    /// Makes the grounds that are lacking for roles with these `layers`, one for each row of the table.
+    pub fn serve(&mut self, layers: impl Iterator<Item = u32>) {
+        let ground_of = |layers| {
+            let own = (layers & self.paved != 0).then(|| self.make(layers));
+            match own.filter(|&it| !self.grounds[it as usize].is_empty()) {
+                Some(ground) => (ground, false),
+                None => (self.make(u32::MAX), true),
+            }
+        };
+        self.of_role = layers.map(ground_of).collect();
+    }
+
+    /// Adds a ground that is numbered as one was before. None if it does not have the same tiles.
+    pub fn restore(&mut self, layers: u32, arrangement: &Arrangement) -> Option<()> {
+        self.grounds.push(Ground::arranged(tile_all(&self.atlas.windows(), layers), arrangement)?);
+        self.layers.push(layers);
+        Some(())
+    }
+
+    /// Takes up `blueprint`, for roles with these `layers`. If it is refused, nothing has changed.
+    pub fn begin(
+        &mut self,
+        blueprint: Blueprint,
+        layers: impl Iterator<Item = u32>,
+    ) -> Result<Job, GroundError> {
+        let (surface, is_same_level) =
+            (blueprint.level.surface.clone(), Arc::ptr_eq(&blueprint.level, &self.blueprint().level));
+        let changed = (self.layers.clone(), self.atlas.update(blueprint)?);
+        if !is_same_level {
+            (self.masks, self.paved) = self.atlas.layers();
+        }
+        let mut lacking = Vec::new();
+        for layers in layers.map(|layers| if layers & self.paved == 0 { u32::MAX } else { layers }) {
+            if !self.layers.iter().chain(&lacking).any(|&other| self.open_the_same([layers, other])) {
+                lacking.push(layers);
+            }
+        }
+        let windows = if lacking.is_empty() { Vec::new() } else { self.atlas.windows() };
+        Ok(Job { changed, new: (lacking, windows), surface })
+    }
+
+    /// Puts the tiles in force, and returns what has changed of each ground.
+    pub fn finish(&mut self, tiled: Tiled) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for (layers, cells) in tiled.grounds {
+            let index = self.layers.iter().position(|&it| it == layers).unwrap_or_else(|| self.add(layers));
+            changes.resize_with(self.grounds.len(), Change::default);
+            changes[index] = self.grounds[index].replace(cells);
+        }
+        self.terrain.set_surface(tiled.surface);
+        changes
+    }
+
+    /// Forgets the tiles that have gone.
+    pub fn sweep(&mut self, changes: Vec<Change>) {
+        self.grounds.iter_mut().zip(changes).for_each(|(ground, change)| ground.sweep(change));
+    }
+
+    pub fn shift_by(&mut self, by: Vec3) {
+        self.terrain.shift_by(by);
+    }
+
+    /// Notes what a save knows of earlier ground.
+    pub fn add_corners(&mut self, hashes: &[u32]) {
+        self.atlas.add_corners(hashes.iter().copied());
+    }
+
+    fn make(&mut self, layers: u32) -> u32 {
+        self.made(layers).unwrap_or_else(|| {
+            let index = self.add(layers);
+            self.grounds[index].replace(tile_all(&self.atlas.windows(), layers));
+            index as u32
+        })
+    }
+
+    fn add(&mut self, layers: u32) -> usize {
+        self.layers.push(layers);
+        self.grounds.push(Ground::default());
+        self.grounds.len() - 1
     }
 }

@@ -1,6 +1,6 @@
 //! The routes over every ground.
 
-use super::ground::{Ground, Spot};
+use super::ground::{Change, Ground, Spot};
 use super::routes::{DestinationId, Routes};
 
 #[derive(Default)]
@@ -21,6 +21,14 @@ impl Routing {
     /// Follows `grounds`, which may have grown.
     pub fn fit(&mut self, grounds: &[Ground]) {
         self.routes.extend(grounds.iter().skip(self.routes.len()).map(Routes::new));
+    }
+
+    /// Follows the `changes` of the first of `grounds`.
+    pub fn follow(&mut self, grounds: &[Ground], changes: &[Change]) {
+        let changed =
+            self.routes.iter_mut().zip(grounds).zip(changes).filter(|(_, change)| !change.is_empty());
+        changed.for_each(|((routes, ground), change)| routes.follow_change(ground, change));
+        self.fit(grounds);
     }
 
     pub fn all(&self) -> &[Routes] {

@@ -85,7 +85,8 @@ pub(crate) struct SavedHeadways(Vec<(Id, Headway)>, Box<QueueFlow>);
 #[derive(Default)]
 pub(crate) struct Orders {
     entries: IdMap<OrderEntry>,
-    pending: BTreeMap<Id, PendingOrder>,
+    /// Each with the change of the ground that it waits for, once that is known.
+    pending: BTreeMap<Id, (PendingOrder, Option<u64>)>,
     flow: Box<QueueFlow>,
 }
 
@@ -188,20 +189,35 @@ impl Orders {
     }
 
     pub fn defer(&mut self, id: Id, order: PendingOrder) {
-        self.pending.insert(id, order);
+        self.pending.insert(id, (order, None));
     }
 
     pub fn pending(&self, id: Id) -> Option<PendingOrder> {
-        self.pending.get(&id).copied()
+        self.pending.get(&id).map(|it| it.0)
     }
 
     pub fn drop_pending(&mut self, id: Id) {
         self.pending.remove(&id);
     }
 
-    /// Each of these has to be begun, deferred again or refused.
-    pub fn take_pending(&mut self) -> BTreeMap<Id, PendingOrder> {
-        std::mem::take(&mut self.pending)
+    /// Those that wait for nothing more, given the latest change of the ground and the one in force. An order waits
+    /// only for what was wanted when it was given. Each has to be begun, deferred again or refused.
+    pub fn take_pending(&mut self, [latest, in_force]: [u64; 2]) -> Vec<(Id, PendingOrder)> {
+        let due = self.pending.extract_if(.., |_, (_, awaited)| *awaited.get_or_insert(latest) <= in_force);
+        due.map(|(id, (order, _))| (id, order)).collect()
+    }
+
+    /// Has them wait as if they had just been given, as they do after a load.
+    pub fn wait_anew(&mut self) {
+        self.pending.values_mut().for_each(|(_, awaited)| *awaited = None);
+    }
+
+    pub fn shift(&mut self, by: glam::Vec3) {
+        for (order, _) in self.pending.values_mut() {
+            if let PendingOrder::Send(to) = order {
+                to.point += by;
+            }
+        }
     }
 }
 

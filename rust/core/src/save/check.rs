@@ -44,6 +44,7 @@ pub(super) fn is_sound(save: &Save) -> bool {
         && save.cues.iter().flat_map(|it| &it.clip).all(|clip| clip.1.abs() < AGES)
         && save.roles.iter().all(|role| (0.0..=1.0).contains(&role.pushy_share))
         && save.followed.iter().all(|&it| limits::is_in_range(it))
+        && is_near(save.shift)
         && save.level.points.iter().all(|&point| is_near(point))
         && save.signals.iter().all(is_signal_sound)
         && are_groups_sound(save)

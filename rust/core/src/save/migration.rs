@@ -64,6 +64,7 @@ pub(super) fn from_version_1(save: old::Save) -> Option<Save> {
         people,
         cues: Vec::new(),
         signals: Vec::new(),
+        shift: glam::Vec3::ZERO,
         checkpoint: Vec::new(),
         engine: EnginePart::Bare { bytes: save.engine, followed: paths },
     })

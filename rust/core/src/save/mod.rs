@@ -3,6 +3,7 @@
 mod check;
 mod migration;
 pub(crate) mod records;
+mod shift;
 mod version_1;
 
 use crate::base::envelope::{Envelope, Sections, Unreadable, write_raw_section, write_section};
@@ -55,6 +56,8 @@ pub enum EnginePart {
 pub struct Save {
     pub(crate) crowd: records::Crowd,
     pub(crate) level: records::Level,
+    /// How far the level had been shifted in play. Its record is of where it was before.
+    pub(crate) shift: glam::Vec3,
     pub(crate) roles: Vec<records::Role>,
     pub(crate) zones: Vec<records::Zone>,
     /// Where each node is that people follow.
@@ -89,6 +92,7 @@ impl Save {
         let mut save = Self {
             crowd: sections.take("crowd")?,
             level: sections.take("level")?,
+            shift: sections.take("shift")?,
             roles: sections.take("roles")?,
             zones: sections.take("zones")?,
             followed: sections.take("followed")?,
@@ -109,6 +113,7 @@ impl Save {
         let mut body = Vec::new();
         write_section(&mut body, "crowd", &self.crowd);
         write_section(&mut body, "level", &self.level);
+        write_section(&mut body, "shift", &self.shift);
         write_section(&mut body, "roles", &self.roles);
         write_section(&mut body, "zones", &self.zones);
         write_section(&mut body, "followed", &self.followed);

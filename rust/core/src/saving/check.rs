@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use glam::Vec2;
 
 use super::checkpoint::Checkpoint;
-use crate::agents::{Gait, Walker};
+use crate::agents::Walker;
 use crate::base::limits;
 use crate::base::plan::lift;
 use crate::behavior::{Mind, Task, Visit, VisitStage};
@@ -24,7 +24,7 @@ impl Checkpoint<'_> {
             self.walkers.iter().filter(|it| !it.is_gone).map(|it| it.row as usize).collect();
         rows.sort_unstable();
         (0.0..=3600.0).contains(&self.last_tick)
-            && limits::is_in_range(self.origin)
+            && limits::is_in_range(self.anchor)
             && self.minds.len() <= save.people.len()
             && self.sites.len() <= save.zones.len()
             && rows.into_iter().eq(0..self.minds.len())
@@ -115,17 +115,15 @@ impl Checkpoint<'_> {
                 (&grounds[walker.ground as usize], &self.networks[walker.ground as usize].routes);
             let mind = &self.minds[walker.row as usize];
             let target = mind.task.errand().map(|it| it.target).or_else(|| mind.task.flight()?.refuge);
-            target.into_iter().chain([walker.spot]).all(|spot| ground.has(spot))
-                && mind.route.into_iter().chain(walker.settled_at).all(|route| routes.has(route))
+            target.into_iter().chain([walker.spot]).chain(walker.link_exit()).all(|spot| ground.has(spot))
+                && mind.route.into_iter().chain(walker.settled_at).all(|route| routes.has(route, ground))
                 && mind.progress.fits(ground)
-                && !matches!(walker.intent.gait, Gait::Cross(exit) if exit as usize >= ground.nodes.count())
         };
         self.networks.iter().zip(grounds).all(|(network, ground)| network.routes.fits(ground))
             && self.walkers.iter().filter(|it| !it.is_gone).all(fits)
-            && self
-                .kept_routes
-                .iter()
-                .all(|&(ground, route)| self.networks.get(ground).is_some_and(|it| it.routes.has(route)))
+            && self.kept_routes.iter().all(|&(ground, route)| {
+                self.networks.get(ground).is_some_and(|it| it.routes.has(route, &grounds[ground]))
+            })
             && self.sites.iter().all(|site| {
                 site.anchors
                     .iter()

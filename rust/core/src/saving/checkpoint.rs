@@ -4,23 +4,27 @@
 //! freely, and a save from another build carries on from its records.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use gentio_bake::Cell;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::agents::{RoleTable, Walker};
 use crate::base::Id;
 use crate::behavior::{Mind, Record, Task};
-use crate::commands;
+
 use crate::crowd::{Crowd, Roster, admit, capture, visits};
 use crate::groups::Groups;
 use crate::motion::Mover;
-use crate::nav::ground::Spot;
+use crate::nav::ground::{Arrangement, Spot};
+use crate::nav::level::Blueprint;
 use crate::nav::routes::{DestinationId, SavedRoutes};
-use crate::nav::{Hole, Routing};
+use crate::nav::{Hole, Networks, Routing};
 use crate::orders::SavedHeadways;
 use crate::save::Save;
-use crate::scenery::{Blueprint, Built, Renumbering, Scenery};
+use crate::scenery::{Renumbering, Scenery};
 use crate::stepper::{SavedSorting, Sorting, Stepper};
 use crate::zones::Site;
 
@@ -28,7 +32,8 @@ const BUILD: &[u8] = env!("GENTIO_SOURCES").as_bytes();
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Checkpoint<'a> {
-    pub origin: Vec3,
+    /// The ground's origin, in the level's coordinates.
+    pub anchor: Vec3,
     pub last_tick: f32,
     pub ticks: u8,
     /// One for each of the save's first zones, and for each of its first people.
@@ -37,6 +42,7 @@ pub(super) struct Checkpoint<'a> {
     pub walkers: Cow<'a, [Walker]>,
     pub groups: Cow<'a, Groups>,
     pub holes: Cow<'a, [Hole]>,
+    further_cells: Cow<'a, BTreeSet<Cell>>,
     pub movers: (Cow<'a, [Mover]>, f64),
     pub touched: Cow<'a, [u32]>,
     pub top_speed: f32,
@@ -58,7 +64,7 @@ pub(super) struct SavedSite {
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedNetwork {
     layers: u32,
-    fingerprint: u32,
+    arrangement: Arrangement,
     pub routes: SavedRoutes,
 }
 
@@ -71,18 +77,19 @@ pub(super) fn write(crowd: &Crowd, scenery: &Scenery, stepper: &Stepper) -> Vec<
     };
     let network = |index: usize| SavedNetwork {
         layers: networks.layers()[index],
-        fingerprint: networks.grounds()[index].fingerprint(),
+        arrangement: Arrangement::of(&networks.grounds()[index]),
         routes: crowd.routing.all()[index].saved(),
     };
     let checkpoint = Checkpoint {
-        origin: scenery.origin(),
+        anchor: networks.terrain().anchor(),
         last_tick: crowd.time.last_tick,
         ticks: crowd.time.ticks,
         sites: scenery.sites().all().iter().map(site).collect(),
         minds: roster.records().iter().map(|record| record.mind).collect(),
         walkers: roster.walkers().into(),
         groups: Cow::Borrowed(&crowd.groups),
-        holes: scenery.builder().holes().into(),
+        holes: networks.blueprint().holes[..].into(),
+        further_cells: Cow::Borrowed(&networks.blueprint().further_cells),
         movers: (scenery.obstacles().all().into(), scenery.obstacles().read_at()),
         touched: roster.touched().into(),
         top_speed: roster.top_speed(),
@@ -95,47 +102,58 @@ pub(super) fn write(crowd: &Crowd, scenery: &Scenery, stepper: &Stepper) -> Vec<
     postcard::to_extend(&checkpoint, BUILD.to_vec()).unwrap_or_default()
 }
 
+impl Checkpoint<'_> {
+    /// Whether these are its grounds, as they are.
+    fn is_of(&self, networks: &Networks) -> bool {
+        let Blueprint { holes, further_cells, .. } = networks.blueprint();
+        let grounds = networks.layers().iter().copied().zip(networks.grounds().iter().map(Arrangement::of));
+        (self.anchor, &*self.holes, &*self.further_cells)
+            == (networks.terrain().anchor(), holes, further_cells)
+            && self.networks.iter().map(|it| (it.layers, it.arrangement.clone())).eq(grounds)
+    }
+
+    /// Its grounds, if the level of `former` still gives them.
+    fn build(&self, former: &Networks) -> Option<Networks> {
+        let blueprint = Blueprint {
+            level: Arc::clone(&former.blueprint().level),
+            holes: Arc::new(self.holes.to_vec()),
+            further_cells: self.further_cells.clone().into_owned(),
+        };
+        let mut networks = Networks::new(blueprint, self.anchor, former).ok()?;
+        self.networks.iter().try_for_each(|it| networks.restore(it.layers, &it.arrangement))?;
+        Some(networks)
+    }
+}
+
 /// A checkpoint that fits its save and the level.
 pub(super) struct Resumption {
     checkpoint: Checkpoint<'static>,
     /// The ground as it was cut then, if that is not the one in force.
-    built: Option<Built>,
+    built: Option<Networks>,
 }
 
 impl Resumption {
     /// `roles` is the table that the crowd will have.
     pub fn prepare(save: &Save, roles: &RoleTable, scenery: &Scenery) -> Option<Self> {
-        if !scenery.is_started() || scenery.builder().has_no_ground() {
+        if !scenery.is_started() || scenery.has_no_ground() {
             return None;
         }
         let checkpoint: Checkpoint = postcard::from_bytes(save.checkpoint.strip_prefix(BUILD)?).ok()?;
         if !checkpoint.is_sound(save) {
             return None;
         }
-        let (origin, first_layers) =
-            (checkpoint.origin, checkpoint.networks.iter().map(|it| it.layers).collect::<Vec<_>>());
-        let is_in_force = (&*checkpoint.holes, origin, &first_layers[..])
-            == (scenery.builder().holes(), scenery.origin(), scenery.networks().layers());
-        let blueprint = || Blueprint {
-            origin,
-            first_layers,
-            roles: roles.rows().to_vec(),
-            ..scenery.blueprint(checkpoint.holes.to_vec())
+        let built = if checkpoint.is_of(scenery.networks()) {
+            None
+        } else {
+            Some(checkpoint.build(scenery.networks())?)
         };
-        let built = if is_in_force { None } else { Some(blueprint().build().ok()?) };
-        let networks = built.as_ref().map_or(scenery.networks(), |built| &built.networks);
+        let networks = built.as_ref().unwrap_or(scenery.networks());
         let ground_of: Vec<_> =
             roles.rows().iter().map(|role| networks.ground_of(role.layers)).collect::<Option<_>>()?;
         let is_on_own_ground =
             |it: &Walker| it.is_gone || it.ground == ground_of[save.people[it.row as usize].role as usize];
-        (checkpoint
-            .networks
-            .iter()
-            .map(|it| it.fingerprint)
-            .eq(networks.grounds().iter().map(|it| it.fingerprint()))
-            && checkpoint.walkers.iter().all(is_on_own_ground)
-            && checkpoint.fits(networks.grounds()))
-        .then_some(Self { checkpoint, built })
+        (checkpoint.walkers.iter().all(is_on_own_ground) && checkpoint.fits(networks.grounds()))
+            .then_some(Self { checkpoint, built })
     }
 
     /// Fills a crowd that has nobody. `keys` has the place of each zone. Returns how many of the people it took.
@@ -149,11 +167,12 @@ impl Resumption {
     ) -> usize {
         let Self { mut checkpoint, built } = self;
         if let Some(built) = built {
-            scenery.builder_mut().set_holes(checkpoint.holes.to_vec());
-            commands::ground::move_onto(built, crowd, scenery);
+            scenery.set_networks(built);
+            crowd.routing = Routing::new(scenery.networks().grounds());
             stepper.follow_origin(scenery.origin());
         }
-        scenery.obstacles_mut().restore(checkpoint.movers.0.to_vec(), checkpoint.movers.1, checkpoint.origin);
+        let origin = scenery.origin();
+        scenery.obstacles_mut().restore(checkpoint.movers.0.to_vec(), checkpoint.movers.1, origin);
         take_people(&mut checkpoint, save, crowd, scenery.roles());
         stepper.restart(
             Sorting::restored(std::mem::take(&mut checkpoint.sorting), crowd.roster.walkers()),
@@ -172,8 +191,10 @@ fn take_people(checkpoint: &mut Checkpoint, save: &Save, crowd: &mut Crowd, role
     use std::mem::take;
     (crowd.time.last_tick, crowd.time.ticks) = (checkpoint.last_tick, checkpoint.ticks);
     let minds = take(&mut checkpoint.minds).into_iter();
-    let records =
-        save.people.iter().zip(minds).map(|(person, mind)| Record { who: admit::identity(person), mind });
+    let records = save.people.iter().zip(minds).map(|(person, mind)| Record {
+        who: admit::identity(person),
+        mind: mind.looking_at(person.looks_at),
+    });
     crowd.roster.restore(records, take(&mut checkpoint.walkers).into_owned(), &checkpoint.touched);
     crowd.roster.note_speed(checkpoint.top_speed);
     crowd.orders.restore_headways(take(&mut checkpoint.headways));

@@ -27,18 +27,20 @@ pub enum Start {
 impl EarlySave {
     /// The crowd has just got its ground.
     pub fn resume(self, crowd: &mut Crowd, scenery: &mut Scenery, stepper: &mut Stepper) -> Start {
-        if !loading::is_level_of(&self.save.level, scenery) {
+        let Some(by) = loading::shift_for(&self.save, scenery) else {
             self.undo(crowd, scenery);
             return Start::Refused(LoadError::OtherLevel);
-        }
+        };
         // A save that nobody has touched since can resume bit for bit.
         let is_untouched = crowd.roster.count() == 0 && !crowd.away.is_edited();
-        let save = Save {
+        let mut save = Save {
             crowd: sections::crowd(crowd, scenery.day()),
             cues: sections::cue_records(&crowd.cues),
             ..self.save
         };
-        if !(is_untouched && loading::load(&save, &[], crowd, scenery, stepper).is_ok()) {
+        if !(is_untouched && loading::load(&mut save, &[], crowd, scenery, stepper).is_ok()) {
+            crowd.away.shift(by);
+            crowd.alarms.shift(by);
             presence::bring_back(crowd, scenery);
         }
         Start::Loaded

@@ -2,19 +2,21 @@
 
 use std::collections::HashSet;
 
+use glam::Vec3;
+
 use super::checkpoint::Resumption;
 use super::ledger::Ledger;
 use super::sections;
 use crate::agents::{RoleTable, Row};
 use crate::base::{Event, Id, Time, memory};
 use crate::behavior::Alarm;
-use crate::commands::population;
+use crate::commands::{exploring, ground, population};
 use crate::crowd::presence::RESCUE;
 use crate::crowd::{Alarms, Away, Crowd, FollowTargets, Roster, admit, matching, visits};
 use crate::groups::Groups;
-use crate::nav::ground::footprint;
-use crate::nav::ground::footprint::Corners;
-use crate::save::{LoadError, Save, records};
+use crate::nav::level::footprint;
+use crate::nav::level::footprint::Corners;
+use crate::save::{LoadError, Save};
 use crate::scenery::{Renumbering, Scenery};
 use crate::stepper::{BYTES_PER_PERSON, Sorting, Stepper};
 use crate::zones::{DayClock, Sites};
@@ -26,22 +28,25 @@ const USUAL_TICK: f32 = 1.0 / 30.0;
 
 /// Returns those whose removal the events tell of. If it is refused, nothing has changed.
 pub(crate) fn load(
-    save: &Save,
+    save: &mut Save,
     untold: &[Event],
     crowd: &mut Crowd,
     scenery: &mut Scenery,
     stepper: &mut Stepper,
 ) -> Result<Vec<Id>, LoadError> {
-    if !is_level_of(&save.level, scenery) {
-        return Err(LoadError::OtherLevel);
-    }
+    let by = shift_for(save, scenery).ok_or(LoadError::OtherLevel)?;
     let more = save.people.len().saturating_sub(stepper.room());
     memory::check_room(more * BYTES_PER_PERSON + (save.people.len() + crowd.count()) * BYTES_TO_LOAD, 1)?;
+    save.shift_by(by);
     let found = matching::roles(&save.roles, scenery.roles()).into_iter().zip(&save.roles);
     let roles = scenery.roles().arranged(
         found.map(|(row, saved)| row.map_or_else(|| Row::New(sections::gone_role(saved)), Row::Own)),
     );
     let resumption = Resumption::prepare(save, &roles, scenery);
+
+    if resumption.is_none() && exploring::want_round(save.people.iter().map(|it| it.foothold()), scenery) {
+        ground::catch_up(crowd, scenery, stepper);
+    }
 
     let earlier = || untold.iter().chain(&crowd.events).copied();
     let told = Ledger::of(crowd, scenery.sites()).before(earlier());
@@ -61,20 +66,23 @@ pub(crate) fn load(
     Ok(removed)
 }
 
-/// A level of which nothing is known may be any.
-pub(super) fn is_level_of(saved: &records::Level, scenery: &Scenery) -> bool {
-    if !scenery.is_started() || scenery.builder().has_no_ground() || saved.points.is_empty() {
-        return true;
+/// How far the level of `save` lies from where it did. None if this is another. A level of which nothing is known may
+/// be any.
+pub(super) fn shift_for(save: &Save, scenery: &Scenery) -> Option<Vec3> {
+    let (saved, networks) = (&save.level, scenery.networks());
+    if !scenery.is_started() || scenery.has_no_ground() || saved.points.is_empty() {
+        return Some(Vec3::ZERO);
     }
-    let (level, points) =
-        (scenery.builder().level(), saved.points.iter().map(|point| point - scenery.origin()));
-    Corners::of(level).overlap(&saved.corners)
-        || footprint::covers_alike(
-            scenery.networks().grounds(),
-            footprint::area(level),
-            &points.collect::<Vec<_>>(),
-            saved.area,
-        )
+    let (level, by) = (&networks.blueprint().level, networks.terrain().shift() - save.shift);
+    let lies_there = |by: Vec3| {
+        let points: Vec<_> =
+            saved.points.iter().map(|point| point + save.shift + by - scenery.origin()).collect();
+        footprint::covers_alike(networks.grounds(), footprint::area(level), &points, saved.area)
+    };
+    // A game may also start with its level where a shift had left it.
+    (Corners::of(level).overlap(&saved.corners) || lies_there(by))
+        .then_some(by)
+        .or_else(|| lies_there(Vec3::ZERO).then_some(Vec3::ZERO))
 }
 
 /// Leaves the crowd with nobody in it, at the time of `save`.
@@ -100,7 +108,7 @@ fn begin_anew(save: &Save, roles: RoleTable, crowd: &mut Crowd, scenery: &mut Sc
     };
     scenery.obstacles_mut().shift_time(saved.now - time.now);
     scenery.set_day(DayClock::new(saved.hour, saved.day_length));
-    scenery.builder_mut().add_corners(&save.level.corners);
+    scenery.add_corners(&save.level.corners);
     scenery.set_roles(roles);
     visits::follow_sites(crowd, scenery, &Renumbering::default());
 }

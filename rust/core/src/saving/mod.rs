@@ -14,7 +14,7 @@ pub use self::early::Start;
 pub(crate) use self::loading::load;
 use crate::base::{Event, Refusal, limits, memory};
 use crate::crowd::{Crowd, capture};
-use crate::nav::ground::footprint;
+use crate::nav::level::footprint;
 use crate::save::{EnginePart, Save, records};
 use crate::scenery::Scenery;
 use crate::stepper::Stepper;
@@ -36,14 +36,15 @@ pub(crate) fn save(
     let (mut people, zones) = everyone(crowd, scenery);
     let (roles, renumbered) = scenery.roles().without_unused(people.iter().map(|it| it.role));
     people.iter_mut().for_each(|person| person.role = renumbered[person.role as usize]);
-    let builder = scenery.builder();
+    let (networks, level) = (scenery.networks(), &scenery.networks().blueprint().level);
     let save = Save {
         crowd: sections::crowd(crowd, scenery.day()),
         level: records::Level {
-            corners: builder.corners().hashes().collect(),
-            points: footprint::points(builder.level()),
-            area: Some(footprint::area(builder.level())),
+            corners: networks.corners().hashes().collect(),
+            points: footprint::points(level),
+            area: Some(footprint::area(level)),
         },
+        shift: networks.terrain().shift(),
         roles: roles.rows().iter().map(capture::role).collect(),
         zones,
         followed: crowd.targets.all().iter().map(|it| it.position).collect(),
@@ -55,7 +56,7 @@ pub(crate) fn save(
             .chain(&crowd.events)
             .filter_map(|&it| sections::signal(it, scenery.sites()))
             .collect(),
-        checkpoint: if builder.has_no_ground() {
+        checkpoint: if scenery.has_no_ground() {
             Vec::new()
         } else {
             checkpoint::write(crowd, scenery, stepper)

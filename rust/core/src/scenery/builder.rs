@@ -1,133 +1,91 @@
-//! A ground that changes in play. The new one is built on a thread of its own, and takes over between two ticks.
+//! A ground that changes in play. New tiles are made on a thread of their own, and take over between two ticks.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use glam::Vec3;
-use rustc_hash::FxHashMap;
+use gentio_bake::Cell;
 
-use crate::agents::Role;
-use crate::nav::ground::footprint::Corners;
-use crate::nav::ground::{Ground, GroundError, Level, Spot, Terrain, Triangle};
-use crate::nav::{Hole, Networks, Routing};
-use crate::zones::{Place, Sites};
+use crate::agents::RoleTable;
+use crate::nav::level::{Blueprint, GroundError, Level};
+use crate::nav::{Hole, Job, Networks, Tiled};
 
 /// A build has a tick for so many triangles, and the first are built at once. So when it takes over does not
 /// depend on the machine.
 const TRIANGLES_PER_TICK: usize = 400;
-
-/// All that a ground is built from.
-pub(crate) struct Blueprint {
-    pub level: Arc<Level>,
-    pub holes: Vec<Hole>,
-    pub origin: Vec3,
-    /// The grounds that these open come before those of the roles.
-    pub first_layers: Vec<u32>,
-    pub roles: Vec<Role>,
-    pub places: Vec<Place>,
-}
-
-pub(crate) struct Built {
-    pub networks: Networks,
-    pub routing: Routing,
-    /// Surveyed on those grounds.
-    pub sites: Sites,
-    pub triangles: TriangleFinder,
-    corners: Corners,
-}
-
-/// For each new ground, its triangles by their corners.
-pub(crate) struct TriangleFinder(Vec<FxHashMap<[u32; 9], u32>>);
-
-impl TriangleFinder {
-    /// A spot of the `former` ground on the new one with this number, if that has the very same triangle.
-    pub fn same(&self, former: &Ground, spot: Spot, number: u32) -> Option<Spot> {
-        let triangle = *self.0.get(number as usize)?.get(&key(former.triangle(spot.triangle)))?;
-        Some(Spot { triangle, ..spot })
-    }
-}
-
-fn key(triangle: &Triangle) -> [u32; 9] {
-    std::array::from_fn(|index| triangle.point(index / 3)[index % 3].to_bits())
-}
-
-impl Blueprint {
-    pub fn build(&self) -> Result<Built, GroundError> {
-        let mut networks =
-            Networks::new(Terrain::new(&self.level, &Hole::patch(&self.holes), Some(self.origin))?);
-        self.first_layers.iter().for_each(|&layers| _ = networks.ground_for(layers));
-        networks.serve(self.roles.iter().map(|role| role.layers));
-        let (grounds, index) =
-            (networks.grounds(), |ground: &Ground| ground.triangles().iter().map(key).zip(0..).collect());
-        Ok(Built {
-            routing: Routing::new(grounds),
-            sites: Sites::new(&self.places, &self.roles, grounds, self.origin, Sites::default()),
-            triangles: TriangleFinder(grounds.iter().map(index).collect()),
-            corners: Corners::of(&self.level),
-            networks,
-        })
-    }
-}
-
-pub(crate) enum NewGround {
-    Built(Box<Built>),
-    /// The level has none. The last one stays in force, with nobody on it.
-    Nothing,
-}
+/// The ticks that it has for each cell that it has to bake.
+const TICKS_PER_BAKE: usize = 2;
 
 #[derive(Default)]
 pub(crate) struct GroundBuilder {
-    /// What the ground in force was made of, and the level that is wanted in its place.
-    level: Arc<Level>,
-    holes: Vec<Hole>,
-    wanted: Option<Arc<Level>>,
-    corners: Corners,
+    wanted: Blueprint,
+    /// Each change of what is wanted has a number. These are the latest, and that of the ground in force.
+    latest: u64,
+    in_force: u64,
+    cells_in_force: BTreeSet<Cell>,
     build: Option<Build>,
     never_waits: bool,
-    has_no_ground: bool,
     problem: Option<GroundError>,
 }
 
 struct Build {
-    level: Arc<Level>,
-    holes: Vec<Hole>,
+    number: u64,
+    cells: BTreeSet<Cell>,
     ticks_left: usize,
     /// None only while it is dropped.
-    work: Option<JoinHandle<Result<Built, GroundError>>>,
+    work: Option<Work>,
+}
+
+enum Work {
+    /// It is done when it is due.
+    Waiting(Job),
+    Running(JoinHandle<Tiled>),
 }
 
 impl Drop for Build {
     /// The thread must not outlive the library's code.
     fn drop(&mut self) {
-        self.work.take().map(JoinHandle::join);
+        if let Some(Work::Running(thread)) = self.work.take() {
+            thread.join().ok();
+        }
     }
 }
 
 impl GroundBuilder {
-    pub fn level(&self) -> &Level {
-        &self.level
+    pub fn wanted(&self) -> &Blueprint {
+        &self.wanted
     }
 
-    pub fn holes(&self) -> &[Hole] {
-        &self.holes
+    /// The number of the latest change that is wanted, and that of the last which is in force.
+    pub fn changes(&self) -> [u64; 2] {
+        [self.latest, self.in_force]
     }
 
-    /// Of all the ground that the crowd has had.
-    pub fn corners(&self) -> &Corners {
-        &self.corners
-    }
-
-    pub fn has_no_ground(&self) -> bool {
-        self.has_no_ground
+    /// The further cells of the bake that the ground has.
+    pub fn cells_in_force(&self) -> &BTreeSet<Cell> {
+        &self.cells_in_force
     }
 
     /// Whether a new ground is wanted, or on its way.
     pub fn is_behind(&self) -> bool {
-        self.wanted.is_some() || self.build.is_some()
+        self.latest != self.in_force
     }
 
-    pub fn want(&mut self, level: Level) {
-        self.wanted = Some(Arc::new(level));
+    pub fn want_level(&mut self, level: Level) {
+        (self.wanted.level, self.latest) = (Arc::new(level), self.latest + 1);
+    }
+
+    pub(super) fn want_holes(&mut self, holes: Vec<Hole>) {
+        (self.wanted.holes, self.latest) = (Arc::new(holes), self.latest + 1);
+    }
+
+    /// Says whether any of them is new.
+    pub fn want_cells(&mut self, cells: impl IntoIterator<Item = Cell>) -> bool {
+        let before = self.wanted.further_cells.len();
+        cells.into_iter().for_each(|cell| _ = self.wanted.further_cells.insert(cell));
+        let is_new = self.wanted.further_cells.len() > before;
+        self.latest += u64::from(is_new);
+        is_new
     }
 
     /// With `true`, ticks go on while a new ground is late.
@@ -140,47 +98,41 @@ impl GroundBuilder {
         self.problem.take()
     }
 
-    /// Notes what a save knows of earlier ground.
-    pub fn add_corners(&mut self, hashes: &[u32]) {
-        self.corners.add(hashes.iter().copied());
+    /// Notes that `networks` were built elsewhere.
+    pub(super) fn follow(&mut self, networks: &Networks) {
+        (self.wanted, self.in_force, self.build) = (networks.blueprint().clone(), self.latest, None);
+        self.cells_in_force.clone_from(&self.wanted.further_cells);
     }
 
-    /// Notes that the ground in force was built elsewhere, with these.
-    pub fn set_holes(&mut self, holes: Vec<Hole>) {
-        self.holes = holes;
-    }
-
-    pub(super) fn start(&mut self, level: Level, holes: Vec<Hole>) {
-        self.corners.add(Corners::of(&level).hashes());
-        (self.level, self.holes) = (Arc::new(level), holes);
-    }
-
-    pub(super) fn is_building(&self) -> bool {
-        self.build.is_some()
-    }
-
-    pub(super) fn latest_level(&self) -> Arc<Level> {
-        Arc::clone(self.wanted.as_ref().unwrap_or(&self.level))
-    }
-
-    pub(super) fn begin(&mut self, blueprint: Blueprint) {
-        let (level, holes) = (Arc::clone(&blueprint.level), blueprint.holes.clone());
-        let triangles: usize =
-            level.patches.iter().chain(&level.marks).map(|patch| patch.triangles.len()).sum();
-        // If no thread starts, the next tick tries again.
-        if let Ok(work) =
-            std::thread::Builder::new().name("gentio-ground".into()).spawn(move || blueprint.build())
-        {
-            self.wanted = None;
-            self.build =
-                Some(Build { level, holes, ticks_left: triangles / TRIANGLES_PER_TICK, work: Some(work) });
+    /// Begins the build that is wanted, unless one is under way. With `is_awaited`, it needs no thread.
+    pub(super) fn begin(&mut self, networks: &mut Networks, roles: &RoleTable, is_awaited: bool) {
+        if self.build.is_some() || !self.is_behind() {
+            return;
         }
+        let bakes = self.wanted.further_cells.len().saturating_sub(networks.blueprint().further_cells.len());
+        let job = match networks.begin(self.wanted.clone(), roles.rows().iter().map(|role| role.layers)) {
+            Ok(job) => job,
+            Err(problem) => {
+                // All else that is wanted is tried on the level as it was.
+                (self.wanted.level, self.problem) = (Arc::clone(&networks.blueprint().level), Some(problem));
+                return self.begin(networks, roles, is_awaited);
+            }
+        };
+        let ticks_left = job.work() / TRIANGLES_PER_TICK + bakes * TICKS_PER_BAKE;
+        let is_due = is_awaited || ticks_left == 0 && !self.never_waits;
+        self.build = Some(Build {
+            number: self.latest,
+            cells: self.wanted.further_cells.clone(),
+            ticks_left,
+            work: Some(Work::new(job, is_due)),
+        });
     }
 
     /// Counts a tick, and finishes the build if it is due.
-    pub(super) fn poll(&mut self) -> Option<NewGround> {
+    pub(super) fn poll(&mut self) -> Option<Tiled> {
         let build = self.build.as_mut()?;
-        let is_late = self.never_waits && build.work.as_ref().is_some_and(|work| !work.is_finished());
+        let is_late =
+            self.never_waits && matches!(&build.work, Some(Work::Running(thread)) if !thread.is_finished());
         if build.ticks_left == 0 && !is_late {
             return self.finish();
         }
@@ -188,21 +140,24 @@ impl GroundBuilder {
         None
     }
 
-    pub(super) fn finish(&mut self) -> Option<NewGround> {
+    pub(super) fn finish(&mut self) -> Option<Tiled> {
         let mut build = self.build.take()?;
-        self.holes = std::mem::take(&mut build.holes);
-        let ground = match build.work.take()?.join().ok()? {
-            Ok(built) => {
-                self.corners.add(built.corners.hashes());
-                NewGround::Built(Box::new(built))
-            }
-            Err(GroundError::Empty) => NewGround::Nothing,
-            Err(problem) => {
-                self.problem = Some(problem);
-                return None;
-            }
-        };
-        (self.level, self.has_no_ground) = (Arc::clone(&build.level), matches!(ground, NewGround::Nothing));
-        Some(ground)
+        (self.in_force, self.cells_in_force) = (build.number, std::mem::take(&mut build.cells));
+        match build.work.take()? {
+            Work::Waiting(job) => Some(job.run()),
+            Work::Running(thread) => thread.join().ok(),
+        }
+    }
+}
+
+impl Work {
+    /// If no thread starts, the job waits.
+    fn new(job: Job, is_due: bool) -> Self {
+        if is_due {
+            return Self::Waiting(job);
+        }
+        let shared = job.clone();
+        let thread = std::thread::Builder::new().name("gentio-ground".into()).spawn(move || shared.run());
+        thread.map_or(Self::Waiting(job), Self::Running)
     }
 }

@@ -5,10 +5,11 @@ use std::f32::consts::TAU;
 use glam::Vec3Swizzles;
 
 use super::Scenery;
-use super::starts::{Starts, inhabited_pieces};
+use super::starts::{Inhabited, Starts};
 use crate::agents::Role;
 use crate::base::math::unit_at;
 use crate::base::random::{self, Purpose};
+use crate::nav::Size;
 use crate::nav::ground::{Ground, Spot};
 use crate::zones::generator::{self, Claim, Lot};
 use crate::zones::{Place, Shape};
@@ -32,12 +33,11 @@ pub(crate) fn lay_out(
     let origin = scenery.origin();
     let mut starts = Starts::new(scenery.networks().grounds(), scenery.sites(), &[]);
     let mut random = random::keyed(seed, scenery.places().len() as u64, Purpose::Layout, 0);
-    let mut draw = || starts.draw(scenery.networks().grounds(), index as u32, &mut random);
+    let mut draw = || starts.draw(index as u32, Size::ORDINARY, &mut random);
     let samples = ((count + scenery.places().len()) * LOTS_PER_PLACE).clamp(LOTS[0], LOTS[1]);
     let lots: Vec<_> = (0..samples).map(|_| lot(scenery, ground, draw())).collect();
 
-    let pieces = inhabited_pieces(ground, index, scenery.sites());
-    let area = pieces.iter().map(|&piece| ground.pieces[piece as usize].area).sum();
+    let area = Inhabited::of(ground, index, scenery.sites(), Size::ORDINARY).area();
     let claim = |place: &Place| Claim { position: place.position, radius: radius_of(place) };
     let claims: Vec<_> = scenery.sites().all().iter().map(|site| claim(&site.place)).collect();
     let lots = generator::spread(&lots, area, &claims, count, LEAST_ROOM);
@@ -68,17 +68,25 @@ pub(crate) fn main_ground(scenery: &Scenery) -> Option<(usize, &Ground)> {
             .map(|&row| scenery.roles().row(row).share)
             .sum()
     };
-    scenery.networks().grounds().iter().enumerate().max_by(|a, b| share(a.0).total_cmp(&share(b.0)))
+    scenery
+        .networks()
+        .grounds()
+        .iter()
+        .enumerate()
+        .filter(|it| !it.1.is_empty())
+        .max_by(|a, b| share(a.0).total_cmp(&share(b.0)))
 }
 
 fn lot(scenery: &Scenery, ground: &Ground, spot: Spot) -> Lot {
     let cost = ground.triangle(spot.triangle).cost;
     let mut runs: [f32; RAYS] = std::array::from_fn(|ray| {
-        ground.free_run(spot, unit_at(ray as f32 * TAU / RAYS as f32), REACH, cost)
+        ground.walkable(Size::ORDINARY).free_run(spot, unit_at(ray as f32 * TAU / RAYS as f32), REACH, cost)
     });
     runs.sort_by(f32::total_cmp);
     // The roots make the nearest walls count most. Dear ground, such as a road, is a poor place to stay.
-    let openness = runs.iter().map(|run| (run / REACH).sqrt()).sum::<f32>() / RAYS as f32 / cost;
+    let openness = runs.iter().map(|run| (run / REACH).sqrt()).sum::<f32>() / RAYS as f32
+        * ground.summary().cheapest
+        / cost;
     let position = scenery.networks().terrain().footing(ground.point(spot));
     Lot { position, room: runs[RAYS / 3], openness }
 }

@@ -8,17 +8,22 @@ pub(crate) mod notices;
 mod source;
 pub(crate) mod starts;
 
-use glam::Vec3;
+use std::sync::Arc;
 
-pub(crate) use self::builder::{Blueprint, Built, GroundBuilder, NewGround, TriangleFinder};
-pub use self::floors::Floors;
+use gentio_bake::Cell;
+use glam::{Vec3, Vec3Swizzles};
+
+pub(crate) use self::builder::GroundBuilder;
+pub use self::floors::{Face, Floors};
 pub use self::notices::Notice;
 pub use self::source::Source;
 use crate::agents::RoleTable;
+use crate::base::plan::Rect;
 use crate::base::validate::Validator;
 use crate::motion::Obstacles;
-use crate::nav::ground::{Ground, GroundError, Level, Spot, Terrain};
-use crate::nav::{Hole, Networks};
+use crate::nav::ground::{Change, Ground, Spot};
+use crate::nav::level::{Blueprint, GroundError, Level};
+use crate::nav::{Networks, Tiled};
 use crate::zones::{Crossing, Crossings, DayClock, Place, Sites};
 
 #[derive(Default)]
@@ -50,6 +55,22 @@ pub(crate) struct Renumbering {
 impl Scenery {
     pub fn is_started(&self) -> bool {
         !self.networks.grounds().is_empty()
+    }
+
+    /// Whether it has started, and all its ground has gone.
+    pub fn has_no_ground(&self) -> bool {
+        self.is_started() && self.networks.is_empty()
+    }
+
+    /// Whether some of the level is baked only when it is needed.
+    pub fn has_further_ground(&self) -> bool {
+        self.is_started() && self.builder.wanted().level.has_further_cells()
+    }
+
+    /// Those that meet the local `area`, and are not in force.
+    pub fn unbaked_cells(&self, area: Rect) -> impl Iterator<Item = Cell> {
+        let area = area.moved(self.networks.terrain().anchor().xz());
+        self.builder.wanted().level.unbaked_cells(area, self.builder.cells_in_force())
     }
 
     #[inline]
@@ -106,16 +127,23 @@ impl Scenery {
 /// Changing. Whatever returns a [`Renumbering`] leaves it to the caller to take the crowd along.
 impl Scenery {
     pub fn start(&mut self, level: Level) -> Result<Renumbering, GroundError> {
-        let holes = self.obstacles.holes(f64::MAX);
-        self.networks = Networks::new(Terrain::new(&level, &Hole::patch(&holes), None)?);
-        self.obstacles.start_at(self.origin());
-        self.builder.start(level, holes);
-        self.crossings = Crossings::new(&self.given_crossings, self.origin());
-        Ok(self.lay_out())
+        let anchor = level.anchor();
+        let holes = self.obstacles.holes(f64::MAX).into_iter().map(|hole| hole.moved(-anchor)).collect();
+        let blueprint = Blueprint { level: Arc::new(level), holes: Arc::new(holes), ..Blueprint::default() };
+        let mut networks = Networks::new(blueprint, anchor, &self.networks)?;
+        networks.serve(self.roles.rows().iter().map(|role| role.layers));
+        if networks.is_empty() {
+            return Err(GroundError::Empty);
+        }
+        self.obstacles.start_at(anchor);
+        Ok(self.set_networks(networks))
     }
 
     pub fn set_roles(&mut self, roles: RoleTable) -> Renumbering {
         self.roles = roles;
+        if self.is_started() {
+            self.serve_roles();
+        }
         self.lay_out()
     }
 
@@ -124,14 +152,54 @@ impl Scenery {
         self.lay_out()
     }
 
-    /// Puts `networks` in force, on which `sites` were surveyed, and returns the former ones.
-    pub fn set_ground(&mut self, networks: Networks, sites: Sites) -> (Networks, Renumbering) {
-        let former = std::mem::replace(&mut self.networks, networks);
-        if former.terrain().origin != self.origin() {
-            self.crossings = Crossings::new(&self.given_crossings, self.origin());
+    /// In place of all the ground, which nobody is on.
+    pub fn set_networks(&mut self, networks: Networks) -> Renumbering {
+        self.networks = networks;
+        self.builder.follow(&self.networks);
+        self.crossings = Crossings::new(&self.given_crossings, self.origin());
+        self.sites.forget_floors();
+        self.serve_roles();
+        self.lay_out()
+    }
+
+    /// Puts new tiles in force. Until [`Self::resurvey`] the sites lie on the former ones.
+    pub fn take_tiles(&mut self, tiled: Tiled) -> Vec<Change> {
+        let changes = self.networks.finish(tiled);
+        self.serve_roles();
+        changes
+    }
+
+    /// Lays the sites that `changes` touch on the new ground. None if there are none.
+    pub fn resurvey(&mut self, changes: &[Change]) -> Option<Renumbering> {
+        let (grounds, bounds) = (self.networks.grounds(), self.networks.bounds());
+        let is_touched = self.sites.resurvey(grounds, changes);
+        if self.sites.needs_new_layout(grounds, bounds) {
+            return Some(self.lay_out());
         }
-        self.sites.take_floors_from(sites);
-        (former, self.lay_out())
+        let all = || self.sites.all().iter();
+        is_touched.then(|| Renumbering {
+            sites: all().map(|site| Some(site.number)).collect(),
+            former_keys: all().map(|site| site.place.key).collect(),
+        })
+    }
+
+    /// Forgets the tiles that have gone.
+    pub fn sweep(&mut self, changes: Vec<Change>) {
+        self.networks.sweep(changes);
+    }
+
+    /// Notes what a save knows of earlier ground.
+    pub fn add_corners(&mut self, hashes: &[u32]) {
+        self.networks.add_corners(hashes);
+    }
+
+    pub fn shift(&mut self, by: Vec3) -> Renumbering {
+        self.networks.shift_by(by);
+        self.obstacles.shift(by);
+        self.sources.iter_mut().for_each(|source| source.position += by);
+        self.given_crossings.iter_mut().for_each(|crossing| crossing.passage.shift(by));
+        self.places = std::mem::take(&mut self.places).into_iter().map(|place| place.moved(by)).collect();
+        self.lay_out()
     }
 
     /// Returns the former ones.
@@ -169,41 +237,32 @@ impl Scenery {
         }
     }
 
-    /// One tick's step towards the ground that the level and the standing outlines call for at the time `now`.
-    pub fn poll_ground(&mut self, now: f64) -> Option<NewGround> {
+    /// One tick's step towards the ground that the level and the standing obstacles call for at the time `now`.
+    pub fn poll_ground(&mut self, now: f64) -> Option<Tiled> {
         self.obstacles.age(now);
-        let has_its_holes = || self.obstacles.has_holes(self.builder.holes(), now);
-        if !self.builder.is_building() && (self.builder.is_behind() || !has_its_holes()) {
-            self.builder.begin(self.blueprint(self.obstacles.holes(now)));
+        if !self.obstacles.has_holes(&self.builder.wanted().holes, now) {
+            self.builder.want_holes(self.obstacles.holes(now));
         }
+        self.builder.begin(&mut self.networks, &self.roles, false);
         self.builder.poll()
     }
 
-    /// Waits for the build that is under way or, with none, for that of the wanted level.
-    pub fn wait_for_ground(&mut self) -> Option<NewGround> {
-        if !self.builder.is_building() && self.builder.is_behind() {
-            self.builder.begin(self.blueprint(self.builder.holes().to_vec()));
+    /// Waits for the build that is under way or, with none, for that which is wanted.
+    pub fn wait_for_ground(&mut self) -> Option<Tiled> {
+        if self.is_started() {
+            self.builder.begin(&mut self.networks, &self.roles, true);
         }
         self.builder.finish()
     }
 
-    /// That of the latest level.
-    pub fn blueprint(&self, holes: Vec<Hole>) -> Blueprint {
-        Blueprint {
-            level: self.builder.latest_level(),
-            holes,
-            origin: self.origin(),
-            first_layers: Vec::new(),
-            roles: self.roles.rows().to_vec(),
-            places: self.places.clone(),
-        }
+    fn serve_roles(&mut self) {
+        self.networks.serve(self.roles.rows().iter().map(|role| role.layers));
     }
 
     fn lay_out(&mut self) -> Renumbering {
-        if self.networks.terrain().is_empty() {
+        if !self.is_started() {
             return Renumbering::default();
         }
-        self.networks.serve(self.roles.rows().iter().map(|role| role.layers));
         let former = std::mem::take(&mut self.sites);
         let former_keys: Vec<_> = former.all().iter().map(|site| site.place.key).collect();
         self.sites =

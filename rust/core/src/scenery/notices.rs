@@ -1,7 +1,8 @@
 //! What in the level cannot work as it was meant to.
 
 use super::Scenery;
-use super::starts::inhabited_pieces;
+use super::starts::Inhabited;
+use crate::nav::Size;
 use crate::zones::Activity;
 
 /// Each holds a key.
@@ -12,19 +13,21 @@ pub enum Notice {
     PlaceCutOff(u64),
     /// No ground is on the role's layers, so it walks on all of it.
     RoleWithoutGround(u64),
-    /// So many of the place's seats have no ground near them.
+    /// So many of the place's seats have no ground near them that its visitors can get to.
     SeatsOutOfReach(u64, usize),
 }
 
 pub(crate) fn find(scenery: &Scenery) -> Vec<Notice> {
+    if scenery.has_no_ground() {
+        return Vec::new();
+    }
     let (grounds, sites, roles) = (scenery.networks().grounds(), scenery.sites(), scenery.roles());
-    let inhabited: Vec<_> = (0..grounds.len()).map(|it| inhabited_pieces(&grounds[it], it, sites)).collect();
+    let inhabited: Vec<_> =
+        (0..grounds.len()).map(|it| Inhabited::of(&grounds[it], it, sites, Size::ORDINARY)).collect();
     let of_places = sites.all().iter().filter_map(|site| {
-        let floors = site.floors.iter().zip(grounds.iter().zip(&inhabited));
-        let reached = floors.filter_map(|(floor, (ground, pieces))| {
-            let piece = ground.piece_at(floor.as_ref()?.anchor);
-            Some(pieces.iter().any(|&from| ground.leads(from, piece)))
-        });
+        let floors = site.floors.iter().zip(&inhabited);
+        let reached =
+            floors.filter_map(|(floor, it)| Some(it.lead_to(it.piece_of(floor.as_ref()?.anchor.triangle))));
         match reached.max() {
             None => Some(Notice::PlaceOffGround(site.place.key)),
             Some(false) => Some(Notice::PlaceCutOff(site.place.key)),

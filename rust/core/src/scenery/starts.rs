@@ -1,13 +1,14 @@
 //! Where the population starts: spread over the ground that connects to the places.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use glam::{IVec3, Vec3};
 use rand::RngExt;
 
 use crate::agents::Walker;
 use crate::base::random::Random;
-use crate::nav::ground::{Ground, Spot};
+use crate::nav::Size;
+use crate::nav::ground::{Ground, Pieces, Spot};
 use crate::zones::Sites;
 
 /// A piece within the bounds of one that is this many times as large can be an island.
@@ -19,39 +20,42 @@ const ELBOW_ROOM: f32 = 0.8;
 const FROM_WALLS: f32 = 0.2;
 const TRIES: usize = 8;
 
-pub(crate) struct Starts {
-    /// For each ground, its triangles with the running total of their weights.
-    weights: Vec<Vec<(f64, u32)>>,
+pub(crate) struct Starts<'a> {
+    grounds: &'a [Ground],
+    sites: &'a Sites,
+    /// For each ground and size that has been asked for, its triangles with the running total of their weights.
+    weights: HashMap<(u32, Size), Vec<(f64, u32)>>,
     taken: HashSet<IVec3>,
 }
 
-impl Starts {
-    pub fn new(grounds: &[Ground], sites: &Sites, walkers: &[Walker]) -> Self {
-        let weigh = |(index, ground): (usize, &Ground)| {
-            let (pieces, mut total) = (inhabited_pieces(ground, index, sites), 0.0);
-            let triangles =
-                (0..).zip(ground.triangles()).filter(|(_, triangle)| pieces.contains(&triangle.piece));
-            let running = triangles.map(|(index, triangle)| {
-                total += f64::from(triangle.area() / (triangle.cost * triangle.cost));
-                (total, index)
-            });
-            running.collect()
-        };
+impl<'a> Starts<'a> {
+    pub fn new(grounds: &'a [Ground], sites: &'a Sites, walkers: &[Walker]) -> Self {
         let taken =
             walkers.iter().filter(|walker| !walker.is_gone).map(|walker| cell(walker.position)).collect();
-        Self { weights: grounds.iter().enumerate().map(weigh).collect(), taken }
+        Self { grounds, sites, weights: HashMap::new(), taken }
     }
 
-    pub fn draw(&mut self, grounds: &[Ground], ground: u32, random: &mut Random) -> Spot {
-        let (weights, ground) = (&self.weights[ground as usize], &grounds[ground as usize]);
-        let mut spot = Spot::default();
+    /// For someone of `size` on the ground with this `number`. The small start where ordinary people do.
+    pub fn draw(&mut self, number: u32, size: Size, random: &mut Random) -> Spot {
+        let (ground, size) = (&self.grounds[number as usize], size.at_least(Size::ORDINARY));
+        let weights = self.weights.entry((number, size)).or_insert_with(|| {
+            let (inhabited, mut total) = (Inhabited::of(ground, number as usize, self.sites, size), 0.0);
+            let running = ground.triangles().filter(|it| inhabited.has(it.0)).map(|(id, triangle)| {
+                total += f64::from(triangle.area() / (triangle.cost * triangle.cost));
+                (total, id)
+            });
+            running.collect()
+        });
+        let (mut spot, Some(&(total, _))) = (Spot::default(), weights.last()) else { return Spot::default() };
         for _ in 0..TRIES {
-            let draw = random.random::<f64>() * weights[weights.len() - 1].0;
+            let draw = random.random::<f64>() * total;
             let triangle = weights[weights.partition_point(|entry| entry.0 < draw)].1;
             let [a, b, c] = ground.triangle(triangle).corners;
             let at = a.lerp(b.lerp(c, random.random()), random.random::<f32>().sqrt());
             spot = Spot { at: ground.triangle(triangle).inward(at), triangle };
-            if ground.wall_distance(spot) > FROM_WALLS && self.taken.insert(cell(ground.point(spot))) {
+            if ground.walkable(size).wall_distance(spot) > FROM_WALLS
+                && self.taken.insert(cell(ground.point(spot)))
+            {
                 break;
             }
         }
@@ -59,24 +63,57 @@ impl Starts {
     }
 }
 
-/// The pieces of the ground numbered `index` on which people start. There is at least one.
-pub(crate) fn inhabited_pieces(ground: &Ground, index: usize, sites: &Sites) -> BTreeSet<u32> {
-    let floors = sites.all().iter().filter_map(|site| site.floors[index]);
-    let with_places: BTreeSet<_> = floors.map(|floor| ground.piece_at(floor.anchor)).collect();
-    let pieces = || (0..).zip(&ground.pieces);
-    let is_island = |number: u32| {
-        let own = &ground.pieces[number as usize];
-        pieces().any(|(other, piece)| {
-            piece.area > DWARFED * own.area
-                && piece.bounds.encloses(own.bounds)
-                && (own.area < SMALL || with_places.contains(&other))
-        })
-    };
-    let mut inhabited: BTreeSet<_> = with_places.iter().copied().filter(|&piece| !is_island(piece)).collect();
-    if inhabited.is_empty() {
-        inhabited.extend(pieces().max_by(|a, b| a.1.area.total_cmp(&b.1.area)).map(|largest| largest.0));
+/// The pieces of a ground on which people of one size start. There is at least one.
+pub(crate) struct Inhabited<'a> {
+    ground: &'a Ground,
+    pub pieces: &'a Pieces,
+    numbers: BTreeSet<u32>,
+}
+
+impl<'a> Inhabited<'a> {
+    /// Of the ground numbered `index`.
+    pub fn of(ground: &'a Ground, index: usize, sites: &Sites, size: Size) -> Self {
+        let (pieces, floors) =
+            (ground.pieces(size), sites.all().iter().filter_map(|site| site.floors[index]));
+        let with_places: BTreeSet<_> =
+            floors.map(|floor| pieces.number(ground.room_at(floor.anchor))).collect();
+        let all = || (0..).zip(pieces.all());
+        let is_island = |number: u32| {
+            let own = &pieces.all()[number as usize];
+            all().filter(|it| it.1.holds_body).any(|(other, piece)| {
+                !own.holds_body
+                    || piece.area > DWARFED * own.area
+                        && piece.bounds.encloses(own.bounds)
+                        && (own.area < SMALL || with_places.contains(&other))
+            })
+        };
+        let mut numbers: BTreeSet<_> =
+            with_places.iter().copied().filter(|&piece| !is_island(piece)).collect();
+        if numbers.is_empty() {
+            numbers.extend(
+                all().max_by_key(|(_, it)| (it.holds_body, it.area.to_bits())).map(|largest| largest.0),
+            );
+        }
+        Self { ground, pieces, numbers }
     }
-    inhabited
+
+    /// Square metres.
+    pub fn area(&self) -> f32 {
+        self.numbers.iter().map(|&piece| self.pieces.all()[piece as usize].area).sum()
+    }
+
+    /// Whether there is a way from any of them to the piece with this number.
+    pub fn lead_to(&self, piece: u32) -> bool {
+        self.numbers.iter().any(|&from| self.pieces.piece_leads(from, piece))
+    }
+
+    pub fn piece_of(&self, triangle: u32) -> u32 {
+        self.pieces.number(self.ground.room_at(Spot { triangle, ..Spot::default() }))
+    }
+
+    fn has(&self, triangle: u32) -> bool {
+        self.numbers.contains(&self.piece_of(triangle))
+    }
 }
 
 fn cell(point: Vec3) -> IVec3 {

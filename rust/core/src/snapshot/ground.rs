@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use crate::base::limits;
 use crate::crowd::sending::OUT_OF_REACH;
+use crate::nav::Size;
 use crate::scenery::{Floors, Scenery, Source};
 
 #[derive(Clone, Copy)]
@@ -22,15 +23,17 @@ impl<'a> GroundView<'a> {
         self.scenery.builder().is_behind()
     }
 
+    /// Whether some of it is baked only when it is needed.
+    pub fn has_further(self) -> bool {
+        self.scenery.has_further_ground()
+    }
+
     /// The point nearest to `point` on which any role can stand. None while there is no ground.
     pub fn closest(self, point: Vec3) -> Option<Vec3> {
         let (networks, local) = (self.scenery.networks(), point - self.scenery.origin());
-        let grounds = networks
-            .grounds()
-            .iter()
-            .filter(|_| limits::is_in_range(point) && !self.scenery.builder().has_no_ground());
+        let grounds = networks.grounds().iter().filter(|it| limits::is_in_range(point) && !it.is_empty());
         let nearest = grounds
-            .map(|it| it.point(it.nearest(local)))
+            .map(|it| it.point(it.walkable(Size::ORDINARY).fitting(it.nearest(local))))
             .min_by(|a, b| a.distance(local).total_cmp(&b.distance(local)))?;
         Some(networks.terrain().footing(nearest) + self.scenery.origin())
     }
@@ -43,7 +46,7 @@ impl<'a> GroundView<'a> {
             .step_by(positions.len().div_ceil(FEW).max(1))
             .filter(|&&it| limits::is_in_range(it));
         self.scenery.is_started()
-            && (self.scenery.builder().has_no_ground()
+            && (self.scenery.has_no_ground()
                 || some.any(|&it| !self.scenery.networks().has_ground_near(it, OUT_OF_REACH)))
     }
 

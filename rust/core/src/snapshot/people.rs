@@ -7,7 +7,9 @@ use crate::base::plan::lift;
 use crate::base::{GroupId, Id, limits};
 use crate::behavior::{Record, Task, Visit};
 use crate::crowd::{Crowd, admit, sending};
+use crate::nav::Size;
 use crate::nav::ground::{Ground, Spot};
+use crate::orders::Outcome;
 use crate::orders::{Destination, OrderStatus};
 use crate::save::records;
 use crate::scenery::Scenery;
@@ -152,11 +154,40 @@ impl<'a> People<'a> {
     pub fn can_reach(self, id: Id, point: Vec3, radius: f32) -> bool {
         self.walker(id).filter(|_| self.scenery.is_started() && limits::is_in_range(point)).is_some_and(
             |walker| {
-                let piece = self.scenery.ground(walker.ground).piece_at(walker.spot);
-                sending::spot_for(self.scenery, (walker.ground, piece), Destination { point, radius })
-                    .is_some()
+                sending::spot_for(self.scenery, walker, Destination { point, radius }, &mut None).is_some()
             },
         )
+    }
+
+    /// Why they do not walk, in a few words. None if they do.
+    pub fn why_standing(self, id: Id) -> Option<&'static str> {
+        /// Metres a second, and seconds of being held up, that count as standing.
+        const STILL: f32 = 0.2;
+        const HELD_UP: f32 = 0.5;
+        let Some(row) = self.crowd.roster.find(id) else {
+            return self.is_away(id).then_some("their ground is away");
+        };
+        let (mind, walker) = (&self.crowd.roster[row].mind, self.crowd.roster.walker(row));
+        let reason = match (mind.task, self.order(id)) {
+            _ if self.crowd.orders.pending(id).is_some() => "waiting for the ground",
+            _ if mind.is_at_kerb => "waiting at a closed crossing",
+            _ if mind.pace == 0.0 => "their pace is 0",
+            _ if walker.is_queueing() => "queueing",
+            _ if walker.stalled > HELD_UP => "held up",
+            (Task::Hold(_), OrderStatus::Ended(Outcome::Unreachable)) => "no way fits their body",
+            (Task::Hold(_), OrderStatus::Ended(Outcome::Stuck)) => "they were stuck, and gave up",
+            (Task::Hold(_), OrderStatus::Ended(Outcome::Arrived)) => "they have arrived",
+            (Task::Hold(_), _) => "told to hold",
+            (Task::TakenOver(_), _) => "a script moves them",
+            (Task::Visit(visit), _) if visit.is_staying() => "staying at a zone",
+            _ if self.state(row) == "waiting" => "waiting for room in a zone",
+            (Task::Accompany(_), _) => "keeping with their company",
+            (Task::Follow(_), _) => "as near as they get to what they follow",
+            (Task::Flee(_), _) if mind.route.is_none() => "out of danger",
+            _ if mind.route.is_some() && mind.progress.is_lost() => "waiting for a route",
+            _ => "pausing",
+        };
+        (walker.speed < STILL).then_some(reason)
     }
 
     /// The corners that still lie ahead of them, and last where they are going. Empty if they are on no route.
@@ -172,7 +203,7 @@ impl<'a> People<'a> {
         };
         let (mut points, mut from) = (Vec::new(), walker.spot);
         for to in spots {
-            ground.trace_through(from, to.at, |triangle, [entered, _]| {
+            ground.walkable(Size::POINT).trace_through(from, to.at, |triangle, [entered, _]| {
                 points.push(ground.point(Spot { at: from.at.lerp(to.at, entered), triangle }));
             });
             points.push(ground.point(to));

@@ -27,7 +27,7 @@ pub(super) fn advance(crowd: &mut Crowd, grounds: &[Ground], seconds: f32, posit
             frame.has_places(count) && (frame.places.len() != count || frame.ground != leader.ground);
         let mut state = GroupState {
             positions: &[],
-            ground: (&grounds[leader.ground as usize], leader.ground),
+            ground: (grounds[leader.ground as usize].walkable(leader.size), leader.ground),
             leader: leader.spot,
             goal: task.errand().map_or(leader.spot.at + leader.heading * AHEAD, |errand| errand.target.at),
             home: if let Task::Hold(hold) = task { Some(hold.home) } else { None },

@@ -4,7 +4,7 @@
 mod deciding;
 mod formations;
 mod profile;
-mod rounds;
+pub(crate) mod rounds;
 mod sorting;
 mod waking;
 
@@ -134,6 +134,11 @@ impl Stepper {
     pub fn set_viewpoints(&mut self, viewpoints: Vec<Viewpoint>, origin: Vec3) {
         self.given_viewpoints = viewpoints;
         self.follow_origin(origin);
+    }
+
+    /// They go along with the level, until they are set again.
+    pub fn shift_viewpoints(&mut self, by: Vec3) {
+        self.given_viewpoints.iter_mut().for_each(|it| *it = it.moved(by));
     }
 
     pub fn follow_origin(&mut self, origin: Vec3) {

@@ -22,7 +22,7 @@ const UNKNOWN_WAY: f32 = 3.0;
 const PASSING: (f32, f32) = (1.0, 0.4);
 
 /// The rows that fall to the `seconds` before `now`.
-fn rows(count: usize, now: f64, seconds: f32) -> impl Iterator<Item = usize> + Clone {
+pub(crate) fn rows(count: usize, now: f64, seconds: f32) -> impl Iterator<Item = usize> + Clone {
     let [from, to] = [now - f64::from(seconds), now].map(|time| (time / ROUND * count as f64) as usize);
     (from..to.min(from + count)).map(move |row| row % count)
 }

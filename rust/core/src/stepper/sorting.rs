@@ -3,9 +3,11 @@
 use std::collections::TryReserveError;
 
 use fearless_simd::Level as Simd;
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::agents::Walker;
+use crate::base::plan::Rect;
 use crate::base::workers::Team;
 use crate::clusters::{Clusters, Review};
 use crate::crowd::Roster;
@@ -142,7 +144,8 @@ impl Sorting {
         if !is_due && roster.strays().len() * PER_NEWCOMER <= roster.count() {
             return false;
         }
-        let fastest = roster.sort(&mut self.grid, team, networks.bounds());
+        let bounds = if networks.is_empty() { Rect::around([Vec2::ZERO]) } else { networks.bounds() };
+        let fastest = roster.sort(&mut self.grid, team, bounds);
         self.interval = ticks_within(STALE / fastest.max(BRISK), timing.tick);
         if self.has_clusters {
             self.spare.clear();

@@ -21,6 +21,16 @@ pub enum Passage {
     Link([Vec3; 2]),
 }
 
+impl Passage {
+    pub(crate) fn shift(&mut self, by: Vec3) {
+        let points = match self {
+            Self::Area(faces) => faces.as_flattened_mut(),
+            Self::Link(ends) => ends,
+        };
+        points.iter_mut().for_each(|point| *point += by);
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Crossing {
     pub passage: Passage,
@@ -39,7 +49,7 @@ impl Extent {
         match passage {
             Passage::Area(faces) => {
                 let triangles: Vec<_> =
-                    faces.iter().filter_map(|face| Triangle::new(face.map(|at| at - origin), 0)).collect();
+                    faces.iter().filter_map(|face| Triangle::new(face.map(|at| at - origin))).collect();
                 Self {
                     bounds: Rect::around(triangles.iter().flat_map(|it| it.corners)),
                     triangles,

@@ -160,7 +160,7 @@ impl Place {
         })
     }
 
-    pub(super) fn moved(mut self, by: Vec3) -> Self {
+    pub(crate) fn moved(mut self, by: Vec3) -> Self {
         let seats = self.seats.iter_mut().map(|seat| &mut seat.position);
         seats
             .chain(&mut self.queue)

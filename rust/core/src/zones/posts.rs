@@ -8,7 +8,8 @@ use super::{Activity, Site};
 use crate::base::math::unit_at;
 use crate::base::plan::lift;
 use crate::base::random::{self, Purpose, Random};
-use crate::nav::ground::{Ground, Spot};
+use crate::nav::Size;
+use crate::nav::ground::{Ground, Spot, Walkable};
 
 /// Posts that are made for one place. Visitors beyond them stroll.
 const MOST: usize = 4096;
@@ -25,6 +26,8 @@ const OWN_LINE: usize = 48;
 const LONGEST_LINE: usize = 512;
 /// Metres from a seat, or a point of a line, within which there must be ground.
 const REACH: f32 = 2.0;
+/// Metres above the floor from which something may be sat on.
+const LOWEST_SEAT: f32 = 0.25;
 /// Metres that a post keeps from walls and from the place's edge.
 const CLEAR: f32 = 0.3;
 
@@ -45,14 +48,15 @@ pub(crate) struct Post {
 struct Layout<'a> {
     site: &'a Site,
     number: u32,
-    ground: &'a Ground,
+    ground: Walkable<'a>,
     anchor: Spot,
     random: Random,
 }
 
 /// The posts of `site`, on the ground numbered `number`.
 pub(super) fn lay_out(site: &Site, number: u32, ground: &Ground, anchor: Spot) -> Vec<Post> {
-    let random = random::keyed(0, anchor.triangle.into(), Purpose::Posts, 0);
+    let [x, z] = anchor.at.round().to_array().map(|it| it as i64 as u64);
+    let (random, ground) = (random::keyed(0, x, Purpose::Posts, z), ground.walkable(Size::ORDINARY));
     let mut layout = Layout { site, number, ground, anchor, random };
     match site.place.activity {
         Activity::Stroll | Activity::Exit => Vec::new(),
@@ -69,15 +73,24 @@ impl Layout<'_> {
         Post { ground: self.number, spot, seat: None, facing, circle: [0; 2], drawback: 0.0 }
     }
 
+    /// None if ground that the place does not lead to is clearly nearer, and is not the top of a bench or a table.
     fn near(&self, point: Vec3) -> Option<Spot> {
-        let own = self.ground.piece_at(self.anchor);
-        self.ground.nearest_within(point, REACH, |piece| self.ground.leads(own, piece))
+        let spot = self.ground.nearest_reached(self.anchor, point, REACH)?;
+        let feet = self.ground.point(spot);
+        let is_behind_wall = |it: Spot| {
+            self.ground.point(it).y < feet.y + LOWEST_SEAT
+                && self.ground.fits(it)
+                && !self.ground.leads(self.anchor, it)
+        };
+        let nearer = (feet.distance(point) - CLEAR).max(0.0);
+        self.ground.nearest_within(point, nearer, is_behind_wall).is_none().then_some(spot)
     }
 
     /// The place's own floor at `at`, if there is room to stand.
     fn inside(&self, at: Vec2) -> Option<Spot> {
         let is_own = |spot: &Spot| {
-            self.ground.piece_at(*spot) == self.ground.piece_at(self.anchor)
+            self.ground.leads(self.anchor, *spot)
+                && self.ground.leads(*spot, self.anchor)
                 && self.site.is_level_with(self.number, self.ground.point(*spot).y)
                 && self.ground.wall_distance(*spot) > CLEAR
         };

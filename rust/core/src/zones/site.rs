@@ -5,7 +5,8 @@ use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
 use super::{Activity, Place, Post, Shape, posts};
 use crate::base::plan::Rect;
 use crate::base::random::{Random, between, direction};
-use crate::nav::ground::{Ground, Spot};
+use crate::nav::Size;
+use crate::nav::ground::{Change, Ground, Spot};
 
 /// Points along each side of the lattice by which the ground under a place is surveyed.
 const SAMPLES: u8 = 13;
@@ -14,6 +15,8 @@ const OWN_FLOOR: f32 = 2.0;
 const HILLSIDE: f32 = 0.3;
 /// Metres that the way in may move before those on their way get a new route.
 const DRIFT: f32 = 1.0;
+/// Metres further from the middle that the way in lies rather than where the tallest cannot stand.
+const LOW_CEILING: f32 = 100.0;
 
 /// Where one of the grounds runs through a place.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +26,13 @@ pub(crate) struct Floor {
     /// Square metres.
     pub area: f32,
     heights: [f32; 2],
+}
+
+impl Floor {
+    /// Tells the floors of one building apart.
+    pub(super) fn storey(&self) -> i32 {
+        (self.heights[0] / OWN_FLOOR).round() as i32
+    }
 }
 
 pub(crate) struct Site {
@@ -77,21 +87,51 @@ impl Site {
         let is_same = |former: &Site| former.place == site.place && former.floors.len() == grounds.len();
         site.posts =
             former.filter(is_same).map_or_else(|| site.lay_out_posts(grounds), |former| former.posts);
-        let area = site.floors.iter().flatten().map(|floor| floor.area).fold(0.0, f32::max);
-        let capacity = match site.place.capacity {
+        site.count_room();
+        site
+    }
+
+    /// Whether it lies where a ground has changed, or a change elsewhere may have opened or shut the way to a seat.
+    pub(super) fn is_touched(&self, grounds: &[Ground], changes: &[Change]) -> bool {
+        let is_cut_off = |post: &Post| {
+            let (ground, floor) = (&grounds[post.ground as usize], self.floors[post.ground as usize]);
+            !ground.is_live(post.spot)
+                || floor.is_none_or(|it| !ground.walkable(Size::ORDINARY).leads(it.anchor, post.spot))
+        };
+        let lacks_seats = self.place.activity == Activity::Sit && self.posts.len() < self.place.seats.len();
+        changes.iter().any(|change| change.touches(self.bounds()) || lacks_seats && !change.is_empty())
+            || self.posts.iter().any(is_cut_off)
+    }
+
+    /// Surveys `grounds` again. Its ways in stay where they were, as far as they can.
+    pub(super) fn lie_on(&mut self, grounds: &[Ground]) {
+        let floor = |(ground, former): (&Ground, &Option<Floor>)| {
+            let moved = |it: Floor| {
+                let anchor = ground.nearest_within(ground.point(it.anchor), DRIFT, |_| true)?;
+                Some(if ground.is_live(it.anchor) { it } else { Floor { anchor, ..it } })
+            };
+            self.survey(ground, former.and_then(moved))
+        };
+        self.floors = grounds.iter().zip(&self.floors).map(floor).collect();
+        self.posts = self.lay_out_posts(grounds);
+        self.count_room();
+    }
+
+    fn count_room(&mut self) {
+        let area = self.floors.iter().flatten().map(|floor| floor.area).fold(0.0, f32::max);
+        let capacity = match self.place.capacity {
             0 => (area.round() as usize).max(1),
             given => usize::try_from(given).unwrap_or(usize::MAX),
         };
-        site.capacity = match (site.place.activity, site.place.capacity) {
+        self.capacity = match (self.place.activity, self.place.capacity) {
             (Activity::Exit, _) => usize::MAX,
-            (Activity::Sit, 0) => site.posts.len(),
-            (Activity::Queue, 0) if !site.place.queue.is_empty() => site.posts.len(),
-            (Activity::Sit | Activity::Queue, _) => capacity.min(site.posts.len()),
-            (_, 0) if !site.posts.is_empty() => capacity.min(site.posts.len()),
+            (Activity::Sit, 0) => self.posts.len(),
+            (Activity::Queue, 0) if !self.place.queue.is_empty() => self.posts.len(),
+            (Activity::Sit | Activity::Queue, _) => capacity.min(self.posts.len()),
+            (_, 0) if !self.posts.is_empty() => capacity.min(self.posts.len()),
             _ => capacity,
         };
-        site.most_expected = ((4.0 * area) as usize).min(4096).max(site.posts.len());
-        site
+        self.most_expected = ((4.0 * area) as usize).min(4096).max(self.posts.len());
     }
 
     /// They lie on the ground that has most of the place.
@@ -113,6 +153,7 @@ impl Site {
             {
                 floor.anchor = anchor;
                 self.posts = self.lay_out_posts(grounds);
+                self.count_room();
             }
         }
     }
@@ -179,24 +220,32 @@ impl Site {
     /// The place's part of the largest piece that it touches: the street, and not the sealed
     /// inside of the house that it was put on.
     fn survey(&self, ground: &Ground, former: Option<Floor>) -> Option<Floor> {
-        let samples = self.sample(ground);
+        let (samples, pieces) = (self.sample(ground), ground.pieces(Size::ORDINARY));
         let rise = |spot: Spot| (ground.point(spot).y - self.place.position.y).abs();
         let least_rise = samples.iter().map(|&spot| rise(spot)).reduce(f32::min)?;
         let is_own =
             |spot: &Spot| rise(*spot) < least_rise + OWN_FLOOR + HILLSIDE * spot.at.distance(self.centre());
         let is_nearest = |spot: &&Spot| rise(**spot) < least_rise + OWN_FLOOR;
-        let area_of = |piece: u32| ground.pieces[piece as usize].area;
-        let pieces = samples.iter().filter(is_nearest).map(|&spot| ground.piece_at(spot));
-        let piece = pieces.max_by(|&a, &b| area_of(a).total_cmp(&area_of(b)))?;
-        let own: Vec<_> =
-            samples.into_iter().filter(|spot| is_own(spot) && ground.piece_at(*spot) == piece).collect();
+        let rank = |room: &u32| (pieces.of_room(*room).holds_body, pieces.of_room(*room).area.to_bits());
+        let piece = pieces
+            .number(samples.iter().filter(is_nearest).map(|&spot| ground.room_at(spot)).max_by_key(rank)?);
+        let own: Vec<_> = samples
+            .into_iter()
+            .filter(|spot| is_own(spot) && pieces.number(ground.room_at(*spot)) == piece)
+            .collect();
 
         let badness = |spot: &Spot| {
-            ground.point(*spot).distance(self.place.position) - 2.0 * ground.wall_distance(*spot)
+            let stooping =
+                if ground.triangle(spot.triangle).headroom.admits(Size::ADULT) { 0.0 } else { LOW_CEILING };
+            ground.point(*spot).distance(self.place.position)
+                - 2.0 * ground.walkable(Size::ADULT).wall_distance(*spot)
+                + stooping
         };
         let best = *own.iter().min_by(|a, b| badness(a).total_cmp(&badness(b)))?;
         let holds = |anchor: &Spot| {
-            ground.point(*anchor).distance(ground.point(best)) < DRIFT && self.edge(anchor.at).0 < 0.0
+            ground.point(*anchor).distance(ground.point(best)) < DRIFT
+                && self.edge(anchor.at).0 < 0.0
+                && pieces.number(ground.room_at(*anchor)) == piece
         };
         let heights = || own.iter().map(|&spot| ground.point(spot).y);
         let whole = 4.0 * self.half_size().element_product() * self.place.basis.determinant().abs();
@@ -213,12 +262,18 @@ impl Site {
         let lattice = (0..SAMPLES).flat_map(|x| (0..SAMPLES).map(move |z| Vec2::new(step(x), step(z))));
         let points = lattice.map(|unit| self.centre() + self.place.basis * (unit * self.half_size()));
         let rise = |spot: &Spot| (ground.point(*spot).y - self.place.position.y).abs();
-        let floors = points.filter_map(|at| ground.spots_at(at).min_by(|a, b| rise(a).total_cmp(&rise(b))));
+        // The floor under a stage is none to gather on.
+        let badness = |it: &Spot| {
+            rise(it)
+                + if ground.triangle(it.triangle).headroom.admits(Size::ORDINARY) { 0.0 } else { OWN_FLOOR }
+        };
+        let floors =
+            points.filter_map(|at| ground.spots_at(at).min_by(|a, b| badness(a).total_cmp(&badness(b))));
         let mut samples: Vec<_> = floors.filter(|spot| self.edge(spot.at).0 < 0.0).collect();
         if samples.is_empty() {
             // A path may run between the lattice's points.
             let nearest = ground.nearest(self.place.position);
-            samples.extend((self.edge(nearest.at).0 < 0.0).then_some(nearest));
+            samples.extend((ground.is_live(nearest) && self.edge(nearest.at).0 < 0.0).then_some(nearest));
         }
         samples
     }
@@ -226,5 +281,9 @@ impl Site {
 
 /// The heights of every floor above and below `point`.
 pub(super) fn floor_heights(grounds: &[Ground], point: Vec3) -> Vec<f32> {
-    grounds.iter().flat_map(|ground| ground.spots_at(point.xz()).map(|spot| ground.point(spot).y)).collect()
+    let floors = grounds.iter().flat_map(|ground| {
+        let is_floor = |spot: &Spot| ground.triangle(spot.triangle).headroom.admits(Size::ORDINARY);
+        ground.spots_at(point.xz()).filter(is_floor).map(|spot| ground.point(spot).y)
+    });
+    floors.collect()
 }

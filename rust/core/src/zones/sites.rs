@@ -7,12 +7,12 @@ use glam::{Vec3, Vec3Swizzles};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
-use super::site::{self, Site};
+use super::site::{self, Floor, Site};
 use super::{Activity, Diagram, Place};
 use crate::agents::Role;
 use crate::base::plan::Rect;
 use crate::base::validate::Validator;
-use crate::nav::ground::Ground;
+use crate::nav::ground::{Change, Ground};
 
 /// What the places mean to one role.
 #[derive(Default)]
@@ -29,6 +29,9 @@ pub(crate) struct Sites {
     /// For each row of the role table.
     appeals: Vec<Appeal>,
     origin: Vec3,
+    /// Of the grounds, as the diagram knows them.
+    bounds: Rect,
+    has_new_storeys: bool,
     pub exits: Vec<u32>,
     pub is_any_shunned: bool,
     pub diagram: Diagram,
@@ -40,11 +43,11 @@ impl Sites {
     pub fn new(places: &[Place], roles: &[Role], grounds: &[Ground], origin: Vec3, former: Self) -> Self {
         let places: Vec<_> =
             places.iter().filter_map(|place| place.validated(&mut Validator::default())).collect();
-        let bounds = grounds.iter().fold(Rect::EMPTY, |rect, ground| rect.union(ground.bounds()));
+        let bounds = grounds.iter().fold(Rect::EMPTY, |rect, ground| rect.union(ground.summary().bounds));
         let diagram =
             Diagram::new(&places, bounds.moved(origin.xz()), |at| site::floor_heights(grounds, at - origin));
         let mut former: HashMap<_, _> = former.all.into_iter().map(|site| (site.place.key, site)).collect();
-        let mut sites = Self { origin, diagram, ..Self::default() };
+        let mut sites = Self { origin, bounds, diagram, ..Self::default() };
         sites.appeals.resize_with(roles.len(), Appeal::default);
         let mut entries = Vec::new();
         for (index, place) in (0..).zip(places) {
@@ -88,15 +91,29 @@ impl Sites {
         }
     }
 
-    /// Moves onto other grounds, on which `surveyed` were laid out. They have to be laid out again after.
-    pub fn take_floors_from(&mut self, mut surveyed: Self) {
-        for site in &mut self.all {
-            let known = surveyed.find(site.place.key).filter(|&index| surveyed[index].place == site.place);
-            let taken = |index: u32| {
-                (std::mem::take(&mut surveyed[index].floors), std::mem::take(&mut surveyed[index].posts))
-            };
-            (site.floors, site.posts) = known.map(taken).unwrap_or_default();
+    /// Before they are laid out on other grounds.
+    pub fn forget_floors(&mut self) {
+        self.all.iter_mut().for_each(|site| site.floors.clear());
+    }
+
+    /// Lays those that `changes` touch on `grounds` again, and says whether there were any.
+    pub fn resurvey(&mut self, grounds: &[Ground], changes: &[Change]) -> bool {
+        let mut is_any_touched = false;
+        for site in self.all.iter_mut().filter(|site| site.is_touched(grounds, changes)) {
+            let storey = |site: &Site| site.floors.iter().flatten().map(Floor::storey).min();
+            let former = storey(site);
+            site.lie_on(grounds);
+            self.has_new_storeys |= storey(site) != former;
+            is_any_touched = true;
         }
+        is_any_touched
+    }
+
+    /// Whether the diagram, or the number of floors that a site has, is out of date.
+    pub fn needs_new_layout(&self, grounds: &[Ground], bounds: Rect) -> bool {
+        self.has_new_storeys
+            || bounds != self.bounds
+            || self.all.iter().any(|it| it.floors.len() != grounds.len())
     }
 
     pub fn all(&self) -> &[Site] {

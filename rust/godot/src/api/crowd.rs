@@ -1,7 +1,7 @@
 //! The parts of one crowd, and the order in which they act where a job takes several. Nothing here runs a script.
 
 use gentio_core::{
-    Command, Detail, Id, Level, LoadError, Order, PeopleChange, Preset, Refusal, SceneChange, Setting, Start,
+    Command, Detail, Id, LoadError, Order, PeopleChange, Preset, Refusal, SceneChange, Setting, Start,
 };
 use glam::Vec3;
 use godot::prelude::*;
@@ -12,7 +12,7 @@ use crate::proxies::Proxies;
 use crate::render::{Drawing, NewNodes, Style};
 use crate::runner::Runner;
 use crate::saving::{self, NodeLinks, OpenedSave, Parts};
-use crate::scene::ground::{GroundSettings, Loading};
+use crate::scene::ground::{Loading, Reading};
 use crate::scene::{self, Host, SceneReader, Startup, generator};
 use crate::{report, tree};
 
@@ -37,20 +37,24 @@ pub struct Crowd {
 }
 
 impl Crowd {
-    /// Starts on `level` with `population` people or, if a save was loaded, sets that to the save's.
+    /// Starts on the level of `reading` with `population` people or, if a save was loaded, sets that to the save's.
     pub fn start(
         &mut self,
         host: &Host,
-        level: Level,
+        reading: Reading,
         settings: StartSettings,
         population: &mut i64,
     ) -> Result<(), String> {
         self.prepare_to_spawn(host, settings.seed);
+        let level = self.scene.ground().begin(reading);
         self.scene.read(host, &mut self.runner);
         self.read_obstacles(host);
-        self.scene.ground().keep(&level);
         self.runner.submit(Setting::Threads(settings.threads));
         let start = self.runner.start(level).map_err(|error| error.to_string())?;
+        // The level may have been shifted while it was baked.
+        if self.follow_shift() {
+            self.read_obstacles(host);
+        }
         let former = self.early_save.take().map(|it| it.1);
         match start {
             Start::Loaded => *population = self.runner.snapshot().people().residents() as i64,
@@ -83,6 +87,7 @@ impl Crowd {
 
     /// Gives a started crowd `count` people. Returns whether that may stand as the population.
     pub fn populate(&mut self, host: &Host, count: i64) -> bool {
+        self.follow_shift();
         self.scene.read(host, &mut self.runner);
         let outcome = self
             .runner
@@ -98,10 +103,16 @@ impl Crowd {
         self.scene.read_roles(host, &mut self.runner);
     }
 
-    /// Reads all that ticks need of the scene.
-    pub fn read_for_ticks(&mut self, host: &Host, detail: Detail) {
+    /// Has the crowd go along if the whole level has moved, and returns whether it has. Whatever takes or gives a
+    /// position calls this first.
+    pub fn follow_shift(&mut self) -> bool {
+        self.scene.follow_shift(&mut self.runner).inspect(|&by| self.proxies.note_shift(by)).is_some()
+    }
+
+    /// Reads all that ticks need of the scene. A shift has been followed.
+    pub fn read_for_ticks(&mut self, host: &Host, detail: Detail, render_layers: u32) {
         self.scene.read(host, &mut self.runner);
-        self.scene.read_viewpoints(&host.node, &mut self.runner);
+        self.scene.read_viewpoints(&host.node, render_layers, &mut self.runner);
         self.read_ground(host);
         self.read_obstacles(host);
         self.links.finish_load(host, &mut self.runner, &mut self.proxies);
@@ -113,6 +124,7 @@ impl Crowd {
 
     /// Gives `ids` an order, and tells the behaviours of it.
     pub fn order(&mut self, ids: &[Id], order: Order) -> Result<(), Refusal> {
+        self.follow_shift();
         let is_errand = matches!(order, Order::Send { .. } | Order::SendEach(_));
         self.runner.apply(Command::Order(ids.into(), order))?;
         self.proxies.behaviors.note(ids, is_errand);
@@ -121,6 +133,7 @@ impl Crowd {
 
     /// Has a region that was added a moment ago count, and waits for that. Returns whether the ground was behind.
     pub fn update_ground(&mut self, host: &Host) -> bool {
+        self.follow_shift();
         self.read_ground(host);
         let is_behind = self.runner.snapshot().ground().is_behind();
         if is_behind {
@@ -131,14 +144,22 @@ impl Crowd {
 
     /// The same, if any of `positions` is off the ground.
     pub fn update_ground_at(&mut self, host: &Host, positions: &[Vec3]) {
+        self.follow_shift();
         if self.runner.snapshot().ground().misses(positions) {
             self.update_ground(host);
         }
     }
 
+    /// Has as much of a large level baked as it takes to know the ground at `point`, and the way of `id` there.
+    pub fn explore(&mut self, point: Vec3, id: Option<i64>) {
+        if self.runner.snapshot().ground().has_further() {
+            self.runner.submit(SceneChange::Explore(point, id));
+        }
+    }
+
     /// Returns the nodes that have to be added under `manager`.
     pub fn draw(&mut self, manager: &Node3D, style: Style) -> NewNodes {
-        self.scene.read_viewpoints(manager, &mut self.runner);
+        self.scene.read_viewpoints(manager, style.layer.layers, &mut self.runner);
         if self.runner.take_change() {
             self.drawing.invalidate();
         }
@@ -158,6 +179,7 @@ impl Crowd {
         }
         // A level that is half out of the tree counts as it was when it was whole.
         if tree::is_settled(&host.level) {
+            self.follow_shift();
             self.scene.read_with_names(host, &mut self.runner);
             self.read_ground(host);
             self.proxies.crossings.read(&mut self.runner);
@@ -174,6 +196,7 @@ impl Crowd {
     ) -> Result<(), LoadError> {
         let save = OpenedSave::read(bytes.as_slice(), &host.level)?;
         if tree::is_settled(&host.level) {
+            self.follow_shift();
             self.scene.read_with_names(host, &mut self.runner);
             self.read_ground(host);
         } else {
@@ -192,24 +215,22 @@ impl Crowd {
         report::checked(&host.node, "the recording", self.runner.stop_recording());
     }
 
-    /// New zones with no parent. Before the start, it waits while the ground is read.
+    /// New zones with no parent. Before the start it waits for `loading`, and after it there is none.
     pub fn lay_out(
         &mut self,
         host: &Host,
-        settings: &GroundSettings,
+        loading: Option<Box<Loading>>,
         kinds: &[(Preset, f32)],
         count: i64,
         seed: i64,
     ) -> Result<Vec<Gd<LcpZone>>, String> {
-        if !host.node.is_inside_tree() || !host.level.is_inside_tree() {
-            return Err("it or its level is not in the scene tree. Add them first".into());
-        }
-        if self.runner.snapshot().is_started() {
+        let Some(mut loading) = loading else {
+            self.follow_shift();
             self.scene.read(host, &mut self.runner);
             return generator::lay_out(self.runner.snapshot(), kinds, count, seed);
-        }
+        };
         let mut world = host.empty_world();
-        world.start(Loading::of(host, settings)?.finish()?).map_err(|error| error.to_string())?;
+        world.start(loading.finish()?.level).map_err(|error| error.to_string())?;
         generator::lay_out(world.snapshot(), kinds, count, seed)
     }
 

@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use gentio_core::{Level, PeopleChange, Role, Setting};
+use gentio_core::{PeopleChange, Role, Setting};
 use godot::prelude::*;
 
 use super::manager::NOBODY;
 use super::{CrowdManager, frame};
+use crate::scene::ground::Reading;
 
 /// A frame ticks for no longer than this, so that the editor stays quick.
 const FRAME: Duration = Duration::from_millis(12);
@@ -19,12 +20,11 @@ pub struct PreviewRun {
 }
 
 impl PreviewRun {
-    pub fn begin(manager: &mut CrowdManager, level: Level) -> Result<Self, String> {
+    pub fn begin(manager: &mut CrowdManager, reading: Reading) -> Result<Self, String> {
         reset(manager);
         let (host, settings, crowd) = (manager.host(), manager.start_settings(), &mut manager.crowd);
         crowd.startup.skip();
-        crowd.scene.ground().begin(&host.level);
-        crowd.start(&host, level, settings, &mut manager.population)?;
+        crowd.start(&host, reading, settings, &mut manager.population)?;
         manager.hour_in_scene = Some(manager.snapshot().hour());
         let roles = manager.snapshot().roles().into();
         Ok(Self { roles, seed: settings.seed, company_share: manager.company_share })

@@ -7,3 +7,5 @@ pub const CLUSTERS: i32 = 8;
 pub const DENSITY: i32 = 16;
 pub const GROUND: i32 = 32;
 pub const PICKING: i32 = 64;
+pub const TILES: i32 = 128;
+pub const CLEARANCE: i32 = 256;

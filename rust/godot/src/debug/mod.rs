@@ -3,6 +3,7 @@
 mod density;
 pub mod flags;
 mod furniture;
+mod ground;
 mod in_game;
 pub mod monitors;
 mod paint;
@@ -16,8 +17,9 @@ use gentio_core::{Diagram, Floors, Id, Place, Role, Snapshot};
 use godot::classes::{EditorInterface, Engine, Viewport};
 use godot::prelude::*;
 
+use self::ground::GroundView;
 pub use self::in_game::GameOverlay;
-use self::paint::{Canvas, Layer, Paint, Pattern, Shown};
+use self::paint::{Canvas, Layer, Paint, Shown};
 pub use self::people::pick;
 use self::tags::{Tag, TagView};
 use self::zones::Zones;
@@ -28,8 +30,6 @@ const MOST_LINED: usize = 1000;
 const MOST_COUNTED: usize = 20_000;
 /// The editor's viewports show this layer, and its previews of cameras do not.
 const GIZMO_LAYER: u32 = 1 << 26;
-const REACHED: Color = Color::from_rgba(0.1, 0.8, 0.85, 0.4);
-const ISLAND: Color = Color::from_rgba(0.95, 0.1, 0.75, 0.45);
 
 /// What there is to show. Zones may lack a crowd.
 pub struct Subject<'a> {
@@ -71,8 +71,7 @@ impl OverlaySettings {
 #[derive(Default)]
 pub struct Overlay {
     canvas: Option<Canvas>,
-    /// With the fingerprint of the ground that it was painted from.
-    ground: Option<(u64, Option<Shown>)>,
+    ground: Option<GroundView>,
     zones: Zones,
     people: [Option<Shown>; 2],
     card: Option<Tag>,
@@ -109,22 +108,27 @@ impl Overlay {
             }
         }
         let labelled = subject.places.iter().filter(|_| settings.has_labels);
-        let tags: Vec<_> =
-            labelled.filter_map(|place| zones::tag(place, subject)).chain(self.card.clone()).collect();
+        let cameras = viewports.iter().filter_map(|it| it.get_camera_3d());
+        let measures = self.ground.iter().flat_map(|ground| cameras.clone().flat_map(|it| ground.tags(&it)));
+        let tags: Vec<_> = labelled
+            .filter_map(|place| zones::tag(place, subject))
+            .chain(self.card.clone())
+            .chain(measures)
+            .collect();
         self.show_tags(if tags.is_empty() { &[] } else { &viewports }, &tags);
     }
 
     fn show_level(&mut self, subject: &Subject, settings: OverlaySettings) {
         let Some(canvas) = &self.canvas else { return };
-        let needs_floors = settings.has(flags::GROUND | flags::CELLS);
+        let needs_floors = settings.has(ground::FLAGS | flags::CELLS);
         let floors =
             subject.snapshot.filter(|_| needs_floors).and_then(|snapshot| snapshot.ground().floors());
         let fingerprint =
             BuildHasherDefault::<DefaultHasher>::default().hash_one(floors.as_ref().map(Floors::identity));
-        let kept = self.ground.take().filter(|ground| ground.0 == fingerprint);
-        if let Some(floors) = floors.as_ref().filter(|_| settings.has(flags::GROUND)) {
-            self.ground =
-                kept.or_else(|| Some((fingerprint, canvas.show(paint_ground(floors), Layer::Ground))));
+        let source = (fingerprint, settings.flags & i64::from(ground::FLAGS));
+        let kept = self.ground.take().filter(|ground| ground.source == source);
+        if let Some(floors) = floors.as_ref().filter(|_| settings.has(ground::FLAGS)) {
+            self.ground = kept.or_else(|| Some(GroundView::new(canvas, floors, source)));
         }
         match settings.has(flags::CELLS) {
             true => self.zones.show(canvas, subject, floors.as_ref(), fingerprint),
@@ -170,16 +174,6 @@ impl Overlay {
             self.tag_views.push(view);
         }
     }
-}
-
-fn paint_ground(floors: &Floors) -> Paint {
-    let mut paint = Paint::default();
-    for (face, is_reached) in floors.faces() {
-        let (color, pattern) =
-            if is_reached { (REACHED, Pattern::Plain) } else { (ISLAND, Pattern::Hatched) };
-        paint.fill(&face, color, pattern);
-    }
-    paint
 }
 
 /// Those in which the user sees `node`.

@@ -138,6 +138,8 @@ pub struct Shown {
 
 impl Drop for Shown {
     fn drop(&mut self) {
+        // Freeing alone does not make the editor draw a frame.
+        RenderingServer::singleton().instance_set_visible(self.instance, false);
         RenderingServer::singleton().free_rid(self.instance);
     }
 }

@@ -59,15 +59,19 @@ pub fn picked(paint: &mut Paint, snapshot: Snapshot, id: Id) -> Option<Tag> {
         (None, None) => "none".into(),
     };
     let sex = if body.sex == Sex::Male { "Male" } else { "Female" };
+    let standing = snapshot.people().why_standing(id).map(|reason| format!("Stands: {reason}"));
     Some(Tag {
         at: person.position + Vec3::Y * body.height,
         title: format!("{} #{id}", person.role.name),
-        lines: vec![
+        lines: [
             format!("{sex}, {} years, {:.2} m, {:.0} kg", body.age.floor(), body.height, body.weight),
             format!("Speed: {:.2} of {:.2} m/s", person.velocity.xz().length(), body.preferred_speed),
             format!("State: {}", person.state),
             format!("Goal: {goal}"),
-        ],
+        ]
+        .into_iter()
+        .chain(standing)
+        .collect(),
         bar: vec![(color_of(person.role), 1.0)],
         rank: Rank::Person,
     })

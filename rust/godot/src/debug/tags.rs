@@ -23,6 +23,7 @@ pub enum Rank {
     Person,
     Zone,
     Nested,
+    Measure,
 }
 
 #[derive(Clone, PartialEq)]

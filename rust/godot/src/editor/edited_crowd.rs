@@ -1,6 +1,6 @@
 //! What the editor keeps for one manager: its ground, its preview, and what is drawn of both.
 
-use gentio_core::{Place, Snapshot};
+use gentio_core::{BakedTiles, Place, Snapshot};
 use godot::prelude::*;
 
 use super::edited_ground::EditedGround;
@@ -8,7 +8,6 @@ use crate::api::{CrowdManager, PreviewRun};
 use crate::debug::{Overlay, OverlaySettings, Subject};
 use crate::nodes::LcpZone;
 use crate::report;
-use crate::scene::ground::BakedTiles;
 
 /// The scripts have the same numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, GodotConvert)]
@@ -90,7 +89,7 @@ impl EditedCrowd {
             self.reset_preview();
         }
         if self.preview != Preview::Stopped && self.run.is_none() && self.ground.progress().is_none() {
-            let level = self.ground.found.as_ref().map(|found| found.level.clone());
+            let level = self.ground.found.as_ref().map(|found| found.reading.clone());
             let level = level.ok_or_else(|| self.ground.problem.clone().unwrap_or_default());
             match level.and_then(|level| PreviewRun::begin(&mut self.manager.bind_mut(), level)) {
                 Ok(run) => self.run = Some(run),

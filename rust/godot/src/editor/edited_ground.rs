@@ -1,16 +1,17 @@
 //! The ground of a level that is being edited. It is read in the background, and again when it changes.
 
 use std::thread::{Builder, JoinHandle};
+use std::time::Duration;
 
-use gentio_core::{Level, Rect, World};
+use gentio_core::{BakedTiles, Rect, World};
 
 use crate::convert;
 use crate::scene::Host;
-use crate::scene::ground::{self, BakedTiles, GroundSettings, Loading};
+use crate::scene::ground::{self, GroundSettings, Loading, Navigation, Reading};
 
 /// A level that has been read.
 pub struct ReadLevel {
-    pub level: Level,
+    pub reading: Reading,
     /// It has the level's roles and zones, and no people.
     pub world: World,
 }
@@ -18,7 +19,7 @@ pub struct ReadLevel {
 enum Work {
     Baking(Box<Loading>),
     /// Stitching a large ground takes seconds.
-    Joining(JoinHandle<Result<Box<ReadLevel>, String>>),
+    Joining(Box<Reading>, JoinHandle<Result<World, String>>),
 }
 
 #[derive(Default)]
@@ -28,9 +29,14 @@ pub struct EditedGround {
     pub problem: Option<String>,
     /// None if the ground is regions.
     pub tiles: Option<BakedTiles>,
+    /// Of a ground that was read nevertheless.
+    pub warnings: Vec<String>,
     work: Option<Work>,
-    /// Of the level as it was read, with what lay round the zones if that had a say.
-    signature: Option<(u64, Option<Rect>)>,
+    navigation: Navigation,
+    /// Whether other zones would give another ground.
+    follows_focus: bool,
+    /// Of the level as it was read, with what lay round the zones.
+    signature: Option<(u64, Rect)>,
 }
 
 impl EditedGround {
@@ -40,22 +46,22 @@ impl EditedGround {
     }
 
     /// Begins to read the level if it has changed, and says whether it has. It and its manager are in the tree.
+    /// This runs the scripts of geometry parsers.
     pub fn review(&mut self, host: &Host, settings: &GroundSettings) -> bool {
-        let focus = host.focus();
-        let (signature, around) = (
-            ground::signature(&host.level, settings),
-            Rect::around(focus.iter().copied().map(convert::to_plan)),
-        );
+        let around = Rect::around(host.focus().into_iter().map(convert::to_plan));
+        let signature = ground::signature(host, settings, &mut self.navigation);
         let is_same =
-            self.signature.is_some_and(|was| was.0 == signature && was.1.is_none_or(|was| was == around));
-        if is_same || matches!(self.work, Some(Work::Joining(_))) {
+            self.signature.is_some_and(|was| was.0 == signature && (!self.follows_focus || was.1 == around));
+        let is_there = host.node.is_instance_valid() && host.level.is_instance_valid();
+        if is_same || !is_there || matches!(self.work, Some(Work::Joining(..))) {
             return false;
         }
         let mut known = BakedTiles::read(settings.saved.as_slice()).unwrap_or_default();
         known.0.extend(self.tiles.clone().unwrap_or_default().0);
-        let loading = Loading::begin(&host.level, settings, &focus, &known);
-        self.signature =
-            Some((signature, loading.as_ref().map_or(true, |it| it.follows_focus).then_some(around)));
+        let loading = Loading::begin(host, settings, known, Reading::default());
+        self.signature = Some((signature, around));
+        self.follows_focus = loading.as_ref().map_or(true, |it| it.follows_focus);
+        self.warnings = loading.as_ref().map(|it| it.warnings.clone()).unwrap_or_default();
         match loading {
             Ok(loading) => self.work = Some(Work::Baking(Box::new(loading))),
             Err(problem) => self.end(Err(problem)),
@@ -67,22 +73,18 @@ impl EditedGround {
     pub fn advance(&mut self, host: &Host) -> bool {
         match self.work.take() {
             None => return false,
-            Some(Work::Baking(mut loading)) => match loading.poll() {
+            Some(Work::Baking(mut loading)) => match loading.wait(Duration::ZERO) {
                 None => self.work = Some(Work::Baking(loading)),
-                Some(level) => {
-                    self.tiles = loading.into_tiles();
-                    match level.and_then(|level| join(level, host)) {
-                        Ok(thread) => self.work = Some(Work::Joining(thread)),
-                        Err(problem) => self.end(Err(problem)),
-                    }
-                }
+                Some(outcome) => match outcome.and_then(|reading| self.join(reading, host)) {
+                    Ok(work) => self.work = Some(work),
+                    Err(problem) => self.end(Err(problem)),
+                },
             },
-            Some(Work::Joining(thread)) if thread.is_finished() => {
-                self.end(
-                    thread
-                        .join()
-                        .unwrap_or_else(|_| Err("its ground could not be read. See the Output".into())),
-                );
+            Some(Work::Joining(reading, thread)) if thread.is_finished() => {
+                let world = thread
+                    .join()
+                    .unwrap_or_else(|_| Err("its ground could not be read. See the Output".into()));
+                self.end(world.map(|world| Box::new(ReadLevel { reading: *reading, world })));
             }
             joining => self.work = joining,
         }
@@ -93,9 +95,20 @@ impl EditedGround {
     pub fn progress(&self) -> Option<f32> {
         match &self.work {
             Some(Work::Baking(loading)) => Some(loading.progress()),
-            Some(Work::Joining(_)) => Some(1.0),
+            Some(Work::Joining(..)) => Some(1.0),
             None => self.signature.is_none().then_some(0.0),
         }
+    }
+
+    fn join(&mut self, reading: Reading, host: &Host) -> Result<Work, String> {
+        let bake = reading.level.bake.as_ref();
+        self.tiles = bake.map(|bake| BakedTiles(bake.baked()));
+        self.follows_focus |= bake.is_some_and(|bake| !bake.is_whole());
+        let (mut world, level) = (host.empty_world(), reading.level.clone());
+        let start = move || world.start(level).map(|_| world).map_err(|error| error.to_string());
+        let thread = Builder::new().name("gentio ground".into()).spawn(start);
+        let problem = |error| format!("no thread starts to read its ground: {error}. Close some programs");
+        Ok(Work::Joining(Box::new(reading), thread.map_err(problem)?))
     }
 
     fn end(&mut self, outcome: Result<Box<ReadLevel>, String>) {
@@ -104,20 +117,10 @@ impl EditedGround {
     }
 }
 
-fn join(level: Level, host: &Host) -> Result<JoinHandle<Result<Box<ReadLevel>, String>>, String> {
-    let mut world = host.empty_world();
-    let start = move || {
-        world.start(level.clone()).map_err(|error| error.to_string())?;
-        Ok(Box::new(ReadLevel { level, world }))
-    };
-    let thread = Builder::new().name("gentio ground".into()).spawn(start);
-    thread.map_err(|error| format!("no thread starts to read its ground: {error}. Close some programs"))
-}
-
 impl Drop for EditedGround {
     /// The thread must not outlive the library's code.
     fn drop(&mut self) {
-        if let Some(Work::Joining(thread)) = self.work.take() {
+        if let Some(Work::Joining(_, thread)) = self.work.take() {
             let _ = thread.join();
         }
     }

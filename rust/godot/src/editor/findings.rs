@@ -8,7 +8,7 @@ use godot::prelude::*;
 use super::edited_crowd::{EditedCrowd, Saved};
 use crate::api::CrowdManager;
 use crate::nodes::{AgentRole, CrowdSource, LcpZone};
-use crate::scene::{ground, problems};
+use crate::scene::problems;
 use crate::{convert, debug, report, tree};
 
 type Finding = (InstanceId, String);
@@ -17,7 +17,8 @@ type Finding = (InstanceId, String);
 pub fn review(crowds: &[&EditedCrowd]) {
     let mut findings: HashMap<_, Vec<_>> = HashMap::new();
     for crowd in crowds {
-        let own = of_ground(crowd).into_iter().chain(rival(crowd, crowds));
+        let own =
+            of_ground(crowd).into_iter().chain(crowd.ground.warnings.clone()).chain(rival(crowd, crowds));
         let own = own.map(|problem| (crowd.manager.instance_id(), problem));
         let of_ground_and_zones =
             crowd.snapshot().map(|snapshot| notices(crowd, snapshot)).unwrap_or_default();
@@ -31,14 +32,7 @@ pub fn review(crowds: &[&EditedCrowd]) {
 
 fn of_ground(crowd: &EditedCrowd) -> Option<String> {
     match (&crowd.ground.problem, &crowd.saved) {
-        // The manager tells of that one itself.
-        (Some(problem), _) => {
-            let manager = crowd.manager.bind();
-            let own =
-                || problems::before_start(&manager.host(), &manager.ground_settings(), manager.population);
-            (problem != ground::NO_GROUND || own().is_empty()).then(|| problem.clone())
-        }
-        (_, Saved::Unreadable(problem)) => Some(problem.clone()),
+        (Some(problem), _) | (_, Saved::Unreadable(problem)) => Some(problem.clone()),
         (_, Saved::Stale) => Some(
             "its saved ground is out of date, so each start bakes what has changed since. Press Bake Ground"
                 .into(),

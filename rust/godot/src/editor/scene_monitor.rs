@@ -93,6 +93,12 @@ impl SceneMonitor {
         }
         let is_calm = self.changed_at.take_if(|at| at.elapsed() > CALM).is_some();
         let has_news = self.read_grounds(&managers, is_calm) || is_calm;
+        let is_whole = managers.iter().all(Gd::is_instance_valid)
+            && zones.iter().all(Gd::is_instance_valid)
+            && roles.iter().all(Gd::is_instance_valid);
+        if !is_whole || scene.as_ref().is_some_and(|scene| !scene.is_instance_valid()) {
+            return true;
+        }
         if has_changed || has_news {
             self.follow_zones(&zones, has_news);
             let place = |zone: &Gd<LcpZone>| {
@@ -124,16 +130,15 @@ impl SceneMonitor {
             self.changed_at.is_none() && !Input::singleton().is_mouse_button_pressed(MouseButton::LEFT);
         let mut has_news = false;
         if is_calm || is_idle && self.next_look.is_none_or(|at| began > at) {
-            for manager in managers {
-                has_news |= self
-                    .crowd(manager)
-                    .ground
-                    .review(&manager.bind().host(), &manager.bind().ground_settings());
+            // A geometry parser's script may free any manager.
+            for manager in managers.iter().filter(|manager| manager.is_instance_valid()) {
+                let (host, settings) = (manager.bind().host(), manager.bind().ground_settings());
+                has_news |= self.crowd(manager).ground.review(&host, &settings);
             }
             let pause = if has_news { Duration::ZERO } else { began.elapsed() * LOOK_SHARE };
             self.next_look = Some(Instant::now() + pause.max(LOOK_INTERVAL));
         }
-        for manager in managers {
+        for manager in managers.iter().filter(|manager| manager.is_instance_valid()) {
             let crowd = self.crowd(manager);
             if crowd.ground.advance(&manager.bind().host()) {
                 crowd.reset_preview();

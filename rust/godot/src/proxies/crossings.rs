@@ -59,7 +59,7 @@ impl CrossingNodes {
     fn poll(&mut self) -> Option<Vec<Crossing>> {
         self.all.retain(|&id, (_, read)| {
             let node = Gd::<Node3D>::try_from_instance_id(id).ok();
-            let stamp = node.as_ref().filter(|node| node.is_inside_tree()).map(Stamp::of);
+            let stamp = node.as_ref().filter(|node| node.is_inside_tree()).and_then(Stamp::of);
             if stamp.as_ref() != read.as_ref().map(|read| &read.0) {
                 (*read, self.has_changed) =
                     (stamp.and_then(|stamp| Some((stamp, ground::passage(node.as_ref()?)?))), true);

@@ -9,6 +9,7 @@ mod nearest;
 pub mod promotion;
 
 use gentio_core::{Adjustment, Command, Event, Id, Order, Snapshot};
+use glam::Vec3;
 use godot::prelude::*;
 
 use self::agent_data::AgentData;
@@ -19,6 +20,7 @@ pub use self::crossings::CrossingNodes;
 use self::drivers::Drivers;
 use self::nearest::near_players;
 use self::promotion::{Promoted, Promotions};
+use crate::convert;
 use crate::runner::Runner;
 
 #[derive(Default)]
@@ -29,6 +31,8 @@ pub struct Proxies {
     pub crossings: CrossingNodes,
     pub data: AgentData,
     pub behaviors: Behaviors,
+    /// How far the level has been shifted since the promoted nodes were last moved.
+    shift: Option<Vec3>,
 }
 
 impl Proxies {
@@ -49,6 +53,30 @@ impl Proxies {
         };
         let most_skipped = self.promotions.count() + self.drivers.count();
         near_players(manager, snapshot, settings.count, settings.distance, most_skipped, needs_one)
+    }
+
+    pub fn note_shift(&mut self, by: Vec3) {
+        *self.shift.get_or_insert_default() += by;
+        self.crossings.invalidate();
+    }
+
+    /// Whether a shift has been noted, and not yet taken.
+    pub fn is_behind(&self) -> bool {
+        self.shift.is_some()
+    }
+
+    /// After a shift, each promoted node that moves its person and has stayed behind, with where it belongs. It is
+    /// top level, so it does not go along with its parent.
+    pub fn take_left_behind(&mut self, snapshot: Snapshot) -> Vec<(Gd<Node3D>, Vector3)> {
+        let Some(by) = self.shift.take() else { return Vec::new() };
+        let left_behind = |(id, driver)| {
+            let node =
+                self.promotions.node_of(id).filter(|it| it.instance_id() == driver && it.is_inside_tree())?;
+            let (at, person) =
+                (convert::to_core(node.get_global_position()), snapshot.people().position(id)?);
+            (person.distance(at + by) < person.distance(at)).then(|| (node, convert::to_godot(at + by)))
+        };
+        self.drivers.all().filter_map(left_behind).collect()
     }
 
     /// Returns someone to the crowd. Their node is still in the tree.

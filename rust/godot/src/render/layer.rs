@@ -1,7 +1,7 @@
 //! One mesh drawn many times, through a `MultiMeshInstance3D` in global coordinates.
 
 use gentio_view::Batch;
-use godot::classes::geometry_instance_3d::ShadowCastingSetting;
+use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::node::PhysicsInterpolationMode;
 use godot::classes::{ArrayMesh, Material, MultiMesh, MultiMeshInstance3D};
@@ -56,6 +56,8 @@ impl<const FLOATS: usize> Layer<FLOATS> {
                 node.set_as_top_level(true);
                 // Godot would blend by slot, and a slot passes from one person to another.
                 node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
+                // Global illumination bakes in what is static, and leaves its shade behind when it walks on.
+                node.set_gi_mode(GiMode::DYNAMIC);
                 node.set_multimesh(&self.multimesh);
                 new_nodes.push(node.clone());
                 node

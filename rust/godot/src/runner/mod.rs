@@ -169,7 +169,12 @@ fn shows_at_once(command: &Command) -> bool {
     matches!(
         command,
         Command::People(_)
-            | Command::Scene(SceneChange::Roles(_) | SceneChange::Viewpoints(_) | SceneChange::WaitForGround)
+            | Command::Scene(
+                SceneChange::Roles(_)
+                    | SceneChange::Viewpoints(_)
+                    | SceneChange::Shift(_)
+                    | SceneChange::WaitForGround
+            )
             | Command::Adjust(_, Adjustment::Clip(_) | Adjustment::Mood(_))
     )
 }

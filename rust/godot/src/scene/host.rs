@@ -3,13 +3,17 @@
 use gentio_core::{Place, Role, SceneChange, World, limits};
 use godot::prelude::*;
 
-use crate::nodes::{AgentRole, LcpZone};
+use crate::nodes::{AgentRole, CrowdSource, LcpZone};
 
 /// A manager's node and its level. A script may free either, so none is kept while one runs.
 pub struct Host {
     pub node: Gd<Node3D>,
     /// Where ground and zones are found.
     pub level: Gd<Node>,
+    /// The navigation map that a script has chosen. Not valid for that of the level's world.
+    pub map: Rid,
+    /// The avoidance layers of the obstacles that people heed.
+    pub avoidance_mask: u32,
 }
 
 impl Host {
@@ -17,13 +21,16 @@ impl Host {
         AgentRole::table(&AgentRole::under(&self.node))
     }
 
-    /// The points of the level that matter most. Only in the tree.
+    /// Only in the tree.
+    pub fn zone_positions(&self) -> Vec<Vector3> {
+        LcpZone::within(&self.level).iter().map(|zone| zone.get_global_position()).collect()
+    }
+
+    /// The points of the level that matter most: its zones and sources or, with none, the manager. Only in the tree.
     pub fn focus(&self) -> Vec<Vector3> {
-        let zones = LcpZone::within(&self.level);
-        match zones.is_empty() {
-            true => vec![self.node.get_global_position()],
-            false => zones.iter().map(|zone| zone.get_global_position()).collect(),
-        }
+        let mut points = self.zone_positions();
+        points.extend(CrowdSource::within(&self.level).iter().map(|source| source.get_global_position()));
+        if points.is_empty() { vec![self.node.get_global_position()] } else { points }
     }
 
     /// A world that has the roles and the zones, and is not started. Only in the tree.

@@ -6,7 +6,6 @@ use gentio_core::{Notice, Snapshot};
 use godot::prelude::*;
 
 use super::Host;
-use super::ground::{self, GroundSettings};
 use crate::nodes::{CrowdSource, LcpZone};
 use crate::{convert, report};
 
@@ -31,12 +30,9 @@ impl WarningLog {
     }
 }
 
-/// What would keep a crowd from starting or from placing anyone, as far as the editor can tell.
-pub fn before_start(host: &Host, settings: &GroundSettings, population: i64) -> Vec<String> {
+/// What would keep a crowd from placing anyone.
+pub fn before_start(host: &Host, population: i64) -> Vec<String> {
     let mut problems = Vec::new();
-    if host.node.is_inside_tree() && !ground::may_have_ground(&host.level, settings) {
-        problems.push(ground::NO_GROUND.into());
-    }
     if population > 0 && !host.roles().iter().any(|role| role.share > 0.0) {
         problems.push("every role's share is 0, so nobody is placed. Give a role a share above 0".into());
     }

@@ -4,17 +4,18 @@
 //! at the end of the frame.
 
 use gentio_core::{Place, SceneChange, Setting, Source, Viewpoint};
+use glam::Vec3;
 use godot::classes::{Engine, NavigationObstacle3D};
 use godot::prelude::*;
 
 use super::Host;
 use super::ground::GroundReader;
-use super::obstacles::obstacle;
+use super::obstacles::ObstacleReader;
 use super::problems::{self, WarningLog};
 use super::viewpoints::viewpoints;
 use crate::nodes::{AgentRole, CrowdSource, LcpZone, managers};
 use crate::runner::Runner;
-use crate::tree::{ClassIndex, fingerprint, name_within};
+use crate::tree::{fingerprint, name_within};
 use crate::{convert, report};
 
 #[derive(Default)]
@@ -22,9 +23,9 @@ pub struct SceneReader {
     /// Fingerprints of the nodes as they were last read.
     roles: Option<u64>,
     zones: Option<u64>,
-    sources: Vec<Source>,
-    viewpoints: Vec<Viewpoint>,
-    obstacles: ClassIndex<NavigationObstacle3D>,
+    sources: Option<Vec<Source>>,
+    viewpoints: Option<Vec<Viewpoint>>,
+    obstacles: ObstacleReader,
     ground: GroundReader,
     /// Whether a node has changed since the problems were last looked for.
     has_changed: bool,
@@ -36,6 +37,16 @@ pub struct SceneReader {
 impl SceneReader {
     pub fn ground(&mut self) -> &mut GroundReader {
         &mut self.ground
+    }
+
+    /// Has the crowd go along if the whole level has moved, and returns by how much. It comes before any other
+    /// reading, since the rest is global.
+    pub fn follow_shift(&mut self, runner: &mut Runner) -> Option<Vec3> {
+        let by = self.ground.follow_shift()?;
+        runner.submit(SceneChange::Shift(by));
+        // Whatever has stayed behind is elsewhere in the level now.
+        (self.zones, self.sources, self.viewpoints) = (None, None, None);
+        Some(by)
     }
 
     /// Reads the roles, the zones and the sources.
@@ -67,17 +78,22 @@ impl SceneReader {
     /// Leaves out those under the manager of which `is_proxy` holds: they would push the person whom they stand for.
     pub fn read_obstacles(&mut self, host: &Host, runner: &mut Runner, is_proxy: impl Fn(&Gd<Node>) -> bool) {
         if host.level.is_inside_tree() {
-            let mut nodes = self.obstacles.within(&host.level);
-            nodes.retain(|node| !host.node.is_ancestor_of(node) || !is_proxy(&node.clone().upcast()));
-            runner.submit(SceneChange::Obstacles(nodes.iter().filter_map(obstacle).collect()));
+            let is_left_out = |node: &Gd<NavigationObstacle3D>| {
+                host.node.is_ancestor_of(node) && is_proxy(&node.clone().upcast())
+            };
+            runner.submit(SceneChange::Obstacles(self.obstacles.read(
+                host,
+                is_left_out,
+                self.ground.obstructions(),
+            )));
         }
     }
 
-    /// Reads the cameras and the marked nodes in the world of `manager`.
-    pub fn read_viewpoints(&mut self, manager: &Node3D, runner: &mut Runner) {
-        let viewpoints = viewpoints(manager);
-        if viewpoints != self.viewpoints {
-            self.viewpoints.clone_from(&viewpoints);
+    /// Reads the marked nodes in the world of `manager`, and the cameras there that show any of `render_layers`.
+    pub fn read_viewpoints(&mut self, manager: &Node3D, render_layers: u32, runner: &mut Runner) {
+        let viewpoints = viewpoints(manager, render_layers);
+        if self.viewpoints.as_ref() != Some(&viewpoints) {
+            self.viewpoints = Some(viewpoints.clone());
             runner.submit(SceneChange::Viewpoints(viewpoints));
         }
     }
@@ -112,9 +128,9 @@ impl SceneReader {
     fn read_sources(&mut self, host: &Host, runner: &mut Runner) {
         let sources: Vec<_> =
             CrowdSource::within(&host.level).iter().map(|it| it.bind().to_source()).collect();
-        if sources != self.sources {
+        if self.sources.as_ref() != Some(&sources) {
             runner.submit(SceneChange::Sources(sources.clone()));
-            (self.sources, self.has_changed) = (sources, true);
+            (self.sources, self.has_changed) = (Some(sources), true);
         }
     }
 }

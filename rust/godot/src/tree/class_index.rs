@@ -37,24 +37,27 @@ impl<T> Default for ClassIndex<T> {
 impl<T: Inherits<Node>> ClassIndex<T> {
     /// Those in `level`, which is in the tree, and not in a viewport of their own.
     pub fn within(&mut self, level: &Gd<Node>) -> Vec<Gd<T>> {
+        self.within_and_without(level).0
+    }
+
+    /// The same, and all the others in the tree.
+    pub fn within_and_without(&mut self, level: &Gd<Node>) -> (Vec<Gd<T>>, Vec<Gd<T>>) {
         if self.listener.is_none() {
             self.listen(level.get_tree());
         }
-        let (mut found, mut seen) = (Vec::new(), HashSet::new());
+        let (mut found, mut others, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        let viewport = level.get_viewport();
         self.ids.lock().retain(|&id| {
             let node = Gd::<Node>::try_from_instance_id(id).ok();
             let Some(node) = node.filter(|node| node.is_inside_tree() && seen.insert(id)) else {
                 return false;
             };
-            if holds(level, &node)
-                && !node.is_queued_for_deletion()
-                && node.get_viewport() == level.get_viewport()
-            {
-                found.extend(node.try_cast().ok());
-            }
+            let is_within =
+                holds(level, &node) && !node.is_queued_for_deletion() && node.get_viewport() == viewport;
+            if is_within { &mut found } else { &mut others }.extend(node.try_cast().ok());
             true
         });
-        found
+        (found, others)
     }
 
     fn listen(&mut self, mut tree: Gd<SceneTree>) {

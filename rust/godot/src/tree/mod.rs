@@ -4,6 +4,7 @@ mod class_index;
 
 use std::hash::{DefaultHasher, Hasher};
 
+use godot::classes::World3D;
 use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
 
@@ -45,6 +46,11 @@ pub fn named_within<T: Inherits<Node>>(level: &Gd<Node>, name: &str) -> Option<G
     (!name.is_empty() && !name.starts_with('/'))
         .then(|| level.get_node_or_null(name)?.try_cast().ok())
         .flatten()
+}
+
+/// The world that `node` is in, if it is in the tree.
+pub fn world_of(node: &Gd<Node>) -> Option<Gd<World3D>> {
+    node.get_viewport()?.find_world_3d()
 }
 
 /// Whether all of `level` is in the tree. Its last node is the last to enter and the first to leave.

@@ -1,12 +1,16 @@
 //! Damaged files and broken meshes. `GENTIO_FUZZ` multiplies the rounds.
 
+use std::sync::Arc;
+
 use gentio_core::envelope::Envelope;
+use gentio_core::{Bake, BakeSettings, BakedCell, Obstacle, Solid};
 use gentio_core::{BakedTiles, Level, Link, Movement, Odometer, Patch, Place, Save, World};
 use gentio_figures::built_in::Figure;
 use gentio_figures::{Look, store};
 use gentio_lab::churn::Churn;
 use gentio_lab::{Calls, Reads, TICK, levels};
 use gentio_view::{ClipTable, Instancer, VisiblePerson};
+use glam::Vec3Swizzles;
 use glam::{UVec2, Vec2, Vec3};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -36,17 +40,20 @@ fn damaged(bytes: &[u8], round: u64) -> Vec<u8> {
 
 #[test]
 fn people_walk_on_any_saved_bake_with_a_right_checksum() {
-    let faces = levels::streets(2, 8.0, 4.0).patches.into_iter().flat_map(|patch| patch.triangles).collect();
+    let triangles = levels::streets(2, 8.0, 4.0).patches[0].triangles.clone();
+    let cell = BakedCell { headroom: vec![2.5; triangles.len()], triangles };
+    let floor = || Solid { faces: levels::square(15.0).patches[0].triangles.clone(), is_two_sided: true };
+    let bake = |known: &BakedTiles| {
+        Bake::new(vec![floor()], BakeSettings { step_height: 0.4, slope: 45.0, bounds: None }, &[], &known.0)
+            .unwrap()
+    };
+    let stamp = bake(&BakedTiles::default()).stamp([0, 0]);
     let (packing, mut accepted) = (BakedTiles::FORMAT, 0);
-    let plain = packing.unwrap(&BakedTiles([(7, faces)].into()).write()).unwrap();
+    let plain = packing.unwrap(&BakedTiles([(stamp, Arc::new(cell))].into()).write()).unwrap();
     for round in rounds(200) {
         let Ok(tiles) = BakedTiles::read(&packing.wrap(&damaged(&plain, round))) else { continue };
-        let patch = Patch { triangles: tiles.0.into_values().flatten().collect(), ..Patch::default() };
         let mut world = World::new(1);
-        if world
-            .start(Level { solid: patch.triangles.clone(), patches: vec![patch], ..Level::default() })
-            .is_ok()
-        {
+        if world.start(Level { bake: Some(Arc::new(bake(&tiles))), ..Level::default() }).is_ok() {
             accepted += 1;
             world.set_population(12).unwrap();
             world.send(&world.ids()[..4], Vec3::ONE, 0.5).unwrap();
@@ -195,16 +202,21 @@ fn people_walk_on_any_heap_of_triangles() {
                 + Vec3::from_array(random.random()) * [0.0, 0.0, 1e-4, 0.1][random.random_range(0..4)])
                 * scale
         };
-        let patch = |random: &mut Xoshiro256PlusPlus| Patch {
-            triangles: (0..random.random_range(0..15)).map(|_| [(); 3].map(|()| point(random))).collect(),
-            inset: [0.0, 0.5][random.random_range(0..2)],
-            cost: [0.0, 1.0, 4.0, f32::NAN][random.random_range(0..4)],
-            layers: random.random_range(0..4),
+        let patch = |random: &mut Xoshiro256PlusPlus| {
+            Arc::new(Patch {
+                triangles: (0..random.random_range(0..15)).map(|_| [(); 3].map(|()| point(random))).collect(),
+                inset: [0.0, 0.5][random.random_range(0..2)],
+                cost: [0.0, 1.0, 4.0, f32::NAN][random.random_range(0..4)],
+                layers: random.random_range(0..4),
+                enter_cost: [0.0, 0.0, 5.0, f32::NAN][random.random_range(0..4)],
+                join_margin: [0.0, 0.25, 9.0][random.random_range(0..3)],
+            })
         };
         let link = |random: &mut Xoshiro256PlusPlus| Link {
             ends: [point(random), point(random)],
             is_two_way: random.random(),
-            cost: 1.0,
+            cost: [0.0, 1.0][random.random_range(0..2)],
+            enter_cost: 0.0,
             layers: 1,
         };
         let mut level = || Level {
@@ -229,6 +241,12 @@ fn people_walk_on_any_heap_of_triangles() {
             world.send(&world.ids()[..8], point(&mut random), 0.5).unwrap();
             (0..40).for_each(|_| world.tick(TICK));
             world.set_level(second);
+            let outline = [(); 5].map(|()| point(&mut random).xz()).to_vec();
+            let barrel = levels::barrel(1, point(&mut random), scale);
+            world.set_obstacles(&[
+                Obstacle { key: 2, outline, is_fence: random.random(), ..barrel.clone() },
+                barrel,
+            ]);
             (0..40).for_each(|_| world.tick(TICK));
             assert!(
                 world.poses(1.0).all(|pose| pose.position.distance(far) < 10.0 * scale + 3.0),

@@ -1,7 +1,7 @@
 //! One expected hash for each of a few scenes. Moving or renaming code leaves them as they are; a change of
 //! behaviour changes them, and its commit says why.
 
-use gentio_core::{Activity, Clustering, Detail, Formation, GroupChange, Level, Link, Obstacle, Place, Seat};
+use gentio_core::{Activity, Clustering, Detail, Formation, GroupChange, Level, Obstacle, Place, Seat};
 use gentio_lab::churn::Churn;
 use gentio_lab::levels::{self, at};
 use gentio_lab::scenes::camera_along_x;
@@ -41,7 +41,7 @@ fn town() -> Level {
 
 #[test]
 fn places() {
-    assert_hash(0x3fd34eee81268116, town, |run| {
+    assert_hash(0xbaff475b061812a6, town, |run| {
         let places =
             (0..).zip(Activity::ALL).map(|(key, it)| place(key, at(5.0 + 12.0 * key as f32, 35.0), it));
         run.world.set_places(places.collect()).unwrap();
@@ -52,7 +52,7 @@ fn places() {
 
 #[test]
 fn groups() {
-    assert_hash(0x3db38381cdfe64a7, town, |run| {
+    assert_hash(0x5302a272f64e1d45, town, |run| {
         let squads = [2.0, 32.0].map(|x| run.fill("adult", [x, 2.0], [x + 6.0, 8.0], 12));
         let groups = squads.each_ref().map(|ids| run.world.form_group(ids, Formation::Delta).unwrap()[0]);
         run.send(&squads[0], at(65.0, 65.0), 1.0);
@@ -65,7 +65,7 @@ fn groups() {
 
 #[test]
 fn alarms() {
-    assert_hash(0x2ae374d036201e18, town, |run| {
+    assert_hash(0xe00f760c5ee87ac4, town, |run| {
         run.world
             .set_places(vec![
                 place(1, at(65.0, 65.0), Activity::Exit),
@@ -88,16 +88,11 @@ fn links_and_a_ground_that_changes() {
         let island = |index| {
             levels::floor(&levels::rectangle([west(index), 0.0], [west(index) + 20.0, 20.0]), &[], 0.0)
         };
-        let link = |index| Link {
-            ends: [at(west(index) - 5.5, 10.0), at(west(index) + 0.5, 10.0)],
-            is_two_way: true,
-            cost: 1.0,
-            layers: 1,
-        };
+        let link = |index| levels::link(at(west(index) - 5.5, 10.0), at(west(index) + 0.5, 10.0));
         Level { links: (1..count).map(link).collect(), ..levels::of((0..count).map(island)) }
     }
     assert_hash(
-        0x984ba4110fa49d0c,
+        0x4d259e9ee0885fd1,
         || islands(3),
         |run| {
             let ids = [
@@ -108,7 +103,12 @@ fn links_and_a_ground_that_changes() {
             run.advance(10.0);
             run.world.set_level(islands(2));
             let outline = levels::rectangle([30.0, 6.0], [32.0, 12.0]).into_iter().map(Vec2::from).collect();
-            run.world.set_obstacles(&[Obstacle { key: 1, position: at(31.0, 9.0), radius: 0.0, outline }]);
+            run.world.set_obstacles(&[Obstacle {
+                key: 1,
+                position: at(31.0, 9.0),
+                outline,
+                ..Obstacle::default()
+            }]);
             run.advance(10.0);
             run.world.set_level(islands(3));
             run.advance(15.0);
@@ -119,7 +119,7 @@ fn links_and_a_ground_that_changes() {
 #[test]
 fn level_of_detail() {
     assert_hash(
-        0x348cccbd920da792,
+        0x14b14de667ccf39d,
         || levels::streets(6, 20.0, 10.0),
         |run| {
             run.world.set_detail(Detail { clustering: Clustering::Always, ..Detail::REDUCED });
@@ -137,5 +137,5 @@ fn a_town_in_which_everything_changes() {
     let mut churn = Churn::new(300, 2);
     (0..30).for_each(|_| churn.go_on());
     let found = churn.run.world.snapshot().state_hash();
-    assert!(found == 0x8b56ef8cc912213f, "it gives {found:#018x}");
+    assert!(found == 0xe2a9_5921_3295_5f52, "it gives {found:#018x}");
 }

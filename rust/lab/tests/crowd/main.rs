@@ -1,10 +1,14 @@
 //! The core's behaviour, through its public interface.
 
+mod bodies;
 mod clips;
 mod detail;
+mod far_ground;
 mod fuzz;
 mod generated;
 mod hashes;
+mod judged;
+mod links;
 mod locking;
 mod models;
 mod orders;
@@ -15,6 +19,7 @@ mod saves;
 mod soak;
 mod steering;
 mod stirring;
+mod tiles;
 
 use gentio_core::{Event, Id, Traits};
 use gentio_lab::{Run, TICK};

@@ -80,7 +80,8 @@ fn an_elastic_route_bends_long_before_the_others_turn() {
     let [forces, elastic] = [Steering::SocialForces, Steering::Elastic].map(|steering| {
         let mut run = yard(steering);
         let id = set_out(&mut run, at(-20.0, 0.0), at(20.0, 0.0));
-        let meeting = meet(&mut run, id, 1.0, 20.0, |_| Vec3::ZERO);
+        // It creeps, or every route would go round it.
+        let meeting = meet(&mut run, id, 1.0, 20.0, |time| at(0.0, 0.03 * (time * 10.0 % 2.0).floor()));
         -meeting.iter().find(|it| it[0].z.abs() > 0.2).unwrap()[0].x
     });
     assert!(elastic > forces + 2.0, "{elastic} m against {forces} m before it");

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use gentio_core::{
-    Command, Crossing, Event, Formation, Id, Obstacle, Order, OrderStatus, Outcome, Passage, Place, Traits,
+    Command, Crossing, Event, Formation, Id, Order, OrderStatus, Outcome, Passage, Place, Traits,
 };
 use gentio_lab::levels::{self, at};
 use gentio_lab::{Calls, Reads, Run, TICK};
@@ -98,13 +98,11 @@ fn a_walk_that_gets_nowhere_ends_and_its_group_shares_the_outcome() {
         let mut run = Run::new(levels::door(1.0), 1);
         let ids = run.fill("adult", [-9.0, -4.0], [-3.0, 4.0], count);
         run.world.form_group(&ids[..count.min(8)], Formation::Square).unwrap();
-        for _ in 0..150 {
-            run.world.set_obstacles(&[Obstacle {
-                key: 1,
-                position: at(0.0, 0.0),
-                radius: 0.9,
-                outline: Vec::new(),
-            }]);
+        run.world.set_obstacles(&[levels::barrel(1, at(0.03, 0.0), 0.9)]);
+        // The last of a queue give up after two to four minutes, as each who gives up lets it move a little.
+        for second in 0..300 {
+            // It never stands, so routes do not go round it.
+            run.world.set_obstacles(&[levels::barrel(1, at(0.03 * (second % 2) as f32, 0.0), 0.9)]);
             let active: Vec<_> = ids.iter().copied().filter(|&id| outcomes(&run, id).is_empty()).collect();
             run.send(&active, at(10.0, 0.0), 1.0);
             run.advance(1.0);

@@ -63,7 +63,7 @@ fn a_jam_at_a_door_sends_people_to_another_that_nobody_takes_without_it() {
 fn dear_ground_is_walked_round_only_while_that_is_cheaper() {
     for (cost, detour) in [(1.05, [0.0, 0.5]), (5.0, [4.0, 5.5])] {
         let mark = Patch { cost, ..floor(&rectangle([-4.0; 2], [4.0; 2]), &[], 0.0) };
-        let mut run = Run::new(Level { marks: vec![mark], ..levels::square(15.0) }, 1);
+        let mut run = Run::new(Level { marks: vec![mark.into()], ..levels::square(15.0) }, 1);
         let id = set_out(&mut run, at(-10.0, 0.0), at(10.0, 0.0));
         let widest = track(&mut run, id, 30.0).iter().map(|point| point.z.abs()).fold(0.0, f32::max);
         assert_within(widest, detour[0], detour[1]);
@@ -93,7 +93,7 @@ fn stairs_are_walked_at_the_measured_speeds_and_a_ramp_at_the_usual_one() {
 #[test]
 fn a_one_way_link_is_taken_one_way_and_the_way_back_fails() {
     let islands = [-10.0, 2.0].map(|x| floor(&rectangle([x, -4.0], [x + 8.0, 4.0]), &[], 0.0));
-    let link = Link { ends: [at(-2.5, 0.0), at(2.5, 0.0)], is_two_way: false, cost: 1.0, layers: 1 };
+    let link = Link { is_two_way: false, ..levels::link(at(-2.5, 0.0), at(2.5, 0.0)) };
     let mut run = Run::new(Level { links: vec![link], ..levels::of(islands) }, 1);
     let id = set_out(&mut run, at(-8.0, 3.0), at(8.0, 3.0));
     assert_within(length(&track(&mut run, id, 20.0)), 16.5, 18.5);
@@ -105,9 +105,9 @@ fn a_one_way_link_is_taken_one_way_and_the_way_back_fails() {
 #[test]
 fn a_target_overhead_is_reached_by_the_stairs() {
     let mut level = flight(3.6);
-    level.patches.push(floor(&rectangle([-5.0, 1.0], [-1.0, 5.0]), &[], 0.0));
-    level.patches.push(floor(&rectangle([7.0, 1.0], [11.0, 2.0]), &[], 3.6));
-    level.patches.push(floor(&rectangle([-5.0, 2.0], [11.0, 5.0]), &[], 3.6));
+    level.patches.push(floor(&rectangle([-5.0, 1.0], [-1.0, 5.0]), &[], 0.0).into());
+    level.patches.push(floor(&rectangle([7.0, 1.0], [11.0, 2.0]), &[], 3.6).into());
+    level.patches.push(floor(&rectangle([-5.0, 2.0], [11.0, 5.0]), &[], 3.6).into());
     let mut run = Run::new(level, 1);
     let id = set_out(&mut run, at(-3.0, 3.0), Vec3::new(-3.0, 3.6, 3.0));
     assert!(track(&mut run, id, 50.0).iter().any(|point| point.x > 7.0));
@@ -136,8 +136,7 @@ fn a_strip_thinner_than_a_crack_is_crossed_both_ways() {
             [[a, b, c], [a, c, d]]
         };
         let triangles = [quad(0.0, width, 4.0), quad(-9.0, 0.0, 4.5), quad(width, 9.0, 5.0)].concat();
-        let patches = vec![Patch { triangles, ..Default::default() }];
-        let mut run = Run::new(Level { patches, ..Default::default() }, 1);
+        let mut run = Run::new(levels::of([Patch { triangles, ..Default::default() }]), 1);
         let trips = [[-5.0, 5.0, 2.0], [5.0, -5.0, -2.0], [width / 2.0, 5.0, 0.0]].map(|[from, to, z]| {
             let id = run.spawn("adult", at(from, z), Default::default());
             run.send(&[id], at(to, z), 0.3);

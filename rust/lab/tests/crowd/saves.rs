@@ -214,7 +214,11 @@ fn only_a_plainly_different_level_is_refused() {
     let saved = run.world.save(&[], &[]).unwrap();
     let moved = |by: Vec3| {
         let mut level = streets();
-        level.patches[0].triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner += by);
+        std::sync::Arc::make_mut(&mut level.patches[0])
+            .triangles
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|corner| *corner += by);
         level
     };
     for (name, level, is_taken) in [

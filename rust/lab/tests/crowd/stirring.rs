@@ -1,8 +1,7 @@
 //! A small level, and random calls and edits in it.
 
 use gentio_core::{
-    Command, Formation, GroupChange, Level, Link, Order, Patch, PeopleChange, Place, Role, SceneChange,
-    Traits,
+    Command, Formation, GroupChange, Level, Order, Patch, PeopleChange, Place, Role, SceneChange, Traits,
 };
 use gentio_lab::levels::{self, at};
 use gentio_lab::{Calls, Reads, Run};
@@ -18,7 +17,7 @@ pub fn chunks(present: [bool; 4]) -> Level {
     };
     let ledge = levels::floor(&levels::rectangle([0.0, 24.0], [10.0, 30.0]), &[], 0.0);
     let yard = Patch { layers: 2, ..levels::floor(&levels::rectangle([0.0, -8.0], [10.0, 0.0]), &[], 0.0) };
-    let link = Link { ends: [at(5.0, 19.5), at(5.0, 24.5)], is_two_way: true, cost: 1.0, layers: 1 };
+    let link = levels::link(at(5.0, 19.5), at(5.0, 24.5));
     let patches = (0..4)
         .filter(|&index| present[index])
         .map(chunk)

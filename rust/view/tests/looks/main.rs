@@ -63,7 +63,7 @@ fn placed<'a>(look: &Look, instance: &Instance, vertices: impl IntoIterator<Item
 /// A crowd of one, who has got up to `speed` along +X, and their id.
 fn walker(height: f32, speed: f32, run_speed: f32) -> (World, i64) {
     let corners = [(-10.0, -50.0), (-10.0, 50.0), (200.0, 0.0)].map(|(x, z)| Vec3::new(x, 0.0, z));
-    let patches = vec![Patch { triangles: vec![corners], ..Patch::default() }];
+    let patches = vec![Patch { triangles: vec![corners], ..Patch::default() }.into()];
     let mut world = World::new(1);
     world
         .apply(SceneChange::Roles(vec![Role { name: "Walker".into(), run_speed, ..Role::default() }]))

@@ -1,42 +1,61 @@
-//! Finds triangles by position. People carry their triangle, so a tick never asks.
+//! Finds triangles by position. People carry their triangle, so a step never asks.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
 use super::{Ground, Spot, Triangle};
-use crate::base::plan::{Rect, lift};
+use crate::base::plan::Rect;
 
+type Entry = GeomWithData<Rectangle<[f32; 2]>, u32>;
+
+/// Numbers, by the rectangles that they stand for.
 #[derive(Default)]
-pub(super) struct TriangleIndex(RTree<GeomWithData<Rectangle<[f32; 2]>, u32>>);
+pub(crate) struct BoxIndex(RTree<Entry>);
 
-impl TriangleIndex {
-    pub fn new(triangles: &[Triangle]) -> Self {
-        let entries = (0..).zip(triangles).map(|(index, triangle)| {
-            let Rect { min, max } = triangle.bounds();
-            GeomWithData::new(Rectangle::from_corners(min.into(), max.into()), index)
-        });
-        Self(RTree::bulk_load(entries.collect()))
+fn entry(Rect { min, max }: Rect, number: u32) -> Entry {
+    GeomWithData::new(Rectangle::from_corners(min.into(), max.into()), number)
+}
+
+impl BoxIndex {
+    /// They are numbered from 0.
+    pub fn new(boxes: impl Iterator<Item = Rect>) -> Self {
+        Self(RTree::bulk_load(boxes.zip(0..).map(|(rect, number)| entry(rect, number)).collect()))
     }
 
-    /// The triangles, on any floor, whose bounds meet `area`.
+    pub fn insert(&mut self, rect: Rect, number: u32) {
+        self.0.insert(entry(rect, number));
+    }
+
+    pub fn remove(&mut self, rect: Rect, number: u32) {
+        self.0.remove(&entry(rect, number));
+    }
+
+    /// Those that meet `area`.
     pub fn within(&self, area: Rect) -> impl Iterator<Item = u32> {
         let envelope = AABB::from_corners(area.min.into(), area.max.into());
         self.0.locate_in_envelope_intersecting(envelope).map(|entry| entry.data)
+    }
+
+    /// All, the nearest to `at` first, each with the square of its distance.
+    fn nearest(&self, at: Vec2) -> impl Iterator<Item = (u32, f32)> {
+        self.0.nearest_neighbor_iter_with_distance_2(at.into()).map(|(entry, least)| (entry.data, least))
     }
 }
 
 impl Ground {
     /// The ground straight above and below `at`, on every floor.
-    pub(crate) fn spots_at(&self, at: glam::Vec2) -> impl Iterator<Item = Spot> {
-        let near = self.index.within(Rect::around([at]));
-        near.filter(move |&triangle| self.triangle(triangle).contains(at))
-            .map(move |triangle| Spot { at, triangle })
+    pub(crate) fn spots_at(&self, at: Vec2) -> impl Iterator<Item = Spot> {
+        let near = self.triangles_within(Rect::around([at]));
+        near.filter(move |it| it.1.contains(at)).map(move |(triangle, _)| Spot { at, triangle })
     }
 
-    /// The triangles, on any floor, whose bounds meet `area`.
-    pub(crate) fn triangles_within(&self, area: Rect) -> impl Iterator<Item = &Triangle> {
-        self.index.within(area).map(|triangle| self.triangle(triangle))
+    /// The triangles, on any floor, whose bounds meet `area`. Each has its id.
+    pub(crate) fn triangles_within(&self, area: Rect) -> impl Iterator<Item = (u32, &Triangle)> {
+        let mut tiles: Vec<_> = self.index.within(area).map(|slot| &self.tiles[slot as usize]).collect();
+        tiles.sort_unstable_by_key(|it| (it.cell, it.tile.stamp));
+        let ids = tiles.into_iter().flat_map(move |it| it.tile.index.within(area).map(|own| it.first + own));
+        ids.map(|id| (id, self.triangle(id)))
     }
 
     /// The ground nearest to `point`, which is finite.
@@ -44,23 +63,31 @@ impl Ground {
         self.nearest_within(point, f32::INFINITY, |_| true).unwrap_or_default()
     }
 
-    /// The ground nearest to `point` within `reach` metres, on any piece that `accepts` takes.
+    /// Of the nearest points of the triangles within `reach` metres of `point`, the nearest that `accepts` takes.
     pub(crate) fn nearest_within(
         &self,
         point: Vec3,
         reach: f32,
-        accepts: impl Fn(u32) -> bool,
+        accepts: impl Fn(Spot) -> bool,
     ) -> Option<Spot> {
-        let mut best = (reach * reach, None);
-        for (entry, least) in self.index.0.nearest_neighbor_iter_with_distance_2(point.xz().into()) {
-            if least > best.0 {
+        // Ties go by the id, as the order of the tiles in the index depends on when they came.
+        let mut best = ((reach * reach, 0), None);
+        for (slot, least) in self.index.nearest(point.xz()) {
+            if least > best.0.0 {
                 break;
             }
-            let triangle = self.triangle(entry.data);
-            let at = triangle.nearest(point.xz());
-            let distance = lift(at, triangle.height_at(at)).distance_squared(point);
-            if distance < best.0 && accepts(triangle.piece) {
-                best = (distance, Some(Spot { at: triangle.inward(at), triangle: entry.data }));
+            let tile = &self.tiles[slot as usize];
+            for (own, least) in tile.tile.index.nearest(point.xz()) {
+                if least > best.0.0 {
+                    break;
+                }
+                let triangle = self.triangle(tile.first + own);
+                let spot = Spot { at: triangle.nearest(point.xz()), triangle: tile.first + own };
+                let order = (self.point(spot).distance_squared(point).max(least), spot.triangle);
+                let spot = Spot { at: triangle.inward(spot.at), ..spot };
+                if order < best.0 && accepts(spot) {
+                    best = (order, Some(spot));
+                }
             }
         }
         best.1

@@ -1,60 +1,118 @@
-//! The connected pieces of the ground: the streets, each roof, each room with no door.
+//! The connected pieces of the ground for one size of body: the streets, each roof, each room with no door that
+//! it passes. They are found on the coarse graph, when they are first asked for.
+
+use std::sync::OnceLock;
 
 use disjoint::DisjointSet;
 use fixedbitset::FixedBitSet;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use super::{Ground, GroundLink};
+use super::Ground;
 use crate::base::plan::Rect;
+use crate::nav::Size;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Piece {
     /// Square metres in plan view.
     pub area: f32,
     pub bounds: Rect,
+    /// Whether the body can stand anywhere on it.
+    pub holds_body: bool,
     /// Its number among the pieces that a one-way link leads to.
     landing: Option<usize>,
     /// Those of them that can be got to from here, directly or not.
     onward: FixedBitSet,
 }
 
-impl Ground {
-    /// Whether there is a way from the piece `from` to the piece `to`.
+pub(crate) struct Pieces {
+    /// There is at least one.
+    all: Vec<Piece>,
+    /// For each room.
+    numbers: Vec<u32>,
+}
+
+impl Pieces {
+    fn new(ground: &Ground, size: Size) -> Self {
+        let (mut joined, mut one_way) = (DisjointSet::with_len(ground.summary.rooms), Vec::new());
+        for tile in ground.live_tiles() {
+            for room in 0..tile.tile.rooms.len() as u32 {
+                for door in tile.doors[room].iter().filter(|door| door.clearance.admits(size)) {
+                    let pair = [
+                        ground.tiles[door.from[0] as usize].first_room + door.from[1],
+                        tile.first_room + room,
+                    ];
+                    if door.is_one_way {
+                        one_way.push(pair);
+                    } else {
+                        joined.join(pair[0] as usize, pair[1] as usize);
+                    }
+                }
+            }
+        }
+        let (mut all, mut numbers) = (Vec::<Piece>::new(), vec![u32::MAX; ground.summary.rooms]);
+        for (index, room) in ground.live_tiles().flat_map(|it| &it.tile.rooms).enumerate() {
+            let root = joined.root_of(index);
+            if numbers[root] == u32::MAX {
+                numbers[root] = all.len() as u32;
+                all.push(Piece::default());
+            }
+            numbers[index] = numbers[root];
+            let piece = &mut all[numbers[root] as usize];
+            (piece.area, piece.bounds) = (piece.area + room.area, piece.bounds.union(room.bounds));
+            piece.holds_body |= room.holds.admits(size);
+        }
+        let pairs = one_way.into_iter().map(|pair| pair.map(|room| numbers[room as usize]).into());
+        follow_links(&mut all, pairs.filter(|(from, to)| from != to).collect());
+        if all.is_empty() {
+            Self { all: vec![Piece::default()], numbers: vec![0] }
+        } else {
+            Self { all, numbers }
+        }
+    }
+
+    pub fn all(&self) -> &[Piece] {
+        &self.all
+    }
+
+    /// The number of the piece that `room` is of.
     #[inline]
-    pub(crate) fn leads(&self, from: u32, to: u32) -> bool {
+    pub fn number(&self, room: u32) -> u32 {
+        // While people move off a tile that has gone, its rooms have no number.
+        self.numbers.get(room as usize).copied().unwrap_or_default()
+    }
+
+    pub fn of_room(&self, room: u32) -> &Piece {
+        &self.all[self.number(room) as usize]
+    }
+
+    /// Whether there is a way from the room `from` to the room `to`.
+    #[inline]
+    pub fn leads(&self, from: u32, to: u32) -> bool {
+        self.piece_leads(self.number(from), self.number(to))
+    }
+
+    /// The same for pieces.
+    #[inline]
+    pub fn piece_leads(&self, from: u32, to: u32) -> bool {
         from == to
-            || self.pieces[to as usize]
-                .landing
-                .is_some_and(|it| self.pieces[from as usize].onward.contains(it))
+            || self.all[to as usize].landing.is_some_and(|it| self.all[from as usize].onward.contains(it))
     }
 }
 
-/// Numbers the pieces, and writes each triangle's piece into it.
-pub(super) fn label(ground: &mut Ground, crossings: &[GroundLink]) -> Vec<Piece> {
-    let mut joined = DisjointSet::with_len(ground.triangles.len());
-    for triangle in 0..ground.triangles.len() {
-        for (beyond, _) in ground.openings(triangle as u32) {
-            joined.join(triangle, beyond as usize);
-        }
+#[derive(Default)]
+pub(super) struct PiecesBySize(OnceLock<Vec<OnceLock<Box<Pieces>>>>);
+
+impl PiecesBySize {
+    #[inline]
+    pub fn get(&self, ground: &Ground, size: Size) -> &Pieces {
+        let all = self.0.get_or_init(|| (0..Size::COUNT).map(|_| OnceLock::new()).collect());
+        all[size.number()].get_or_init(|| Box::new(Pieces::new(ground, size)))
     }
-    for crossing in crossings.iter().filter(|crossing| crossing.is_two_way) {
-        joined.join(crossing.ends[0].triangle as usize, crossing.ends[1].triangle as usize);
+
+    pub fn clear(&mut self) {
+        self.0.take();
     }
-    let mut pieces = Vec::new();
-    for members in joined.sets() {
-        let mut piece = Piece { area: 0.0, bounds: Rect::EMPTY, landing: None, onward: FixedBitSet::new() };
-        for member in members {
-            let triangle = &mut ground.triangles[member];
-            triangle.piece = pieces.len() as u32;
-            piece.area += triangle.area();
-            piece.bounds = piece.bounds.union(triangle.bounds());
-        }
-        pieces.push(piece);
-    }
-    let pairs = crossings.iter().map(|crossing| crossing.ends.map(|end| ground.piece_at(end)).into());
-    follow_links(&mut pieces, pairs.filter(|(from, to)| from != to).collect());
-    pieces
 }
 
 /// Finds where each piece leads.
@@ -95,8 +153,7 @@ mod tests {
             let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
             let mut any = || random.random_range(0..COUNT);
             let links: Vec<_> = (0..seed % 25).map(|_| (any(), any())).collect();
-            let piece = Piece { area: 1.0, bounds: Rect::EMPTY, landing: None, onward: FixedBitSet::new() };
-            let mut pieces = vec![piece; COUNT as usize];
+            let mut pieces = vec![Piece::default(); COUNT as usize];
             follow_links(&mut pieces, links.clone());
             for from in 0..COUNT {
                 let mut reached = BTreeSet::new();

@@ -11,10 +11,11 @@ impl Routes {
         id: DestinationId,
         progress: Progress,
     ) -> impl Iterator<Item = Spot> {
-        let field = self.destinations[id.0 as usize].field;
-        let next =
-            move |&corner: &u32| Some(self.fields.step(field, corner).filter(|_| corner != TARGET)?.next);
-        let corners = std::iter::successors(progress.corner(), next).take(ground.nodes.count() + 1);
+        let next = move |&corner: &u32| {
+            let step = self.step(ground, id, progress, corner)?;
+            Some(if step.next == corner { TARGET } else { step.next })
+        };
+        let corners = std::iter::successors(progress.corner(), next).take(ground.ids() + 1);
         corners.map(move |corner| self.corner_spot(ground, id, corner))
     }
 }

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::nav::ground::Ground;
+use super::TARGET;
+use crate::base::plan::Rect;
+use crate::nav::ground::{Change, Ground, Spot};
 
 /// The ring holds this many fields that cover the whole ground, within the bounds below.
 const WHOLE_FIELDS: usize = 128;
@@ -14,7 +16,7 @@ const PER_DESTINATION: usize = 256;
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Step {
     pub node: u32,
-    /// The corner to walk straight to, or `TARGET`.
+    /// The corner to walk straight to, or `TARGET`. At the end of a stage, the node itself.
     pub next: u32,
     /// What is left, in metres of the cheapest ground.
     pub distance: f32,
@@ -31,10 +33,25 @@ pub(super) struct Field {
     length: usize,
     /// The node at which the person who asked for it joins it.
     pub entry: Option<u32>,
+    /// That of the ground when it was made. Its steps on tiles that have changed since are void.
+    generation: u32,
+    /// Not if it is from a save, whose steps have to be checked.
+    #[serde(skip)]
+    is_trusted: bool,
+    /// Round its nodes and its destination.
+    area: Rect,
 }
 
 impl Field {
-    pub const NONE: Self = Self { lap: 0, start: 0, length: 0, entry: None };
+    pub const NONE: Self = Self {
+        lap: 0,
+        start: 0,
+        length: 0,
+        entry: None,
+        generation: 0,
+        is_trusted: false,
+        area: Rect::EMPTY,
+    };
 }
 
 #[derive(Default)]
@@ -58,18 +75,21 @@ pub(super) struct SavedFields {
 }
 
 impl SavedFields {
-    pub fn holds(&self, field: Field) -> bool {
-        field.lap <= self.lap && field.start.saturating_add(field.length) <= self.filled
+    pub fn holds(&self, field: Field, ground: &Ground) -> bool {
+        field.generation <= ground.generation()
+            && field.lap <= self.lap
+            && field.start.saturating_add(field.length) <= self.filled
     }
 
-    pub fn fits(&self, ground: &Ground, is_step: impl Fn(&Step) -> bool) -> bool {
-        let least = 2 * ground.nodes.count();
-        (least.max(FEWEST_STEPS)..=least.max(MOST_STEPS)).contains(&self.size)
+    pub fn fits(&self, ground: &Ground) -> bool {
+        let least = 2 * ground.summary().nodes;
+        let is_sound = |step: &Step| step.distance >= 0.0 && !(step.is_link && step.next == TARGET);
+        (least.max(FEWEST_STEPS)..=(2 * least).max(MOST_STEPS)).contains(&self.size)
             && self.next <= self.filled
             && self.filled <= self.size
             && self.lap < 1 << 60
             && self.runs.iter().all(|(start, steps)| {
-                start.saturating_add(steps.len()) <= self.filled && steps.iter().all(&is_step)
+                start.saturating_add(steps.len()) <= self.filled && steps.iter().all(is_sound)
             })
     }
 }
@@ -86,11 +106,14 @@ impl Fields {
         runs.into_iter().for_each(|(start, steps)| self.ring[start..][..steps.len()].copy_from_slice(&steps));
     }
 
-    pub fn new(ground: &Ground) -> Self {
-        let nodes = ground.nodes.count();
-        let size = (WHOLE_FIELDS * nodes).clamp(FEWEST_STEPS, MOST_STEPS).max(2 * nodes);
-        // Reserved, not filled: the system lends the pages as they are written.
-        Self { ring: Vec::with_capacity(size), size, ..Self::default() }
+    pub fn fit(&mut self, ground: &Ground) {
+        let nodes = ground.summary().nodes;
+        let wanted = (WHOLE_FIELDS * nodes).clamp(FEWEST_STEPS, MOST_STEPS).max(2 * nodes);
+        if self.size < (wanted / 2).max(2 * nodes) || self.size == 0 {
+            // Reserved, not filled: the system lends the pages as they are written.
+            self.size = wanted;
+            self.ring.reserve_exact(wanted - self.ring.len());
+        }
     }
 
     /// Widens the ring, so that each of so many destinations can keep a path.
@@ -113,13 +136,19 @@ impl Fields {
         size
     }
 
-    /// Stores `steps`, which are in order of their nodes.
-    pub fn store(&mut self, steps: impl ExactSizeIterator<Item = Step>, entry: Option<u32>) -> Field {
+    /// Stores `steps`, which are in order of their nodes, of this generation of the ground and within this area.
+    pub fn store(
+        &mut self,
+        steps: impl ExactSizeIterator<Item = Step>,
+        entry: Option<u32>,
+        (generation, area): (u32, Rect),
+    ) -> Field {
         let length = steps.len();
         if self.next + length > self.size {
             (self.lap, self.next) = (self.lap + 1, 0);
         }
-        let field = Field { lap: self.lap, start: self.next, length, entry };
+        let field =
+            Field { lap: self.lap, start: self.next, length, entry, generation, is_trusted: true, area };
         self.next += length;
         self.ring.resize(self.ring.len().max(self.next), Step::default());
         for (slot, step) in self.ring[field.start..].iter_mut().zip(steps) {
@@ -128,8 +157,25 @@ impl Fields {
         field
     }
 
-    /// None if the field does not reach `node`, or has been overwritten.
-    pub fn step(&self, field: Field, node: u32) -> Option<Step> {
+    /// None if the field does not reach `node`, has been overwritten, or the ground has changed there.
+    #[inline]
+    pub fn step(&self, ground: &Ground, field: Field, node: u32) -> Option<Step> {
+        let is_current = |node: u32| ground.has_node_of(node, field.generation);
+        let is_fresh = field.is_trusted && field.generation == ground.generation();
+        self.find(field, node)
+            .filter(|step| is_fresh || is_current(node) && (step.next == TARGET || is_current(step.next)))
+    }
+
+    /// Whether any of its legs, which lead to `target`, lies where the ground has changed.
+    pub fn crosses(&self, ground: &Ground, field: Field, target: Spot, change: &Change) -> bool {
+        let at =
+            |node: u32| if (node as usize) < ground.ids() { ground.node(node).spot.at } else { target.at };
+        let mut areas = change.areas.iter().filter(|area| area.meets(field.area));
+        let steps = self.steps(field).unwrap_or_default();
+        areas.any(|area| steps.iter().any(|step| area.meets_segment([step.node, step.next].map(at))))
+    }
+
+    fn find(&self, field: Field, node: u32) -> Option<Step> {
         let steps = self.steps(field)?;
         steps.binary_search_by_key(&node, |step| step.node).ok().map(|index| steps[index])
     }
@@ -147,9 +193,10 @@ mod tests {
     #[test]
     fn the_oldest_field_is_forgotten_and_never_misread() {
         let mut fields = Fields { size: 10, ..Fields::default() };
-        let [first, second, third] = [1, 2, 3]
-            .map(|next| fields.store((0..4).map(|node| Step { node, next, ..Step::default() }), None));
-        let next = |field| fields.step(field, 2).map(|step| step.next);
+        let [first, second, third] = [1, 2, 3].map(|next| {
+            fields.store((0..4).map(|node| Step { node, next, ..Step::default() }), None, (0, Rect::EMPTY))
+        });
+        let next = |field| fields.find(field, 2).map(|step| step.next);
         assert_eq!([next(first), next(second), next(third)], [None, Some(2), Some(3)]);
     }
 }

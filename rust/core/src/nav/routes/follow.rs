@@ -1,16 +1,18 @@
 //! Turns a field into the point that one person walks towards now.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3Swizzles};
 use rand::{RngExt, SeedableRng};
-use serde::{Deserialize, Serialize};
 
+use super::destination::Plan;
 use super::fields::Step;
 use super::jams::Opening;
 use super::legs::{Leg, LegCosts};
-use super::{Destination, DestinationId, Routes, TARGET};
+use super::link_lane::LinkLane;
+use super::{Destination, DestinationId, Progress, Routes, TARGET, Traveller, Way};
 use crate::base::plan::nearest_on_segment;
 use crate::base::random::Random;
-use crate::nav::ground::{Ground, Spot};
+
+use crate::nav::ground::{Spot, Walkable};
 
 /// Metres from a waypoint at which it counts as reached.
 const REACHED: f32 = 0.4;
@@ -30,83 +32,28 @@ const NOTICED_DELAY: f32 = 4.0;
 /// Seconds for which a field that knows of a jam is believed.
 const FRESH: f64 = 2.0;
 
-/// How far along a route someone is. The default has not found the way yet.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Progress {
-    /// The node that they walk to, or `TARGET`.
-    corner: Option<u32>,
-    /// Metres by which they round it.
-    berth: f32,
-    /// Whether the berth allows for their lane.
-    keeps_lane: bool,
-    /// Whether they go by a field that was made in a hurry.
-    is_rough: bool,
-}
-
-impl Progress {
-    pub(super) fn corner(self) -> Option<u32> {
-        self.corner
-    }
-
-    pub fn is_sound(self) -> bool {
-        (0.0..1e6).contains(&self.berth)
-    }
-
-    pub fn fits(self, ground: &Ground) -> bool {
-        self.corner.is_none_or(|corner| corner == TARGET || (corner as usize) < ground.nodes.count())
-    }
-
-    /// Whether they walk straight to the destination.
-    pub fn is_last_leg(self) -> bool {
-        self.corner == Some(TARGET)
-    }
-}
-
-/// Who is on their way.
-#[derive(Clone, Copy)]
-pub(crate) struct Traveller {
-    pub spot: Spot,
-    /// Metres that their body needs from a corner.
-    pub clearance: f32,
-    /// Fixes their own side and taste in routes, which show when others share the destination.
-    pub taste: u64,
-    /// Whether they walk among others, who cannot all take the inside of a corner.
-    pub is_in_stream: bool,
-    pub is_queueing: bool,
-    /// Whether to check the way ahead again, which jostling and jams can change.
-    pub looks_again: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Way {
-    Walk(Vec2),
-    /// Take the link that starts here and ends at this node.
-    Cross(u32),
-    /// The field does not reach this far.
-    Unknown,
-}
-
 impl Routes {
     /// The way on, and whether to [`Routes::ask`] for a new field.
     pub fn follow(
         &self,
-        ground: &Ground,
+        ground: Walkable,
         id: DestinationId,
         progress: &mut Progress,
         who: Traveller,
     ) -> (Way, bool) {
         let destination = &self.destinations[id.0 as usize];
-        let view = View { routes: self, legs: self.legs(ground), id, destination, who };
-        if progress.is_rough && !destination.is_rough {
+        let plan = destination.plan(ground.size);
+        let view = View { routes: self, legs: self.legs(ground), id, destination, plan, who };
+        if progress.is_rough && !plan.is_rough || progress.size != ground.size {
             *progress = Progress::default();
         }
         let mut is_stale = false;
-        if let Some(corner) = progress.corner.filter(|_| who.looks_again) {
+        if let Some(corner) = progress.corner.filter(|_| who.looks_again || progress.is_hidden) {
             let leg = view.leg(corner);
             let is_delayed =
                 leg.delay > NOTICED_DELAY || who.is_queueing && view.toll(corner) > NOTICED_DELAY;
-            is_stale = (is_delayed || destination.met_jam) && self.now > destination.planned_at + FRESH;
-            *progress = view.review(*progress, leg, is_delayed || destination.met_jam);
+            is_stale = (is_delayed || plan.met_jam) && self.now > plan.planned_at + FRESH;
+            *progress = view.review(*progress, leg, is_delayed || plan.met_jam);
         }
         if progress.corner.is_none() {
             *progress =
@@ -115,15 +62,19 @@ impl Routes {
         let mut way = view.advance(progress);
         let wants_lane =
             who.is_in_stream && !progress.keeps_lane || who.is_queueing && progress.berth > who.clearance;
-        if wants_lane && matches!(way, Way::Walk(_)) {
+        if wants_lane && !progress.is_hidden && matches!(way, Way::Walk(_)) {
             *progress = view.in_lane(*progress);
             way = Way::Walk(view.waypoint(*progress));
         }
         if !matches!(way, Way::Walk(_)) {
             *progress = Progress::default();
         }
-        progress.is_rough = destination.is_rough;
-        (way, is_stale || destination.is_rough || way == Way::Unknown)
+        let left = |corner| Some(view.rest(corner)? + view.spot(corner).at.distance(who.spot.at));
+        let is_running_out = plan.ends_at > 0.0
+            && !progress.is_last_leg()
+            && progress.corner.and_then(left).is_some_and(|it| it < plan.ends_at);
+        *progress = Progress { is_rough: plan.is_rough, is_running_out, size: ground.size, ..*progress };
+        (way, is_stale || plan.is_rough || is_running_out || way == Way::Unknown)
     }
 }
 
@@ -133,16 +84,17 @@ struct View<'a> {
     legs: LegCosts<'a>,
     id: DestinationId,
     destination: &'a Destination,
+    plan: &'a Plan,
     who: Traveller,
 }
 
 impl View<'_> {
     fn step(&self, node: u32) -> Option<Step> {
-        self.routes.fields.step(self.destination.field, node)
+        self.routes.fields.step(&self.legs.ground, self.plan.field, node)
     }
 
     fn spot(&self, corner: u32) -> Spot {
-        self.routes.corner_spot(self.legs.ground, self.id, corner)
+        self.routes.corner_spot(&self.legs.ground, self.id, corner)
     }
 
     fn leg(&self, corner: u32) -> Leg {
@@ -163,7 +115,7 @@ impl View<'_> {
 
     /// The metres that their place in the queue saves them on the way by `corner`.
     fn head_start(&self, corner: u32) -> f32 {
-        let may_have_one = self.destination.met_jam && (corner == TARGET || self.is_near(corner));
+        let may_have_one = self.plan.met_jam && (corner == TARGET || self.is_near(corner));
         let opening = may_have_one.then(|| self.opening(corner)).flatten();
         opening.map_or(0.0, |opening| self.legs.jams.head_start(opening, self.legs.now))
     }
@@ -176,8 +128,9 @@ impl View<'_> {
 
     fn waypoint(&self, Progress { corner, berth, .. }: Progress) -> Vec2 {
         let Some(node) = corner.filter(|&corner| corner != TARGET) else { return self.destination.spot.at };
-        let node = self.legs.ground.nodes.get(node);
-        node.spot.at + node.outward * berth
+        let (id, node) = (node, self.legs.ground.node(node));
+        let lane = node.is_link_end.then(|| LinkLane::of(self.legs.ground, self.step(id)?)).flatten();
+        lane.map_or(node.spot.at + node.outward * berth, |lane| lane.entry.at)
     }
 
     fn is_free(&self, progress: Progress) -> bool {
@@ -186,19 +139,16 @@ impl View<'_> {
 
     /// Heads for `corner` by the berth that this person would like.
     fn wish(&self, corner: u32) -> Progress {
+        let bare = Progress { corner: Some(corner), from: self.who.spot.at, ..Progress::default() };
         if corner == TARGET {
-            return Progress { corner: Some(TARGET), ..Progress::default() };
+            return bare;
         }
-        let node = self.legs.ground.nodes.get(corner);
-        let least = self.who.clearance.min(node.room);
+        let node = self.legs.ground.node(corner);
+        let least = self.who.clearance.min(node.swing);
         let onward = self.step(corner).map_or(0.0, |step| step.distance);
         let by_legs = BERTH_PER_LEG * onward.min(node.spot.at.distance(self.who.spot.at));
-        let spare = (WIDEST_BERTH * node.room - 2.0 * least).clamp(0.0, by_legs);
-        Progress {
-            corner: Some(corner),
-            berth: least + spare * self.leaning(TARGET - 1),
-            ..Progress::default()
-        }
+        let spare = (WIDEST_BERTH * node.swing - 2.0 * least).clamp(0.0, by_legs);
+        Progress { berth: least + spare * self.leaning(TARGET - 1), ..bare }
     }
 
     /// Sets the berth, so that they pass the corner as far across the way as they are now.
@@ -207,14 +157,14 @@ impl View<'_> {
         let progress = Progress { keeps_lane: true, ..progress };
         let Some(corner) = progress.corner.filter(|&corner| corner != TARGET) else { return progress };
         let (ground, here) = (self.legs.ground, self.who.spot);
-        let node = ground.nodes.get(corner);
+        let node = ground.node(corner);
         let across = (node.spot.at - here.at).normalize_or(Vec2::X).perp();
         let across = across * across.dot(node.outward).signum();
         let cost = ground.triangle(here.triangle).cost;
         let [inner, outer] = [-across, across].map(|side| ground.free_run(here, side, WIDEST_WAY, cost));
         // Where a wide way funnels into a narrow one, there are no lanes to keep.
         let width = (inner + outer).max(REACHED);
-        let berth = WIDEST_BERTH * node.room * inner / width * (2.0 * node.room / width).min(1.0);
+        let berth = WIDEST_BERTH * node.swing * inner / width * (2.0 * node.swing / width).min(1.0);
         // In a queue, nobody has the room to swing wide for their own taste.
         let least =
             if self.who.is_queueing { progress.berth.min(self.who.clearance) } else { progress.berth };
@@ -230,10 +180,35 @@ impl View<'_> {
         free.unwrap_or(Progress { berth: 0.0, ..wish })
     }
 
-    /// Drops a corner that is out of sight, or that a jam has made clearly worse than another.
+    /// A point a little way on along the line to their corner, which they see and which sees the corner. That line may
+    /// graze a wall, which a body keeps off.
+    fn on_the_line(&self, progress: Progress) -> Option<Vec2> {
+        const AHEAD: [f32; 5] = [2.0, 1.0, 0.5, 0.25, 0.1];
+        const FURTHEST: f32 = 0.8;
+        let (corner, here) = (self.spot(progress.corner?), self.who.spot);
+        let beside = nearest_on_segment(here.at, progress.from, corner.at);
+        let sees_corner = |&at: &Vec2| {
+            let trace = self.legs.ground.trace(here, at);
+            trace.wall.is_none() && self.legs.ground.sees(trace.end, corner)
+        };
+        let is_near = beside.distance(here.at) < FURTHEST + self.who.clearance;
+        AHEAD
+            .into_iter()
+            .filter(|_| is_near)
+            .map(|metres| beside.move_towards(corner.at, metres))
+            .find(sees_corner)
+            .or_else(|| self.legs.ground.step_round_to(here, corner))
+            .or_else(|| {
+                progress.is_hidden.then(|| self.legs.ground.step_round_from(progress.from, here, corner))?
+            })
+    }
+
+    /// Drops a corner that is well out of sight, or that a jam has made clearly worse than another.
     fn review(&self, progress: Progress, leg: Leg, may_switch: bool) -> Progress {
         let Some(corner) = progress.corner.filter(|_| leg.cost.is_finite()) else {
-            return Progress::default();
+            return self
+                .on_the_line(progress)
+                .map_or_else(Progress::default, |_| Progress { is_hidden: true, ..progress });
         };
         let total =
             self.rest(corner).filter(|_| may_switch).map(|rest| rest + leg.cost - self.head_start(corner));
@@ -241,7 +216,9 @@ impl View<'_> {
         let bar = total.map(|total| total * (0.95 - 0.25 * self.leaning(TARGET - 2)) - NOTICED_DELAY / 2.0);
         match bar.and_then(|bar| self.join(f32::INFINITY).filter(|best| best.1 < bar)) {
             Some((better, _)) => self.aim_at(better),
-            None if progress.berth == 0.0 || !self.is_free(progress) => self.aim_at(corner),
+            None if progress.berth == 0.0 || progress.is_hidden || !self.is_free(progress) => {
+                self.aim_at(corner)
+            }
             None => progress,
         }
     }
@@ -250,22 +227,26 @@ impl View<'_> {
     /// those with less than `left` to go are considered, so that no taste leads in a circle.
     fn join(&self, left: f32) -> Option<(u32, f32)> {
         const STRAIGHT: f32 = 1.02;
-        let (nodes, here) = (&self.legs.ground.nodes, self.who.spot);
+        const NO_LINK_PAYS: f32 = 4.0;
+        let (ground, here) = (self.legs.ground.ground, self.who.spot);
         let mut direct = self.leg(TARGET);
         if direct.cost.is_finite() && direct.delay > 0.0 {
             direct.cost -= self.head_start(TARGET).min(direct.delay);
         }
         let crow = self.legs.ground.point(here).distance(self.legs.ground.point(self.destination.spot));
-        if direct.cost - direct.delay.min(NOTICED_DELAY) <= crow * STRAIGHT + REACHED {
+        // Only a field knows whether a cheap link beats the straight line.
+        let least = if crow < NO_LINK_PAYS { crow } else { crow * ground.summary().least_rate };
+        if direct.cost - direct.delay.min(NOTICED_DELAY) <= least * STRAIGHT + REACHED {
             return Some((TARGET, direct.cost));
         }
-        let underfoot = nodes.of_triangle(here.triangle);
-        let entries = underfoot.iter().copied().chain(self.destination.field.entry);
+        let underfoot = ground.nodes_of(here.triangle);
+        let entries =
+            underfoot.iter().copied().chain(self.plan.field.entry.filter(|&it| self.step(it).is_some()));
         let known = entries.clone().filter_map(|node| self.step(node));
         let nearest = known.min_by(|a, b| a.distance.total_cmp(&b.distance))?;
         let distaste = (DISTASTE * nearest.distance.max(crow)).min(MOST_DISTASTE);
         let mut best = (direct.cost, direct.cost.is_finite().then_some((TARGET, direct.cost)));
-        let around = entries.clone().chain(entries.flat_map(|node| nodes.neighbours(node).iter().copied()));
+        let around = entries.clone().chain(entries.flat_map(|node| ground.edges(node).map(|edge| edge.node)));
         for first in around.filter_map(|node| self.step(node)) {
             for step in self.step(first.next).into_iter().chain([first]).filter(|step| step.distance < left) {
                 let rest = step.distance - self.head_start(step.node);
@@ -285,31 +266,58 @@ impl View<'_> {
 
     /// Moves `progress` past the corners that need not be walked to any more.
     fn advance(&self, progress: &mut Progress) -> Way {
+        if let Some(aim) = progress.is_hidden.then(|| self.on_the_line(*progress)).flatten() {
+            return Way::Walk(aim);
+        }
         for _ in 0..MOST_SKIPS {
             let Some(corner) = progress.corner else { return Way::Unknown };
             if corner == TARGET {
                 break;
             }
             let Some(step) = self.step(corner) else { return Way::Unknown };
-            let rise = self.legs.ground.point(self.who.spot).y - self.legs.ground.nodes.get(corner).point.y;
-            let reach = if step.is_link { 2.0 * REACHED } else { REACHED };
-            let is_reached = rise.abs() < 1.0 && self.who.spot.at.distance(self.waypoint(*progress)) < reach;
-            if step.is_link {
-                return if is_reached { Way::Cross(step.next) } else { Way::Walk(self.waypoint(*progress)) };
+            let lane = LinkLane::of(self.legs.ground, step);
+            if let Some(lane) = lane.filter(|it| it.is_reached(self.legs.ground, self.who.spot)) {
+                return Way::Cross(lane.exit);
             }
+            if step.is_link || step.next == corner {
+                break;
+            }
+            let rise = self.legs.ground.point(self.who.spot).y - self.legs.ground.node(corner).point.y;
+            let is_reached =
+                rise.abs() < 1.0 && self.who.spot.at.distance(self.waypoint(*progress)) < REACHED;
             if is_reached && self.leg(step.next).cost.is_finite() || self.may_cut(*progress, step) {
                 let is_choice = self.destination.users > 1 && step.next != TARGET && self.is_near(corner);
                 let chosen = is_choice.then(|| self.join(step.distance - 1.0)).flatten();
                 *progress = self.aim_at(chosen.map_or(step.next, |best| best.0));
+            } else if let Some((onward, aim)) = self.round_blindly(step, is_reached) {
+                *progress = onward;
+                return Way::Walk(aim);
             } else if is_reached && progress.berth > 0.0 {
                 progress.berth = 0.0;
-            } else if is_reached && self.who.spot.at.distance(self.spot(corner).at) < REACHED / 2.0 {
+            } else if is_reached && self.is_at_blind_corner(step) {
                 *progress = self.aim_at(step.next);
             } else {
                 break;
             }
         }
         Way::Walk(self.waypoint(*progress))
+    }
+
+    /// Goes on from the corner of `step` to one that they do not see yet, if they are as near as their body gets.
+    fn round_blindly(&self, step: Step, is_reached: bool) -> Option<(Progress, Vec2)> {
+        let from = self.legs.ground.node(step.node).point;
+        let is_there = is_reached
+            || from.distance(self.legs.ground.point(self.who.spot)) < REACHED / 2.0 + self.who.clearance;
+        let onward =
+            Progress { corner: Some(step.next), from: from.xz(), is_hidden: true, ..Progress::default() };
+        is_there.then(|| self.on_the_line(onward))?.map(|aim| (onward, aim))
+    }
+
+    /// Whether they are at the corner of `step`, and rounding hides the next even from there.
+    fn is_at_blind_corner(&self, step: Step) -> bool {
+        let corner = self.spot(step.node);
+        self.who.spot.at.distance(corner.at) < REACHED / 2.0
+            && !self.legs.ground.sees(corner, self.spot(step.next))
     }
 
     fn is_near(&self, corner: u32) -> bool {
@@ -320,7 +328,7 @@ impl View<'_> {
     /// Whether going straight to the next corner clears this one, and is no dearer.
     fn may_cut(&self, progress: Progress, step: Step) -> bool {
         const SLACK: f32 = 0.1;
-        let node = self.legs.ground.nodes.get(step.node);
+        let node = self.legs.ground.node(step.node);
         let onward = self.waypoint(self.wish(step.next));
         let miss = nearest_on_segment(node.spot.at, self.who.spot.at, onward) - node.spot.at;
         if progress.berth > 0.0 && miss.length() < CLEARED * progress.berth {

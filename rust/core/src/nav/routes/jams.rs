@@ -48,9 +48,8 @@ pub(super) struct SavedJams {
 }
 
 impl SavedJams {
-    pub fn fits(&self, ground: &Ground) -> bool {
-        self.jammed_until.iter().all(|it| (it.0 as usize) < ground.triangles().len())
-            && self.tolls.iter().all(|toll| (0.0..1e9).contains(&toll.metres) && toll.time.is_finite())
+    pub fn is_sound(&self) -> bool {
+        self.tolls.iter().all(|toll| (0.0..1e9).contains(&toll.metres) && toll.time.is_finite())
     }
 }
 
@@ -66,14 +65,14 @@ impl Jams {
         self.tolls.fill(Toll::default());
         self.jammed_until.fill(0.0);
         saved.tolls.into_iter().for_each(|toll| self.tolls[locate(toll.between).1] = toll);
-        saved
-            .jammed_until
-            .into_iter()
-            .for_each(|(triangle, until)| self.jammed_until[triangle as usize] = until);
+        for (triangle, until) in saved.jammed_until {
+            self.jammed_until.get_mut(triangle as usize).into_iter().for_each(|it| *it = until);
+        }
     }
 
-    pub fn new(ground: &Ground) -> Self {
-        Self { tolls: vec![Toll::default(); SLOTS], jammed_until: vec![0.0; ground.triangles().len()] }
+    pub fn fit(&mut self, ground: &Ground) {
+        self.tolls.resize(SLOTS, Toll::default());
+        self.jammed_until.resize(ground.ids(), 0.0);
     }
 
     /// Counts someone who has waited for `opening` for the last `seconds`.

@@ -3,9 +3,9 @@
 use super::jams::Opening;
 use super::{DestinationId, Progress, Routes, TARGET};
 use crate::base::plan::nearest_on_segment;
-use crate::nav::ground::{Ground, Spot};
+use crate::nav::ground::{Ground, Spot, Walkable};
 
-/// LegCosts, and metres, of the way ahead that are searched.
+/// Legs, and metres, of the way ahead that are searched.
 const LEGS: usize = 4;
 const LONGEST_QUEUE: f32 = 12.0;
 /// An opening counts as wider by this share of its distance.
@@ -23,10 +23,10 @@ impl Routes {
         progress: Progress,
         from: Spot,
     ) -> Option<Opening> {
-        let corner = progress.corner()?;
+        let (corner, ground) = (progress.corner()?, ground.walkable(progress.size()));
         let opening = self.opening_ahead(ground, id, from, corner)?;
         // The side of a triangle can run along a corridor, and be much longer than that is wide.
-        let across = (self.corner_spot(ground, id, corner).at - from.at).normalize_or_zero().perp();
+        let across = (self.corner_spot(&ground, id, corner).at - from.at).normalize_or_zero().perp();
         let here: f32 =
             [across, -across].map(|side| ground.free_run(from, side, WIDEST, f32::MAX)).iter().sum();
         Some(Opening { width: opening.width.min(here).max(NARROWEST), ..opening })
@@ -40,14 +40,14 @@ impl Routes {
     /// The narrowest opening on the way from `from` by `corner`.
     pub(super) fn opening_ahead(
         &self,
-        ground: &Ground,
+        ground: Walkable,
         id: DestinationId,
         mut from: Spot,
         mut corner: u32,
     ) -> Option<Opening> {
         let (mut narrowest, mut walked) = ((f32::INFINITY, None), 0.0);
         for _ in 0..LEGS {
-            let to = self.corner_spot(ground, id, corner);
+            let to = self.corner_spot(&ground, id, corner);
             let (length, mut last) = (from.at.distance(to.at), from.triangle);
             ground.trace_through(from, to.at, |index, [entered, _]| {
                 let between = [std::mem::replace(&mut last, index), index];
@@ -65,7 +65,8 @@ impl Routes {
                 }
             });
             walked += length;
-            let step = self.fields.step(self.destinations[id.0 as usize].field, corner);
+            let step =
+                self.fields.step(&ground, self.destinations[id.0 as usize].plan(ground.size).field, corner);
             match step.filter(|step| !step.is_link && walked < LONGEST_QUEUE) {
                 Some(step) => (from, corner) = (to, step.next),
                 None => break,
@@ -75,6 +76,6 @@ impl Routes {
     }
 
     pub(super) fn corner_spot(&self, ground: &Ground, id: DestinationId, corner: u32) -> Spot {
-        if corner == TARGET { self.spot(id) } else { ground.nodes.get(corner).spot }
+        if corner == TARGET { self.spot(id) } else { ground.node(corner).spot }
     }
 }

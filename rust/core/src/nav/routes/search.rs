@@ -10,13 +10,11 @@ use serde::{Deserialize, Serialize};
 use super::TARGET;
 use super::fields::{Field, Fields, Step};
 use super::legs::LegCosts;
-use crate::base::lists::Lists;
+use super::query::{Kind, Query};
+use super::stages::Stages;
+use crate::base::plan::Rect;
 use crate::nav::ground::{Ground, Spot};
 
-/// A shared field goes on past the asker, to this many times their distance plus `EXTRA_REACH`
-/// metres, so that few others have to ask.
-const OVERSHOOT: f32 = 1.5;
-const EXTRA_REACH: f32 = 30.0;
 /// A bend has to save this many metres.
 const BEND: f32 = 0.01;
 const MOST_NEAR_ASKER: usize = 64;
@@ -26,19 +24,9 @@ const MOST_NEAR_ASKER: usize = 64;
 const GREED: f32 = 1.35;
 /// The work of beginning and storing a search.
 const OVERHEAD: usize = 150;
-
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub(super) enum Kind {
-    /// Others go there too, so the field reaches out on every side, by at least so many metres.
-    Shared(f32),
-    /// Only the asker's own path is sought.
-    #[default]
-    Single,
-    /// The same from node to node, with no line traced and no jam heeded. Walking it cuts the corners.
-    Hurried,
-    /// Both shared and hurried.
-    Sketch(f32),
-}
+/// The next stage is wanted when this share of one is left.
+const WARNING: f32 = 0.3;
+const TILES_OF_STAGE: usize = 64;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Mark {
@@ -60,18 +48,10 @@ pub(super) struct Search {
     seen: Vec<u32>,
     /// Nodes by the bits of their priority, which order as the non-negative floats do.
     open: BinaryHeap<Reverse<(u32, u32)>>,
-    target: Spot,
-    asker: Spot,
-    /// The corners that the asker may see.
-    near_asker: Vec<u32>,
-    kind: Kind,
-    /// For each node, what it costs each of its neighbours to walk to it.
-    costs: Lists<f32>,
-    /// The best node so far in the asker's sight, and the asker's distance by way of it.
-    entry: Option<(u32, f32)>,
+    query: Query,
+    stages: Stages,
+    /// What is yet to be taken off a budget.
     pub work: usize,
-    /// Whether a jam has had a say in it.
-    pub met_jam: bool,
 }
 
 /// A search that is under way.
@@ -79,34 +59,29 @@ pub(super) struct Search {
 pub(super) struct SavedSearch {
     seen: Vec<(u32, Mark)>,
     open: Vec<(u32, u32)>,
-    ends: [Spot; 2],
-    near_asker: Vec<u32>,
-    kind: Kind,
-    entry: Option<(u32, f32)>,
-    met_jam: bool,
+    query: Query,
 }
 
 impl SavedSearch {
     /// Each node has to lead on to one that is nearer, or a path might never end.
     pub fn fits(&self, ground: &Ground) -> bool {
         let marks: std::collections::HashMap<_, _> = self.seen.iter().copied().collect();
-        let leads_on = |mark: &Mark| match marks.get(&mark.next) {
-            Some(next) => next.settled && next.distance < mark.distance,
+        let leads_on = |node: u32, mark: &Mark| match marks.get(&mark.next) {
+            Some(next) => mark.next == node || next.settled && next.distance < mark.distance,
             None => mark.next == TARGET && !mark.is_link,
         };
+        let is_node = |node: u32| ground.has_node_of(node, ground.generation());
         marks.len() == self.seen.len()
-            && self.ends.iter().all(|&end| ground.has(end))
-            && marks.iter().all(|(&node, mark)| {
-                (node as usize) < ground.nodes.count()
-                    && (0.0..f32::MAX).contains(&mark.distance)
-                    && leads_on(mark)
+            && [self.query.target, self.query.asker].into_iter().all(|end| ground.has(end))
+            && marks.iter().all(|(&node, it)| {
+                is_node(node) && (0.0..f32::MAX).contains(&it.distance) && leads_on(node, it)
             })
             && self
                 .open
                 .iter()
                 .map(|it| it.1)
-                .chain(self.entry.map(|it| it.0))
-                .all(|node| marks.contains_key(&node))
+                .chain(self.query.entry.map(|it| it.0))
+                .all(|it| marks.contains_key(&it))
     }
 }
 
@@ -115,63 +90,86 @@ impl Search {
         SavedSearch {
             seen: self.seen.iter().map(|&node| (node, self.marks[node as usize])).collect(),
             open: self.open.clone().into_sorted_vec().into_iter().map(|entry| entry.0).collect(),
-            ends: [self.target, self.asker],
-            near_asker: self.near_asker.clone(),
-            kind: self.kind,
-            entry: self.entry,
-            met_jam: self.met_jam,
+            query: self.query.clone(),
         }
     }
 
     pub fn restore(&mut self, saved: SavedSearch) {
-        self.marks.fill(UNSEEN);
+        self.clear();
         saved.seen.iter().for_each(|&(node, mark)| self.marks[node as usize] = mark);
-        self.seen.clear();
         self.seen.extend(saved.seen.iter().map(|it| it.0));
-        self.open.clear();
         self.open.extend(saved.open.into_iter().map(Reverse));
-        ([self.target, self.asker], self.near_asker) = (saved.ends, saved.near_asker);
-        (self.kind, self.entry, self.met_jam) = (saved.kind, saved.entry, saved.met_jam);
+        self.query = saved.query;
     }
 
-    pub fn new(legs: LegCosts) -> Self {
-        let (all, mut costs, mut scratch) = (&legs.ground.nodes, Vec::new(), Self::default());
-        for node in 0..all.count() as u32 {
-            let cost =
-                |&other: &u32| (node, scratch.cost(legs, all.get(other).spot, all.get(node).spot, true));
-            costs.extend(all.neighbours(node).iter().map(cost));
-        }
-        let (nodes, links) = (all.count(), costs.len());
-        Self {
-            costs: Lists::new(nodes, costs),
-            marks: vec![UNSEEN; nodes],
-            seen: Vec::with_capacity(nodes),
-            open: BinaryHeap::with_capacity(nodes + links),
-            near_asker: Vec::with_capacity(MOST_NEAR_ASKER),
-            ..Self::default()
-        }
+    /// Makes room, so that no search on `ground` allocates.
+    pub fn fit(&mut self, ground: &Ground) {
+        let summary = ground.summary();
+        self.marks.resize(ground.ids(), UNSEEN);
+        self.seen.reserve(summary.nodes.saturating_sub(self.seen.len()));
+        self.open.reserve((summary.nodes + summary.edges).saturating_sub(self.open.len()));
+        self.query.near_asker.reserve(MOST_NEAR_ASKER);
+        self.query.corridor.reserve(TILES_OF_STAGE);
+        self.stages.fit(ground);
     }
 
-    pub fn start(&mut self, legs: LegCosts, target: Spot, asker: Spot, kind: Kind) {
-        for node in self.seen.drain(..) {
-            self.marks[node as usize] = UNSEEN;
-        }
-        self.open.clear();
-        (self.target, self.asker, self.kind, self.entry, self.met_jam) = (target, asker, kind, None, false);
+    pub fn query(&self) -> &Query {
+        &self.query
+    }
+
+    /// Whether it has been on a tile that has gone.
+    pub fn has_lost_ground(&self, ground: &Ground) -> bool {
+        !self.query.corridor.is_empty()
+            || ![self.query.target, self.query.asker].into_iter().all(|end| ground.is_live(end))
+            || !self.seen.iter().all(|&node| ground.has_node_of(node, ground.generation()))
+    }
+
+    /// With a `stage`, it may go only about so many metres from the asker.
+    pub fn start(&mut self, legs: LegCosts, [asker, target]: [Spot; 2], kind: Kind, stage: Option<f32>) {
+        self.clear();
+        let Query { mut near_asker, mut corridor, .. } = std::mem::take(&mut self.query);
+        near_asker.clear();
+        corridor.clear();
+        self.query =
+            Query { target, asker, size: legs.ground.size, kind, near_asker, corridor, ..Query::default() };
         self.work += OVERHEAD;
-        for &node in legs.ground.nodes.of_triangle(target.triangle) {
-            self.try_leg(legs, node, TARGET, true);
-        }
-        self.near_asker.clear();
-        if self.is_hurried() {
-            return;
-        }
-        legs.ground.corners_in_sight(target, |node| self.try_leg(legs, node, TARGET, false));
-        legs.ground.corners_in_sight(asker, |node| {
-            if self.near_asker.len() < MOST_NEAR_ASKER && !self.near_asker.contains(&node) {
-                self.near_asker.push(node);
+        if stage.is_none_or(|metres| !self.start_stage(legs, metres)) {
+            legs.ground
+                .nodes_of(target.triangle)
+                .iter()
+                .for_each(|&node| self.try_leg(legs, node, TARGET, Some(0.0)));
+            if !kind.is_hurried() {
+                legs.ground.corners_in_sight(target, |node| self.try_leg(legs, node, TARGET, None));
             }
+        }
+        let near = &mut self.query.near_asker;
+        if !kind.is_hurried() {
+            legs.ground.corners_in_sight(asker, |node| {
+                near.extend((near.len() < MOST_NEAR_ASKER && !near.contains(&node)).then_some(node));
+            });
+        }
+    }
+
+    /// Says whether the way is long enough for one.
+    fn start_stage(&mut self, legs: LegCosts, metres: f32) -> bool {
+        let Query { asker, target, kind, sizes, corridor, .. } = &mut self.query;
+        self.work += self.stages.search(legs.ground, [*asker, *target], sizes);
+        let stage = self.stages.first(&legs.ground, *asker, metres, |spot| {
+            let tile = legs.ground.tile_at(spot);
+            corridor.extend((kind.is_hurried() && !corridor.contains(&tile)).then_some(tile));
         });
+        let Some(stage) = stage else {
+            corridor.clear();
+            return false;
+        };
+        self.query.ends_at = stage.left + WARNING * metres;
+        self.offer(&legs.ground, stage.node, Mark { distance: stage.left, next: stage.node, ..UNSEEN });
+        true
+    }
+
+    fn clear(&mut self) {
+        self.seen.drain(..).for_each(|node| self.marks[node as usize] = UNSEEN);
+        self.open.clear();
     }
 
     /// Takes the work done off `budget`, and says whether the search is over.
@@ -181,32 +179,19 @@ impl Search {
             if self.marks[node as usize].settled {
                 continue;
             }
-            if self.entry.is_some() && f32::from_bits(priority) > self.reach() {
+            if self.query.entry.is_some() && f32::from_bits(priority) > self.query.reach() {
                 return true;
             }
             self.settle(legs, node);
+            self.query.spent = self.query.spent.saturating_add(self.work);
             *budget = budget.saturating_sub(std::mem::take(&mut self.work));
         }
         false
     }
 
-    /// Metres from the target to which the search goes, once it has found the asker.
-    pub fn reach(&self) -> f32 {
-        let distance = self.entry.map_or(0.0, |entry| entry.1);
-        match self.kind {
-            Kind::Shared(least) => least.max(distance * OVERSHOOT + EXTRA_REACH),
-            Kind::Sketch(least) => least.max(distance * OVERSHOOT),
-            Kind::Single | Kind::Hurried => distance,
-        }
-    }
-
-    pub fn is_hurried(&self) -> bool {
-        matches!(self.kind, Kind::Hurried | Kind::Sketch(_))
-    }
-
     /// Keeps the result of a finished search.
-    pub fn store(&mut self, fields: &mut Fields) -> Field {
-        if matches!(self.kind, Kind::Single | Kind::Hurried) {
+    pub fn store(&mut self, ground: &Ground, fields: &mut Fields) -> Field {
+        if matches!(self.query.kind, Kind::Single | Kind::Hurried) {
             self.keep_only_the_path();
         }
         let marks = &self.marks;
@@ -216,19 +201,22 @@ impl Search {
             let Mark { distance, next, is_link, .. } = marks[node as usize];
             Step { node, next, distance, is_link }
         });
-        fields.store(steps, self.entry.map(|entry| entry.0))
+        let spots =
+            self.seen[..settled].iter().map(|&node| ground.node(node).spot).chain([self.query.target]);
+        let area = Rect::around(spots.map(|spot| spot.at));
+        fields.store(steps, self.query.entry.map(|entry| entry.0), (ground.generation(), area))
     }
 
     /// Forgets the nodes that are not on the asker's path. A careful search keeps a small field whole,
     /// which serves someone who is pushed aside.
     fn keep_only_the_path(&mut self) {
         const SMALL: usize = 256;
-        if self.kind == Kind::Single && self.seen.len() <= SMALL {
+        if self.query.kind == Kind::Single && self.seen.len() <= SMALL {
             return;
         }
         self.seen.iter().for_each(|&node| self.marks[node as usize].settled = false);
-        let mut node = self.entry.map_or(TARGET, |entry| entry.0);
-        while node != TARGET {
+        let mut node = self.query.entry.map_or(TARGET, |entry| entry.0);
+        while node != TARGET && !self.marks[node as usize].settled {
             self.marks[node as usize].settled = true;
             node = self.marks[node as usize].next;
         }
@@ -240,76 +228,87 @@ impl Search {
     }
 
     fn settle(&mut self, legs: LegCosts, node: u32) {
-        let (nodes, mark) = (&legs.ground.nodes, self.marks[node as usize]);
+        let (ground, mark) = (legs.ground, self.marks[node as usize]);
         self.marks[node as usize].settled = true;
-        let is_beside = nodes.of_triangle(self.asker.triangle).contains(&node);
-        if is_beside || self.near_asker.contains(&node) {
-            let total = mark.distance + self.cost(legs, self.asker, nodes.get(node).spot, is_beside);
-            if total < self.entry.map_or(f32::INFINITY, |(_, best)| best) {
-                self.entry = Some((node, total));
+        let is_beside = ground.nodes_of(self.query.asker.triangle).contains(&node);
+        if is_beside || self.query.near_asker.contains(&node) {
+            let total = mark.distance
+                + self.cost(legs, self.query.asker, ground.node(node).spot, is_beside.then_some(0.0));
+            if total < self.query.entry.map_or(f32::INFINITY, |(_, best)| best) {
+                self.query.entry = Some((node, total));
             }
         }
-        for (index, &neighbour) in nodes.neighbours(node).iter().enumerate() {
-            if self.is_hurried() {
-                let distance = mark.distance + self.costs[node][index] + BEND;
-                self.offer(legs.ground, neighbour, Mark { distance, next: node, ..UNSEEN });
+        let after = |cost: f32| Mark {
+            distance: mark.distance + cost / ground.summary().cheapest + BEND,
+            next: node,
+            ..UNSEEN
+        };
+        for edge in ground.edges(node) {
+            self.work += 1;
+            if self.marks[edge.node as usize].settled
+                || !self.query.sizes.try_passage(edge.clearance, ground.size)
+            {
+                continue;
+            }
+            if self.query.kind.is_hurried() {
+                self.offer(&ground, edge.node, after(edge.cost));
             } else {
-                self.try_leg(legs, neighbour, mark.next, false);
-                self.try_leg(legs, neighbour, node, true);
+                self.try_leg(legs, edge.node, mark.next, None);
+                self.try_leg(legs, edge.node, node, Some(edge.cost));
             }
         }
-        for &(from, cost) in nodes.links_into(node) {
-            self.offer(
-                legs.ground,
-                from,
-                Mark { distance: mark.distance + cost + BEND, next: node, is_link: true, ..UNSEEN },
-            );
+        if let Some((from, cost)) = ground.link_into(node) {
+            self.offer(&ground, from, Mark { is_link: true, ..after(cost) });
         }
-        self.work += nodes.neighbours(node).len();
     }
 
     /// Lets `node` walk straight to `next` if that is its cheapest way so far.
-    fn try_leg(&mut self, legs: LegCosts, node: u32, next: u32, is_beside: bool) {
-        let (here, mark) = (legs.ground.nodes.get(node), self.marks[node as usize]);
-        if mark.settled || !is_beside && mark.tried == Some(next) {
+    fn try_leg(&mut self, legs: LegCosts, node: u32, next: u32, beside: Option<f32>) {
+        let (here, mark) = (legs.ground.node(node), self.marks[node as usize]);
+        if mark.settled || beside.is_none() && mark.tried == Some(next) {
             return;
         }
         let (spot, rest) = match next {
-            TARGET => (self.target, 0.0),
-            _ => (legs.ground.nodes.get(next).spot, self.marks[next as usize].distance + BEND),
+            TARGET => (self.query.target, 0.0),
+            _ => (legs.ground.node(next).spot, self.marks[next as usize].distance + BEND),
         };
         if here.spot.at.distance(spot.at) + rest < mark.distance {
-            let distance = self.cost(legs, here.spot, spot, is_beside) + rest;
-            self.offer(legs.ground, node, Mark { distance, next, ..UNSEEN });
+            let distance = self.cost(legs, here.spot, spot, beside) + rest;
+            self.offer(&legs.ground, node, Mark { distance, next, ..UNSEEN });
         }
         let mark = &mut self.marks[node as usize];
-        if !is_beside && mark.distance.is_finite() {
+        if beside.is_none() && mark.distance.is_finite() {
             mark.tried = Some(next);
         }
     }
 
-    /// Two points of one triangle are joined even where rounding lets a wall stop the line.
-    fn cost(&mut self, legs: LegCosts, from: Spot, to: Spot, is_beside: bool) -> f32 {
-        const GRAZING: f32 = 1.0;
+    /// Two points that are `beside` each other, with the least that the way costs, are joined even where rounding lets a
+    /// wall stop the line.
+    fn cost(&mut self, legs: LegCosts, from: Spot, to: Spot, beside: Option<f32>) -> f32 {
+        /// Metres of detour that are preferred to a line that grazes a wall, and a gap that is too narrow.
+        const GRAZING: [f32; 2] = [1.0, 30.0];
         let leg = legs.between(from, to);
         self.work += leg.work;
-        self.met_jam |= leg.delay > 0.0;
-        if leg.cost.is_finite() || !is_beside {
-            return leg.cost;
-        }
+        self.query.met_jam |= leg.delay > 0.0;
+        let passes = self.query.sizes.try_passage(leg.clearance, legs.ground.size);
+        let Some(least) = beside.filter(|_| !leg.cost.is_finite()) else { return leg.cost };
         let [a, b] = [from, to].map(|end| legs.ground.triangle(end.triangle).cost);
-        legs.ground.point(from).distance(legs.ground.point(to)) * a.max(b) + leg.delay + GRAZING
+        let cost = least.max(legs.ground.point(from).distance(legs.ground.point(to)) * a.max(b));
+        cost / legs.ground.summary().cheapest + leg.delay + GRAZING[usize::from(!passes)]
     }
 
     fn offer(&mut self, ground: &Ground, node: u32, offered: Mark) {
         let mark = &mut self.marks[node as usize];
-        if !mark.settled && offered.distance < mark.distance {
+        let corridor = &self.query.corridor;
+        let is_allowed = || corridor.is_empty() || corridor.contains(&ground.tile_at(ground.node(node).spot));
+        if !mark.settled && offered.distance < mark.distance && is_allowed() {
             if mark.distance == f32::INFINITY {
                 self.seen.push(node);
             }
             *mark = Mark { tried: mark.tried, ..offered };
-            let crow = || ground.nodes.get(node).spot.at.distance(self.asker.at);
-            let onward = match self.kind {
+            let crow =
+                || ground.node(node).spot.at.distance(self.query.asker.at) * ground.summary().least_rate;
+            let onward = match self.query.kind {
                 Kind::Shared(_) | Kind::Sketch(_) => 0.0,
                 Kind::Single => crow(),
                 Kind::Hurried => GREED * crow(),

@@ -5,6 +5,7 @@
 //! still there.
 
 mod behaviors;
+pub mod ground;
 mod proxies;
 mod schedule;
 mod signals;
@@ -51,6 +52,7 @@ pub fn run(mut this: Gd<CrowdManager>, seconds: f64, deadline: Option<Instant>) 
     // Only a handler can change the scene between one tick and the next.
     let mut may_have_changed = signal(&mut this) | (due > 0 || deadline.is_none());
     for done in 0..=due {
+        may_have_changed |= is_running(&this) && proxies::follow_shift(&mut this);
         if !is_running(&this) {
             break;
         }
@@ -88,6 +90,11 @@ fn run_overlapped(mut this: Gd<CrowdManager>, seconds: f64) {
     if !is_running(&this) {
         return;
     }
+    // A promoted node's script may have shifted the level.
+    proxies::follow_shift(&mut this);
+    if !is_running(&this) {
+        return;
+    }
     let manager = &mut *this.bind_mut();
     let due = manager.crowd.runner.clock_mut().pass(seconds);
     if due > 0 {
@@ -102,7 +109,7 @@ fn is_running(this: &Gd<CrowdManager>) -> bool {
 }
 
 fn read_scene(manager: &mut CrowdManager) {
-    manager.crowd.read_for_ticks(&manager.host(), manager.detail());
+    manager.crowd.read_for_ticks(&manager.host(), manager.detail(), manager.render_layers as u32);
 }
 
 fn draw(mut this: Gd<CrowdManager>) {

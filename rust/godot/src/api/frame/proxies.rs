@@ -9,6 +9,22 @@ use super::adopt;
 use crate::api::CrowdManager;
 use crate::report;
 
+/// Has the crowd and its nodes go along if the whole level has moved, and returns whether it has.
+pub fn follow_shift(this: &mut Gd<CrowdManager>) -> bool {
+    let (has_moved, left_behind) = {
+        let crowd = &mut this.bind_mut().crowd;
+        let has_moved = crowd.follow_shift();
+        (has_moved || crowd.proxies.is_behind(), crowd.proxies.take_left_behind(crowd.runner.snapshot()))
+    };
+    for (mut node, position) in left_behind.into_iter().filter(|it| it.0.is_instance_valid()) {
+        node.set_global_position(position);
+        if node.is_instance_valid() {
+            node.reset_physics_interpolation();
+        }
+    }
+    has_moved
+}
+
 /// Gives those nearest to the players a physics body.
 pub fn update_bodies(mut this: Gd<CrowdManager>) {
     let settings = this.bind().body_settings();

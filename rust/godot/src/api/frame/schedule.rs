@@ -12,6 +12,7 @@ pub struct Schedule {
     /// Replaced to call off what was scheduled.
     token: Arc<()>,
     is_start_step_due: bool,
+    is_reading: bool,
     /// During a run, the seconds that its handlers may still advance.
     allowance: Option<f64>,
 }
@@ -31,6 +32,15 @@ impl Schedule {
     /// Returns whether one was due before.
     pub fn set_start_step_due(&mut self, is_due: bool) -> bool {
         std::mem::replace(&mut self.is_start_step_due, is_due)
+    }
+
+    /// Returns whether the level may be read, which it may not while it is being read. If so, that has to be ended.
+    pub fn begin_reading(&mut self) -> bool {
+        !std::mem::replace(&mut self.is_reading, true)
+    }
+
+    pub fn end_reading(&mut self) {
+        self.is_reading = false;
     }
 
     /// Returns whether it is the outermost, which has to be ended.

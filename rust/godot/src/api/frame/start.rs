@@ -4,34 +4,33 @@
 //! can start behind a loading screen.
 
 use godot::classes::Engine;
-use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
+use super::ground::{call_at, load};
 use crate::api::CrowdManager;
-use crate::{convert, report};
+use crate::report;
+use crate::scene::ground::{self, Loading};
 
 /// Asks for the next step, unless the start is over or one is due.
 pub fn schedule(manager: &mut CrowdManager) {
-    let Some(mut tree) = manager.base().get_tree_or_null() else { return };
-    if manager.crowd.startup.is_over()
+    if !manager.base().is_inside_tree()
+        || manager.crowd.startup.is_over()
         || Engine::singleton().is_editor_hint()
         || manager.schedule.set_start_step_due(true)
     {
         return;
     }
-    let (key, still_stands) = (convert::key(&manager.to_gd()), manager.schedule.ticket());
-    let next = Callable::from_fn("start_crowd", move |_| {
-        if still_stands()
-            && let Some(this) = convert::node_of(key)
-        {
-            step(this);
-        }
-    });
-    tree.connect_flags("process_frame", &next, ConnectFlags::ONE_SHOT);
+    let needs_physics = manager.crowd.startup.is_ready() && ground::needs_physics_frame();
+    call_at(manager, if needs_physics { "physics_frame" } else { "process_frame" }, step);
 }
 
 fn step(mut this: Gd<CrowdManager>) {
-    let outcome = try_to_start(&mut this.bind_mut());
+    let is_ready = this.is_inside_tree() && this.bind().crowd.startup.is_ready();
+    let begun = is_ready.then(|| load(this.clone()));
+    if !this.is_instance_valid() {
+        return;
+    }
+    let outcome = try_to_start(&mut this.bind_mut(), begun);
     match outcome {
         None => schedule(&mut this.bind_mut()),
         Some(Ok(())) => {
@@ -48,14 +47,17 @@ fn step(mut this: Gd<CrowdManager>) {
 }
 
 /// None while the level is being read.
-fn try_to_start(manager: &mut CrowdManager) -> Option<Result<(), String>> {
+fn try_to_start(
+    manager: &mut CrowdManager,
+    begun: Option<Result<Box<Loading>, String>>,
+) -> Option<Result<(), String>> {
     manager.schedule.set_start_step_due(false);
-    let (host, ground, settings) = (manager.host(), manager.ground_settings(), manager.start_settings());
+    let (host, settings) = (manager.host(), manager.start_settings());
     let crowd = &mut manager.crowd;
     if !host.node.is_inside_tree() {
         crowd.startup.interrupt();
         return None;
     }
-    let level = crowd.startup.step(&host, &ground, crowd.scene.ground())?;
-    Some(level.and_then(|level| crowd.start(&host, level, settings, &mut manager.population)))
+    let reading = crowd.startup.step(begun)?;
+    Some(reading.and_then(|reading| crowd.start(&host, reading, settings, &mut manager.population)))
 }

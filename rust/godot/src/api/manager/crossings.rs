@@ -28,7 +28,8 @@ impl CrowdManager {
 
     /// Those who are on a [NavigationRegion3D] or a [NavigationLink3D], in ascending order.
     #[func]
-    fn get_agents_on_crossing(&self, crossing: Variant) -> PackedInt64Array {
+    fn get_agents_on_crossing(&mut self, crossing: Variant) -> PackedInt64Array {
+        self.crowd.follow_shift();
         let passage = self
             .checked("get_agents_on_crossing", crossing_in(&crossing))
             .and_then(|node| ground::passage(&node));

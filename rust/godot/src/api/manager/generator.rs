@@ -3,10 +3,12 @@
 use godot::prelude::*;
 
 use super::CrowdManager;
+use crate::api::frame;
 use crate::convert::Options;
 use crate::nodes::LcpZone;
 use crate::report;
 use crate::scene::generator;
+use crate::scene::ground::Loading;
 
 #[godot_api(secondary)]
 impl CrowdManager {
@@ -22,11 +24,16 @@ impl CrowdManager {
         count: i64,
         #[opt(default = &Options::none())] mix: Options,
     ) -> Array<Gd<LcpZone>> {
+        let begun =
+            generator::read_mix(count, &mix.0).and_then(|kinds| Ok((kinds, level_to_lay_out(&this)?)));
+        if !this.is_instance_valid() {
+            return Array::new();
+        }
         let (level, outcome) = {
             let manager = &mut *this.bind_mut();
-            let (host, settings, seed) = (manager.host(), manager.ground_settings(), manager.random_seed);
-            let outcome = generator::read_mix(count, &mix.0)
-                .and_then(|kinds| manager.crowd.lay_out(&host, &settings, &kinds, count, seed));
+            let (host, seed) = (manager.host(), manager.random_seed);
+            let outcome =
+                begun.and_then(|(kinds, loading)| manager.crowd.lay_out(&host, loading, &kinds, count, seed));
             (host.level, outcome)
         };
         let Some(zones) = this.bind().checked("generate_zones", outcome) else { return Array::new() };
@@ -40,4 +47,13 @@ impl CrowdManager {
         }
         generator::add_to(level, zones)
     }
+}
+
+/// None once the crowd has started. It may run scripts.
+fn level_to_lay_out(this: &Gd<CrowdManager>) -> Result<Option<Box<Loading>>, String> {
+    let (host, is_started) = (this.bind().host(), this.bind().snapshot().is_started());
+    if !host.node.is_inside_tree() || !host.level.is_inside_tree() {
+        return Err("it or its level is not in the scene tree. Add them first".into());
+    }
+    (!is_started).then(|| frame::ground::load(this.clone())).transpose()
 }

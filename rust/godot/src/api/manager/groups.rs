@@ -27,6 +27,7 @@ impl CrowdManager {
     /// leads. Sending the leader moves it as one, and a member who is sent without the leader leaves it.
     #[func]
     fn form_group(&mut self, ids: PackedInt64Array, #[opt(default = 0)] formation: i64) -> i64 {
+        self.crowd.follow_shift();
         let Some(formation) = self.checked("form_group", formation_of(formation)) else { return NOBODY };
         self.crowd.proxies.behaviors.note(ids.as_slice(), false);
         match self.crowd.runner.apply(GroupChange::Form(ids.to_vec(), formation)) {

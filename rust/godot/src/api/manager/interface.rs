@@ -34,12 +34,16 @@ impl CrowdManager {
     #[constant]
     pub const EXPRESSION_AFRAID: i32 = 4;
 
-    /// The level's navigation regions or, if it has none, a bake.
+    /// The level's navigation regions, or a bake if it has none. Regions that cover under half of it only mark a
+    /// bake, if each has a cost or is off the first layer, or if most zones lie outside them.
     #[constant]
     pub const GROUND_AUTO: i32 = 0;
     /// Always a bake. Regions that lie on it only mark its cost and layers.
     #[constant]
     pub const GROUND_BAKE: i32 = 1;
+    /// Always the navigation regions, and the navigation tiles of GridMaps.
+    #[constant]
+    pub const GROUND_REGIONS: i32 = 2;
 
     /// Clusters wherever they save more work than they cost.
     #[constant]
@@ -76,12 +80,19 @@ impl CrowdManager {
     /// A heat map: blue where there are few, green at 0.5 people a square metre, yellow at 1 and red from 2.
     #[constant]
     pub const DEBUG_DRAW_DENSITY: i32 = 16;
-    /// The ground that the population can reach in turquoise, and islands in magenta.
+    /// The ground that the population can reach in turquoise, and each island in a hatched colour of its own.
     #[constant]
     pub const DEBUG_DRAW_GROUND: i32 = 32;
     /// A left click in the game sets [member debug_agent] to the person under the pointer.
     #[constant]
     pub const DEBUG_DRAW_PICKING: i32 = 64;
+    /// The tiles of the ground, each in a colour of its own with its triangles. A change rebuilds only its tiles.
+    #[constant]
+    pub const DEBUG_DRAW_TILES: i32 = 128;
+    /// Narrow gaps and low ceilings: red where an adult does not fit, yellow where only just, and blue where a giant
+    /// does not.
+    #[constant]
+    pub const DEBUG_DRAW_CLEARANCE: i32 = 256;
 
     /// The ground is ready and the population placed.
     #[signal]
@@ -287,8 +298,8 @@ impl CrowdManager {
 
     #[func]
     pub fn set_ground_source(&mut self, source: i64) {
-        let is_valid = [Self::GROUND_AUTO, Self::GROUND_BAKE].map(i64::from).contains(&source);
-        if report::accepts(&self.base(), "ground_source", source, is_valid, "GROUND_AUTO or GROUND_BAKE") {
+        let is_valid = (0..GROUND_SOURCES.len() as i64).contains(&source);
+        if report::accepts(&self.base(), "ground_source", source, is_valid, "a GROUND_ constant") {
             self.ground_source = source;
         }
     }

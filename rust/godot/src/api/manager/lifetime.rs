@@ -19,12 +19,9 @@ impl CrowdManager {
 
     /// Reads the ground again while the crowd walks on, and gives [signal ground_changed] when the new one has taken
     /// over. It is for a bake whose meshes or colliders have changed: regions and links are followed without it.
-    #[func]
-    fn rebake(&mut self) {
-        if self.snapshot().is_started() && self.base().is_inside_tree() {
-            let (host, settings) = (self.host(), self.ground_settings());
-            self.crowd.scene.ground().begin_rebake(&host, &settings);
-        }
+    #[func(gd_self)]
+    fn rebake(this: Gd<Self>) {
+        frame::ground::rebake(this);
     }
 
     /// Runs the whole ticks that fit in `seconds`, at most 3600, and carries the rest. It reads the zones

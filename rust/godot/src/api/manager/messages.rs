@@ -13,6 +13,7 @@ impl CrowdManager {
     /// away. They tell those within 4 m, never through a wall or a floor. Returns its id, or -1.
     #[func]
     fn raise_alarm(&mut self, position: Vector3, radius: f32) -> i64 {
+        self.crowd.follow_shift();
         let outcome =
             self.crowd.runner.apply(Command::RaiseAlarm { position: convert::to_core(position), radius });
         self.checked("raise_alarm", outcome).map_or(NOBODY, |reply| reply[0])
@@ -28,6 +29,7 @@ impl CrowdManager {
     /// [method CrowdBehavior._on_message].
     #[func]
     fn broadcast(&mut self, topic: StringName, position: Vector3, radius: f32) {
+        self.crowd.follow_shift();
         if self
             .checked(
                 "broadcast",

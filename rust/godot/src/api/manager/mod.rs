@@ -40,7 +40,7 @@ const STEEPEST_SLOPE: f32 = 70.0;
 /// Fills a level with a crowd.
 ///
 /// Add it to a level, add some [LcpZone] nodes and press play. People walk on the level's
-/// [NavigationRegion3D] nodes or, where it has none, on a bake of its colliders, meshes, CSG and GridMaps.
+/// [NavigationRegion3D] nodes or on a bake of its colliders, meshes, CSG, GridMaps and terrains.
 /// Its [AgentRole] children are the role table; with none, eight default roles apply.
 ///
 /// Positions are global, at the feet. Ids are never reused, and a stale id is no error. Orders take
@@ -174,16 +174,16 @@ pub struct CrowdManager {
     /// As [member VisualInstance3D.layers].
     #[export(flags_3d_render)]
     #[init(val = 1)]
-    render_layers: i64,
+    pub(super) render_layers: i64,
 
     /// As [member GeometryInstance3D.material_override]. For humanoids, a [ShaderMaterial] starts from a copy of
     /// `addons/gentio/shaders/crowd.gdshader`; one of Godot's own materials gives them its colour and finish.
     #[export]
     material_override: Option<Gd<Material>>,
 
-    /// [constant GROUND_AUTO] or [constant GROUND_BAKE].
+    /// [constant GROUND_AUTO], [constant GROUND_BAKE] or [constant GROUND_REGIONS].
     #[export_group(name = "Ground")]
-    #[export(enum = (Auto = 0, Bake = 1))]
+    #[export(enum = (Auto = 0, Bake = 1, Regions = 2))]
     #[var(set)]
     ground_source: i64,
 
@@ -192,8 +192,8 @@ pub struct CrowdManager {
     #[init(val = u32::MAX.into())]
     bake_collision_mask: i64,
 
-    /// The global box that is baked, in metres. With no size, it is the whole level or, in one of over
-    /// 0.25 km², 80 m round the zones.
+    /// The global box that is baked, in metres. With no size it is the whole level, and of one over
+    /// 0.25 km² the far parts are baked when someone needs them.
     #[export]
     #[var(set, hint = NONE, hint_string = "suffix:m")]
     bake_bounds: Aabb,
@@ -209,6 +209,12 @@ pub struct CrowdManager {
     #[var(set)]
     #[init(val = 45.0)]
     max_slope: f32,
+
+    /// People heed the obstacles that are on any of these layers, as [member NavigationAgent3D.avoidance_mask].
+    #[export]
+    #[var(hint = LAYERS_AVOIDANCE)]
+    #[init(val = u32::MAX.into())]
+    avoidance_mask: i64,
 
     // What Bake Ground saved.
     #[export(storage)]
@@ -296,15 +302,18 @@ pub struct CrowdManager {
     debug_view: i64,
 
     /// What is drawn over the level in a game and in the editor's preview: a sum of `DEBUG_DRAW_` constants.
-    #[export(flags = (Routes = 1, Velocities = 2, Cells = 4, Clusters = 8, Density = 16, Ground = 32, Picking = 64))]
+    #[export(flags = (Routes = 1, Velocities = 2, Cells = 4, Clusters = 8, Density = 16, Ground = 32, Picking = 64, Tiles = 128, Clearance = 256))]
     debug_draw: i64,
 
-    /// The id of the person whose body, state, goal and route are shown, or -1 for nobody. It is not saved.
+    /// The id of the person whose body, state, goal and route are shown, and why they stand. It is -1 for
+    /// nobody, and is not saved.
     #[var]
     #[init(val = NOBODY)]
     pub(crate) debug_agent: i64,
 
     chosen_level: Option<InstanceId>,
+    #[init(val = Rid::Invalid)]
+    chosen_map: Rid,
     /// During a preview, whose clock runs on, the time of day that is saved.
     pub(super) hour_in_scene: Option<Option<f64>>,
     pub(super) schedule: Schedule,
@@ -353,7 +362,7 @@ impl INode3D for CrowdManager {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let problems = problems::before_start(&self.host(), &self.ground_settings(), self.population);
+        let problems = problems::before_start(&self.host(), self.population);
         report::configuration_warnings(self.base().instance_id(), problems)
     }
 }
@@ -371,7 +380,8 @@ impl CrowdManager {
 
     pub fn host(&self) -> Host {
         let node = self.to_gd().upcast::<Node3D>();
-        Host { level: self.get_level().unwrap_or_else(|| tree::home(&node.clone().upcast())), node }
+        let level = self.get_level().unwrap_or_else(|| tree::home(&node.clone().upcast()));
+        Host { node, level, map: self.chosen_map, avoidance_mask: self.avoidance_mask as u32 }
     }
 
     pub fn snapshot(&self) -> Snapshot<'_> {

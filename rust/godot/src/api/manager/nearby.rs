@@ -76,6 +76,7 @@ impl CrowdManager {
         role: &StringName,
         find: impl Fn(&Nearby, &Selection) -> Result<T, Refusal>,
     ) -> T {
+        self.crowd.follow_shift();
         let role = if role.is_empty() { String::new() } else { role.to_string() };
         if self.snapshot().nearby().select(&role).is_err() {
             self.crowd.scene.read_roles(&self.host(), &mut self.crowd.runner);

@@ -32,6 +32,7 @@ impl CrowdManager {
     /// they are free. Each gives [signal agent_arrived] as their stay begins, or [signal agent_order_failed].
     #[func]
     fn visit(&mut self, ids: PackedInt64Array, zone: Variant) {
+        self.crowd.follow_shift();
         let Some(zone) = self.checked("visit", convert::present_node::<LcpZone>("zone", &zone)) else {
             return;
         };
@@ -80,6 +81,7 @@ impl CrowdManager {
     /// They turn towards `point` while they stand.
     #[func]
     fn face(&mut self, ids: PackedInt64Array, point: Vector3) {
+        self.crowd.follow_shift();
         let outcome =
             self.crowd.runner.apply(Command::Adjust(ids.to_vec(), Adjustment::Face(convert::to_core(point))));
         if self.checked("face", outcome).is_some() {
@@ -98,7 +100,8 @@ impl CrowdManager {
     /// The corners that still lie ahead of someone, and last where they are going. Empty for a stale id, for
     /// someone who is going nowhere, and until a tick has found their route.
     #[func]
-    fn get_route(&self, id: i64) -> PackedVector3Array {
+    fn get_route(&mut self, id: i64) -> PackedVector3Array {
+        self.crowd.follow_shift();
         self.snapshot().people().corners(id).into_iter().map(convert::to_godot).collect()
     }
 }

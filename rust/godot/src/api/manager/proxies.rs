@@ -57,6 +57,7 @@ impl CrowdManager {
     /// their stand-in or any other [Node3D]. [method release], another order or freeing the node ends it.
     #[func]
     fn take_over(&mut self, id: i64, node: Variant) {
+        self.crowd.follow_shift();
         let node = self.checked("take_over", convert::present_node::<Node3D>("node", &node));
         if let Some(mut node) = node.filter(|_| self.snapshot().people().has(id)) {
             self.crowd.links.note(&self.host().level, &node);

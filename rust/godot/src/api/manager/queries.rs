@@ -38,7 +38,8 @@ impl CrowdManager {
     /// `state`, `zone` (where they are staying, else null), `group` (else -1), `patience`, `sociability`,
     /// `assertiveness` and `curiosity`. Empty for a stale id.
     #[func]
-    fn get_agent(&self, id: i64) -> VarDictionary {
+    fn get_agent(&mut self, id: i64) -> VarDictionary {
+        self.crowd.follow_shift();
         let mut record = VarDictionary::new();
         let Some(person) = self.snapshot().people().get(id) else { return record };
         let name = |text: &str| StringName::from(text).to_variant();
@@ -67,7 +68,8 @@ impl CrowdManager {
 
     /// Where their feet are, in the order asked. A stale id gives a vector that is not finite.
     #[func]
-    fn get_positions(&self, ids: PackedInt64Array) -> PackedVector3Array {
+    fn get_positions(&mut self, ids: PackedInt64Array) -> PackedVector3Array {
+        self.crowd.follow_shift();
         gather(self.snapshot().people(), &ids, People::position)
     }
 
@@ -87,6 +89,7 @@ impl CrowdManager {
     /// The top-level zone whose Voronoi cell holds `point`. Null with no zone, and before the start.
     #[func]
     fn get_zone_at(&mut self, point: Vector3) -> Option<Gd<LcpZone>> {
+        self.crowd.follow_shift();
         let is_valid = point.is_finite().then_some(());
         self.checked(
             "get_zone_at",

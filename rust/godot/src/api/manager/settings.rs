@@ -11,7 +11,7 @@ use crate::debug::{OverlaySettings, flags};
 use crate::proxies::bodies::BodySettings;
 use crate::proxies::promotion::PromotionSettings;
 use crate::render::{Colouring, LayerSettings, Style};
-use crate::scene::ground::GroundSettings;
+use crate::scene::ground::{GroundSettings, GroundSource};
 
 pub const LONGEST_STEPS: RangeInclusive<f32> = 0.0..=0.6;
 pub const CLUSTER_SIZES: RangeInclusive<i64> = 1..=1024;
@@ -21,7 +21,8 @@ pub const CLUSTER_LENGTHS: RangeInclusive<f32> = 0.0..=20.0;
 pub const PIXELS: RangeInclusive<f32> = 0.01..=100_000.0;
 pub const BUDGETS: RangeInclusive<f32> = 0.0..=10_000.0;
 
-/// By the value of `lod_clustering`, of `debug_view` and of `cast_shadow`.
+/// By the value of `ground_source`, of `lod_clustering`, of `debug_view` and of `cast_shadow`.
+pub const GROUND_SOURCES: [GroundSource; 3] = [GroundSource::Auto, GroundSource::Bake, GroundSource::Regions];
 pub const CLUSTERINGS: [Clustering; 3] = [Clustering::Auto, Clustering::Always, Clustering::Never];
 pub const COLOURINGS: [Colouring; 3] = [Colouring::Role, Colouring::Cluster, Colouring::Detail];
 pub const SHADOW_SETTINGS: [ShadowCastingSetting; 4] = [
@@ -40,6 +41,8 @@ const _: () = assert!(
         && CrowdManager::DEBUG_DRAW_DENSITY == flags::DENSITY
         && CrowdManager::DEBUG_DRAW_GROUND == flags::GROUND
         && CrowdManager::DEBUG_DRAW_PICKING == flags::PICKING
+        && CrowdManager::DEBUG_DRAW_TILES == flags::TILES
+        && CrowdManager::DEBUG_DRAW_CLEARANCE == flags::CLEARANCE
 );
 
 impl CrowdManager {
@@ -50,7 +53,7 @@ impl CrowdManager {
     pub fn ground_settings(&self) -> GroundSettings {
         let bounds = self.bake_bounds.abs();
         GroundSettings {
-            always_bakes: self.ground_source == Self::GROUND_BAKE.into(),
+            source: GROUND_SOURCES[self.ground_source as usize],
             collision_mask: self.bake_collision_mask as u32,
             bounds: (bounds.size.x > 0.0 && bounds.size.z > 0.0).then_some(bounds),
             step_height: self.max_step_height,

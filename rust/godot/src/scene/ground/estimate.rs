@@ -6,8 +6,12 @@ use gentio_core::{Diagram, Rect, limits};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::prelude::*;
 
+use super::geometry::Geometry;
+use super::geometry::solids::{self, Extent};
+use super::navigation::{Area, Navigation, NavigationMap};
+use super::shift::Offset;
 use super::survey::Survey;
-use super::{GroundSettings, colliders, regions, solids};
+use super::{GroundSettings, source};
 use crate::convert::{self, Face};
 use crate::nodes::LcpZone;
 
@@ -19,8 +23,9 @@ const LOWEST_STOREY: f32 = 1.5;
 /// What the diagram needs to know of the ground. It is worth keeping while zones are dragged.
 pub struct GroundEstimate {
     level: Gd<Node>,
-    collision_mask: u32,
-    is_baked: bool,
+    /// Of a baked level. Else the regions are the ground.
+    geometry: Option<Geometry>,
+    navigation: Navigation,
     bounds: Rect,
     /// Read only if there may be storeys, since a large level has many.
     floors: OnceCell<Vec<Face>>,
@@ -29,16 +34,22 @@ pub struct GroundEstimate {
 impl GroundEstimate {
     /// `settings` are those of the level's manager, if it has one.
     pub fn of(level: Gd<Node>, settings: Option<GroundSettings>) -> Self {
-        let collision_mask = settings.as_ref().map_or(u32::MAX, |settings| settings.collision_mask);
-        let survey =
-            if level.is_inside_tree() { Survey::of(&level, collision_mask) } else { Survey::default() };
-        let is_baked = settings.as_ref().map_or(survey.regions.is_empty(), |settings| survey.bakes(settings));
-        let mut bounds = if is_baked { solid_extent(&survey) } else { extent(&region_faces(&survey)) };
-        if let Some(chosen) = settings.and_then(|settings| settings.bounds).filter(|_| is_baked) {
-            bounds = bounds.intersection(convert::footprint(chosen));
+        let (settings, mut navigation) = (settings.unwrap_or_default(), Navigation::default());
+        let mut survey = Survey::default();
+        if level.is_inside_tree() {
+            survey = Survey::of(&level, settings.collision_mask);
+            navigation.read(&survey.navigation, NavigationMap::of(&level, Rid::Invalid), Offset::default());
         }
+        let zones: Vec<_> =
+            LcpZone::within(&level).iter().map(|it| convert::to_core(it.get_global_position())).collect();
+        let geometry = Some(Geometry::of_nodes(&survey))
+            .filter(|it| source::bakes(&settings, &navigation, it, &zones, Vec3::ZERO));
+        let bounds = match &geometry {
+            Some(geometry) => geometry.extent().intersection(settings.area()),
+            None => navigation.areas().map(Area::bounds).fold(Rect::EMPTY, Rect::union),
+        };
         let bounds = if bounds.is_empty() { Rect::EMPTY } else { bounds };
-        Self { level, collision_mask, is_baked, bounds, floors: OnceCell::new() }
+        Self { level, geometry, navigation, bounds, floors: OnceCell::new() }
     }
 
     /// The diagram of the level's zones as they are now.
@@ -56,40 +67,16 @@ impl GroundEstimate {
 
     fn floors_at(&self, at: Vec2) -> Vec<f32> {
         let floors = self.floors.get_or_init(|| {
-            let survey = Survey::of(&self.level, self.collision_mask);
-            if !self.is_baked {
-                return region_faces(&survey);
-            }
-            let mut faces = solids::gather(&survey, None).unwrap_or_default();
-            faces.retain(|[a, b, c]| (c - a).cross(b - a).y > 0.0);
-            faces
+            let Some(geometry) = &self.geometry else {
+                return self.navigation.areas().flat_map(|area| area.read(drop).triangles).collect();
+            };
+            let extent = Extent { area: self.bounds, terrain: self.bounds, endless: self.bounds };
+            let faces =
+                solids::floors(&geometry.pieces, extent, Vec3::ZERO).into_iter().flat_map(|it| it.faces);
+            faces.filter(|[a, b, c]| (c - a).cross(b - a).y > 0.0).collect()
         });
         floors.iter().filter_map(|face| height_at(face, at)).collect()
     }
-}
-
-fn region_faces(survey: &Survey) -> Vec<Face> {
-    let mut ground = gentio_core::Patch::default();
-    for region in &survey.regions {
-        if let Some(mesh) = region.get_navigation_mesh() {
-            regions::add_polygons(&mut ground, &mesh, region.get_global_transform());
-        }
-    }
-    ground.triangles
-}
-
-/// The extent of the meshes or, in a level with none, of the colliders.
-fn solid_extent(survey: &Survey) -> Rect {
-    let volumes = survey.visuals.iter().flat_map(solids::placements).map(|(mesh, at)| at * mesh.get_aabb());
-    let in_range = |volume: &Aabb| {
-        [volume.position, volume.end()].map(convert::to_core).into_iter().all(limits::is_in_range)
-    };
-    let covered = volumes.filter(in_range).map(convert::footprint).reduce(Rect::union);
-    covered.unwrap_or_else(|| extent(&colliders::faces(&survey.bodies)))
-}
-
-fn extent(faces: &[Face]) -> Rect {
-    Rect::around(faces.as_flattened().iter().map(|corner| corner.xz()))
 }
 
 fn height_at(&[a, b, c]: &Face, at: Vec2) -> Option<f32> {

@@ -1,45 +1,61 @@
 //! Tells cheaply whether a level has to be read again.
 
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
 
 use godot::prelude::*;
 
+use super::geometry::{Form, Geometry};
+use super::navigation::{Navigation, NavigationMap};
+use super::shift::Offset;
 use super::survey::Survey;
-use super::{GroundSettings, colliders, solids};
+use super::{GroundSettings, source};
+use crate::convert;
+use crate::scene::Host;
 
-/// A number that changes with the nodes that shape the ground of `root`, which is in the tree. It reads no
-/// mesh's vertices, and holds for this run only.
-pub fn signature(root: &Gd<Node>, settings: &GroundSettings) -> u64 {
-    let survey = Survey::of(root, settings.collision_mask);
-    let mut hasher = DefaultHasher::new();
-    let mut feed = |values: &[Variant]| values.iter().for_each(|value| value.hash_u32().hash(&mut hasher));
-    let GroundSettings { always_bakes, bounds, step_height, slope, .. } = *settings;
-    feed(vslice![always_bakes, bounds.unwrap_or_default(), step_height, slope]);
-    for region in &survey.regions {
-        feed(vslice![
-            region.get_global_transform(),
-            region.get_travel_cost(),
-            region.get_navigation_layers()
-        ]);
-        if let Some(mesh) = region.get_navigation_mesh() {
-            feed(vslice![mesh.get_vertices(), mesh.get_polygon_count(), mesh.get_agent_radius()]);
-        }
+/// A number that changes with what shapes the ground of a level that is in the tree. It reads no drawn mesh's
+/// vertices, and holds for this run only. It runs the scripts of geometry parsers.
+///
+/// `navigation` is kept from one call to the next, so that it warns of each problem once.
+pub fn signature(host: &Host, settings: &GroundSettings, navigation: &mut Navigation) -> u64 {
+    let (survey, mut hasher) = (Survey::of(&host.level, settings.collision_mask), DefaultHasher::new());
+    let GroundSettings { source, bounds, step_height, slope, .. } = *settings;
+    navigation.read(&survey.navigation, NavigationMap::of(&host.level, host.map), Offset::default());
+    let zones: Vec<_> = host.zone_positions().into_iter().map(convert::to_core).collect();
+    (source, navigation.areas().next().is_some() && source::suggests_marks(navigation, &zones))
+        .hash(&mut hasher);
+    feed(&mut hasher, vslice![bounds.unwrap_or_default(), step_height, slope, navigation.link_reach()]);
+    navigation.areas().for_each(|area| area.hash(&mut hasher));
+    for link in navigation.links() {
+        let [from, to] = link.ends.map(convert::to_godot);
+        feed(&mut hasher, vslice![from, to, link.is_two_way, link.cost, link.enter_cost, link.layers]);
     }
-    for link in &survey.links {
-        feed(vslice![link.get_global_start_position(), link.get_global_end_position()]);
-        feed(vslice![link.is_bidirectional(), link.get_travel_cost(), link.get_navigation_layers()]);
-    }
-    if survey.bakes(settings) {
-        for (mesh, transform) in survey.visuals.iter().flat_map(solids::placements) {
-            feed(vslice![mesh.instance_id(), mesh.get_aabb(), transform]);
-        }
-        let any_area = gentio_core::Rect { min: glam::Vec2::ZERO, max: glam::Vec2::ONE };
-        let faces = [colliders::faces(&survey.bodies), colliders::endless_floors(&survey.bodies, any_area)];
-        faces
-            .iter()
-            .flatten()
-            .flatten()
-            .for_each(|corner| corner.to_array().map(f32::to_bits).hash(&mut hasher));
+    let mut forms = HashMap::new();
+    for piece in &Geometry::of(&host.level, &survey, settings).pieces {
+        let form = *forms.entry(Rc::as_ptr(&piece.form)).or_insert_with(|| of_form(&piece.form));
+        (form, piece.sides).hash(&mut hasher);
+        feed(&mut hasher, vslice![piece.bounds.unwrap_or_default(), piece.transform]);
     }
     hasher.finish()
+}
+
+fn of_form(form: &Form) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    match form {
+        Form::Mesh(mesh) => mesh.instance_id().hash(&mut hasher),
+        Form::Faces(faces) => faces
+            .as_flattened()
+            .iter()
+            .for_each(|corner| corner.to_array().map(f32::to_bits).hash(&mut hasher)),
+        Form::Heights(map) => map.hash(&mut hasher),
+        Form::Terrain(terrain) => terrain.hash(&mut hasher),
+        Form::Plane(plane) => feed(&mut hasher, vslice![*plane]),
+        Form::Missing(problem) => problem.hash(&mut hasher),
+    }
+    hasher.finish()
+}
+
+fn feed(hasher: &mut DefaultHasher, values: &[Variant]) {
+    values.iter().for_each(|value| value.hash_u32().hash(hasher));
 }

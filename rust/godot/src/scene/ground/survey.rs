@@ -2,25 +2,29 @@
 
 use godot::classes::{
     AnimatableBody3D, Camera3D, CsgShape3D, GeometryInstance3D, GridMap, MeshInstance3D, MultiMeshInstance3D,
-    NavigationLink3D, NavigationObstacle3D, NavigationRegion3D, PathFollow3D, PhysicsBody3D, Skeleton3D,
-    SoftBody3D, StaticBody3D, Viewport,
+    NavigationObstacle3D, PathFollow3D, PhysicsBody3D, Skeleton3D, SoftBody3D, StaticBody3D, Viewport,
 };
 use godot::prelude::*;
 
-use super::GroundSettings;
+use super::geometry::is_terrain;
+use super::navigation::NavigationNodes;
+use crate::nodes::managers;
 
 /// People walk through the nodes in this group, and through everything under them.
 const PASSABLE: &str = "gentio_passable";
+/// A mesh that shows only from further than this many metres stands in for others, and is not there from near by.
+const FAR_ONLY: f32 = 5.0;
 
 /// All in tree order.
 #[derive(Default)]
 pub struct Survey {
-    pub regions: Vec<Gd<NavigationRegion3D>>,
-    pub links: Vec<Gd<NavigationLink3D>>,
-    /// Static bodies, and GridMaps for the sake of their items' shapes.
-    pub bodies: Vec<Gd<Node3D>>,
+    pub navigation: NavigationNodes,
+    pub bodies: Vec<Gd<StaticBody3D>>,
+    pub colliding_grids: Vec<Gd<GridMap>>,
     pub visuals: Vec<Visual>,
-    collision_mask: u32,
+    /// Every node that is not passable. The servers and other addons may have geometry for any of them.
+    pub solid: Vec<Gd<Node>>,
+    pub collision_mask: u32,
 }
 
 pub enum Visual {
@@ -31,12 +35,12 @@ pub enum Visual {
 }
 
 impl Visual {
-    pub fn node(&self) -> &Node3D {
+    pub fn node(&self) -> Gd<Node3D> {
         match self {
-            Self::Mesh(node) => node,
-            Self::MultiMesh(node) => node,
-            Self::Csg(node) => node,
-            Self::Grid(node) => node,
+            Self::Mesh(node) => node.clone().upcast(),
+            Self::MultiMesh(node) => node.clone().upcast(),
+            Self::Csg(node) => node.clone().upcast(),
+            Self::Grid(node) => node.clone().upcast(),
         }
     }
 }
@@ -47,12 +51,15 @@ struct Inherited {
     is_solid: bool,
     /// Whether its meshes count, as well as its colliders.
     is_seen: bool,
+    /// Whether it is under a terrain, whose MultiMeshes are the grass and the stones that are painted on it.
+    is_on_terrain: bool,
 }
 
 impl Survey {
     pub fn of(root: &Gd<Node>, collision_mask: u32) -> Self {
         let mut survey = Self { collision_mask, ..Self::default() };
-        let mut pending = vec![(root.clone(), Inherited { is_solid: true, is_seen: true })];
+        let mut pending =
+            vec![(root.clone(), Inherited { is_solid: true, is_seen: true, is_on_terrain: false })];
         while let Some((node, mut inherited)) = pending.pop() {
             let children: Vec<_> = node.get_children().iter_shared().collect();
             if node != *root {
@@ -62,38 +69,33 @@ impl Survey {
                 inherited.is_solid &= !is_passable(&node, &children);
                 inherited.is_seen &= inherited.is_solid && survey.is_seen(&node, &children);
             }
+            inherited.is_on_terrain |= is_terrain(&node);
             survey.note(&node, inherited);
             pending.extend(children.into_iter().rev().map(|child| (child, inherited)));
         }
         survey
     }
 
-    pub fn bakes(&self, settings: &GroundSettings) -> bool {
-        settings.always_bakes || self.regions.is_empty()
-    }
-
-    /// Whether there is nothing to bake.
-    pub fn is_bare(&self) -> bool {
-        self.bodies.is_empty() && self.visuals.is_empty()
-    }
-
     fn note(&mut self, node: &Gd<Node>, inherited: Inherited) {
-        let has_polygons = |region: &Gd<NavigationRegion3D>| {
-            region.get_navigation_mesh().is_some_and(|mesh| mesh.get_polygon_count() > 0)
-        };
-        self.regions.extend(
-            cast::<NavigationRegion3D>(node).filter(|region| region.is_enabled() && has_polygons(region)),
-        );
-        self.links.extend(cast::<NavigationLink3D>(node).filter(|link| link.is_enabled()));
-        if inherited.is_solid && self.is_on_mask(node) == Some(true) && !is::<CsgShape3D>(node) {
-            self.bodies.extend(cast(node));
+        self.navigation.regions.extend(cast(node));
+        self.navigation.links.extend(cast(node));
+        self.navigation.grids.extend(cast(node));
+        if inherited.is_solid && !node.is_in_group(managers::GROUP) {
+            self.solid.push(node.clone());
         }
-        if inherited.is_seen {
+        if inherited.is_solid && self.is_on_mask(node) == Some(true) {
+            self.bodies.extend(cast(node));
+            self.colliding_grids.extend(cast(node));
+        }
+        let is_far_only =
+            || cast::<GeometryInstance3D>(node).is_some_and(|it| it.get_visibility_range_begin() > FAR_ONLY);
+        if inherited.is_seen && (self.is_on_mask(node) == Some(true) || !is_far_only()) {
             let mesh =
                 cast::<MeshInstance3D>(node).filter(|node| node.get_mesh().is_some()).map(Visual::Mesh);
             let csg = || cast::<CsgShape3D>(node).filter(|shape| shape.is_root_shape()).map(Visual::Csg);
-            let many = || cast(node).map(Visual::MultiMesh).or_else(|| cast(node).map(Visual::Grid));
-            self.visuals.extend(mesh.or_else(csg).or_else(many));
+            let is_painted = inherited.is_on_terrain && node.get_owner().is_none();
+            let many = || cast(node).filter(|_| !is_painted).map(Visual::MultiMesh);
+            self.visuals.extend(mesh.or_else(csg).or_else(many).or_else(|| cast(node).map(Visual::Grid)));
         }
     }
 
@@ -128,8 +130,12 @@ fn is_passable(node: &Gd<Node>, children: &[Gd<Node>]) -> bool {
         || is::<Skeleton3D>(node)
         || is::<PathFollow3D>(node)
         || is::<Camera3D>(node);
-    let carries_obstacle =
-        (is_body || is::<GeometryInstance3D>(node)) && children.iter().any(is::<NavigationObstacle3D>);
+    // One that is only there to shape a bake does not stand for its parent.
+    let stands_for_it = |child: &Gd<Node>| {
+        cast::<NavigationObstacle3D>(child)
+            .is_some_and(|it| it.get_avoidance_enabled() || !it.get_affect_navigation_mesh())
+    };
+    let carries_obstacle = (is_body || is::<GeometryInstance3D>(node)) && children.iter().any(stands_for_it);
     moves || carries_obstacle || is::<NavigationObstacle3D>(node) || node.is_in_group(PASSABLE)
 }
 

@@ -1,0 +1,126 @@
+//! The real surface under the ground, for feet to stand on.
+
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
+
+use crate::base::limits;
+use crate::base::lists::Lists;
+use crate::base::plan::{Rect, lift};
+use crate::nav::ground::Triangle;
+
+/// Metres above and below the navigation mesh within which the real surface lies.
+const ABOVE: f32 = 0.35;
+const BELOW: f32 = 0.6;
+/// Rise per metre above which a face is no floor.
+const STEEPEST: f32 = 3.0;
+/// Square metres from which a face is large. One plane under a town must not make the town's cells coarse.
+const LARGE: f32 = 1000.0;
+/// Cells are this many metres wide, for the small faces and for the large, or wider where that would make more than so
+/// many in all, or for each face.
+const FINEST_CELLS: [f32; 2] = [1.0, 16.0];
+const MOST_CELLS: [f32; 2] = [2e6, 1e4];
+const CELLS_PER_FACE: f32 = 64.0;
+
+/// A level's faces in grids, since every walker asks in every tick.
+pub struct Surface {
+    /// In the level's coordinates. The faces are relative to it.
+    middle: Vec3,
+    grids: Vec<Grid>,
+}
+
+struct Face {
+    corners: [Vec2; 3],
+    /// At the first corner.
+    height: f32,
+    slope: Vec2,
+}
+
+struct Grid {
+    faces: Vec<Face>,
+    cells: Lists<u32>,
+    corner: Vec2,
+    cell_size: f32,
+    counts: UVec2,
+}
+
+impl Surface {
+    /// `faces` are in the level's coordinates, and of either winding.
+    pub fn new(faces: impl Iterator<Item = [Vec3; 3]>) -> Self {
+        let is_floor = |face: &[Vec3; 3]| {
+            face.iter().all(|&at| limits::is_in_range(at))
+                && Triangle::new(*face).is_some_and(|it| it.slope.length() < STEEPEST)
+        };
+        let faces: Vec<_> = faces.filter(is_floor).collect();
+        let middle = faces.get(faces.len() / 2).map_or(Vec3::ZERO, |face| lift(face[0].xz().round(), 0.0));
+        let local = || faces.iter().filter_map(|face| Triangle::new(face.map(|at| at - middle)));
+        let grid = |kind: usize| {
+            Grid::new(
+                || local().filter(|it| usize::from(it.area() > LARGE) == kind),
+                FINEST_CELLS[kind],
+                MOST_CELLS[kind],
+            )
+        };
+        Self { middle, grids: (0..2).filter_map(grid).collect() }
+    }
+
+    /// The top of what one stands on at `point` of the navigation mesh, which is relative to `anchor`.
+    #[inline]
+    pub(super) fn height_near(&self, point: Vec3, anchor: Vec3) -> Option<f32> {
+        let at = point.xz() + (anchor - self.middle).xz();
+        let faces = self.grids.iter().flat_map(|grid| grid.near(at)).filter(|face| face.contains(at));
+        (faces.map(|face| face.height + face.slope.dot(at - face.corners[0])))
+            .filter(|height| (point.y - BELOW..point.y + ABOVE).contains(height))
+            .reduce(f32::max)
+    }
+}
+
+impl std::fmt::Debug for Surface {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("Surface").finish_non_exhaustive()
+    }
+}
+
+impl Face {
+    #[inline]
+    fn contains(&self, at: Vec2) -> bool {
+        let [a, b, c] = self.corners;
+        [[a, b], [b, c], [c, a]].into_iter().all(|[a, b]| (b - a).perp_dot(at - a) >= 0.0)
+    }
+}
+
+impl Grid {
+    fn new<I: Iterator<Item = Triangle>>(faces: impl Fn() -> I, finest: f32, most: f32) -> Option<Self> {
+        let (count, bounds) =
+            faces().fold((0.0, Rect::EMPTY), |(count, rect), it| (count + 1.0, rect.union(it.bounds())));
+        let most = most.min(MOST_CELLS[1] + CELLS_PER_FACE * count);
+        let cell_size = (bounds.size().element_product() / most)
+            .sqrt()
+            .max(bounds.size().max_element() / most)
+            .max(finest);
+        let counts = (bounds.size() / cell_size).as_uvec2() + 1;
+        let mut grid =
+            Self { faces: Vec::new(), cells: Lists::default(), corner: bounds.min, cell_size, counts };
+        let mut pairs = Vec::new();
+        for (index, face) in (0..).zip(faces()) {
+            let (low, high) = (grid.cell(face.bounds().min), grid.cell(face.bounds().max));
+            for cell in (low.y..=high.y).flat_map(|z| (low.x..=high.x).map(move |x| UVec2::new(x, z))) {
+                let centre = bounds.min + (cell.as_vec2() + 0.5) * cell_size;
+                if face.nearest(centre).distance(centre) < 0.71 * cell_size {
+                    pairs.push((cell.y * counts.x + cell.x, index));
+                }
+            }
+            grid.faces.push(Face { corners: face.corners, height: face.heights[0], slope: face.slope });
+        }
+        (count > 0.0).then(|| Self { cells: Lists::new(counts.element_product() as usize, pairs), ..grid })
+    }
+
+    #[inline]
+    fn near(&self, at: Vec2) -> impl Iterator<Item = &Face> {
+        let cell = self.cell(at);
+        self.cells[cell.y * self.counts.x + cell.x].iter().map(|&index| &self.faces[index as usize])
+    }
+
+    #[inline]
+    fn cell(&self, at: Vec2) -> UVec2 {
+        ((at - self.corner) / self.cell_size).as_uvec2().min(self.counts - 1)
+    }
+}

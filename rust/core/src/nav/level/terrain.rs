@@ -1,0 +1,48 @@
+//! Where the ground lies in the world, and what feet stand on.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::Surface;
+
+#[derive(Default)]
+pub(crate) struct Terrain {
+    /// The global position of the ground's own (0, 0, 0).
+    pub origin: Vec3,
+    /// The same in the level's coordinates, and how far those have been shifted.
+    anchor: Vec3,
+    shift: Vec3,
+    surface: Option<Arc<Surface>>,
+}
+
+impl Terrain {
+    pub fn anchor(&self) -> Vec3 {
+        self.anchor
+    }
+
+    pub fn shift(&self) -> Vec3 {
+        self.shift
+    }
+
+    pub fn set_anchor(&mut self, anchor: Vec3) {
+        (self.anchor, self.origin) = (anchor, anchor + self.shift);
+    }
+
+    pub fn shift_by(&mut self, by: Vec3) {
+        self.shift += by;
+        self.set_anchor(self.anchor);
+    }
+
+    pub fn set_surface(&mut self, surface: Option<Arc<Surface>>) {
+        self.surface = surface;
+    }
+
+    /// Where feet stand, given a point of the navigation mesh.
+    #[inline]
+    pub fn footing(&self, point: Vec3) -> Vec3 {
+        point.with_y(
+            self.surface.as_ref().and_then(|it| it.height_near(point, self.anchor)).unwrap_or(point.y),
+        )
+    }
+}

@@ -1,0 +1,117 @@
+//! `NavigationLink3D` nodes, and links that were made on the navigation server.
+
+use std::collections::{HashMap, HashSet};
+
+use gentio_core::{Link, limits};
+use godot::classes::{NavigationLink3D, NavigationServer3D};
+use godot::prelude::*;
+
+use super::NavigationMap;
+use super::area::Terms;
+use crate::scene::ground::shift::Offset;
+use crate::{convert, report};
+
+/// One link as Godot has it, in the level's coordinates.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub ends: [Vector3; 2],
+    is_two_way: bool,
+    terms: Terms,
+}
+
+impl Reading {
+    pub fn of_node(link: &NavigationLink3D, offset: Offset) -> Self {
+        let transform = offset.place(link.get_global_transform());
+        Self {
+            ends: [link.get_start_position(), link.get_end_position()].map(|end| transform * end),
+            is_two_way: link.is_bidirectional(),
+            terms: Terms {
+                travel_cost: link.get_travel_cost(),
+                enter_cost: link.get_enter_cost(),
+                layers: link.get_navigation_layers(),
+            },
+        }
+    }
+
+    fn of_server(server: &NavigationServer3D, link: Rid, offset: Offset) -> Self {
+        let ends = [server.link_get_start_position(link), server.link_get_end_position(link)];
+        Self {
+            ends: ends.map(|end| end - convert::to_godot(offset.metres())),
+            is_two_way: server.link_is_bidirectional(link),
+            terms: Terms {
+                travel_cost: server.link_get_travel_cost(link),
+                enter_cost: server.link_get_enter_cost(link),
+                layers: server.link_get_navigation_layers(link),
+            },
+        }
+    }
+
+    pub fn is_like(&self, other: &Self, offset: Offset) -> bool {
+        (self.is_two_way, self.terms.bits()) == (other.is_two_way, other.terms.bits())
+            && self.ends.into_iter().zip(other.ends).all(|(a, b)| offset.is_same_point(a, b))
+    }
+
+    fn to_link(self, warn: impl Fn(String)) -> Option<Link> {
+        let ends = self.ends.map(convert::to_core);
+        if !ends.into_iter().all(limits::is_in_range) {
+            warn("it is left out, for an end that is not finite or too far away. Move its ends onto the ground".into());
+            return None;
+        }
+        let Terms { travel_cost: cost, enter_cost, layers } = self.terms.checked(warn);
+        Some(Link { ends, is_two_way: self.is_two_way, cost, enter_cost, layers })
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Links {
+    all: Vec<(Rid, Reading, Option<Link>)>,
+    /// Those on the map that are known to be the links of nodes.
+    of_nodes: HashSet<Rid>,
+}
+
+impl Links {
+    /// Returns whether any has changed.
+    pub fn read(&mut self, nodes: &[Gd<NavigationLink3D>], map: &NavigationMap, offset: Offset) -> bool {
+        let server = NavigationServer3D::singleton();
+        let enabled = nodes.iter().filter(|it| it.is_enabled() && it.get_navigation_map() == map.rid);
+        let of_nodes = enabled.map(|node| (node.get_rid(), Reading::of_node(node, offset), Some(node)));
+        let of_server = self
+            .made_on_server(map)
+            .into_iter()
+            .map(|it| (it, Reading::of_server(&server, it, offset), None));
+        let (mut former, mut is_same): (HashMap<_, _>, _) =
+            (self.all.drain(..).map(|it| (it.0, it)).collect(), true);
+        for (rid, reading, node) in of_nodes.chain(of_server) {
+            let warn = |problem| match node {
+                Some(node) => report::warning(node.upcast_ref(), problem),
+                None => godot_warn!("The link {rid} of NavigationServer3D: {problem}."),
+            };
+            let kept = former.remove(&rid).filter(|was| was.1.is_like(&reading, offset));
+            is_same &= kept.is_some();
+            self.all.push(kept.unwrap_or_else(|| (rid, reading, reading.to_link(warn))));
+        }
+        !(is_same && former.is_empty())
+    }
+
+    pub fn all(&self) -> Vec<Link> {
+        self.all.iter().filter_map(|it| it.2).collect()
+    }
+
+    /// The enabled ones. A node's link stays on the server for a moment after the node has gone.
+    fn made_on_server(&mut self, map: &NavigationMap) -> Vec<Rid> {
+        let server = NavigationServer3D::singleton();
+        let on_map = if map.exists { server.map_get_links(map.rid) } else { Array::new() };
+        let is_of_node = |link| {
+            let owner = InstanceId::try_from_i64(server.link_get_owner_id(link).cast_signed());
+            owner.is_some_and(|id| {
+                Gd::<Object>::try_from_instance_id(id).ok().is_none_or(|it| it.is_class("NavigationLink3D"))
+            })
+        };
+        let (of_nodes, mut others): (Vec<_>, Vec<_>) =
+            on_map.iter_shared().partition(|link| self.of_nodes.contains(link) || is_of_node(*link));
+        self.of_nodes = of_nodes.into_iter().collect();
+        others.retain(|&link| server.link_get_enabled(link));
+        others.sort_unstable();
+        others
+    }
+}
