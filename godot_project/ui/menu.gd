@@ -11,6 +11,7 @@ const SCENES: Dictionary[String, String] = {
 	"Bottleneck": "res://experiments/bottleneck.tscn",
 	"Obstacles": "res://experiments/obstacles.tscn",
 	"Swapping sides": "res://experiments/swap.tscn",
+	"Benchmark": "res://benchmark/benchmark.tscn",
 }
 
 ## It lasts from one scene to the next.

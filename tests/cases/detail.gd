@@ -1,6 +1,8 @@
 extends "res://support/case.gd"
 ## The level of detail, steering models and moving obstacles, as a scene sets them.
 
+const Drawn := preload("res://support/drawn.gd")
+
 
 func test_the_grade_follows_cameras_and_marked_nodes() -> void:
 	add(Build.plaza(300))
@@ -112,7 +114,4 @@ func at_full_detail(crowd: CrowdManager) -> int:
 
 func cubes(crowd: CrowdManager) -> int:
 	await frames(2)
-	var count := 0
-	for node: MultiMeshInstance3D in crowd.find_children("", "MultiMeshInstance3D", true, false):
-		count += node.multimesh.visible_instance_count
-	return count
+	return Drawn.count(crowd)

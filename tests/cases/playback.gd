@@ -1,8 +1,7 @@
 extends "res://support/case.gd"
 ## Time and drawing. Frames last a sixtieth of a second.
 
-## Floats for each instance: three rows of basis and origin, then the colour.
-const STRIDE := 16
+const Drawn := preload("res://support/drawn.gd")
 
 
 func set_up() -> void:
@@ -129,10 +128,9 @@ func cubes_of(crowd: CrowdManager) -> MultiMeshInstance3D:
 ## The cubes' global transforms.
 func drawn(crowd: CrowdManager) -> Array[Transform3D]:
 	var node := cubes_of(crowd)
-	var floats := node.multimesh.buffer
 	var cubes: Array[Transform3D] = []
-	for start in range(0, node.multimesh.visible_instance_count * STRIDE, STRIDE):
-		var axes := range(start, start + 4).map(
+	for floats in Drawn.instances(node):
+		var axes := range(4).map(
 			func(at: int): return Vector3(floats[at], floats[at + 4], floats[at + 8])
 		)
 		cubes.append(node.global_transform * Transform3D(axes[0], axes[1], axes[2], axes[3]))
@@ -140,5 +138,5 @@ func drawn(crowd: CrowdManager) -> Array[Transform3D]:
 
 
 func colour(crowd: CrowdManager) -> Color:
-	var floats := cubes_of(crowd).multimesh.buffer
+	var floats := Drawn.instances(cubes_of(crowd))[0]
 	return Color(floats[12], floats[13], floats[14], floats[15])

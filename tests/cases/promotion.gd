@@ -1,6 +1,7 @@
 extends "res://support/life_case.gd"
 ## Stand-ins, and people whom a node moves.
 
+const Drawn := preload("res://support/drawn.gd")
 const StandIn := preload("res://support/stand_in.gd")
 
 
@@ -24,8 +25,7 @@ func test_those_near_a_player_are_promoted_with_a_margin_from_a_pool() -> void:
 		[promoted, demoted, crowd.get_agent_from_node(node)], [[[ids[0], node]], [], ids[0]], "signals"
 	)
 	expect.near(node.global_basis.z, crowd.get_headings(ids)[0], 0.01, "its heading")
-	var layers := crowd.find_children("", "MultiMeshInstance3D", true, false)
-	expect.equal(layers.map(func(it): return it.multimesh.visible_instance_count).max(), 1, "drawn")
+	expect.equal(Drawn.layers(crowd).map(func(it): return Drawn.instances(it).size()).max(), 1, "drawn")
 	player.position.x = 14
 	crowd.advance(0.1)
 	expect.equal(node.calls, [[ids[0], 1.75], "demoted", [ids[1], 1.75]], "the same node's calls")

@@ -1,6 +1,8 @@
 extends "res://support/life_case.gd"
 ## An open world moves its origin, and the crowd goes along.
 
+const Drawn := preload("res://support/drawn.gd")
+
 const SHIFT := Vector3(-500.3, 20, 1000.7)
 
 
@@ -131,8 +133,8 @@ func test_bodies_stand_ins_and_what_is_drawn_go_along_between_ticks() -> void:
 	expect.near(nodes[1].global_position, Vector3(-3, 0, 0) + SHIFT, 0.01, "one that drives")
 	for body: Node3D in crowd.find_children("", "AnimatableBody3D", true, false):
 		expect.near(body.global_position, SHIFT, 3.5, "a body")
-	var cubes: MultiMesh = crowd.find_children("", "MultiMeshInstance3D", true, false)[0].multimesh
-	var drawn := Vector3(cubes.buffer[3], cubes.buffer[7], cubes.buffer[11])
+	var floats := Drawn.instances(Drawn.layers(crowd)[0])[0]
+	var drawn := Vector3(floats[3], floats[7], floats[11])
 	expect.near(drawn, Vector3(2, 0, 0) + SHIFT, 1.0, "what is drawn")
 	crowd.advance(1.0)
 	expect.near(where(crowd, ids[2]), Vector3(-3, 0, 0) + SHIFT, 0.01, "someone who is driven")

@@ -3,6 +3,7 @@
 //
 // An instance's COLOR:   outfit; head size + 8 * tint; build + 16 * face; dissolve, or 2 for a shadow.
 // Its INSTANCE_CUSTOM:   two phases; one clip + 32 * the other; the other's share, negative for a straight blend.
+// Its basis:             how the person moves on, and the seconds since then, in entries that are nearly 0.
 // A vertex's CUSTOM0..3: bones; weights; swell and paint; colour and whether it is of the head.
 
 // A row for each frame, and three texels for each bone: a dual quaternion and a scale.
@@ -34,6 +35,16 @@ const float GENTIO_PITCH_STEP = 0.49;
 // Heights by which a reduced mesh may stand out of the one whose shadow it casts.
 const float GENTIO_SHADOW_GAP = 0.045;
 
+const float GENTIO_PER_PACKED_UNIT = 17592186044416.0;
+const float GENTIO_PER_CLOCK_UNIT = 1048576.0;
+
+// What has become of a person since their instance was made, in the figure's space.
+struct GentioMotion {
+	mat3 turn;
+	vec3 shift;
+	vec4 playback;
+};
+
 struct GentioVertex {
 	vec3 position;
 	vec3 normal;
@@ -41,6 +52,26 @@ struct GentioVertex {
 	vec4 across;
 	vec4 source;
 };
+
+// The three lowest fields of a packed number, each of which has `size` values.
+vec3 gentio_fields(float entry, float size) {
+	vec3 whole = floor(vec3(entry * GENTIO_PER_PACKED_UNIT) / vec3(1.0, size, size * size));
+	return whole - size * floor(whole / size) - 0.5 * size;
+}
+
+GentioMotion gentio_motion(mat4 model, vec4 playback) {
+	float height = max(model[1].y, 1e-6);
+	float seconds = model[1].x / height * GENTIO_PER_CLOCK_UNIT;
+	vec2 travel = gentio_fields(model[0].y, 4096.0).xy * (seconds / 64.0);
+	vec2 phases = gentio_fields(model[2].y, 4096.0).xy * (seconds / 256.0);
+	vec3 rest = gentio_fields(model[1].z, 256.0) * (seconds / vec3(32.0, 16.0, 32.0));
+	vec2 way = vec2(sin(rest.y), cos(rest.y));
+	float share = clamp(abs(playback.w) + rest.z, 0.0, 1.0) * (playback.w < 0.0 ? -1.0 : 1.0);
+	return GentioMotion(
+		mat3(vec3(way.y, 0.0, -way.x), vec3(0.0, 1.0, 0.0), vec3(way.x, 0.0, way.y)),
+		vec3(travel.x, rest.x, travel.y) * mat3(model) / (height * height),
+		vec4(fract(playback.xy + phases), playback.z, share));
+}
 
 // A paint of an outfit, in sRGB. Its alpha is 0 for a part that is not worn.
 vec4 gentio_paint(int paint, vec4 person) {
@@ -116,10 +147,10 @@ GentioVertex gentio_mesh(vec3 point, vec3 normal, mat4 custom, vec4 packed, vec4
 }
 
 // In the figure's space. In a shadow pass the eye is the light.
-vec3 gentio_to_eye(mat4 model, mat4 eye, mat4 projection) {
-	vec3 middle = (model * vec4(0.0, gentio_picture.z, 0.0, 1.0)).xyz;
+vec3 gentio_to_eye(mat4 model, GentioMotion motion, mat4 eye, mat4 projection) {
+	vec3 middle = (model * vec4(motion.shift + vec3(0.0, gentio_picture.z, 0.0), 1.0)).xyz;
 	vec3 way = projection[2][3] == 0.0 ? eye[2].xyz : eye[3].xyz - middle;
-	return normalize(way * mat3(model) + vec3(0.0, 0.0, 1e-5));
+	return normalize(way * mat3(model) * motion.turn + vec3(0.0, 0.0, 1e-5));
 }
 
 // Moved along the light, a stand-in casts the same shadow on the ground, and none on the person whom it stands for.
@@ -154,19 +185,20 @@ GentioVertex gentio_card(vec2 corner, vec4 packed, vec4 playback, vec3 to_eye) {
 #define GENTIO_VERTEX \
 	{ \
 		GentioVertex posed; \
-		vec3 to_eye = gentio_to_eye(MODEL_MATRIX, INV_VIEW_MATRIX, PROJECTION_MATRIX); \
+		GentioMotion motion = gentio_motion(MODEL_MATRIX, INSTANCE_CUSTOM); \
+		vec3 to_eye = gentio_to_eye(MODEL_MATRIX, motion, INV_VIEW_MATRIX, PROJECTION_MATRIX); \
 		if (gentio_is_impostor) { \
-			posed = gentio_card(UV, COLOR, INSTANCE_CUSTOM, to_eye); \
+			posed = gentio_card(UV, COLOR, motion.playback, to_eye); \
 		} else { \
-			posed = gentio_mesh(VERTEX, NORMAL, mat4(CUSTOM0, CUSTOM1, CUSTOM2, CUSTOM3), COLOR, INSTANCE_CUSTOM); \
+			posed = gentio_mesh(VERTEX, NORMAL, mat4(CUSTOM0, CUSTOM1, CUSTOM2, CUSTOM3), COLOR, motion.playback); \
 		} \
 		if (COLOR.a > 1.5) { \
 			posed.position -= to_eye * gentio_shadow_gap(posed.position, to_eye); \
 		} \
 		gentio_person = gentio_unpack(COLOR); \
 		gentio_source = posed.source; \
-		gentio_across = vec4(mat3(VIEW_MATRIX) * mat3(MODEL_MATRIX) * posed.across.xyz, posed.across.w); \
-		VERTEX = posed.position; \
-		NORMAL = posed.normal; \
+		gentio_across = vec4(mat3(VIEW_MATRIX) * mat3(MODEL_MATRIX) * motion.turn * posed.across.xyz, posed.across.w); \
+		VERTEX = motion.turn * posed.position + motion.shift; \
+		NORMAL = motion.turn * posed.normal; \
 		COLOR = vec4(posed.color, 1.0); \
 	}

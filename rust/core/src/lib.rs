@@ -63,9 +63,9 @@ pub use orders::{OrderStatus, Outcome};
 pub use recording::Recording;
 pub use save::{EnginePart, LoadError, Save};
 pub use saving::Start;
-pub use scenery::{Face, Floors, Notice, Source};
+pub use scenery::{Face, FirstGround, Floors, Notice, Source};
 pub use snapshot::{
-    Census, GroundView, Nearby, People, Person, Places, Portrait, Pose, Poses, Selection, Snapshot,
+    Census, GroundView, Nearby, People, Person, Places, Portrait, Pose, Poses, Search, Selection, Snapshot,
 };
 pub use stepper::{Profile, Stage};
 pub use world::World;

@@ -7,10 +7,13 @@ use crate::groups::Groups;
 use crate::nav::level::{GroundError, Level};
 use crate::save::{LoadError, Save};
 use crate::saving::{EarlySave, Start};
-use crate::scenery::Scenery;
+use crate::scenery::{FirstGround, Scenery};
 use crate::snapshot::Snapshot;
 use crate::stepper::Stepper;
 use crate::{commands, saving};
+
+/// Room for more events than this is given back.
+const KEPT_EVENTS: usize = 200_000;
 
 /// A crowd. People can be spawned and given orders before [`World::start`] gives it a level.
 #[derive(Default)]
@@ -42,11 +45,24 @@ impl World {
 
     /// Gives the crowd its ground. It does nothing to a crowd that has started.
     pub fn start(&mut self, level: Level) -> Result<Start, GroundError> {
+        if self.scenery.is_started() { Ok(Start::Fresh) } else { self.start_on(self.prepare_start(level)()?) }
+    }
+
+    /// The long part of a start, for any thread. The crowd can be used meanwhile.
+    pub fn prepare_start(
+        &self,
+        level: Level,
+    ) -> impl FnOnce() -> Result<FirstGround, GroundError> + Send + use<> {
+        self.scenery.prepare_start(level)
+    }
+
+    /// The rest of it.
+    pub fn start_on(&mut self, ground: FirstGround) -> Result<Start, GroundError> {
         let Self { crowd, scenery, stepper, early_save } = self;
         if scenery.is_started() {
             return Ok(Start::Fresh);
         }
-        commands::ground::start(level, crowd, scenery, stepper)?;
+        commands::ground::start(ground, crowd, scenery, stepper)?;
         let start = early_save.take().map_or(Start::Fresh, |early| early.resume(crowd, scenery, stepper));
         exploring::take_pending(crowd, scenery);
         Ok(start)
@@ -58,7 +74,11 @@ impl World {
         command.check()?;
         match command {
             Command::Set(Setting::Seed(_)) if self.early_save.is_some() => Ok(Reply::new()),
-            command => commands::apply(command, &mut self.crowd, &mut self.scenery, &mut self.stepper),
+            command => {
+                let reply = commands::apply(command, &mut self.crowd, &mut self.scenery, &mut self.stepper);
+                self.crowd.roster.file_strays();
+                reply
+            }
         }
     }
 
@@ -87,6 +107,7 @@ impl World {
     /// Hands over what has happened since the last call, oldest first.
     pub fn take_events(&mut self, into: &mut impl Extend<Event>) {
         into.extend(self.crowd.events.drain(..));
+        self.crowd.events.shrink_to(KEPT_EVENTS);
     }
 
     /// Why the last new level was refused, once.

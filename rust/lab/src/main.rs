@@ -69,6 +69,8 @@ enum Task {
         #[arg(long, value_delimiter = ',', default_value = "4,16,64", value_parser = clap::value_parser!(u32).range(1..=1024))]
         caps: Vec<u32>,
     },
+    /// The same for large crowds that are far from the only viewpoint
+    VerifyFar,
 }
 
 fn main() -> Result<()> {
@@ -94,6 +96,10 @@ fn main() -> Result<()> {
         Task::Soak { hours, people, seed } => soak::run(hours, people as usize, seed),
         Task::Ground => {
             gentio_lab::ground_costs::print();
+            Ok(())
+        }
+        Task::VerifyFar => {
+            verify::run_far();
             Ok(())
         }
         Task::Verify { caps } => {

@@ -7,7 +7,7 @@ use gentio_core::{Id, Movement, Pose};
 use gentio_figures::built_in::Figure;
 use gentio_lab::churn::{Churn, SPELL};
 use gentio_lab::{Reads, Run, TICK};
-use gentio_view::{Instancer, TINY, VisiblePerson};
+use gentio_view::{Instancer, LookInfo, Moment, TINY, VisiblePerson};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
 #[global_allocator]
@@ -26,8 +26,7 @@ const FRAMES: u8 = 4;
 const TICKS: usize = 60;
 
 pub fn run(hours: u32, people: usize, seed: u64) -> Result<()> {
-    let (mut churn, mut instancer, mut first) = (Churn::new(people, seed), Instancer::default(), None);
-    instancer.set_look(0, &Figure::Man.look());
+    let (mut churn, mut stage, mut first) = (Churn::new(people, seed), Stage::new(), None);
     println!(
         "| Hour | People | Visits | Heap, MB | Resident, MB | Path, mm | Gait, 1/1000 loop | Clock, loops |"
     );
@@ -38,7 +37,7 @@ pub fn run(hours: u32, people: usize, seed: u64) -> Result<()> {
             churn.go_on();
             churn.check().with_context(|| format!("after {:.0} s", churn.run.world.snapshot().time()))?;
         }
-        let [path, gait, clock] = roughness(&mut churn.run, &mut instancer);
+        let [path, gait, clock] = roughness(&mut churn.run, &mut stage);
         let stats = ALLOCATOR.stats();
         let heap = (stats.bytes_allocated - stats.bytes_deallocated) as f64;
         let resident =
@@ -68,13 +67,13 @@ pub fn run(hours: u32, people: usize, seed: u64) -> Result<()> {
 
 /// How much one frame's change differs from the last one's, as the mean over everyone: of the position in metres,
 /// of the phase of a clip from near by, and of one from far off, which follows the clock.
-fn roughness(run: &mut Run, instancer: &mut Instancer) -> [f64; 3] {
+fn roughness(run: &mut Run, stage: &mut Stage) -> [f64; 3] {
     let (ids, mut means) = (run.world.ids(), [(0.0, 0.0); 3]);
     let mut history = vec![[None::<Sample>; 2]; ids.len() + 1];
     for _ in 0..TICKS {
         run.advance(TICK);
         for blend in (0..FRAMES).map(|frame| f32::from(frame) / f32::from(FRAMES)) {
-            for (latest, history) in draw(run, instancer, &ids, blend).into_iter().zip(&mut history) {
+            for (latest, history) in draw(run, stage, &ids, blend).into_iter().zip(&mut history) {
                 let [before, last] = std::mem::replace(history, [history[1], latest]);
                 let Some([a, b, c]) = before.zip(last).zip(latest).map(|((a, b), c)| [a, b, c]) else {
                     continue;
@@ -95,6 +94,18 @@ fn roughness(run: &mut Run, instancer: &mut Instancer) -> [f64; 3] {
     means.map(|(sum, count)| sum / count)
 }
 
+struct Stage {
+    looks: [LookInfo; 1],
+    /// For those near by, and for the one far off.
+    instancers: [Instancer; 2],
+}
+
+impl Stage {
+    fn new() -> Self {
+        Self { looks: [LookInfo::of(&Figure::Man.look())], instancers: Default::default() }
+    }
+}
+
 /// What the shader is told of one person in one frame.
 #[derive(Clone, Copy)]
 struct Sample {
@@ -105,11 +116,11 @@ struct Sample {
 }
 
 /// Each of `ids` from near by, and last the first of them from far off, standing.
-fn draw(run: &Run, instancer: &mut Instancer, ids: &[Id], blend: f32) -> Vec<Option<Sample>> {
+fn draw(run: &Run, stage: &mut Stage, ids: &[Id], blend: f32) -> Vec<Option<Sample>> {
     const NEAR: f32 = 1000.0;
     let (poses, time) = (run.world.snapshot().poses(), run.world.snapshot().time_at(blend));
     let visible = |pose: Pose| VisiblePerson {
-        rest: instancer.clip_table(0).at_rest(pose.id, &poses.portrait(&pose), time),
+        rest: stage.looks[0].table.at_rest(pose.id, &poses.portrait(&pose), time),
         pixels: NEAR,
         is_in_view: true,
         ..VisiblePerson::of(&pose, 0)
@@ -120,15 +131,19 @@ fn draw(run: &Run, instancer: &mut Instancer, ids: &[Id], blend: f32) -> Vec<Opt
         movement: Movement::Stand,
         ..*one
     }));
-    instancer.fill(
-        &people.iter().flatten().copied().collect::<Vec<_>>(),
-        run.world.snapshot().time_at(blend),
-        usize::MAX,
-    );
-    // The tiers run from near to far, and each keeps the order.
-    let mut instances = instancer.batches(0).seen.iter().flat_map(|batch| &batch.instances);
+    let present: Vec<_> = people.iter().flatten().copied().collect();
+    let (near, far) = present.split_at(present.len().saturating_sub(1));
+    let moment = Moment { time, lasts: 0.0, squeeze: 1.0 };
+    let mut instances = stage.instancers.iter_mut().zip([near, far]).flat_map(|(instancer, people)| {
+        instancer.fill(people, &stage.looks, moment);
+        let all: Vec<_> =
+            instancer.batches[0].seen.iter().flat_map(|batch| batch.people().copied()).collect();
+        people.iter().filter_map(move |person| {
+            all.iter().find(|it| [it[3], it[7], it[11]] == person.position.to_array()).copied()
+        })
+    });
     let sample = |person: Option<VisiblePerson>| {
-        let (VisiblePerson { position, pixels, .. }, &[.., phase, _, clip, _]) = (person?, instances.next()?);
+        let (VisiblePerson { position, pixels, .. }, [.., phase, _, clip, _]) = (person?, instances.next()?);
         Some(Sample { position, clip, phase, is_far: pixels < NEAR })
     };
     people.into_iter().map(sample).collect()

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use gentio_core::{Clustering, Detail, Steering, SteeringParams};
+use gentio_core::{Clustering, Detail, Event, Steering, SteeringParams, Viewpoint};
 use gentio_lab::recording::flow;
-use gentio_lab::scenes::Scene;
+use gentio_lab::scenes::{MARCH, Scene, Staged};
 use gentio_lab::trials::Trial;
 use gentio_lab::{Calls, Reads, Run};
 use glam::Vec3;
@@ -74,6 +74,64 @@ pub fn run(caps: &[u32]) {
             );
         }
     }
+}
+
+/// Compares full detail with the default, where the only viewpoint is far off and the crowd is large.
+pub fn run_far() {
+    println!("| Far off | Full detail | Default | Difference | Gain |\n|---|---|---|---|---|");
+    type Measure = fn(Detail) -> Vec<f32>;
+    let measures: [(&str, Measure); 3] = [
+        ("Through their door in 40 s, and arrived, of 20,000", far_doors),
+        ("Metres marched in 30 s", far_march),
+        ("In a city of 30,000: visitors, visits begun, and m/s", far_city),
+    ];
+    for (name, measure) in measures {
+        let [full, far] = [Detail::FULL, Detail::REDUCED].map(|detail| {
+            let began = Instant::now();
+            (measure(detail), began.elapsed().as_secs_f32())
+        });
+        let changes: Vec<_> =
+            far.0.iter().zip(&full.0).map(|(a, b)| format!("{:+.1}%", 100.0 * (a / b - 1.0))).collect();
+        println!(
+            "| {name} | {:.2?} | {:.2?} | {} | {:.1} |",
+            full.0,
+            far.0,
+            changes.join(", "),
+            full.1 / far.1
+        );
+    }
+}
+
+fn far_off(scene: Scene, people: usize, detail: Detail) -> Staged {
+    let mut staged = scene.stage(people, 1);
+    staged.run.world.set_detail(detail);
+    staged.run.world.set_threads(0);
+    staged.run.world.set_viewpoints(&[Viewpoint::mark(Vec3::NEG_X * 5000.0)]);
+    staged
+}
+
+fn far_doors(detail: Detail) -> Vec<f32> {
+    let Staged { mut run, goals, .. } = far_off(Scene::Door, 20_000, detail);
+    run.advance(40.0);
+    let through = goals.iter().filter(|(id, goal)| run.position(*id).x > goal.x - 14.5).count();
+    let arrived = run.events.iter().filter(|it| matches!(it, Event::Arrived(_))).count();
+    vec![through as f32, arrived as f32]
+}
+
+fn far_march(detail: Detail) -> Vec<f32> {
+    let Staged { mut run, goals, .. } = far_off(Scene::March, 20_000, detail);
+    run.advance(30.0);
+    vec![MARCH - mean(goals.iter().map(|(id, goal)| run.position(*id).distance(*goal)))]
+}
+
+fn far_city(detail: Detail) -> Vec<f32> {
+    let Staged { mut run, places, .. } = far_off(Scene::City, 30_000, detail);
+    run.advance(120.0);
+    let visitors = (0..places).map(|key| run.world.visitors(key).len() as f32).sum();
+    let visits = run.events.iter().filter(|it| matches!(it, Event::Entered(..))).count();
+    let before: Vec<_> = run.world.ids().into_iter().map(|id| (id, run.position(id))).collect();
+    run.advance(2.0);
+    vec![visitors, visits as f32, mean(before.iter().map(|(id, at)| run.position(*id).distance(*at))) / 2.0]
 }
 
 fn observe(steering: Steering, detail: Detail, nudge: f32) -> Outcome {

@@ -5,7 +5,7 @@ use gentio_core::{Movement, STILL_SPEED, full_stride_speed};
 use gentio_figures::ClipKind;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::clip_table::ClipTable;
+use crate::clip_table::{ClipTable, Playing};
 use crate::person::VisiblePerson;
 
 /// Seconds that a whole cross-fade takes, and over which speeds are smoothed.
@@ -44,16 +44,33 @@ pub struct Animator {
     turning: f32,
     tracks: [Track; 2],
     phases: [f32; 2],
-    /// The second track's share.
+    rates: [f32; 2],
+    /// The second track's share, and what that has gained in a second.
     fade: f32,
+    fading: f32,
 }
 
-/// The playback of someone too small for fades to show. See [`Animator::playback`].
-pub fn without_fades(person: &VisiblePerson, table: &ClipTable) -> [f32; 4] {
-    match table.gait(person.movement) {
-        Some(clip) => [table.gait_phase(person.id, person.odometer, person.height), 0.0, clip as f32, 0.0],
-        None => [person.rest.phase, 0.0, person.rest.clip as f32, 0.0],
-    }
+/// What the shader plays.
+#[derive(Clone, Copy)]
+pub struct Playback {
+    /// Both phases, both clips in one number, and the second's share. The heavier comes first.
+    ///
+    /// A negative share asks for a straight blend and not an arc. Only that keeps a shortened step on the ground.
+    pub numbers: [f32; 4],
+    /// What the phases and the size of the share gain in a second.
+    pub rates: [f32; 3],
+}
+
+fn gait(person: &VisiblePerson, table: &ClipTable, clip: usize) -> Playing {
+    let phase = table.gait_phase(person.id, person.odometer, person.height);
+    Playing { clip, phase, rate: table.gait_rate(person.movement, person.pace, person.height) }
+}
+
+/// That of someone too small for fades to show.
+pub fn without_fades(person: &VisiblePerson, table: &ClipTable) -> Playback {
+    let Playing { clip, phase, rate } =
+        table.gait(person.movement).map_or(person.rest, |clip| gait(person, table, clip));
+    Playback { numbers: [phase, 0.0, clip as f32, 0.0], rates: [rate, 0.0, 0.0] }
 }
 
 impl Animator {
@@ -74,16 +91,22 @@ impl Animator {
         (self.position, self.heading, self.frame) = (person.position, person.heading, frame.number);
 
         let (track, share) = self.wanted(person, table);
+        let (tracks, fade) = (self.tracks, self.fade);
         self.fade_to(track, share, idle, if is_new { f32::INFINITY } else { frame.seconds / FADE });
-        for (track, phase) in self.tracks.iter().zip(&mut self.phases) {
-            *phase = match track.clip {
-                _ if track.is_gait => table.gait_phase(person.id, person.odometer, person.height),
-                clip if table.kind_of(clip).is_some() => {
-                    table.by_the_clock(person.id, clip, frame.time).phase
-                }
-                clip if clip == person.rest.clip && person.movement == Movement::Stand => person.rest.phase,
+        if frame.seconds > 0.0 {
+            let began = if tracks == self.tracks { fade } else { self.fade.round() };
+            self.fading = if is_new { 0.0 } else { (self.fade - began) / frame.seconds };
+        }
+        for ((track, phase), rate) in self.tracks.iter().zip(&mut self.phases).zip(&mut self.rates) {
+            Playing { phase: *phase, rate: *rate, .. } = match track.clip {
+                clip if track.is_gait => gait(person, table, clip),
+                clip if table.kind_of(clip).is_some() => table.by_the_clock(person.id, clip, frame.time),
+                clip if clip == person.rest.clip && person.movement == Movement::Stand => person.rest,
                 // A clip of the user's own plays on while it fades out.
-                clip => (*phase + table.loops(clip, frame.seconds.into()) as f32).fract(),
+                clip => {
+                    let rate = table.loops(clip, 1.0) as f32;
+                    Playing { clip, phase: (*phase + rate * frame.seconds).fract(), rate }
+                }
             };
         }
     }
@@ -133,15 +156,17 @@ impl Animator {
         table.kind_of(self.tracks[usize::from(self.fade > 0.5)].clip).unwrap_or_default()
     }
 
-    /// Both phases, both clips in one number, and the second's share. The heavier comes first.
-    ///
-    /// A negative share asks for a straight blend and not an arc. Only that keeps a shortened step on the ground.
-    pub fn playback(&self, table: &ClipTable) -> [f32; 4] {
+    pub fn playback(&self, table: &ClipTable) -> Playback {
         let order = if self.fade > 0.5 { [1, 0] } else { [0, 1] };
         let [first, second] = order.map(|slot| self.phases[slot]);
         let clips = self.tracks[order[0]].clip + 32 * self.tracks[order[1]].clip;
         let is_on_foot =
             self.tracks.iter().all(|track| track.is_gait || track.clip == table.clip_of(ClipKind::Idle));
-        [first, second, clips as f32, self.fade.min(1.0 - self.fade) * if is_on_foot { -1.0 } else { 1.0 }]
+        let share = self.fade.min(1.0 - self.fade) * if is_on_foot { -1.0 } else { 1.0 };
+        let fading = if self.fade > 0.5 { -self.fading } else { self.fading };
+        Playback {
+            numbers: [first, second, clips as f32, share],
+            rates: [self.rates[order[0]], self.rates[order[1]], fading],
+        }
     }
 }

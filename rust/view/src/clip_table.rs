@@ -27,6 +27,8 @@ struct ClipTiming {
 pub struct Playing {
     pub clip: usize,
     pub phase: f32,
+    /// Loops a second.
+    pub rate: f32,
 }
 
 impl ClipTable {
@@ -63,8 +65,10 @@ impl ClipTable {
     /// The name of the clip that someone with this look plays, and their phase.
     pub fn playing(&self, snapshot: Snapshot, pose: &Pose, blend: f32) -> (&str, f32) {
         let rest = || self.at_rest(pose.id, &snapshot.poses().portrait(pose), snapshot.time_at(blend));
-        let Playing { clip, phase } = match self.gait(pose.movement) {
-            Some(clip) => Playing { clip, phase: self.gait_phase(pose.id, pose.odometer, pose.size.y) },
+        let Playing { clip, phase, .. } = match self.gait(pose.movement) {
+            Some(clip) => {
+                Playing { clip, phase: self.gait_phase(pose.id, pose.odometer, pose.size.y), rate: 0.0 }
+            }
             None => rest(),
         };
         (&self.clips[clip].name, phase)
@@ -76,7 +80,8 @@ impl ClipTable {
         let cued = portrait.cued_clip.and_then(|cued| {
             ClipKind::named(&cued.name).map(standard).or_else(|| {
                 let clip = self.names().position(|name| name == &*cued.name)?;
-                Some(Playing { clip, phase: phase_of(self.loops(clip, (time - cued.from).max(0.0))) })
+                let phase = phase_of(self.loops(clip, (time - cued.from).max(0.0)));
+                Some(Playing { clip, phase, rate: self.loops(clip, 1.0) as f32 })
             })
         });
         cued.unwrap_or_else(|| standard(portrait.stance.into()))
@@ -86,7 +91,8 @@ impl ClipTable {
     pub fn by_the_clock(&self, id: Id, clip: usize, time: f64) -> Playing {
         let bits = random_bits(id, Purpose::Timing);
         let [start, tempo] = [16, 32].map(|shift| f64::from((bits >> shift) as u16) / 65536.0);
-        Playing { clip, phase: phase_of(start + self.loops(clip, time * (0.9 + 0.2 * tempo))) }
+        let [loops, rate] = [time, 1.0].map(|seconds| self.loops(clip, seconds * (0.9 + 0.2 * tempo)));
+        Playing { clip, phase: phase_of(start + loops), rate: rate as f32 }
     }
 
     /// The clip of a walk or a run.
@@ -103,6 +109,12 @@ impl ClipTable {
         let [per_walked, per_run] = self.loops_per_unit;
         let loops = f64::from(odometer.walked) * per_walked + f64::from(odometer.run) * per_run;
         phase_of(first_phase(id) + loops / f64::from(height))
+    }
+
+    /// Loops a second, where the odometer gains `pace` metres.
+    pub(crate) fn gait_rate(&self, movement: Movement, pace: f32, height: f32) -> f32 {
+        self.loops_per_unit[usize::from(movement == Movement::Run)] as f32 * Odometer::UNITS_PER_METRE * pace
+            / height
     }
 
     pub(crate) fn loops(&self, clip: usize, seconds: f64) -> f64 {

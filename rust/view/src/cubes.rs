@@ -1,6 +1,6 @@
 //! The crowd as boxes.
 
-use gentio_core::{Pose, Snapshot};
+use gentio_core::{Pose, Search, Snapshot};
 
 use crate::batch::Batch;
 use crate::settings::Settings;
@@ -18,20 +18,30 @@ pub struct Cubes {
 
 impl Cubes {
     /// Takes those whom a camera sees if the settings cull, and else everyone as long as there is a camera.
-    pub fn fill(&mut self, snapshot: Snapshot, blend: f32, settings: &Settings) {
-        self.batches.iter_mut().for_each(Batch::clear);
+    pub fn fill(&mut self, snapshot: Snapshot, blend: f32, has_margins: bool, settings: &Settings) {
+        self.batches.iter_mut().for_each(Batch::begin);
         let add = |pose: Pose| {
             let is_far = pose.distance > settings.shadow_distance;
             if pose.distance <= settings.draw_distance && (settings.shows_bodies || !is_far) {
                 let instance = instance(&pose, settings.colouring.of(&pose));
-                self.batches[usize::from(is_far)].add(instance, pose.position, pose.size.max_element());
+                self.batches[usize::from(is_far)].put(
+                    pose.id,
+                    instance,
+                    pose.position,
+                    pose.size.max_element(),
+                );
             }
         };
         if settings.culls_cubes {
-            snapshot.poses().visit_seen(blend, SHADOW_REACH, add);
+            snapshot.poses().visit_seen(
+                blend,
+                Search { area: Search::ANYWHERE, reach: SHADOW_REACH, has_margins },
+                add,
+            );
         } else if snapshot.poses().has_camera() {
             snapshot.poses().all(blend).for_each(add);
         }
+        self.batches.iter_mut().for_each(Batch::end);
     }
 }
 

@@ -12,7 +12,9 @@
 //! - `animator`: the cross-fades of one person
 //! - `face`: moods, blinks and speech
 //! - `tiers`: which mesh or impostor draws someone
+//! - `instance`: one person as the shader's numbers
 //! - `instancer`: people in, batches out
+//! - `sectors`: the parts of the plan that have batches of their own
 //! - `look_table`: which look each person has
 //! - `humanoids`: the crowd as animated figures
 
@@ -23,9 +25,11 @@ mod colouring;
 mod cubes;
 mod face;
 mod humanoids;
+mod instance;
 mod instancer;
 mod look_table;
 mod person;
+mod sectors;
 mod settings;
 mod tiers;
 mod variation;
@@ -34,10 +38,12 @@ pub use batch::Batch;
 pub use clip_table::{ClipTable, Playing};
 pub use colouring::Colouring;
 pub use cubes::{CUBE_FLOATS, Cubes};
-pub use humanoids::Humanoids;
-pub use instancer::{INSTANCE_FLOATS, Instance, Instancer, LookBatches};
-pub use look_table::{NewFigure, RoleLooks, figure_of, tint_palette};
+pub use humanoids::{Humanoids, Request};
+pub use instance::{CLOCK_UNIT, INSTANCE_FLOATS, Instance, PACKED_UNIT};
+pub use instancer::{Instancer, LookBatches, LookInfo, Moment};
+pub use look_table::{RoleLooks, figure_of, tint_palette};
 pub use person::{TINY, VisiblePerson};
-pub use settings::Settings;
-pub use tiers::{IMPOSTOR, TIERS};
+pub use sectors::{Sector, SectorId, Sectors, WHOLE};
+pub use settings::{Lamp, Settings};
+pub use tiers::{IMPOSTOR, TIERS, TriangleBudget};
 pub use variation::{character_of, outfit_of};

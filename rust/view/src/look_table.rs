@@ -1,10 +1,10 @@
-//! Which look each person has. It numbers the looks, and makes the built-in ones when they are first needed.
+//! Which look each person has. It numbers the looks.
 
 use gentio_core::{Pose, Role, Sex};
 use gentio_figures::Look;
 use gentio_figures::built_in::Figure;
 
-use crate::instancer::Instancer;
+use crate::instancer::LookInfo;
 use crate::variation::character_of;
 
 /// Colours that roles may be tinted with, of which 0 is none.
@@ -18,13 +18,6 @@ pub struct RoleLooks {
     pub characters: Vec<usize>,
 }
 
-/// A built-in look that the engine has yet to upload.
-pub struct NewFigure {
-    pub number: usize,
-    pub figure: Figure,
-    pub look: Look,
-}
-
 #[derive(Default)]
 pub struct LookTable {
     /// By the role's row.
@@ -33,7 +26,7 @@ pub struct LookTable {
     figures: [Option<usize>; Figure::ALL.len()],
     /// By number.
     is_used: Vec<bool>,
-    pub new_figures: Vec<NewFigure>,
+    pub infos: Vec<LookInfo>,
 }
 
 /// The built-in figure that suits someone.
@@ -57,11 +50,12 @@ pub fn tint_palette(roles: &[Role]) -> [[u8; 4]; TINTS] {
 
 impl LookTable {
     /// Returns its number: the lowest that is free.
-    pub fn add(&mut self, look: &Look, instancer: &mut Instancer) -> usize {
+    pub fn add(&mut self, look: &Look, figure: Option<Figure>) -> usize {
         let number = self.is_used.iter().position(|is_used| !is_used).unwrap_or(self.is_used.len());
         self.is_used.resize(self.is_used.len().max(number + 1), false);
         self.is_used[number] = true;
-        instancer.set_look(number, look);
+        self.infos.splice(number..self.infos.len().min(number + 1), [LookInfo::of(look)]);
+        figure.into_iter().for_each(|figure| self.figures[figure as usize] = Some(number));
         number
     }
 
@@ -69,38 +63,29 @@ impl LookTable {
         self.is_used[number] = false;
     }
 
-    /// All figures that the roles need are made now, so that nobody's coming into view stalls a frame.
-    pub fn set_roles(&mut self, roles: &[Role], looks: Vec<RoleLooks>, instancer: &mut Instancer) {
+    /// Returns the figures that the roles need, and that have not been added.
+    pub fn set_roles(&mut self, roles: &[Role], looks: Vec<RoleLooks>) -> Vec<Figure> {
         self.roles = looks;
         let is_missing = |&figure: &Figure| {
             self.figures[figure as usize].is_none()
                 && self.roles.iter().zip(roles).any(|(looks, role)| looks.needs(figure, role))
         };
-        let missing: Vec<_> = Figure::ALL.into_iter().filter(is_missing).collect();
-        for (&figure, look) in missing.iter().zip(Figure::looks(&missing)) {
-            self.add_figure(figure, look, instancer);
-        }
+        Figure::ALL.into_iter().filter(is_missing).collect()
     }
 
-    /// The number of their look, and its figure if it is built in.
+    /// The number of their look, and its figure if it is built in. Else the figure that is lacking.
     #[inline]
-    pub fn choose(&mut self, pose: &Pose, instancer: &mut Instancer) -> (usize, Option<Figure>) {
-        let RoleLooks { is_dog, characters } = &self.roles[pose.role as usize];
+    pub fn choose(&self, pose: &Pose) -> Result<(usize, Option<Figure>), Figure> {
+        let RoleLooks { is_dog, characters } = self.roles.get(pose.role as usize).unwrap_or(PLAIN);
         if !characters.is_empty() {
-            return (characters[character_of(pose.id, characters.len())], None);
+            return Ok((characters[character_of(pose.id, characters.len())], None));
         }
         let figure = figure_of(pose, *is_dog);
-        let known = self.figures[figure as usize];
-        (known.unwrap_or_else(|| self.add_figure(figure, figure.look(), instancer)), Some(figure))
-    }
-
-    #[cold]
-    fn add_figure(&mut self, figure: Figure, look: Look, instancer: &mut Instancer) -> usize {
-        let number = self.add(&look, instancer);
-        self.new_figures.push(NewFigure { number, figure, look });
-        *self.figures[figure as usize].insert(number)
+        self.figures[figure as usize].map(|number| (number, Some(figure))).ok_or(figure)
     }
 }
+
+const PLAIN: &RoleLooks = &RoleLooks { is_dog: false, characters: Vec::new() };
 
 impl RoleLooks {
     fn needs(&self, figure: Figure, role: &Role) -> bool {

@@ -21,6 +21,10 @@ pub struct VisiblePerson {
     /// Metres, and metres a second.
     pub height: f32,
     pub speed: f32,
+    /// See [`Pose`].
+    pub velocity: Vec3,
+    pub turning: f32,
+    pub pace: f32,
     pub movement: Movement,
     pub odometer: Odometer,
     /// What they play if they stand.
@@ -33,6 +37,8 @@ pub struct VisiblePerson {
     /// The size of a metre on screen.
     pub pixels: f32,
     pub is_in_view: bool,
+    /// Out of view, but drawn as an impostor in case that a camera turns.
+    pub is_in_reserve: bool,
     pub casts_shadow: bool,
 }
 
@@ -49,6 +55,9 @@ impl VisiblePerson {
             heading,
             height,
             speed,
+            velocity: pose.velocity,
+            turning: pose.turning,
+            pace: pose.pace,
             movement,
             odometer,
             pixels,

@@ -1,6 +1,17 @@
 //! What the game has asked of the drawing.
 
+use glam::Vec3;
+
 use crate::colouring::Colouring;
+
+/// An omni or a spot light.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Lamp {
+    pub position: Vec3,
+    /// Metres.
+    pub range: f32,
+    pub is_spot: bool,
+}
 
 #[derive(Clone, Copy)]
 pub struct Settings {

@@ -54,10 +54,15 @@ impl TierCosts {
         // A shadow shows only an outline, so a coarser tier casts it.
         let shadow = (tier + if person.is_in_view { 1 } else { 2 }).min(IMPOSTOR);
         TierChoice {
-            seen: person.is_in_view.then_some(tier),
+            seen: person.is_in_view.then_some(tier).or(person.is_in_reserve.then_some(IMPOSTOR)),
             shadow: person.casts_shadow.then_some(shadow),
-            dissolve: if tier == IMPOSTOR { 0.0 } else { dissolve },
+            dissolve: if tier == IMPOSTOR || !person.is_in_view { 0.0 } else { dissolve },
         }
+    }
+
+    /// Whether they would have a mesh if nothing were squeezed.
+    pub fn is_near(&self, person: &VisiblePerson) -> bool {
+        person.pixels * person.height > DISSOLVED_AT * self.density
     }
 
     fn of_person(&self, person: &VisiblePerson, squeeze: f32) -> usize {
@@ -72,26 +77,20 @@ impl TierCosts {
 pub struct TriangleBudget {
     squeeze: f32,
     pub is_easing: bool,
-    /// Those who would have a mesh if nothing were squeezed.
-    near: Vec<VisiblePerson>,
 }
 
 impl TriangleBudget {
-    /// The squeeze under which the meshes of `people` take at most `triangles`. It tightens at once and eases
+    /// The squeeze under which the meshes of those `near` take at most `triangles`. It tightens at once and eases
     /// slowly, so that nobody flickers between two tiers.
     pub fn fit<'a>(
         &mut self,
-        people: &[VisiblePerson],
+        near: impl Iterator<Item = &'a VisiblePerson> + Clone,
         costs: impl Fn(usize) -> &'a TierCosts,
         triangles: usize,
     ) -> f32 {
         const TIGHTENING: f32 = 1.03;
-        self.near.clear();
-        self.near.extend(
-            people.iter().filter(|one| one.pixels * one.height > DISSOLVED_AT * costs(one.look).density),
-        );
         let fits = |squeeze: f32| {
-            self.near.iter().map(|person| costs(person.look).of_person(person, squeeze)).sum::<usize>()
+            near.clone().map(|person| costs(person.look).of_person(person, squeeze)).sum::<usize>()
                 <= triangles
         };
         let mut squeeze = self.squeeze.max(1.0);

@@ -1,4 +1,4 @@
-//! `cargo xtask demo`.
+//! `cargo xtask demo`, and `cargo xtask frames`, which runs one of its scenes.
 
 use std::ffi::OsString;
 use std::process::Command;
@@ -25,6 +25,25 @@ pub struct Options {
     /// Passed on to Godot, such as `--rendering-method gl_compatibility`
     #[arg(last = true)]
     godot_args: Vec<OsString>,
+}
+
+#[derive(clap::Args)]
+pub struct FramesOptions {
+    /// Draw nothing, even if there is a display
+    #[arg(long)]
+    headless: bool,
+    /// Passed on to Godot, such as `--rendering-method forward_plus`
+    #[arg(last = true)]
+    godot_args: Vec<OsString>,
+}
+
+impl From<FramesOptions> for Options {
+    fn from(FramesOptions { headless, mut godot_args }: FramesOptions) -> Self {
+        let size = ["--resolution", "1920x1080"];
+        godot_args.splice(..0, size.map(OsString::from));
+        godot_args.extend(["res://benchmark/benchmark.tscn", "--", "--quit"].map(OsString::from));
+        Self { editor: false, headless, godot_args }
+    }
 }
 
 pub fn run(repository: &Repository, options: &Options) -> Result<()> {

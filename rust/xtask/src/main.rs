@@ -45,6 +45,8 @@ enum Task {
     Package(release::Options),
     /// Try that zip in an empty project and in an exported game, and build a clone of the last commit
     Verify,
+    /// Time the frame, the tick and the graphics card for a few crowds, beside Godot's own agents
+    Frames(demo::FramesOptions),
     /// Time the core beside Godot's avoidance, dodgy_2d and landmass, and draw the plots
     #[command(disable_help_flag = true)]
     Bench {
@@ -69,6 +71,7 @@ fn run(task: Task) -> Result<ExitCode> {
     match task {
         Task::Build => addon::build(&repository)?,
         Task::Demo(options) => demo::run(&repository, &options)?,
+        Task::Frames(options) => demo::run(&repository, &options.into())?,
         Task::Test { filter } => return Ok(suite::run(&repository, filter.as_deref())),
         Task::Package(options) => release::package(&repository, &options)?,
         Task::Verify => return suite::verify(&repository),

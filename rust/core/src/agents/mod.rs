@@ -27,4 +27,4 @@ pub use speed::SpeedModel;
 pub use steering::Steering;
 pub(crate) use table::{RoleTable, Row};
 pub use walker::{COARSEST, Grade};
-pub(crate) use walker::{Gait, Intent, Walker};
+pub(crate) use walker::{FARTHEST, Gait, Intent, Walker};

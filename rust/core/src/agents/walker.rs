@@ -17,6 +17,8 @@ use crate::nav::routes::DestinationId;
 /// From 0, which is full detail, to [`COARSEST`]. Each grade has half the importance of the last.
 pub type Grade = u8;
 pub const COARSEST: Grade = 3;
+/// The most remoteness.
+pub(crate) const FARTHEST: u8 = 2;
 
 /// Metres. Wider bodies move as if they were this wide.
 const LARGEST_RADIUS: f32 = 1.0;
@@ -120,6 +122,8 @@ pub(crate) struct Walker {
     pub span: u8,
     pub due: u8,
     pub grade: Grade,
+    /// By how many doublings their steps are longer than that grade's.
+    pub remoteness: u8,
     /// The same for all of one role.
     pub kin: u16,
     pub steering: Steering,
@@ -181,6 +185,7 @@ impl Walker {
             && (-0.5..10.0).contains(&eagerness)
             && (SMALLEST_RADIUS..=LARGEST_RADIUS).contains(&self.radius)
             && self.grade <= COARSEST
+            && self.remoteness <= FARTHEST
             && self.span > 0
             && (self.is_gone || self.is_new || self.due.wrapping_sub(ticks) <= self.span)
     }
@@ -247,6 +252,12 @@ impl Walker {
     #[inline]
     pub fn velocity(&self, tick: f32) -> Vec3 {
         (self.position - self.previous) / (f32::from(self.span) * tick).max(f32::MIN_POSITIVE)
+    }
+
+    /// Whether they are so far from every viewpoint that they steer only in a crowd.
+    #[inline]
+    pub fn is_far(&self) -> bool {
+        self.remoteness == FARTHEST
     }
 
     /// Whether they walk over the ground, and not on a link.

@@ -24,30 +24,37 @@ impl Rect {
         points.into_iter().fold(Self::EMPTY, |rect, at| rect.union(Self { min: at, max: at }))
     }
 
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    #[inline]
     pub fn intersection(self, other: Self) -> Self {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
+    #[inline]
     pub fn grown(self, margin: f32) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
+    #[inline]
     pub fn moved(self, by: Vec2) -> Self {
         Self { min: self.min + by, max: self.max + by }
     }
 
+    #[inline]
     pub fn is_empty(self) -> bool {
         !self.min.cmple(self.max).all()
     }
 
+    #[inline]
     pub fn holds(self, at: Vec2) -> bool {
         self.min.cmple(at).all() && at.cmple(self.max).all()
     }
 
+    #[inline]
     pub fn meets(self, other: Self) -> bool {
         !self.intersection(other).is_empty()
     }
@@ -59,10 +66,12 @@ impl Rect {
             && normal.dot(self.centre() - a).abs() <= normal.abs().dot(self.size()) / 2.0
     }
 
+    #[inline]
     pub fn encloses(self, other: Self) -> bool {
         self.union(other) == self
     }
 
+    #[inline]
     pub fn size(self) -> Vec2 {
         (self.max - self.min).max(Vec2::ZERO)
     }

@@ -25,7 +25,9 @@ impl Workers {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let count = if count == 0 { cores() } else { count };
         if count != self.count {
-            let builder = ThreadPoolBuilder::new().thread_name(|index| format!("gentio-{index}"));
+            let builder = ThreadPoolBuilder::new()
+                .thread_name(|index| format!("gentio-{index}"))
+                .start_handler(|_| give_way());
             self.pool = (count > 1).then(|| builder.num_threads(count).build().ok()).flatten();
             self.count = count;
         }
@@ -50,6 +52,12 @@ impl Workers {
             _ => work(Team::Alone),
         }
     }
+}
+
+/// Has the game's own thread go before this one. On Linux it would else wait for some milliseconds when all cores tick.
+fn give_way() {
+    #[cfg(target_os = "linux")]
+    rustix::process::nice(10).ok();
 }
 
 /// Who does the work of this tick.

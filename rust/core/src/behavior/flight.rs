@@ -31,6 +31,8 @@ const PACKING: f32 = 4.0;
 /// The odds that someone weighs the exits again in a turn, and the share of the cost that another must save.
 const RECONSIDERS: f32 = 0.25;
 const BETTER: f32 = 0.8;
+/// Of those that they can take, people weigh the nearest so many exits.
+const MOST_EXITS: usize = 24;
 /// Metres that a way past the danger counts for, and a metre of height on a way that is not known.
 const DREAD: f32 = 40.0;
 const CLIMB: f32 = 3.0;
@@ -216,8 +218,14 @@ fn choose_exit(turn: &mut Turn, own: Flee, danger: Alarm) -> Option<u32> {
             distance + PER_PERSON * ahead + if is_dreaded { DREAD.min(2.0 * danger.radius) } else { 0.0 };
         Some((if kept == Some(exit) { BETTER * cost } else { cost }, exit))
     };
-    let costs = turn.perception.sites.exits.iter().filter_map(|&exit| cost(exit));
-    costs.min_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+    let sites = turn.perception.sites;
+    let order = |a: &(f32, u32), b: &(f32, u32)| a.0.total_cmp(&b.0);
+    let best = if sites.exits.len() <= MOST_EXITS {
+        sites.exits.iter().filter_map(|&exit| cost(exit)).min_by(order)
+    } else {
+        sites.exits_from(turn.at()).filter_map(cost).take(MOST_EXITS).chain(kept.and_then(cost)).min_by(order)
+    };
+    best.map(|best| best.1)
 }
 
 /// Runs to `refuge` or to a new one, stands there and looks back. Returns which.

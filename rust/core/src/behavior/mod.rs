@@ -45,6 +45,21 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    /// Reads a little of each part, so that all of it is in the cache soon.
+    #[inline]
+    pub fn warm(&self) {
+        let Self { who, mind } = self;
+        std::hint::black_box((
+            who.id,
+            who.is_pet,
+            mind.task.is_order(),
+            mind.turns,
+            mind.pace,
+            mind.route.is_some(),
+            mind.is_at_kerb,
+        ));
+    }
+
     /// `stalled` is the seconds for which they have wanted to get on and could not.
     pub fn mood(&self, stalled: f32) -> Mood {
         /// Seconds of that after which it shows.

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use glam::Vec2;
 
 use super::task::{CONSTRAINTS, INTERRUPTS};
-use super::{Alarm, FollowTarget, Identity, Mind, Record, Stance, Task, Turn};
+use super::{Alarm, FollowTarget, Identity, Mind, Record, Stance, Task, Turn, Visit};
 use crate::agents::COARSEST;
 use crate::agents::{Gait, Intent, Walker};
 use crate::base::random::{self, Purpose};
@@ -21,6 +21,8 @@ use crate::zones::{Attendance, Crossings, Sites};
 pub(crate) const DECISION_INTERVAL: f32 = 0.3;
 /// The factor on that at each grade of detail, for those who get on freely.
 const STRETCH: [f32; COARSEST as usize + 1] = [1.0, 1.5, 2.5, 5.0];
+/// The same for someone far whose task is steady.
+const FAR_STRETCH: f32 = 15.0;
 /// The cosine of the angle past which a new aim is a turn.
 const NEW_COURSE: f32 = 0.95;
 
@@ -69,6 +71,28 @@ impl Decision {
             news: None,
         }
     }
+
+    /// Whether it changes only the mind, which was `held`, and the intent, and asks nothing of anyone else.
+    pub fn is_plain(&self, held: &Mind) -> bool {
+        let claims = |it: Visit| (it.site, std::mem::discriminant(&it.stage), it.post, it.is_ordered);
+        let has_same_claims = match (held.task, self.mind.task) {
+            (Task::Wander(_), Task::Wander(_)) => true,
+            (Task::Accompany(was), Task::Accompany(is)) => was.is_sent == is.is_sent,
+            (Task::Visit(was), Task::Visit(is)) => claims(was) == claims(is),
+            (was, is) => was == is,
+        };
+        let leads_others = self.mind.membership.is_some() && !matches!(self.mind.task, Task::Accompany(_));
+        has_same_claims
+            && !(self.asks_the_way || self.mind.is_on_detour || self.turns && leads_others)
+            && (self.news, self.detour, self.awaits.is_some()) == (None, None, false)
+            && self.rest > 0.0
+    }
+
+    #[inline]
+    pub fn instruct(&self, walker: &mut Walker) {
+        walker.is_at_ease &= !self.changes_course;
+        (walker.intent, walker.until_decision) = (self.intent, self.rest);
+    }
 }
 
 /// What every mind may read.
@@ -101,8 +125,8 @@ impl Perception<'_> {
     }
 
     /// Reads what the turn will read first, so that it is in the cache by then.
-    pub fn warm(&self, decision: &Decision, who: &Identity) {
-        let walker = &self.walkers[decision.slot as usize];
+    pub fn warm(&self, slot: u32, Record { who, mind }: &Record) {
+        let walker = &self.walkers[slot as usize];
         let (ground, routes) = (&self.grounds[walker.ground as usize], &self.routes[walker.ground as usize]);
         let triangle = ground.triangle(walker.spot.triangle);
         std::hint::black_box((
@@ -113,13 +137,13 @@ impl Perception<'_> {
             triangle.cost,
             triangle.corners[0].x,
         ));
-        std::hint::black_box(decision.mind.route.map(|route| routes.company(route)));
-        std::hint::black_box(decision.mind.membership.map(|it| self.groups[it.group].members.len()));
+        std::hint::black_box(mind.route.map(|route| routes.company(route)));
+        std::hint::black_box(mind.membership.map(|it| self.groups[it.group].members.len()));
     }
 
     /// The same for what leads on from that.
-    pub fn warm_company(&self, decision: &Decision) {
-        let Some(membership) = decision.mind.membership else { return };
+    pub fn warm_company(&self, mind: &Mind) {
+        let Some(membership) = mind.membership else { return };
         for &row in self.groups[membership.group].members.iter().take(3) {
             let record = &self.records[row as usize];
             let slot = self.slots[row as usize].load(Ordering::Relaxed);
@@ -133,7 +157,11 @@ impl Perception<'_> {
         let mut random = random::keyed(self.seed, who.number, Purpose::Decision, mind.turns.into());
         let is_hindered =
             !walker.is_standing() && !walker.intent.is_idle && (walker.stalled > 0.0 || walker.is_queueing());
-        let stretch = if is_hindered { 1.0 } else { STRETCH[usize::from(walker.grade)] };
+        let stretch = match () {
+            () if is_hindered => 1.0,
+            () if walker.is_far() && mind.task.is_steady() => FAR_STRETCH,
+            () => STRETCH[usize::from(walker.grade)],
+        };
         let rest = DECISION_INTERVAL * stretch * random::between(&mut random, 0.75, 1.25);
         let mind = Mind { turns: mind.turns.wrapping_add(1), stance: Stance::Idle, ..mind };
         let mut turn = Turn {

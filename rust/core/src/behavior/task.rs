@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::crush::{self, Retreat};
 use super::wander::Wander;
-use super::{Accompany, Errand, Flee, Follow, Hold, Mood, TakenOver, Turn, Visit};
+use super::{Accompany, Errand, Flee, Follow, Hold, Mood, TakenOver, Turn, Visit, VisitStage};
 use super::{company, flight, kerb};
 use crate::nav::ground::Spot;
 
@@ -90,6 +90,12 @@ impl Task {
             Self::Accompany(own) => own.is_sent,
             Self::Wander(_) | Self::Flee(_) | Self::Retreat(_) => false,
         }
+    }
+
+    /// Whether they can tell when it next needs a thought, as it hangs on nobody else.
+    pub fn is_steady(&self) -> bool {
+        let is_steady = |visit: Visit| visit.stage == VisitStage::Approaching || visit.is_staying();
+        matches!(self, Self::Go(_) | Self::Hold(_) | Self::Wander(_)) || self.visit().is_some_and(is_steady)
     }
 
     /// The order that they are carrying out, or have carried out and stand by.

@@ -100,6 +100,9 @@ impl Behaviour for Visit {
         else {
             return leave(turn, *self);
         };
+        if turn.walker.is_far() {
+            turn.decision.rest = turn.decision.rest.min((self.until - turn.perception.now) as f32);
+        }
         let is_level = site.is_level_with(turn.walker.ground, turn.walker.position.y);
         let outside = if is_level { site.edge(turn.at()).0 } else { f32::INFINITY };
         match self.stage {

@@ -78,7 +78,7 @@ fn wander(turn: &mut Turn, direction: Vec2, mut restless_at: f64) {
         (direction, run) = turn_away(turn, direction);
     }
     turn.decision.mind.task = Task::Wander(Wander { direction, restless_at });
-    turn.decision.rest *= 1.5;
+    turn.decision.rest *= if turn.walker.is_far() { 1.0 } else { 1.5 };
     turn.walk(Gait::Walk, turn.at() + direction * run.max(BLOCKED / 2.0));
 }
 

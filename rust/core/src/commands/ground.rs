@@ -9,11 +9,11 @@ use crate::crowd::presence::RESCUE;
 use crate::crowd::sending::OFF_GROUND;
 use crate::crowd::{Crowd, placing, presence, sending, tasks, visits};
 use crate::nav::ground::{Spot, Walkable};
-use crate::nav::level::{GroundError, Level};
+use crate::nav::level::GroundError;
 use crate::nav::routes::Progress;
 use crate::nav::{Size, Tiled};
 use crate::orders::Outcome;
-use crate::scenery::Scenery;
+use crate::scenery::{FirstGround, Scenery};
 use crate::stepper::Stepper;
 
 /// Metres that someone is moved on their own floor, rather than through a wall or onto what was put on them.
@@ -23,14 +23,14 @@ const UNMOVED: [f32; 2] = [placing::UNMOVED, 1.0];
 
 /// Gives a crowd that has not started its ground.
 pub(crate) fn start(
-    level: Level,
+    ground: FirstGround,
     crowd: &mut Crowd,
     scenery: &mut Scenery,
     stepper: &mut Stepper,
 ) -> Result<(), GroundError> {
     let positions: Vec<_> =
         (0..crowd.roster.count()).map(|row| crowd.roster.walker(row).position + scenery.origin()).collect();
-    let renumbering = scenery.start(level)?;
+    let renumbering = scenery.start(ground)?;
     let needed = positions.iter().copied().chain(crowd.away.people().map(|it| it.foothold()));
     if exploring::want_round(needed, scenery)
         && let Some(tiled) = scenery.wait_for_ground()

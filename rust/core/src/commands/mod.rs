@@ -45,7 +45,7 @@ pub enum Command {
     ClearAlarm(i64),
 }
 
-/// Each replaces all of its kind.
+/// Each replaces all of its kind, unless it says otherwise.
 #[derive(Clone, Debug)]
 pub enum SceneChange {
     /// That of a started crowd. It takes over some ticks from now.
@@ -61,6 +61,8 @@ pub enum SceneChange {
     Roles(Vec<Role>),
     /// Visits go on at those whose key remains.
     Places(Vec<Place>),
+    /// In place of the one with its key, if there is one.
+    Place(Box<Place>),
     /// Those who are near one that closes heed it at once.
     Crossings(Vec<Crossing>),
     /// The same for those of a save that has just been loaded, which its people have heeded already.
@@ -68,6 +70,8 @@ pub enum SceneChange {
     Sources(Vec<Source>),
     /// Those out of range, with no size or with too many corners are left out.
     Obstacles(Vec<Obstacle>),
+    /// In place of those with their keys. The others are where they were.
+    MovedObstacles(Vec<Obstacle>),
     /// The cameras and marked points.
     Viewpoints(Vec<Viewpoint>),
     /// Where each thing that is followed is, by its key. The followers of any other are free again.
@@ -214,6 +218,7 @@ impl Command {
             Self::People(PeopleChange::Teleport { position, .. } | PeopleChange::Drive { position, .. })
             | Self::Order(_, Order::Follow { position, .. }) => Box::new([*position].into_iter()),
             Self::Scene(SceneChange::Places(places)) => Box::new(places.iter().map(|it| it.position)),
+            Self::Scene(SceneChange::Place(place)) => Box::new([place.position].into_iter()),
             Self::Scene(SceneChange::Sources(sources)) => Box::new(sources.iter().map(|it| it.position)),
             _ => Box::new([].into_iter()),
         }

@@ -110,14 +110,13 @@ fn visit(ids: &[Id], key: u64, crowd: &mut Crowd, scenery: &Scenery) -> Result<(
 }
 
 fn follow(ids: &[Id], key: u64, position: Vec3, crowd: &mut Crowd, scenery: &Scenery) {
-    let target = crowd.targets.number_of(key, position, &crowd.away);
+    let target = crowd.targets.number_of(key, position, &crowd.away, scenery.networks());
     crowd.away.assign(ids, |_| records::Task::Follow(target));
     crowd.for_each(ids, |crowd, row| {
         if crowd.roster[row].mind.task != Task::Follow(Follow { target }) {
             tasks::command(crowd, scenery, row, Task::Follow(Follow { target }));
         }
     });
-    crowd.targets.find_ground(scenery.networks());
     begin_standing(ids, crowd);
 }
 

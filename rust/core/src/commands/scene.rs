@@ -1,6 +1,6 @@
 //! Changes of the scene and the settings, and what follows for the people.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use glam::{Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 use super::{SceneChange, Setting, exploring, ground, shift};
 use crate::agents::Role;
 use crate::base::limits;
+use crate::base::plan::Rect;
 use crate::behavior::{Follow, Task};
 use crate::crowd::{Crowd, placing, presence, tasks, visits};
-use crate::lod::Budget;
+use crate::lod::{Budget, Viewpoint};
 use crate::orders::Outcome;
 use crate::save::records;
 use crate::scenery::Scenery;
@@ -26,13 +27,17 @@ pub(super) fn apply(change: SceneChange, crowd: &mut Crowd, scenery: &mut Scener
         SceneChange::Explore(point, id) => exploring::explore(point, id, crowd, scenery, stepper),
         SceneChange::Roles(roles) => set_roles(&roles, crowd, scenery),
         SceneChange::Places(places) => set_places(places, crowd, scenery),
+        SceneChange::Place(place) => set_place(*place, crowd, scenery),
         SceneChange::Crossings(crossings) => set_crossings(crossings, crowd, scenery, stepper),
         SceneChange::LoadedCrossings(crossings) => _ = scenery.set_crossings(crossings),
         SceneChange::Sources(sources) => scenery.set_sources(&sources),
         SceneChange::Obstacles(all) => {
             scenery.obstacles_mut().set(all.iter().filter(|it| it.is_usable()), crowd.time.now)
         }
-        SceneChange::Viewpoints(viewpoints) => stepper.set_viewpoints(viewpoints, scenery.origin()),
+        SceneChange::MovedObstacles(moved) => {
+            scenery.obstacles_mut().update(moved.iter().filter(|it| it.is_usable()), crowd.time.now)
+        }
+        SceneChange::Viewpoints(viewpoints) => set_viewpoints(viewpoints, crowd, scenery, stepper),
         SceneChange::Followed(positions) => move_followed(&positions, crowd, scenery),
         SceneChange::FollowedKeys(keys) => crowd.targets.name(&keys),
     }
@@ -86,15 +91,37 @@ fn set_places(mut places: Vec<Place>, crowd: &mut Crowd, scenery: &mut Scenery) 
     }
 }
 
+fn set_place(place: Place, crowd: &mut Crowd, scenery: &mut Scenery) {
+    if let Some(renumbering) = scenery.set_place(place) {
+        visits::follow_sites(crowd, scenery, &renumbering);
+    }
+}
+
+/// Those to whom a viewpoint has jumped break off their long steps.
+fn set_viewpoints(viewpoints: Vec<Viewpoint>, crowd: &mut Crowd, scenery: &Scenery, stepper: &mut Stepper) {
+    /// Metres.
+    const JUMP: f32 = 60.0;
+    let former: Vec<_> = stepper.viewpoints().iter().map(|it| it.position + scenery.origin()).collect();
+    let has_jumped = |at: &Vec3| !former.is_empty() && former.iter().all(|it| it.distance(*at) > JUMP);
+    for at in viewpoints.iter().map(|it| it.position).filter(has_jumped) {
+        let (area, nearby) =
+            (Rect::around([at.xz()]).grown(JUMP), Snapshot::new(crowd, scenery, stepper).nearby());
+        let far = nearby.ids_where(area, &Selection::ALL, |_, it| it.is_far());
+        crowd.for_each(&far, |crowd, row| {
+            let walker = crowd.roster.walker_mut(row);
+            (walker.until_decision, walker.remoteness) = (0.0, 0);
+        });
+    }
+    stepper.set_viewpoints(viewpoints, scenery.origin());
+}
+
 fn set_crossings(crossings: Vec<Crossing>, crowd: &mut Crowd, scenery: &mut Scenery, stepper: &Stepper) {
     /// Metres from a crossing within which people see it close.
     const HEEDED: f32 = 6.0;
     let former = scenery.set_crossings(crossings.clone());
-    for (index, _) in crossings
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| scenery.is_started() && !it.is_open && !former.contains(it))
-    {
+    for (index, _) in crossings.iter().enumerate().filter(|&(index, it)| {
+        scenery.is_started() && !it.is_open && former.get(index) != Some(it) && !former.contains(it)
+    }) {
         let area = scenery.crossings().bounds(index).moved(scenery.origin().xz()).grown(HEEDED);
         let near =
             Snapshot::new(crowd, scenery, stepper)
@@ -105,22 +132,22 @@ fn set_crossings(crossings: Vec<Crossing>, crowd: &mut Crowd, scenery: &mut Scen
 }
 
 fn move_followed(positions: &[(u64, Vec3)], crowd: &mut Crowd, scenery: &Scenery) {
-    let positions: FxHashMap<_, _> = positions.iter().copied().collect();
+    let (positions, mut lost): (FxHashMap<_, _>, _) = (positions.iter().copied().collect(), BTreeSet::new());
     for (target, key) in crowd.targets.followed(&crowd.away).collect::<Vec<_>>() {
         match positions.get(&key) {
-            Some(&position) if limits::is_in_range(position) => crowd.targets.move_to(target, position),
+            Some(&at) if limits::is_in_range(at) => crowd.targets.move_to(target, at, scenery.networks()),
             Some(_) => {}
-            None => {
-                for row in 0..crowd.roster.count() {
-                    if crowd.roster[row].mind.task == Task::Follow(Follow { target }) {
-                        tasks::set_free(crowd, scenery, row);
-                    }
-                }
-                let away: Vec<_> = crowd.away.followers(target).collect();
-                away.iter().for_each(|&id| crowd.orders.finish(id, Outcome::Interrupted, &mut crowd.events));
-                crowd.away.edit(&away, |person| person.task = records::Task::Wander);
-            }
+            None => _ = lost.insert(target),
         }
     }
-    crowd.targets.find_ground(scenery.networks());
+    for row in 0..if lost.is_empty() { 0 } else { crowd.roster.count() } {
+        if matches!(crowd.roster[row].mind.task, Task::Follow(Follow { target }) if lost.contains(&target)) {
+            tasks::set_free(crowd, scenery, row);
+        }
+    }
+    let away: Vec<_> = lost.into_iter().flat_map(|target| crowd.away.followers(target)).collect();
+    if !away.is_empty() {
+        away.iter().for_each(|&id| crowd.orders.finish(id, Outcome::Interrupted, &mut crowd.events));
+        crowd.away.edit(&away, |person| person.task = records::Task::Wander);
+    }
 }

@@ -11,6 +11,7 @@ pub(crate) mod placing;
 pub(crate) mod presence;
 mod roster;
 pub(crate) mod sending;
+mod strays;
 mod targets;
 pub(crate) mod tasks;
 pub(crate) mod visits;

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::strays::Strays;
 use crate::agents::{Identity, Movement, Sex, Walker};
 use crate::base::plan::Rect;
 use crate::base::workers::Team;
@@ -36,7 +37,7 @@ pub(crate) struct Roster {
     slots: Vec<AtomicU32>,
     walkers: Vec<Walker>,
     touched: Vec<u32>,
-    strays: Vec<u32>,
+    strays: Strays,
     top_speed: f32,
     largest: f32,
     row_of: FxHashMap<Id, u32>,
@@ -116,8 +117,7 @@ impl Roster {
         &self.touched
     }
 
-    /// The slots of those who were put down since the last sort.
-    pub fn strays(&self) -> &[u32] {
+    pub fn strays(&self) -> &Strays {
         &self.strays
     }
 
@@ -148,7 +148,9 @@ impl Roster {
     ) {
         records.for_each(|record| _ = self.add_row(record, 0));
         for (slot, walker) in (0..).zip(&mut walkers) {
-            self.strays.extend(walker.is_stray.then_some(slot));
+            if walker.is_stray {
+                self.strays.note(slot, false);
+            }
             walker.is_touched = false;
             if walker.is_gone {
                 (walker.ground, walker.spot, walker.intent.gait) = Default::default();
@@ -224,10 +226,14 @@ impl Roster {
 
     /// The same for one who is put somewhere else, where the grid does not have them.
     pub fn stray_mut(&mut self, row: usize) -> &mut Walker {
-        if !std::mem::replace(&mut self.walker_mut(row).is_stray, true) {
-            self.strays.push(self.slot(row) as u32);
-        }
+        let was_stray = std::mem::replace(&mut self.walker_mut(row).is_stray, true);
+        self.strays.note(self.slot(row) as u32, was_stray);
         self.walker_mut(row)
+    }
+
+    /// Has queries find those who were put down by where they are.
+    pub fn file_strays(&mut self) {
+        self.strays.file(&self.walkers);
     }
 
     /// For changes that others need not see before their next step, as are the next two.
@@ -240,6 +246,10 @@ impl Roster {
     pub fn both_at_mut(&mut self, slot: usize) -> (&mut Record, &mut Walker) {
         let walker = &mut self.walkers[slot];
         (&mut self.records[walker.row as usize], walker)
+    }
+
+    pub fn all_mut(&mut self) -> (&mut [Record], &mut [Walker]) {
+        (&mut self.records, &mut self.walkers)
     }
 
     pub fn walkers_mut(&mut self) -> &mut [Walker] {
@@ -276,5 +286,16 @@ impl Roster {
         [fastest, self.top_speed] = grid.sort(team, &mut self.walkers, &mut self.slots, bounds);
         self.strays.clear();
         fastest
+    }
+
+    /// The same for one strip of it, with the highest speed of all too. None if everyone has to be sorted.
+    pub fn sort_strip(&mut self, grid: &mut Grid, team: Team, strip: usize) -> Option<[f32; 2]> {
+        grid.sort_strip(team, &mut self.walkers, &self.slots, strip)
+            .inspect(|speeds| self.note_speed(speeds[1]))
+    }
+
+    /// Whether anyone has come, gone or been put elsewhere since the last sort of all.
+    pub fn has_newcomers(&self) -> bool {
+        self.strays.count() > 0 || self.walkers.len() != self.count()
     }
 }

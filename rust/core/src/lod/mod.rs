@@ -4,9 +4,10 @@
 mod budget;
 mod viewpoint;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
-use crate::agents::{COARSEST, Grade};
+use crate::agents::{COARSEST, FARTHEST, Grade};
+use crate::base::plan::Rect;
 pub(crate) use budget::Budget;
 pub use viewpoint::Viewpoint;
 
@@ -15,7 +16,8 @@ const STATURE: f32 = 1.7;
 const BODY: f32 = 2.0;
 /// The importance of those whom nothing watches, which a budget with time to spare can raise.
 const LEAST_IMPORTANCE: f32 = 1.0 / 64.0;
-/// The most ticks in one step.
+
+/// The most ticks in the step of any grade.
 const LONGEST_PERIOD: u8 = 64;
 
 /// When clusters are formed.
@@ -107,14 +109,39 @@ impl<'a> Policy<'a> {
         self.boost * self.viewpoints.iter().map(of_eye).fold(LEAST_IMPORTANCE, f32::max)
     }
 
-    /// Also whether they are remote: at the least grade by a whole doubling, while others are watched.
-    pub fn grade(&self, feet: Vec3) -> (Grade, bool) {
+    /// Also by how many doublings their step is longer than that grade's: by one for each halving of their importance
+    /// below it, while others are watched.
+    pub fn grade(&self, feet: Vec3) -> (Grade, u8) {
         if !self.detail.is_enabled {
-            return (0, false);
+            return (0, 0);
         }
         let importance = self.importance(feet);
-        let grade = [1.0, 0.5, 0.25].map(|least| Grade::from(importance < least)).iter().sum();
-        (grade, importance < 0.125 && !self.viewpoints.is_empty() && self.longest_period > 1)
+        let [grade, doublings] = [&[1.0, 0.5, 0.25][..], &[0.125, 0.0625]]
+            .map(|bounds| bounds.iter().map(|&least| u8::from(importance < least)).sum());
+        (grade, if self.has_far_people() { doublings } else { 0 })
+    }
+
+    pub fn has_far_people(&self) -> bool {
+        !self.viewpoints.is_empty() && self.longest_period > 1
+    }
+
+    /// Ticks in the step of someone far: a power of two.
+    pub fn far_period(&self) -> u8 {
+        self.stretched(self.longest_period, if self.has_far_people() { FARTHEST } else { 0 })
+    }
+
+    #[inline]
+    pub fn stretched(&self, period: u8, doublings: u8) -> u8 {
+        period.min((2 * LONGEST_PERIOD) >> doublings) << doublings
+    }
+
+    /// The parts of the plan outside which nobody has one of the two finest grades.
+    pub fn watched_areas(&self) -> impl Iterator<Item = Rect> {
+        let times = 2.0 * self.boost;
+        self.viewpoints.iter().flat_map(move |it| {
+            let round = Rect::around([it.position.xz()]).grown(times * self.detail.full_distance);
+            [round, it.bounds_at(self.detail.full_pixels / times / STATURE).grown(BODY)]
+        })
     }
 
     /// Ticks in a step at `grade`: a power of two.
@@ -146,8 +173,8 @@ mod tests {
         let policy = Policy::new(Detail::REDUCED, &viewpoints, Budget::default(), 1.0 / 30.0);
         let grades = |z: [f32; 4], x| z.map(|z| policy.grade(Vec3::new(x, 0.0, z)).0);
         assert_eq!(
-            [119.0, 121.0, -199.0].map(|z| policy.grade(Vec3::new(0.0, 0.0, z)).1),
-            [false, true, false]
+            [119.0, 121.0, 241.0, -199.0].map(|z| policy.grade(Vec3::new(0.0, 0.0, z)).1),
+            [0, 1, 2, 0]
         );
         assert_eq!(grades([14.0, 29.0, 59.0, 61.0], 1000.0), [0, 1, 2, 3]);
         assert_eq!(grades([14.0, 29.0, 59.0, 61.0], 0.0), [0, 1, 2, 3], "behind the camera");

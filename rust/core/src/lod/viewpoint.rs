@@ -22,6 +22,13 @@ struct View {
     is_flat: bool,
 }
 
+impl View {
+    /// Metres to its furthest corner, in plan or along its axis.
+    fn reach(&self) -> f32 {
+        self.bounds.min.abs().max(self.bounds.max.abs()).length().max(self.planes[5].w)
+    }
+}
+
 impl Viewpoint {
     /// A point that sees nothing, but keeps those near it at full detail.
     pub fn mark(position: Vec3) -> Self {
@@ -71,12 +78,57 @@ impl Viewpoint {
         self.view.map_or(Rect::EMPTY, |view| view.bounds.moved(self.position.xz()))
     }
 
+    /// The part of that in which a metre may cover so many `pixels` or more.
+    pub(crate) fn bounds_at(&self, pixels: f32) -> Rect {
+        let reach = match self.view {
+            Some(view) if view.is_flat && view.pixels >= pixels => f32::INFINITY,
+            Some(view) if !view.is_flat => view.pixels / pixels,
+            _ => return Rect::EMPTY,
+        };
+        let Rect { min, max } = self.bounds();
+        Rect { min: min.max(self.position.xz() - reach), max: max.min(self.position.xz() + reach) }
+    }
+
     /// Metres by which `point` is outside the view, or less; negative inside it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn outside(&self, point: Vec3) -> f32 {
         let Some(view) = &self.view else { return f32::INFINITY };
         let point = (point - self.position).extend(1.0);
         view.planes.iter().map(|plane| -math::dot(*plane, point)).fold(f32::MIN, greater)
+    }
+
+    /// The same for a view whose sides are turned outward by the angle with this sine.
+    #[inline(always)]
+    pub(crate) fn outside_widened(&self, point: Vec3, sine: f32) -> f32 {
+        let Some(view) = self.view.as_ref().filter(|_| sine > 0.0) else { return self.outside(point) };
+        let beyond_far = -math::dot(view.planes[5], (point - self.position).extend(1.0));
+        greater(self.outside(point) - sine * point.distance(self.position), beyond_far)
+    }
+
+    /// Whether a metre at `point` would cover so many `pixels`, if the camera turned that way.
+    #[inline]
+    pub(crate) fn surrounds(&self, point: Vec3, pixels: f32) -> bool {
+        self.view.is_some_and(|view| {
+            !view.is_flat && point.distance(self.position) < view.reach().min(view.pixels / pixels)
+        })
+    }
+
+    /// All of the plan that it could turn to.
+    pub(crate) fn surroundings(&self) -> Rect {
+        self.view.map_or(Rect::EMPTY, |view| Rect::around([self.position.xz()]).grown(view.reach()))
+    }
+
+    /// Whether it sees much the same as `other`: it is within so many `metres`, and turned by under 10°.
+    pub fn is_like(&self, other: &Self, metres: f32) -> bool {
+        const TURN: f32 = 0.985;
+        const ZOOM: f32 = 1.15;
+        let (Some(own), Some(theirs)) = (&self.view, &other.view) else { return self == other };
+        let is_alike = |(a, b): (&Vec4, &Vec4)| {
+            a == b || a.truncate().dot(b.truncate()) > TURN && (a.w - b.w).abs() <= metres + 0.01 * a.w.abs()
+        };
+        self.position.distance(other.position) <= metres
+            && (1.0 / ZOOM..ZOOM).contains(&(own.pixels / theirs.pixels))
+            && own.planes.iter().zip(&theirs.planes).all(is_alike)
     }
 
     /// The pixels that a metre covers at `point`, whichever way the viewpoint looks.

@@ -5,7 +5,7 @@
 
 use std::collections::TryReserveError;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use glam::{IVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ use super::columns::{self, Columns};
 use super::{Slot, Walker, for_each_where};
 use crate::base::memory;
 use crate::base::plan::{Rect, greater};
-use crate::base::workers::Team;
+use crate::base::workers::{Arrays, Team};
 
 /// Metres along x and z. A run crosses cells along x at no cost, so they are short that way.
 const CELL: Vec2 = Vec2::new(1.0, 2.5);
@@ -24,6 +24,9 @@ const LONGEST_RUN: usize = 256;
 
 /// Rows of cells in a band.
 const BAND: usize = 8;
+/// Rows in a strip, which can be sorted alone, and to either side of it that are sorted with it.
+const STRIP: usize = 16;
+const FRINGE: usize = 2;
 
 #[derive(Default)]
 pub(crate) struct Grid {
@@ -37,6 +40,8 @@ pub(crate) struct Grid {
     /// For each new slot, the old one.
     order: Vec<u32>,
     spare: Vec<Walker>,
+    /// Metres further that those of the two coarsest grades search, as people there may have left their cells.
+    pub slop: f32,
 }
 
 /// The cells of the last sort, for a save.
@@ -49,6 +54,10 @@ pub(crate) struct Cells {
 }
 
 impl Cells {
+    pub fn is_empty(&self) -> bool {
+        self.counts.is_empty()
+    }
+
     pub fn is_sound(&self, slots: usize) -> bool {
         let cells = self.counts.len();
         let people: u64 = self.counts.iter().map(|&count| u64::from(count)).sum();
@@ -139,19 +148,84 @@ impl Grid {
         bounds: Rect,
     ) -> [f32; 2] {
         self.fit(walkers.len(), bounds);
-        self.count_into_cells(team);
+        self.count_into_cells(team, 0..self.starts.len() - 1, 0..walkers.len(), 0..0);
         let people = self.starts[self.starts.len() - 1] as usize;
         self.order.truncate(people);
-        self.spare.resize(people, Walker::default());
         self.columns.resize(people);
-        let (order, unsorted, fastest) = (&self.order, &**walkers, [0; 2].map(AtomicU32::new));
-        team.each((&mut self.spare[..], self.columns.all()), |first, (sorted, mut part)| {
+        let fastest = self.gather(team, walkers, slot_of_row, 0);
+        self.spare.truncate(people);
+        std::mem::swap(walkers, &mut self.spare);
+        fastest
+    }
+
+    /// The same for one strip and its fringe, where nobody has come or gone. None if someone has walked further from
+    /// their strip than that.
+    pub fn sort_strip(
+        &mut self,
+        team: Team,
+        walkers: &mut [Walker],
+        slot_of_row: &[AtomicU32],
+        strip: usize,
+    ) -> Option<[f32; 2]> {
+        let first_cell = |row: usize| (row * self.stride as usize).min(self.starts.len() - 1);
+        let rows = [
+            (strip * STRIP).saturating_sub(FRINGE),
+            strip * STRIP,
+            (strip + 1) * STRIP,
+            (strip + 1) * STRIP + FRINGE,
+        ];
+        let cells = rows.map(first_cell);
+        let slots = cells.map(|cell| self.starts[cell] as usize);
+        let has_left =
+            self.count_into_cells(team, cells[0]..cells[3], slots[0]..slots[3], slots[1]..slots[2]);
+        let fastest = self.gather(team, walkers, slot_of_row, slots[0]);
+        let sorted = &self.spare[..self.order.len()];
+        team.each(&mut walkers[slots[0]..slots[3]], |first, part| {
+            part.copy_from_slice(&sorted[first..][..part.len()])
+        });
+        (!has_left).then_some(fastest)
+    }
+
+    pub fn strip_count(&self) -> usize {
+        (self.starts.len() - 1).div_ceil(STRIP * self.stride as usize)
+    }
+
+    /// Whether any of `area` may lie in this strip.
+    pub fn strip_meets(&self, strip: usize, area: Rect) -> bool {
+        let (cells, stride) = (self.starts.len() - 1, self.stride as usize);
+        if area.is_empty() || (area.size().y / CELL.y + 3.0) * stride as f32 >= cells as f32 {
+            return !area.is_empty();
+        }
+        let [low, high] = [area.min, area.max].map(|at| self.cell(at.max(self.corner)).y);
+        let from_area = (strip * STRIP * stride).wrapping_sub(self.number(IVec2::new(0, low))) & (cells - 1);
+        from_area < (high - low + 1) as usize * stride || from_area + STRIP * stride > cells
+    }
+
+    /// Gives back the memory that only a sort of everyone uses. The room stays reserved.
+    pub fn trim(&mut self) {
+        let room = self.spare.capacity();
+        (self.spare, self.cell_of, self.order) = Default::default();
+        self.reserve(room).ok();
+    }
+
+    /// Puts those of `order` into `spare`, and into the columns from the slot `start` on.
+    fn gather(
+        &mut self,
+        team: Team,
+        unsorted: &[Walker],
+        slot_of_row: &[AtomicU32],
+        start: usize,
+    ) -> [f32; 2] {
+        let (order, fastest) = (&self.order, [0; 2].map(AtomicU32::new));
+        self.spare.resize(self.spare.len().max(order.len()), Walker::default());
+        let columns = self.columns.all().split(start).1.split(order.len()).0;
+        team.each((&mut self.spare[..order.len()], columns), |first, (sorted, mut part)| {
             let mut most = [0.0_f32; 2];
             for (index, (walker, &from)) in sorted.iter_mut().zip(&order[first..]).enumerate() {
                 *walker = unsorted[from as usize];
                 walker.is_stray = false;
                 columns::write(&mut part, index, walker);
-                slot_of_row[walker.row as usize].store((first + index) as u32, Ordering::Relaxed);
+                slot_of_row[walker.row as usize].store((start + first + index) as u32, Ordering::Relaxed);
                 if walker.grade == 0 && walker.intent.speed > most[0] && !walker.is_standing() {
                     most[0] = walker.intent.speed;
                 }
@@ -163,46 +237,60 @@ impl Grid {
                 .zip(most)
                 .for_each(|(all, own)| _ = all.fetch_max(own.to_bits(), Ordering::Relaxed));
         });
-        std::mem::swap(walkers, &mut self.spare);
         fastest.map(|bits| f32::from_bits(bits.into_inner()))
     }
 
     fn fit(&mut self, slots: usize, bounds: Rect) {
         const NARROWEST: f32 = 16.0;
         let across = (bounds.size() / CELL + 1.0).floor().max(Vec2::splat(NARROWEST));
-        let wanted = (across.element_product() as usize).min(4 * slots);
+        let wanted = (across.element_product() as usize).min(8 * slots);
         let cells = wanted.max(FEWEST_CELLS).next_power_of_two();
         // No search may meet a cell twice, so the table holds more rows than one search covers.
         let widest = cells as f32 / NARROWEST;
         let stride = if across.x <= widest { across.x } else { (cells as f32).sqrt() + 1.0 };
         (self.corner, self.stride) = (bounds.min, stride as i32);
         self.starts.resize(cells + 1, 0);
-        self.cell_of.resize(slots, 0);
-        self.order.resize(slots, 0);
     }
 
-    /// Fills `starts` and `order`. Those who have gone come last.
-    fn count_into_cells(&mut self, team: Team) {
+    /// Fills `starts` for these `cells`, and `order` for the `slots` that they hold. Those who have gone come last.
+    /// Whoever has left those cells stays in the one that they had. Says whether any of the slots `own` has.
+    fn count_into_cells(
+        &mut self,
+        team: Team,
+        cells: Range<usize>,
+        slots: Range<usize>,
+        own: Range<usize>,
+    ) -> bool {
         let (mut cell_of, [x, _, z]) = (std::mem::take(&mut self.cell_of), self.columns.positions());
-        team.each(&mut cell_of[..], |first, cells| {
-            for (cell, slot) in cells.iter_mut().zip(first..) {
-                let number = self.number(self.cell(Vec2::new(x[slot], z[slot])));
-                *cell = if self.columns.slots[slot] == Slot::VACANT { self.starts.len() - 1 } else { number }
-                    as u32;
+        cell_of.resize(slots.len(), 0);
+        self.order.resize(slots.len(), 0);
+        let has_left = AtomicBool::new(false);
+        team.each(&mut cell_of[..], |first, part| {
+            for (cell, slot) in part.iter_mut().zip(slots.start + first..) {
+                *cell = match self.number(self.cell(Vec2::new(x[slot], z[slot]))) {
+                    _ if self.columns.slots[slot] == Slot::VACANT => cells.end,
+                    number if cells.contains(&number) => number,
+                    _ => {
+                        has_left.fetch_or(own.contains(&slot), Ordering::Relaxed);
+                        cells.start + self.starts[cells.clone()].partition_point(|&it| it as usize <= slot)
+                            - 1
+                    }
+                } as u32;
             }
         });
-        self.starts.fill(0);
+        self.starts[cells.start..=cells.end].fill(0);
         cell_of.iter().for_each(|&cell| self.starts[cell as usize] += 1);
-        let mut total = 0;
-        for start in &mut self.starts {
+        let mut total = slots.start as u32;
+        for start in &mut self.starts[cells.start..=cells.end] {
             total += *start;
             *start = total;
         }
-        for (slot, &cell) in cell_of.iter().enumerate().rev() {
+        for (slot, &cell) in slots.clone().zip(&cell_of).rev() {
             self.starts[cell as usize] -= 1;
-            self.order[self.starts[cell as usize] as usize] = slot as u32;
+            self.order[self.starts[cell as usize] as usize - slots.start] = slot as u32;
         }
         self.cell_of = cell_of;
+        has_left.into_inner()
     }
 
     /// For each slot, what it was before the last sort.
@@ -252,11 +340,26 @@ impl Grid {
             for slot in
                 runs.into_iter().flat_map(|(from, to)| self.starts[from] as usize..self.starts[to] as usize)
             {
-                if area.encloses(Rect::around([Vec2::new(x[slot], z[slot])])) {
+                if area.holds(Vec2::new(x[slot], z[slot])) {
                     visit(slot, Vec3::new(x[slot], y[slot], z[slot]));
                 }
             }
         }
+    }
+
+    /// Reads what a search round `at` will first.
+    #[inline(always)]
+    pub fn warm(&self, at: Vec2) -> [u32; 3] {
+        [-1, 0, 1].map(|row| self.starts[self.number(self.cell(at) + IVec2::Y * row)])
+    }
+
+    /// About how many others a square metre there are round someone `at`, as of the last sort.
+    #[inline(always)]
+    pub fn density_round(&self, at: Vec2) -> f32 {
+        const REACH: f32 = 2.0;
+        let runs = self.runs(at, REACH, 0);
+        let area = runs.width as f32 * runs.rows as f32 * CELL.element_product();
+        runs.map(|run| run.len()).sum::<usize>().saturating_sub(1) as f32 / area
     }
 
     /// Slots that hold everyone within `reach` metres of `centre`, and some others. `own` is the

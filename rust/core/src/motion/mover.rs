@@ -88,16 +88,25 @@ impl Mover {
 
     /// Takes over from what it was `seconds` ago.
     pub(super) fn carry_on(&mut self, former: Self, seconds: f32, now: f64) {
-        match (self.last - former.last) / seconds {
-            _ if seconds == 0.0 => (self.velocity, self.last) = (former.velocity, former.last),
-            latest if latest.length() > JUMP => {}
-            latest => self.velocity = former.velocity.lerp(latest, (seconds / SMOOTHING).min(1.0)),
-        }
+        (self.velocity, self.last) = (former.velocity, former.last);
+        self.measure_velocity(seconds);
         if self.resting.is_within(&former.resting, STIR) {
             (self.resting, self.parked_at) = (former.resting, former.parked_at);
         } else {
             self.parked_at = now + PARKING;
         }
+    }
+
+    /// Takes its velocity, `seconds` after that was last done.
+    pub(super) fn measure_velocity(&mut self, seconds: f32) {
+        if seconds == 0.0 {
+            return;
+        }
+        self.velocity = match (self.position.xz() - self.last) / seconds {
+            latest if latest.length() > JUMP => Vec2::ZERO,
+            latest => self.velocity.lerp(latest, (seconds / SMOOTHING).min(1.0)),
+        };
+        self.last = self.position.xz();
     }
 
     pub(super) fn is_parked(&self, now: f64) -> bool {

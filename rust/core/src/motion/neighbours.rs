@@ -150,7 +150,8 @@ impl Neighbours {
         let (Looker { slot, sight, .. }, from, columns) = (looker, looker.me.position, grid.columns.view());
         let lanes = f32x8::from_slice(simd, &LANE_NUMBERS);
         let (start, mut end, mut on_my_spot) = (self.used, self.used, 0);
-        'runs: for run in grid.runs(Vec2::new(from.x, from.z) + sight.ahead, sight.radius, slot) {
+        let reach = sight.radius + if looker.me.grade >= 2 { grid.slop } else { 0.0 };
+        'runs: for run in grid.runs(Vec2::new(from.x, from.z) + sight.ahead, reach, slot) {
             let mut first = run.start;
             while first < run.end {
                 let [x, y, z, others @ ..] = columns.packs::<_, 9>(simd, first);

@@ -49,7 +49,7 @@ impl Default for Obstacle {
 
 impl Obstacle {
     /// Not if it is out of range, has no size or has too many corners.
-    pub(crate) fn is_usable(&self) -> bool {
+    pub fn is_usable(&self) -> bool {
         let has_size = self.outline.len() >= 3 || self.radius > 0.0 && self.radius <= limits::DISTANCE;
         let mut corners = self.outline.iter().map(|&corner| lift(corner, 0.0)).chain([self.position]);
         has_size && self.outline.len() <= limits::OUTLINE && corners.all(limits::is_in_range)
@@ -59,6 +59,7 @@ impl Obstacle {
 #[derive(Default)]
 pub(crate) struct Obstacles {
     all: Vec<Mover>,
+    by_key: HashMap<u64, usize>,
     /// Those that are not settled.
     cells: Lists<u32>,
     origin: Vec3,
@@ -86,6 +87,24 @@ impl Obstacles {
                 mover.carry_on(former, seconds, now);
             }
             self.all.push(mover);
+        }
+        self.by_key = self.all.iter().enumerate().map(|(index, mover)| (mover.key, index)).collect();
+        self.index();
+    }
+
+    /// The same, where only these have changed.
+    pub fn update<'a>(&mut self, moved: impl Iterator<Item = &'a Obstacle>, now: f64) {
+        let seconds = (now - std::mem::replace(&mut self.read_at, now)) as f32;
+        let mut moved: HashMap<_, _> =
+            moved.filter_map(|it| Some((*self.by_key.get(&it.key)?, it))).collect();
+        for (index, mover) in self.all.iter_mut().enumerate() {
+            match (!moved.is_empty()).then(|| moved.remove(&index)).flatten() {
+                Some(obstacle) => {
+                    let former = std::mem::replace(mover, Mover::new(obstacle, self.origin, now + ARRIVING));
+                    mover.carry_on(former, seconds, now);
+                }
+                None => mover.measure_velocity(seconds),
+            }
         }
         self.index();
     }
@@ -116,6 +135,7 @@ impl Obstacles {
 
     pub fn restore(&mut self, all: Vec<Mover>, read_at: f64, origin: Vec3) {
         (self.all, self.read_at, self.origin) = (all, read_at, origin);
+        self.by_key.clear();
         self.index();
     }
 
@@ -175,6 +195,11 @@ impl Obstacles {
             let [low, high] = mover.resting.heights();
             (low..=high).contains(&feet.y)
         })
+    }
+
+    #[inline]
+    pub(super) fn are_far_from(&self, feet: Vec3) -> bool {
+        self.near(feet).next().is_none()
     }
 
     /// Those of them that routes do not go round.

@@ -7,7 +7,7 @@
 use glam::Vec2;
 
 use super::Walker;
-use crate::agents::{COARSEST, Grade};
+use crate::agents::{COARSEST, FARTHEST, Grade};
 use crate::lod::{Policy, ticks_within};
 
 /// Metres along x and z of the tiles whose people step together.
@@ -16,7 +16,9 @@ const TILE: Vec2 = Vec2::new(160.0, 20.0);
 const CROWDED_STEP: f32 = 0.14;
 const QUEUE_STEP: f32 = 0.07;
 const CROWDED: f32 = 0.9;
-/// The most metres of one step.
+/// People a square metre among whom someone far need not steer.
+pub(super) const SPARSE: f32 = 0.35;
+/// The most metres of one step, except of someone far who has that way to go.
 const LONGEST_STRIDE: f32 = 0.9;
 /// Seconds between the looks round of someone at ease. People take twice as long to react.
 const GLANCE: f32 = 0.07;
@@ -111,8 +113,8 @@ impl<'a> TickTiming<'a> {
     pub(super) fn begin(&self, walker: &mut Walker) -> bool {
         if self.part == 0 {
             (walker.previous, walker.previous_heading) = (walker.position, walker.heading);
-            (walker.span, walker.grade) =
-                if self.policy.detail.is_enabled { self.span(walker) } else { (1, 0) };
+            (walker.span, walker.grade, walker.remoteness) =
+                if self.policy.detail.is_enabled { self.span(walker) } else { (1, 0, 0) };
         }
         let is_their_turn = (self.now ^ walker.row as u8) & (self.glance - 1) == 0;
         is_their_turn | !walker.is_at_ease | (walker.span > 1)
@@ -143,26 +145,35 @@ impl<'a> TickTiming<'a> {
         self.part + 1 >= self.parts || walker.span != 1
     }
 
-    /// Ticks until the next one in which this person's tile steps at their rate, and their grade.
+    /// Whether their step is long enough for them to go straight on, if few are near.
+    #[inline(always)]
+    pub(super) fn may_coast(&self, walker: &Walker) -> bool {
+        walker.is_far() && walker.is_walking() && walker.span > self.policy.longest_period
+    }
+
+    /// Ticks until the next one in which this person's tile steps at their rate, their grade, and their remoteness.
     #[inline]
-    fn span(&self, walker: &Walker) -> (u8, Grade) {
+    fn span(&self, walker: &Walker) -> (u8, Grade, u8) {
         let tile = (walker.spot.at * TILE.recip()).as_ivec2();
         // No tile takes its longest step in the tick that sorts.
         let phases = u32::from(self.policy.longest_period - 1).max(1);
         let number = (tile.y + 3 * tile.x + (1 << 20)).cast_unsigned();
-        let phase = 1 + number % phases + number / phases % 2 * (phases + 1);
+        let phase = 1 + number % phases + number / phases % (1 << FARTHEST) * (phases + 1);
         let beat = self.now.wrapping_sub(phase as u8);
         let is_regraded = walker.is_new || beat & (self.regrade - 1) < walker.span;
-        let (grade, is_remote) =
-            if is_regraded { self.policy.grade(walker.position) } else { (walker.grade, false) };
-        let mut period = self.policy.period(grade) << u8::from(is_remote);
+        let (grade, doublings) =
+            if is_regraded { self.policy.grade(walker.position) } else { (walker.grade, walker.remoteness) };
+        let mut period = self.policy.stretched(self.policy.period(grade), doublings);
         if walker.density > CROWDED && !walker.is_standing() && !(walker.intent.is_idle && grade == COARSEST)
         {
             period = period.min(if walker.is_queueing() { self.queueing } else { self.crowded });
         }
-        while period > 1 && f32::from(period) * self.tick * walker.intent.speed > LONGEST_STRIDE {
+        let may_coast =
+            doublings == FARTHEST && walker.is_walking() && walker.stalled == 0.0 && walker.density < SPARSE;
+        let stride = if may_coast { walker.way().1.max(LONGEST_STRIDE) } else { LONGEST_STRIDE };
+        while period > 1 && f32::from(period) * self.tick * walker.intent.speed > stride {
             period /= 2;
         }
-        (period - (beat & (period - 1)), grade)
+        (period - (beat & (period - 1)), grade, doublings)
     }
 }

@@ -1,6 +1,8 @@
 //! One step of those who are due: they look round, their model advises, and their legs move.
 //! In a cluster only the stand-in does that, and the others take over its motion.
 
+use std::hint::black_box;
+
 use fearless_simd::Simd;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -8,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::locomotion::{Locomotion, UNSTICKING};
 use super::models::Models;
 use super::neighbours::{Looker, Neighbours, Seen};
+use super::schedule::SPARSE;
 use super::steering::{Advice, Question};
 use super::{Motion, Slot, Walker, for_each_where};
 use crate::agents::StepCounter;
@@ -94,6 +97,9 @@ impl Stride<'_> {
                     ClusterLink::lead_of(cluster, first + index).is_none_or(|it| it == first + index),
                 );
             });
+            if timing.policy.longest_period > 1 {
+                self.warm(steps[..count].iter().map(|step| &walkers[step.index]));
+            }
             for (number, step) in steps[..count].iter_mut().enumerate() {
                 lookers[looking] = number;
                 looking += usize::from(self.begin(first + step.index, &mut walkers[step.index], step));
@@ -107,6 +113,19 @@ impl Stride<'_> {
                 self.finish(first + step.index, &mut walkers[step.index], step, leads);
             }
             self.count(counter, steps[..count].iter().map(|step| step.index), walkers);
+        }
+    }
+
+    /// Those with long steps are not in the cache. Reading for several in a row lets their waits for memory overlap.
+    #[inline(always)]
+    fn warm<'w>(&self, walkers: impl Iterator<Item = &'w Walker> + Clone) {
+        let scene = &self.motion.scene;
+        walkers.clone().for_each(|it| {
+            _ = black_box((it.position.x, it.heading.x, it.intent.speed, it.density, it.span))
+        });
+        for walker in walkers {
+            let triangle = scene.grounds[walker.ground as usize].triangle(walker.spot.triangle);
+            black_box((triangle.corners[0].x, triangle.cost, scene.grid.warm(walker.spot.at)));
         }
     }
 
@@ -129,7 +148,21 @@ impl Stride<'_> {
         if self.is_lead(slot) {
             me.intent.speed = self.motion.cluster[slot].speed;
         }
-        looks
+        looks && !(self.motion.timing.may_coast(me) && self.coast(me, &mut step.advice))
+    }
+
+    /// Has someone far go straight on, minding neither walls nor people, and says whether there are few enough.
+    #[inline(always)]
+    fn coast(&self, me: &mut Walker, advice: &mut Advice) -> bool {
+        let density = self.motion.scene.grid.density_round(me.spot.at);
+        if density >= SPARSE || me.density >= SPARSE || !self.motion.scene.obstacles.are_far_from(me.position)
+        {
+            return false;
+        }
+        let speed = me.intent.speed * self.motion.params.share_of_speed_among(density);
+        *advice = Advice { speed, density, ..Advice::default() };
+        (me.swerve, me.allowed, me.is_at_ease, me.wall_free) = (Vec2::ZERO, speed, false, f32::MIN_POSITIVE);
+        true
     }
 
     /// Advises the first few of `lookers`, which are numbers of `steps`, and returns how many.

@@ -26,6 +26,14 @@ pub(crate) struct Networks {
     paved: u32,
 }
 
+/// What new networks take over from those before them.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Heritage {
+    corners: Corners,
+    /// That of the level's coordinates.
+    shift: Vec3,
+}
+
 /// The tiling that a change calls for. It can be done on any thread.
 #[derive(Clone)]
 pub(crate) struct Job {
@@ -60,15 +68,22 @@ impl Job {
 }
 
 impl Networks {
-    /// It has no grounds yet. `anchor` is their origin in the level's coordinates, which are shifted as those of
-    /// `former` are.
-    pub fn new(blueprint: Blueprint, anchor: Vec3, former: &Self) -> Result<Self, GroundError> {
-        let mut networks = Self { atlas: Atlas::new(anchor, former.corners().clone()), ..Self::default() };
-        networks.terrain.shift_by(former.terrain.shift());
+    /// It has no grounds yet. `anchor` is their origin in the level's coordinates.
+    pub fn new(
+        blueprint: Blueprint,
+        anchor: Vec3,
+        Heritage { corners, shift }: Heritage,
+    ) -> Result<Self, GroundError> {
+        let mut networks = Self { atlas: Atlas::new(anchor, corners), ..Self::default() };
+        networks.terrain.shift_by(shift);
         networks.terrain.set_anchor(anchor);
         networks.terrain.set_surface(blueprint.level.surface.clone());
         networks.begin(blueprint, [].into_iter())?;
         Ok(networks)
+    }
+
+    pub fn heritage(&self) -> Heritage {
+        Heritage { corners: self.corners().clone(), shift: self.terrain.shift() }
     }
 
     #[inline]

@@ -192,6 +192,10 @@ impl Orders {
         self.pending.insert(id, (order, None));
     }
 
+    pub fn has_pending(&self) -> bool {
+        !self.pending.is_empty()
+    }
+
     pub fn pending(&self, id: Id) -> Option<PendingOrder> {
         self.pending.get(&id).map(|it| it.0)
     }

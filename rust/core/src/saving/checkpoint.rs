@@ -119,7 +119,7 @@ impl Checkpoint<'_> {
             holes: Arc::new(self.holes.to_vec()),
             further_cells: self.further_cells.clone().into_owned(),
         };
-        let mut networks = Networks::new(blueprint, self.anchor, former).ok()?;
+        let mut networks = Networks::new(blueprint, self.anchor, former.heritage()).ok()?;
         self.networks.iter().try_for_each(|it| networks.restore(it.layers, &it.arrangement))?;
         Some(networks)
     }

@@ -23,7 +23,7 @@ use crate::base::validate::Validator;
 use crate::motion::Obstacles;
 use crate::nav::ground::{Change, Ground, Spot};
 use crate::nav::level::{Blueprint, GroundError, Level};
-use crate::nav::{Networks, Tiled};
+use crate::nav::{Heritage, Hole, Networks, Tiled};
 use crate::zones::{Crossing, Crossings, DayClock, Place, Sites};
 
 #[derive(Default)]
@@ -43,6 +43,9 @@ pub(crate) struct Scenery {
     /// The hour that the sites know.
     shown_hour: Option<f32>,
 }
+
+/// The ground that a crowd starts on.
+pub struct FirstGround(Box<Networks>, Heritage);
 
 /// What has become of each former site.
 #[derive(Default)]
@@ -126,17 +129,42 @@ impl Scenery {
 
 /// Changing. Whatever returns a [`Renumbering`] leaves it to the caller to take the crowd along.
 impl Scenery {
-    pub fn start(&mut self, level: Level) -> Result<Renumbering, GroundError> {
-        let anchor = level.anchor();
-        let holes = self.obstacles.holes(f64::MAX).into_iter().map(|hole| hole.moved(-anchor)).collect();
-        let blueprint = Blueprint { level: Arc::new(level), holes: Arc::new(holes), ..Blueprint::default() };
-        let mut networks = Networks::new(blueprint, anchor, &self.networks)?;
+    /// Work for any thread, which saves [`Self::start`] most of its own.
+    pub fn prepare_start(
+        &self,
+        level: Level,
+    ) -> impl FnOnce() -> Result<FirstGround, GroundError> + Send + use<> {
+        let (anchor, layers): (_, Vec<_>) =
+            (level.anchor(), self.roles.rows().iter().map(|role| role.layers).collect());
+        let holes = Arc::new(self.first_holes(anchor));
+        let (blueprint, former) =
+            (Blueprint { level: Arc::new(level), holes, ..Blueprint::default() }, self.networks.heritage());
+        move || {
+            let mut networks = Networks::new(blueprint, anchor, former.clone())?;
+            networks.serve(layers.into_iter());
+            Ok(FirstGround(Box::new(networks), former))
+        }
+    }
+
+    /// It is built again if the standing obstacles are not those that it was prepared for.
+    pub fn start(
+        &mut self,
+        FirstGround(networks, heritage): FirstGround,
+    ) -> Result<Renumbering, GroundError> {
+        let (blueprint, anchor) = (networks.blueprint(), networks.terrain().anchor());
+        let is_current = *blueprint.holes == self.first_holes(anchor) && heritage == self.networks.heritage();
+        let mut networks =
+            if is_current { *networks } else { *self.prepare_start(Level::clone(&blueprint.level))()?.0 };
         networks.serve(self.roles.rows().iter().map(|role| role.layers));
         if networks.is_empty() {
             return Err(GroundError::Empty);
         }
         self.obstacles.start_at(anchor);
         Ok(self.set_networks(networks))
+    }
+
+    fn first_holes(&self, anchor: Vec3) -> Vec<Hole> {
+        self.obstacles.holes(f64::MAX).into_iter().map(|hole| hole.moved(-anchor)).collect()
     }
 
     pub fn set_roles(&mut self, roles: RoleTable) -> Renumbering {
@@ -150,6 +178,17 @@ impl Scenery {
     pub fn set_places(&mut self, places: Vec<Place>) -> Renumbering {
         self.places = places;
         self.lay_out()
+    }
+
+    /// In place of the one with its key. None if that changes nothing for the crowd.
+    pub fn set_place(&mut self, place: Place) -> Option<Renumbering> {
+        let known = self.places.iter_mut().find(|it| it.key == place.key).filter(|it| **it != place)?;
+        let is_undisturbed = self.sites.relocate(&place, self.networks.grounds());
+        *known = place;
+        match is_undisturbed {
+            Some(is_undisturbed) => (!is_undisturbed).then(|| self.same_numbers()),
+            None => self.is_started().then(|| self.lay_out()),
+        }
     }
 
     /// In place of all the ground, which nobody is on.
@@ -176,11 +215,7 @@ impl Scenery {
         if self.sites.needs_new_layout(grounds, bounds) {
             return Some(self.lay_out());
         }
-        let all = || self.sites.all().iter();
-        is_touched.then(|| Renumbering {
-            sites: all().map(|site| Some(site.number)).collect(),
-            former_keys: all().map(|site| site.place.key).collect(),
-        })
+        is_touched.then(|| self.same_numbers())
     }
 
     /// Forgets the tiles that have gone.
@@ -253,6 +288,12 @@ impl Scenery {
             self.builder.begin(&mut self.networks, &self.roles, true);
         }
         self.builder.finish()
+    }
+
+    fn same_numbers(&self) -> Renumbering {
+        let (sites, former_keys) =
+            self.sites.all().iter().map(|site| (Some(site.number), site.place.key)).unzip();
+        Renumbering { sites, former_keys }
     }
 
     fn serve_roles(&mut self) {

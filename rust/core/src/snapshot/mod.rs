@@ -10,7 +10,7 @@ pub use self::ground::GroundView;
 pub use self::nearby::{Nearby, Selection};
 pub use self::people::{People, Person};
 pub use self::places::Places;
-pub use self::poses::{Portrait, Pose, Poses};
+pub use self::poses::{Portrait, Pose, Poses, Search};
 use crate::agents::{COARSEST, Role};
 use crate::crowd::Crowd;
 use crate::scenery::{Notice, Scenery, notices};
@@ -75,12 +75,22 @@ impl<'a> Snapshot<'a> {
         self.scenery.is_started()
     }
 
+    /// Whether any order has found no way so far, and waits to see whether the level has changed.
+    pub fn has_pending_orders(self) -> bool {
+        self.crowd.orders.has_pending()
+    }
+
     /// Seconds since the start.
     pub fn time(self) -> f64 {
         self.crowd.time.now
     }
 
-    /// The same, `blend` of the way through the last tick.
+    /// Seconds that the last tick took.
+    pub fn last_tick(self) -> f32 {
+        self.crowd.time.last_tick
+    }
+
+    /// The time `blend` of the way through the last tick.
     pub fn time_at(self, blend: f32) -> f64 {
         self.crowd.time.at(blend)
     }

@@ -175,13 +175,12 @@ impl Nearby<'_> {
         if !self.scenery.is_started() {
             return roster.walkers().iter().for_each(offer);
         }
-        let stale = f32::from(self.stepper.sorting().interval()) * self.time.last_tick
-            + 2.0 * self.stepper.settings.detail.longest_step;
-        let margin = LEEWAY + roster.top_speed() * stale;
-        self.stepper.sorting().grid().visit_cells(area.moved(-origin.xz()).grown(margin), |slot, _| {
+        let stale = self.stepper.sorting().slack() * self.time.last_tick;
+        let near = area.moved(-origin.xz()).grown(LEEWAY + roster.top_speed() * stale);
+        self.stepper.sorting().grid().visit_cells(near, |slot, _| {
             Some(&roster.walkers()[slot]).filter(|walker| !walker.is_stray).into_iter().for_each(&mut offer);
         });
-        roster.strays().iter().for_each(|&slot| offer(&roster.walkers()[slot as usize]));
+        roster.strays().visit(near, |slot| offer(&roster.walkers()[slot as usize]));
     }
 }
 

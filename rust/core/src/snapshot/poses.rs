@@ -7,13 +7,16 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::agents::{Body, COARSEST, CuedClip, Grade, Mood, Movement, Odometer, Sex, Stance, Walker};
 use crate::base::Id;
-use crate::base::plan::Rect;
+use crate::base::plan::{Rect, lift};
 use crate::crowd::{Crowd, admit};
 use crate::lod::Viewpoint;
 use crate::scenery::Scenery;
 use crate::stepper::Stepper;
 
-/// Metres by which the grid may have someone away from where they are drawn.
+/// With margins: the sine of the angle by which a view is widened, and the pixels a metre from which anyone is in reserve.
+const WIDENING: f32 = 0.35;
+const RESERVE: f32 = 4.0;
+/// Metres by which the end of someone's step may be away from where they are drawn.
 const STEP: f32 = 1.5;
 const AT_ONCE: usize = 32;
 /// In place of the slot of someone who is away.
@@ -35,8 +38,13 @@ pub struct Pose {
     pub position: Vec3,
     /// The x and z of the unit vector that they face along.
     pub heading: Vec2,
-    /// Metres a second.
+    /// Metres a second, in plan and along each axis.
     pub speed: f32,
+    pub velocity: Vec3,
+    /// Radians a second about +y.
+    pub turning: f32,
+    /// Metres a second that their odometer gains.
+    pub pace: f32,
     /// Their clip unless they stand, and what its phase follows.
     pub movement: Movement,
     pub odometer: Odometer,
@@ -45,8 +53,9 @@ pub struct Pose {
     pub age: f32,
     pub sex: Sex,
     pub color: [f32; 4],
-    /// Whether a camera sees any of them.
+    /// Whether a camera sees any of them, and whether one might before long.
     pub is_in_view: bool,
+    pub is_in_reserve: bool,
     /// What a metre covers there, on the screen that shows it largest.
     pub pixels: f32,
     /// Metres to the nearest camera.
@@ -55,6 +64,22 @@ pub struct Pose {
     /// The id of their cluster's stand-in.
     pub cluster: Option<Id>,
     slot: u32,
+}
+
+/// Whom to look for, besides those whom a camera sees.
+#[derive(Clone, Copy)]
+pub struct Search {
+    /// Global. Some just outside it are found too.
+    pub area: Rect,
+    /// Metres outside a view.
+    pub reach: f32,
+    /// Whether to allow for cameras that go on turning: each view is widened, and those near a camera are in reserve.
+    pub has_margins: bool,
+}
+
+impl Search {
+    pub const ANYWHERE: Rect = Rect { min: Vec2::splat(-1e9), max: Vec2::splat(1e9) };
+    const ALL: Self = Self { area: Self::ANYWHERE, reach: f32::INFINITY, has_margins: false };
 }
 
 /// What a humanoid needs beyond a pose.
@@ -71,63 +96,79 @@ pub struct Portrait<'a> {
 
 impl<'a> Poses<'a> {
     pub fn has_camera(self) -> bool {
-        self.stepper.viewpoints().iter().any(Viewpoint::is_camera)
+        self.cameras().next().is_some()
     }
 
     /// Everyone who is drawn, in no fixed order, `blend` of the way through the last tick.
     pub fn all(self, blend: f32) -> impl Iterator<Item = Pose> {
         let present = self.crowd.roster.walkers().iter().enumerate().filter(move |it| self.is_drawn(it.1));
-        present.map(move |(slot, walker)| self.pose(slot, walker, blend, f32::INFINITY).0)
+        present.map(move |(slot, walker)| self.pose(slot, walker, blend, Search::ALL).0)
     }
 
-    /// The same, for those who are in a camera's view or within `reach` metres of it.
-    pub fn visit_seen(self, blend: f32, reach: f32, mut visit: impl FnMut(Pose)) {
-        let (roster, viewpoints, grid) =
-            (&self.crowd.roster, self.stepper.viewpoints(), self.stepper.sorting().grid());
-        let margin = reach + roster.largest() + STEP;
-        let bounds = viewpoints.iter().fold(Rect::EMPTY, |rect, it| rect.union(it.bounds()));
-        if bounds.is_empty() {
+    /// The same, for those whom a camera sees or `search` finds.
+    pub fn visit_seen(self, blend: f32, search: Search, visit: impl FnMut(Pose)) {
+        let (roster, sorting) = (&self.crowd.roster, self.stepper.sorting());
+        let drift = STEP + roster.top_speed() * sorting.slack() * self.crowd.time.last_tick;
+        let (margin, widening) =
+            (search.reach + roster.largest() + STEP, if search.has_margins { WIDENING } else { 0.0 });
+        let covered = |it: &Viewpoint| if search.has_margins { it.surroundings() } else { it.bounds() };
+        let bounds = self.cameras().fold(Rect::EMPTY, |rect, it| rect.union(covered(it)));
+        let area = bounds.grown(margin).intersection(search.area.moved(-self.scenery.origin().xz()));
+        if bounds.is_empty() || area.is_empty() {
             return;
         }
-        let seen = |slot: usize| {
-            let walker = &roster.walkers()[slot];
-            self.is_drawn(walker)
-                .then(|| self.pose(slot, walker, blend, reach))
-                .filter(|it| it.1)
-                .map(|it| it.0)
+        let may_be_seen = |at: Vec3| {
+            self.cameras().any(|it| {
+                it.outside_widened(at, widening) < margin || search.has_margins && it.surrounds(at, RESERVE)
+            })
         };
-        let among = |slots: Range<usize>| {
-            let (mut near, mut poses) = (Vec::new(), Vec::new());
-            grid.visit_within(bounds.grown(margin), slots, |slot, position| {
-                near.extend(viewpoints.iter().any(|it| it.outside(position) < margin).then_some(slot));
-            });
-            poses.reserve(near.len());
+        let (near, mut slots) = (area.grown(STEP), Vec::new());
+        sorting.grid().visit_cells(area.grown(drift), |slot, at| {
+            slots.extend((near.holds(at.xz()) && may_be_seen(at)).then_some(slot));
+        });
+        let in_cells = slots.len();
+        roster.strays().visit(area.grown(drift), |slot| slots.push(slot as usize));
+        let among = |range: Range<usize>| {
+            let mut poses = Vec::with_capacity(range.len());
             // Reading for several people in a row lets their waits for memory overlap.
-            for few in near.chunks(AT_ONCE) {
+            for (first, few) in range.clone().step_by(AT_ONCE).zip(slots[range].chunks(AT_ONCE)) {
                 let walkers = few.iter().map(|&slot| (slot, &roster.walkers()[slot]));
                 walkers
                     .clone()
-                    .for_each(|(_, it)| _ = black_box((it.row, it.position.x, it.heading.x, it.is_touched)));
+                    .for_each(|(_, it)| _ = black_box((it.row, it.position.x, it.heading.x, it.is_stray)));
                 walkers.clone().for_each(|(_, it)| {
                     _ = black_box(roster.draw_records().get(it.row as usize).map(|it| it.id))
                 });
-                poses.extend(walkers.filter(|it| !it.1.is_touched).filter_map(|it| seen(it.0)));
+                for (index, (slot, walker)) in (first..).zip(walkers) {
+                    if walker.is_stray == (index >= in_cells) && self.is_drawn(walker) {
+                        poses.extend(
+                            Some(self.pose(slot, walker, blend, search)).filter(|it| it.1).map(|it| it.0),
+                        );
+                    }
+                }
             }
             poses
         };
-        self.stepper
-            .workers()
-            .map_ranges(grid.slots().len(), among)
-            .into_iter()
-            .flatten()
-            .for_each(&mut visit);
-        roster.touched().iter().filter_map(|&slot| seen(slot as usize)).for_each(visit);
+        self.stepper.workers().map_ranges(slots.len(), among).into_iter().flatten().for_each(visit);
+    }
+
+    /// They are relative to the ground's origin.
+    pub fn cameras(self) -> impl Iterator<Item = &'a Viewpoint> + Clone {
+        self.stepper.viewpoints().iter().filter(|it| it.is_camera())
+    }
+
+    /// The most pixels that a metre may cover on the ground of the global `area`.
+    pub fn most_pixels(self, area: Rect) -> f32 {
+        let area = area.moved(-self.scenery.origin().xz()).intersection(self.scenery.networks().bounds());
+        let of =
+            |it: &Viewpoint| it.pixels(lift(it.position.xz().min(area.max).max(area.min), it.position.y));
+        self.cameras().map(of).fold(0.0, f32::max)
     }
 
     /// One person, drawn or not.
     pub fn of(self, id: Id, blend: f32) -> Option<Pose> {
         let Some(row) = self.crowd.roster.find(id) else { return self.of_away(id) };
-        Some(self.pose(self.crowd.roster.slot(row), self.crowd.roster.walker(row), blend, f32::INFINITY).0)
+        Some(self.pose(self.crowd.roster.slot(row), self.crowd.roster.walker(row), blend, Search::ALL).0)
     }
 
     /// For a pose of this snapshot. It is slower to read.
@@ -167,6 +208,9 @@ impl<'a> Poses<'a> {
             position: record.position,
             heading: record.heading,
             speed: 0.0,
+            velocity: Vec3::ZERO,
+            turning: 0.0,
+            pace: 0.0,
             movement: Movement::Stand,
             odometer: admit::odometer(record),
             size: body.size(),
@@ -174,6 +218,7 @@ impl<'a> Poses<'a> {
             sex: body.sex,
             color: self.scenery.roles().row(record.role).color,
             is_in_view: false,
+            is_in_reserve: false,
             pixels: 0.0,
             distance: f32::INFINITY,
             grade: COARSEST,
@@ -187,20 +232,25 @@ impl<'a> Poses<'a> {
         !walker.is_gone && !self.crowd.roster.draw_records()[walker.row as usize].is_hidden
     }
 
-    /// Also whether they are within `reach` metres of a view.
-    #[inline]
-    fn pose(self, slot: usize, walker: &Walker, blend: f32, reach: f32) -> (Pose, bool) {
+    /// Also whether `search` finds them, wherever its area is.
+    #[inline(always)]
+    fn pose(self, slot: usize, walker: &Walker, blend: f32, search: Search) -> (Pose, bool) {
         let (roster, time) = (&self.crowd.roster, self.crowd.time);
         let (drawn, (feet, heading)) =
             (roster.draw_records()[walker.row as usize], walker.at(time.ticks, blend));
         let (middle, radius) = (feet + Vec3::Y * (drawn.size.y / 2.0), drawn.size.length() / 2.0);
         let (mut outside, mut nearest, mut pixels) = (f32::INFINITY, f32::INFINITY, 0.0_f32);
-        for camera in self.stepper.viewpoints().iter().filter(|it| it.is_camera()) {
+        let (widening, mut is_surrounded) = (if search.has_margins { WIDENING } else { 0.0 }, false);
+        for camera in self.cameras() {
             nearest = nearest.min(camera.position.distance_squared(middle));
-            let beyond = camera.outside(middle) - radius;
+            let beyond = camera.outside_widened(middle, widening) - radius;
             outside = outside.min(beyond);
-            pixels = pixels.max(if beyond < reach { camera.pixels(middle) } else { 0.0 });
+            pixels = pixels.max(if beyond < search.reach { camera.pixels(middle) } else { 0.0 });
+            is_surrounded |= search.has_margins && beyond >= 0.0 && camera.surrounds(middle, RESERVE);
         }
+        let velocity = walker.velocity(time.last_tick);
+        let (speed, seconds) =
+            (velocity.xz().length(), (f32::from(walker.span) * time.last_tick).max(f32::MIN_POSITIVE));
         let lead =
             self.stepper.sorting().lead_of(slot).map(|lead| &roster.walkers()[lead]).filter(|it| !it.is_gone);
         let pose = Pose {
@@ -208,7 +258,10 @@ impl<'a> Poses<'a> {
             role: drawn.role,
             position: feet + self.scenery.origin(),
             heading,
-            speed: walker.velocity(time.last_tick).xz().length(),
+            speed,
+            velocity,
+            turning: walker.heading.perp_dot(walker.previous_heading) / seconds,
+            pace: walker.legs.counted_speed(speed).copysign(walker.step().dot(walker.heading)),
             movement: walker.legs.movement,
             odometer: walker.odometer_at(time, blend),
             size: drawn.size,
@@ -216,12 +269,13 @@ impl<'a> Poses<'a> {
             sex: drawn.sex,
             color: self.scenery.roles().row(drawn.role).color,
             is_in_view: outside < 0.0,
+            is_in_reserve: is_surrounded && outside >= 0.0,
             pixels,
             distance: nearest.sqrt(),
             slot: slot as u32,
             grade: walker.grade,
             cluster: lead.map(|lead| roster.draw_records()[lead.row as usize].id),
         };
-        (pose, outside < reach)
+        (pose, outside < search.reach || is_surrounded)
     }
 }

@@ -1,11 +1,12 @@
 //! Gives minds their turns, on all threads, and then carries their decisions out in a fixed order.
 
 use std::collections::TryReserveError;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::Sorting;
 use crate::base::workers::Team;
 use crate::base::{Id, memory};
-use crate::behavior::{DECISION_INTERVAL, Decision, News, Perception, Task, listeners};
+use crate::behavior::{DECISION_INTERVAL, Decision, News, Perception, Record, Task, listeners};
 use crate::crowd::{Crowd, Roster, tasks, visits};
 use crate::groups::Groups;
 use crate::motion::{Grid, Slot, TickTiming, for_each_where};
@@ -14,34 +15,41 @@ use crate::scenery::Scenery;
 /// People whose reads of memory are begun together.
 const AT_ONCE: usize = 16;
 
+/// People whose decisions are made before any of them is carried out. It bounds their memory.
+const ROUND: usize = 8192;
+/// The plain decisions of a round are carried out in so many parts.
+const PARTS: usize = 16;
+
 #[derive(Default)]
 pub(super) struct Deciding {
-    /// One for each who is to have a turn.
-    decisions: Vec<Decision>,
-    /// The slots of those who should have another at once.
+    /// The slots of those who are to have a turn, in order, and of those who should have another at once.
+    due: Vec<u32>,
     again: Vec<u32>,
+    decisions: Vec<Decision>,
+    /// For each of those, the row of who made it if it is plain.
+    plain: Vec<u32>,
     /// Those who have a warning to pass on, and the rows of those who hear one.
     tellers: Vec<Id>,
     told: Vec<u32>,
 }
 
+/// In place of a row.
+const NOT_PLAIN: u32 = u32::MAX;
+
 impl Deciding {
     pub fn reserve(&mut self, people: usize) -> Result<(), TryReserveError> {
-        self.decisions.clear();
-        memory::reserve(&mut self.decisions, people)?;
+        memory::reserve(&mut self.decisions, people.min(ROUND))?;
+        memory::reserve(&mut self.plain, people.min(ROUND))?;
+        memory::reserve(&mut self.due, 2 * people)?;
         memory::reserve(&mut self.again, 2 * people)
     }
 
     /// Notes whose turn it is. Returns how many are due to step, and to decide.
     pub fn find_due(&mut self, grid: &Grid, timing: TickTiming) -> (usize, usize) {
-        self.decisions.clear();
-        for_each_where(
-            grid.slots(),
-            |slot| slot.thinks(timing.now),
-            |slot| self.decisions.push(Decision::new(slot as u32)),
-        );
+        self.due.clear();
+        for_each_where(grid.slots(), |slot| slot.thinks(timing.now), |slot| self.due.push(slot as u32));
         let due = |chunk: &[Slot]| chunk.iter().map(|slot| u16::from(slot.is_due(timing.now))).sum::<u16>();
-        (grid.slots().chunks(4096).map(|chunk| usize::from(due(chunk))).sum(), self.decisions.len())
+        (grid.slots().chunks(4096).map(|chunk| usize::from(due(chunk))).sum(), self.due.len())
     }
 
     /// Gives them their turn, and keeps the ones who want another.
@@ -53,32 +61,33 @@ impl Deciding {
         team: Team,
         timing: TickTiming,
     ) {
-        let perception = perception(crowd, scenery, sorting.grid(), timing.tick);
-        team.each(&mut self.decisions[..], |_, batch| {
-            let record = |slot: u32| &perception.records[perception.walkers[slot as usize].row as usize];
-            // Reading for several people in a row lets their waits for memory overlap.
-            for few in batch.chunks_mut(AT_ONCE) {
-                few.iter_mut().for_each(|decision| decision.mind = record(decision.slot).mind);
-                few.iter().for_each(|decision| perception.warm(decision, &record(decision.slot).who));
-                few.iter().for_each(|decision| perception.warm_company(decision));
-                few.iter_mut().for_each(|it| *it = perception.think(it.slot, &record(it.slot).who, it.mind));
+        for slots in self.due.chunks(ROUND) {
+            self.decisions.resize(self.decisions.len().max(slots.len()), Decision::new(0));
+            self.plain.resize(slots.len(), NOT_PLAIN);
+            let (decisions, plain) = (&mut self.decisions[..slots.len()], &mut self.plain[..]);
+            let perception = perception(crowd, scenery, sorting.grid(), timing.tick);
+
+            team.each((&mut *decisions, &mut *plain), |first, (decisions, plain)| {
+                think(&perception, &slots[first..], decisions, plain)
+            });
+            carry_out_plain(decisions, plain, &mut crowd.roster, team);
+            for (decision, &row) in decisions.iter().zip(&*plain) {
+                if sorting.has_clusters() && decision.changes_course {
+                    sorting.leave_cluster(decision.slot as usize);
+                }
+                if row == NOT_PLAIN {
+                    carry_out(decision, crowd, scenery, &mut self.again, &mut self.tellers);
+                }
             }
-        });
-        for decision in &self.decisions {
-            if decision.changes_course {
-                sorting.leave_cluster(decision.slot as usize);
-            }
-            carry_out(decision, crowd, scenery, &mut self.again, &mut self.tellers);
         }
-        self.decisions.clear();
         self.again.sort_unstable();
         self.again.dedup();
-        for slot in self.again.drain(..) {
+        self.again.retain(|&slot| {
             let walker = &crowd.roster.walkers()[slot as usize];
-            if walker.due == timing.now && !walker.is_on_link() {
-                self.decisions.push(Decision::new(slot));
-            }
-        }
+            walker.due == timing.now && !walker.is_on_link()
+        });
+        std::mem::swap(&mut self.due, &mut self.again);
+        self.again.clear();
     }
 
     pub fn pass_warnings_on(&mut self, crowd: &mut Crowd, scenery: &Scenery, grid: &Grid) {
@@ -113,6 +122,55 @@ fn perception<'a>(crowd: &'a Crowd, scenery: &'a Scenery, grid: &'a Grid, tick: 
     }
 }
 
+/// Fills `decisions` and `plain` for the first of `slots`.
+fn think(perception: &Perception, slots: &[u32], decisions: &mut [Decision], plain: &mut [u32]) {
+    let row = |slot: u32| perception.walkers[slot as usize].row;
+    let record = |slot: u32| &perception.records[row(slot) as usize];
+    let batches = decisions.chunks_mut(AT_ONCE).zip(plain.chunks_mut(AT_ONCE)).zip(slots.chunks(AT_ONCE));
+    for ((decisions, plain), slots) in batches {
+        // Reading for several people in a row lets their waits for memory overlap.
+        let slots = &slots[..decisions.len()];
+        slots.iter().for_each(|&slot| record(slot).warm());
+        slots.iter().for_each(|&slot| perception.warm(slot, record(slot)));
+        slots.iter().for_each(|&slot| perception.warm_company(&record(slot).mind));
+        for ((decision, plain), &slot) in decisions.iter_mut().zip(plain).zip(slots) {
+            let Record { who, mind } = record(slot);
+            *decision = perception.think(slot, who, *mind);
+            *plain = if decision.is_plain(mind) { row(slot) } else { NOT_PLAIN };
+        }
+    }
+}
+
+/// Those that concern nobody else need no order.
+fn carry_out_plain(decisions: &[Decision], rows: &[u32], roster: &mut Roster, team: Team) {
+    let ((records, walkers), top_speed) = (roster.all_mut(), AtomicU32::new(0));
+    let parts = if matches!(team, Team::Pool) && decisions.len() > PARTS * AT_ONCE { PARTS } else { 1 };
+    let (part, pieces) = (decisions.len().div_ceil(parts), &mut [(); PARTS][..parts]);
+    let count = walkers.len();
+    let first_slot = |number: usize| {
+        if number == 0 { 0 } else { decisions.get(number * part).map_or(count, |it| it.slot as usize) }
+    };
+    team.each_part(pieces, walkers, first_slot, |number, (), walkers| {
+        let (own, mut speed) = (decisions.iter().zip(rows).skip(number * part).take(part), 0.0_f32);
+        for (decision, _) in own.filter(|it| *it.1 != NOT_PLAIN) {
+            decision.instruct(&mut walkers[decision.slot as usize - first_slot(number)]);
+            speed = speed.max(decision.intent.speed);
+        }
+        // The bits of floats that are not negative order as the floats do.
+        top_speed.fetch_max(speed.to_bits(), Ordering::Relaxed);
+    });
+    let count = records.len();
+    let first_row = |number: usize| number * count / parts;
+    team.each_part(pieces, records, first_row, |number, (), records| {
+        for (decision, &row) in decisions.iter().zip(rows) {
+            if let Some(record) = records.get_mut((row as usize).wrapping_sub(first_row(number))) {
+                record.mind = decision.mind;
+            }
+        }
+    });
+    roster.note_speed(f32::from_bits(top_speed.into_inner()));
+}
+
 fn carry_out(
     decision: &Decision,
     crowd: &mut Crowd,
@@ -122,8 +180,7 @@ fn carry_out(
 ) {
     crowd.roster.note_speed(decision.intent.speed);
     let (record, walker) = crowd.roster.both_at_mut(decision.slot as usize);
-    walker.is_at_ease &= !decision.changes_course;
-    (walker.intent, walker.until_decision) = (decision.intent, decision.rest);
+    decision.instruct(walker);
     let (row, routes) = (walker.row as usize, &mut crowd.routing.all_mut()[walker.ground as usize]);
     let (held, wanted, id) = (record.mind.task, decision.mind.task, record.who.id);
     record.mind = decision.mind;

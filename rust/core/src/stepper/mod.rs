@@ -18,15 +18,14 @@ use crate::agents::Walker;
 use crate::base::memory::OutOfMemory;
 use crate::base::workers::Workers;
 use crate::base::{limits, memory};
-use crate::behavior::{Decision, Record};
+use crate::behavior::Record;
 use crate::crowd::{Crowd, Roster, presence};
 use crate::lod::{Budget, Detail, Policy, Viewpoint};
 use crate::motion::{SteeringParams, TickTiming};
 use crate::scenery::Scenery;
 
 /// The large arrays, and an allowance for the small ones, for routes, clusters and events, and for drawing.
-pub(crate) const BYTES_PER_PERSON: usize =
-    size_of::<Record>() + 2 * size_of::<Walker>() + size_of::<Decision>() + 800;
+pub(crate) const BYTES_PER_PERSON: usize = size_of::<Record>() + 2 * size_of::<Walker>() + 800;
 
 /// How ticks are run.
 #[derive(Clone, Copy, Default)]

@@ -11,7 +11,7 @@ use crate::base::plan::Rect;
 use crate::base::workers::Team;
 use crate::clusters::{Clusters, Review};
 use crate::crowd::Roster;
-use crate::lod::ticks_within;
+use crate::lod::{Clustering, ticks_within};
 use crate::motion::{
     ALONE, Cells, ClusterLink, Grid, LANES, Lead, Motion, Scene, SteeringParams, TickTiming,
 };
@@ -27,11 +27,28 @@ const BRISK: f32 = 1.6;
 /// before it is brought forward.
 const PER_NEWCOMER: usize = 5000;
 
+/// From so many people on, a crowd of which much is far from every viewpoint is sorted a few strips in each tick.
+const FEWEST_FOR_STRIPS: usize = 20_000;
+/// Metres that people may then walk from where the grid has them, where nobody watches.
+const UNWATCHED: f32 = 4.0;
+/// Metres that most of them have, and by which they search further.
+const SLOP: f32 = 1.0;
+/// Ticks after a sort of everyone at which its memory is given back, if strips have served since.
+const TRIM_AFTER: u8 = 64;
+
 #[derive(Default)]
 pub(crate) struct Sorting {
     grid: Grid,
     /// Ticks from one sort to the next: a power of two.
     interval: u8,
+    is_by_strips: bool,
+    /// The same for a strip that nobody watches.
+    sweep: u8,
+    /// The highest in the strips of late: at full detail, and of all.
+    speeds: [f32; 2],
+    /// Ticks, of late.
+    longest_step: u8,
+    untrimmed: u8,
     /// By slot, while there may be clusters.
     links: Vec<ClusterLink>,
     spare: Vec<ClusterLink>,
@@ -44,6 +61,10 @@ pub(crate) struct Sorting {
 pub(crate) struct SavedSorting {
     cells: Cells,
     interval: u8,
+    is_by_strips: bool,
+    sweep: u8,
+    speeds: [f32; 2],
+    longest_step: u8,
     links: Option<Vec<ClusterLink>>,
     rests: Vec<u8>,
 }
@@ -53,7 +74,9 @@ impl SavedSorting {
         let is_sound = |it: &ClusterLink| {
             (it.lead == ALONE || (it.lead as usize) < slots) && (0.0..1e3).contains(&it.speed)
         };
-        self.cells.is_sound(slots) && self.links.iter().flatten().all(is_sound)
+        self.cells.is_sound(slots)
+            && !(self.is_by_strips && (self.interval == 0 || self.cells.is_empty()))
+            && self.links.iter().flatten().all(is_sound)
     }
 }
 
@@ -62,18 +85,47 @@ fn scene<'a>(scenery: &'a Scenery, grid: &'a Grid) -> Scene<'a> {
     Scene { terrain: networks.terrain(), grounds: networks.grounds(), grid, obstacles: scenery.obstacles() }
 }
 
+fn has_strips(roster: &Roster, timing: TickTiming) -> bool {
+    let policy = timing.policy;
+    roster.count() >= FEWEST_FOR_STRIPS
+        && policy.has_far_people()
+        && policy.detail.clustering != Clustering::Always
+}
+
+fn interval_for(speed: f32, timing: TickTiming) -> u8 {
+    ticks_within(STALE / speed.max(BRISK), timing.tick)
+}
+
+fn sweep_for(speed: f32, timing: TickTiming) -> u8 {
+    ticks_within(UNWATCHED / speed, timing.tick).min(timing.policy.far_period())
+}
+
 impl Sorting {
     pub fn saved(&self) -> SavedSorting {
         let (cells, links) = (self.grid.cells(), self.has_clusters.then(|| self.links.clone()));
-        SavedSorting { cells, interval: self.interval, links, rests: self.clusters.rests.clone() }
+        let Self { interval, is_by_strips, sweep, speeds, longest_step, .. } = *self;
+        SavedSorting {
+            cells,
+            interval,
+            is_by_strips,
+            sweep,
+            speeds,
+            longest_step,
+            links,
+            rests: self.clusters.rests.clone(),
+        }
     }
 
     pub fn restored(
-        SavedSorting { cells, interval, links, rests }: SavedSorting,
+        SavedSorting { cells, interval, is_by_strips, sweep, speeds, longest_step, links, rests }: SavedSorting,
         walkers: &[Walker],
     ) -> Self {
         let mut sorting = Self {
             interval,
+            is_by_strips,
+            sweep,
+            speeds,
+            longest_step,
             has_clusters: links.is_some(),
             links: links.unwrap_or_default(),
             ..Self::default()
@@ -89,9 +141,13 @@ impl Sorting {
         &self.grid
     }
 
-    /// Ticks from one sort to the next.
-    pub fn interval(&self) -> u8 {
-        self.interval
+    /// The ticks that someone may have walked for, between where they are and where the grid has them.
+    pub fn slack(&self) -> f32 {
+        f32::from(self.interval.max(self.sweep).max(self.longest_step)) + f32::from(self.interval)
+    }
+
+    pub fn has_clusters(&self) -> bool {
+        self.has_clusters
     }
 
     /// The slot of the stand-in of the person in `slot`.
@@ -130,7 +186,7 @@ impl Sorting {
         self.leads.resize(slots, Lead::default());
     }
 
-    /// Says whether it sorted.
+    /// Says whether it sorted everyone.
     pub(super) fn sort_if_stale(
         &mut self,
         roster: &mut Roster,
@@ -141,18 +197,54 @@ impl Sorting {
         let is_due = self.interval <= 1
             || !self.grid.has_cells()
             || timing.part == 0 && timing.now.is_multiple_of(self.interval);
-        if !is_due && roster.strays().len() * PER_NEWCOMER <= roster.count() {
+        let was_by_strips = std::mem::replace(&mut self.is_by_strips, has_strips(roster, timing));
+        self.grid.slop = if self.is_by_strips { SLOP } else { 0.0 };
+        self.longest_step =
+            timing.policy.far_period().max(if timing.now == 0 { 0 } else { self.longest_step });
+        let strips_serve =
+            was_by_strips && self.is_by_strips && !self.has_clusters && !roster.has_newcomers();
+        let may_wait = match strips_serve {
+            true => timing.part > 0 || self.sort_strips(roster, team, timing).is_some(),
+            false => !is_due && roster.strays().count() * PER_NEWCOMER <= roster.count(),
+        };
+        if may_wait {
             return false;
         }
         let bounds = if networks.is_empty() { Rect::around([Vec2::ZERO]) } else { networks.bounds() };
         let fastest = roster.sort(&mut self.grid, team, bounds);
-        self.interval = ticks_within(STALE / fastest.max(BRISK), timing.tick);
+        (self.interval, self.sweep) = (interval_for(fastest, timing), sweep_for(roster.top_speed(), timing));
+        (self.speeds, self.untrimmed) = ([fastest, roster.top_speed()], TRIM_AFTER);
         if self.has_clusters {
             self.spare.clear();
             self.spare.extend(self.grid.former_slots().iter().map(|&slot| self.links[slot as usize]));
             std::mem::swap(&mut self.links, &mut self.spare);
         }
         true
+    }
+
+    /// Sorts the strips whose turn it is: those that are watched at the usual interval, and the others once in a sweep.
+    /// None if that does not do.
+    fn sort_strips(&mut self, roster: &mut Roster, team: Team, timing: TickTiming) -> Option<()> {
+        let (interval, sweep) = (self.interval, self.sweep.max(self.interval));
+        for strip in 0..self.grid.strip_count() {
+            let beat = timing.now.wrapping_add(strip as u8);
+            let is_watched = || timing.policy.watched_areas().any(|area| self.grid.strip_meets(strip, area));
+            if beat.is_multiple_of(sweep) || beat.is_multiple_of(interval) && is_watched() {
+                let speeds = roster.sort_strip(&mut self.grid, team, strip)?;
+                self.speeds = [0, 1].map(|it| self.speeds[it].max(speeds[it]));
+            }
+        }
+        let needed = (interval_for(self.speeds[0], timing), sweep_for(self.speeds[1], timing));
+        (self.interval, self.sweep) = (self.interval.min(needed.0), self.sweep.min(needed.1));
+        // Every strip has been sorted since the last time.
+        if timing.now == 0 {
+            ((self.interval, self.sweep), self.speeds) = (needed, [0.0; 2]);
+        }
+        if self.untrimmed == 1 {
+            self.grid.trim();
+        }
+        self.untrimmed = self.untrimmed.saturating_sub(1);
+        Some(())
     }
 
     pub(super) fn review_clusters(
@@ -162,7 +254,7 @@ impl Sorting {
         team: Team,
         timing: TickTiming,
     ) {
-        if !Clusters::are_wanted(timing.policy, self.interval) {
+        if self.is_by_strips || !Clusters::are_wanted(timing.policy, self.interval) {
             self.has_clusters = false;
             return self.links.clear();
         }

@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3Swizzles};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::vacancies::Vacancies;
 use super::{Activity, Post, Site};
 use crate::base::Id;
 
@@ -52,8 +53,7 @@ pub(crate) struct Admission {
     booked: usize,
     visitors: IndexSet<Id, FxBuildHasher>,
     queue: VecDeque<Id>,
-    /// For each post, whether someone holds it.
-    taken: Vec<bool>,
+    posts: Vacancies,
     jammed: u32,
 }
 
@@ -65,7 +65,7 @@ impl Admission {
             true => site.posts.len().saturating_sub(site.capacity),
             false => (site.capacity / 2).clamp(QUEUE[0], QUEUE[1]),
         };
-        (self.taken, self.jammed) = (vec![false; site.posts.len()], 0);
+        (self.posts, self.jammed) = (Vacancies::new(&site.posts), 0);
         // A hash table that is over half full grows as people come and go.
         self.visitors
             .reserve((2 * site.capacity.min(site.most_expected) + 2).saturating_sub(self.visitors.len()));
@@ -121,7 +121,7 @@ impl Admission {
     /// Gives the room back, and the post that went with it.
     pub fn cancel(&mut self, post: Option<u16>) {
         self.booked -= 1;
-        post.into_iter().for_each(|post| self.taken[usize::from(post)] = false);
+        post.into_iter().for_each(|post| self.posts.set(post, false));
     }
 
     pub fn begin_stay(&mut self, id: Id) {
@@ -136,34 +136,35 @@ impl Admission {
     /// none to take.
     pub fn claim(&mut self, posts: &[Post], from: Vec2) -> Option<u16> {
         const COMPANY: f32 = 1000.0;
-        let cost = |&index: &usize| {
-            let post = &posts[index];
+        let cost = |index: u16| {
+            let post = &posts[usize::from(index)];
             post.spot.at.distance(from) + post.drawback - COMPANY * f32::from(self.company_at(post) > 0)
         };
-        let free = (0..posts.len()).filter(|&index| !self.is_line && !self.taken[index]);
-        let best = free.min_by(|a, b| cost(a).total_cmp(&cost(b)))?;
-        self.taken[best] = true;
-        Some(best as u16)
+        let has_circles = posts.first().filter(|_| !self.is_line)?.circle != [0; 2];
+        let best = self.posts.cheapest(from, if has_circles { COMPANY } else { 0.0 }, cost)?;
+        self.posts.set(best, true);
+        Some(best)
     }
 
     /// Takes this post, and says whether there is such a one.
     pub fn hold(&mut self, post: u16) -> bool {
-        self.taken.get_mut(usize::from(post)).map(|it| *it = true).is_some()
+        (usize::from(post) < self.posts.taken().len()).then(|| self.posts.set(post, true)).is_some()
     }
 
     /// Gives up the post that is `held` for the free one that is nearest to `at`.
     pub fn trade_for_nearest(&mut self, held: u16, posts: &[Post], at: Vec2) -> u16 {
-        self.taken[usize::from(held)] = false;
-        let gap =
-            |&index: &usize| posts[index].seat.map_or(posts[index].spot.at, |seat| seat.xz()).distance(at);
-        let free = (0..posts.len()).filter(|&index| !self.taken[index]);
-        let nearest = free.min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(held.into());
-        self.taken[nearest] = true;
-        nearest as u16
+        self.posts.set(held, false);
+        let gap = |index: u16| {
+            let post = &posts[usize::from(index)];
+            post.seat.map_or(post.spot.at, |seat| seat.xz()).distance(at)
+        };
+        let nearest = self.posts.cheapest(at, 0.0, gap).unwrap_or(held);
+        self.posts.set(nearest, true);
+        nearest
     }
 
     /// How many hold a post in the circle of `post`.
     pub fn company_at(&self, post: &Post) -> usize {
-        self.taken[post.circle[0].into()..post.circle[1].into()].iter().filter(|&&it| it).count()
+        self.posts.taken()[post.circle[0].into()..post.circle[1].into()].iter().filter(|&&it| it).count()
     }
 }

@@ -1,9 +1,13 @@
 //! The Voronoi diagram of the top-level places: one for each storey.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
+use indexmap::IndexMap;
 use kiddo::{ImmutableKdTree, SquaredEuclidean};
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 use spade::{DelaunayTriangulation, Point2, Triangulation};
 
 use super::Place;
@@ -23,70 +27,104 @@ pub struct Diagram {
     /// From the lowest up.
     storeys: Vec<Storey>,
     keys: Vec<u64>,
-    cells: HashMap<u64, Vec<Vec2>>,
+    /// For each place. None if it has no cell.
+    members: Vec<Option<Member>>,
+    bounds: Rect,
+    /// Only tools ask for them.
+    cells: OnceLock<HashMap<u64, Vec<Vec2>>>,
+}
+
+struct Member {
+    position: Vec3,
+    outline: Rect,
+    /// The heights of the floors above and below it.
+    floors: Vec<f32>,
+}
+
+impl Member {
+    fn of(place: &Place, floors_at: impl Fn(Vec3) -> Vec<f32>) -> Option<Self> {
+        let position =
+            Some(place.position).filter(|&at| place.parent.is_none() && limits::is_in_range(at))?;
+        Some(Self { position, outline: Rect::around(place.outline()), floors: floors_at(position) })
+    }
 }
 
 struct Storey {
     /// The height from which a point belongs here and not below.
     from_height: f32,
     tree: ImmutableKdTree<f64, 2>,
-    /// For each site, the indices of the places that stand on it.
-    sites: Vec<Vec<u32>>,
+    /// For each site, where it is and the indices of the places that stand on it.
+    points: Vec<[f64; 2]>,
+    sites: Vec<SmallVec<[u32; 2]>>,
+}
+
+impl Storey {
+    fn new(members: &[(u32, &Member)], from_height: f32) -> Option<Self> {
+        let mut sites = IndexMap::<_, SmallVec<_>, FxBuildHasher>::default();
+        for &(index, member) in members {
+            sites
+                .entry((member.position.xz().as_dvec2() * STEPS_PER_METRE).round().as_i64vec2())
+                .or_default()
+                .push(index);
+        }
+        let points: Vec<_> = sites.keys().map(|at| (at.as_dvec2() / STEPS_PER_METRE).to_array()).collect();
+        let tree = ImmutableKdTree::new_from_slice(&points).ok()?;
+        Some(Self { from_height, tree, points, sites: sites.into_values().collect() })
+    }
+
+    /// Each place's index, with its cell within `bounds`.
+    fn cells(&self, bounds: Rect) -> Vec<(u32, Vec<Vec2>)> {
+        let points = self.points.iter().map(|&at| Point2::from(at)).collect();
+        let triangulation =
+            DelaunayTriangulation::<Point2<f64>>::bulk_load_stable(points).unwrap_or_default();
+        let (to_glam, mut cells) = (|point: Point2<f64>| DVec2::new(point.x, point.y), Vec::new());
+        for (vertex, places) in triangulation.vertices().zip(&self.sites) {
+            let own = to_glam(vertex.position());
+            let mut cell = bounds.corners().map(|corner| corner.as_dvec2()).to_vec();
+            for other in vertex.out_edges().map(|edge| to_glam(edge.to().position())) {
+                cell = clip_polygon(&cell, |at| (at - (own + other) / 2.0).dot(own - other));
+            }
+            cells.extend(places.iter().map(|&index| (index, cell.iter().map(|at| at.as_vec2()).collect())));
+        }
+        cells
+    }
 }
 
 impl Diagram {
     /// Cells are clipped to a rectangle round `bounds` and the places. `floors_at` gives the
     /// heights of the floors above and below a place; only where they stack are there storeys.
     pub fn new(places: &[Place], bounds: Rect, floors_at: impl Fn(Vec3) -> Vec<f32>) -> Self {
-        let is_site = |place: &Place| place.parent.is_none() && limits::is_in_range(place.position);
-        let mut members: Vec<_> = (0..).zip(places).filter(|(_, place)| is_site(place)).collect();
-        let outlines = members.iter().flat_map(|(_, place)| place.outline());
-        let bounds = bounds.union(Rect::around(outlines)).grown(MARGIN);
+        let members = places.iter().map(|place| Member::of(place, &floors_at)).collect();
+        let keys = places.iter().map(|place| place.key).collect();
+        let mut diagram = Self { keys, members, bounds, ..Self::default() };
+        diagram.divide();
+        diagram
+    }
+
+    pub(super) fn replace(&mut self, index: u32, place: &Place, floors_at: impl Fn(Vec3) -> Vec<f32>) {
+        self.members[index as usize] = Member::of(place, floors_at);
+        self.divide();
+    }
+
+    fn divide(&mut self) {
+        let mut members: Vec<_> =
+            (0..).zip(&self.members).filter_map(|(index, it)| Some((index, it.as_ref()?))).collect();
         members.sort_by(|a, b| a.1.position.y.total_cmp(&b.1.position.y));
-        let floors: Vec<_> = members.iter().map(|(_, place)| floors_at(place.position)).collect();
         let is_stacked_across = |height: f32| {
-            floors.iter().any(|stack| {
+            members.iter().map(|it| &it.1.floors).any(|stack| {
                 let above = stack.iter().copied().filter(|&floor| floor > height).fold(f32::MIN, f32::max);
                 stack.iter().any(|&floor| floor < height && above - floor >= STOREY)
             })
         };
-        let share_a_storey = |low: &(u32, &Place), high: &(u32, &Place)| {
+        let share_a_storey = |low: &(u32, &Member), high: &(u32, &Member)| {
             let (low, high) = (low.1.position.y, high.1.position.y);
             high - low < STOREY || !is_stacked_across((low + high) / 2.0)
         };
-        let mut diagram = Self { keys: places.iter().map(|place| place.key).collect(), ..Self::default() };
+        (self.storeys, self.cells) = Default::default();
         let mut below = f32::NEG_INFINITY;
         for storey in members.chunk_by(share_a_storey) {
-            diagram.add_storey(storey, (below + storey[0].1.position.y) / 2.0, bounds);
+            self.storeys.extend(Storey::new(storey, (below + storey[0].1.position.y) / 2.0));
             below = storey[storey.len() - 1].1.position.y;
-        }
-        diagram
-    }
-
-    fn add_storey(&mut self, members: &[(u32, &Place)], from_height: f32, bounds: Rect) {
-        let mut triangulation = DelaunayTriangulation::<Point2<f64>>::new();
-        let mut sites: Vec<Vec<u32>> = Vec::new();
-        for &(index, place) in members {
-            let at = (place.position.xz().as_dvec2() * STEPS_PER_METRE).round() / STEPS_PER_METRE;
-            if let Ok(vertex) = triangulation.insert(Point2::new(at.x, at.y)) {
-                sites.resize(triangulation.num_vertices(), Vec::new());
-                sites[vertex.index()].push(index);
-            }
-        }
-        let to_glam = |point: Point2<f64>| DVec2::new(point.x, point.y);
-        for vertex in triangulation.vertices() {
-            let own = to_glam(vertex.position());
-            let mut cell = bounds.corners().map(|corner| corner.as_dvec2()).to_vec();
-            for other in vertex.out_edges().map(|edge| to_glam(edge.to().position())) {
-                cell = clip_polygon(&cell, |at| (at - (own + other) / 2.0).dot(own - other));
-            }
-            for &index in &sites[vertex.fix().index()] {
-                self.cells.insert(self.keys[index as usize], cell.iter().map(|at| at.as_vec2()).collect());
-            }
-        }
-        let points: Vec<[f64; 2]> = triangulation.vertices().map(|vertex| vertex.position().into()).collect();
-        if let Ok(tree) = ImmutableKdTree::new_from_slice(&points) {
-            self.storeys.push(Storey { from_height, tree, sites });
         }
     }
 
@@ -112,7 +150,12 @@ impl Diagram {
 
     /// The corners of a place's cell, as global x and z. Empty if it has none.
     pub fn cell(&self, key: u64) -> &[Vec2] {
-        self.cells.get(&key).map_or(&[], Vec::as_slice)
+        let cells = self.cells.get_or_init(|| {
+            let bounds = self.members.iter().flatten().fold(self.bounds, |rect, it| rect.union(it.outline));
+            let cells = self.storeys.iter().flat_map(|storey| storey.cells(bounds.grown(MARGIN)));
+            cells.map(|(index, cell)| (self.keys[index as usize], cell)).collect()
+        });
+        cells.get(&key).map_or(&[], Vec::as_slice)
     }
 }
 

@@ -11,6 +11,7 @@ mod posts;
 mod preset;
 mod site;
 mod sites;
+mod vacancies;
 
 pub(crate) use admission::{Admission, Attendance};
 pub use crossings::{Crossing, Passage};

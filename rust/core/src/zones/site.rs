@@ -60,7 +60,7 @@ pub(crate) struct Site {
 
 impl Site {
     /// `former` is what the same place was before a change.
-    pub(super) fn new(number: u32, place: Place, grounds: &[Ground], former: Option<Site>) -> Self {
+    pub(super) fn new(number: u32, place: Place, grounds: &[Ground], former: Option<&Site>) -> Self {
         let to_local = place.basis.inverse();
         let mut site = Self {
             number,
@@ -84,11 +84,26 @@ impl Site {
             let floor = known.filter(|_| is_unmoved).unwrap_or_else(|| site.survey(ground, known.flatten()));
             site.floors.push(floor);
         }
-        let is_same = |former: &Site| former.place == site.place && former.floors.len() == grounds.len();
+        let is_same = |former: &&Site| former.place == site.place && former.floors.len() == grounds.len();
         site.posts =
-            former.filter(is_same).map_or_else(|| site.lay_out_posts(grounds), |former| former.posts);
+            former.filter(is_same).map_or_else(|| site.lay_out_posts(grounds), |former| former.posts.clone());
         site.count_room();
         site
+    }
+
+    /// The same site, for a `place` that lies otherwise.
+    pub(super) fn relocated(&self, place: Place, grounds: &[Ground]) -> Self {
+        let Self { is_open, allure, parent, root, .. } = *self;
+        let (interests, children) = (self.interests.clone(), self.children.clone());
+        Self {
+            interests,
+            is_open,
+            allure,
+            parent,
+            root,
+            children,
+            ..Self::new(self.number, place, grounds, Some(self))
+        }
     }
 
     /// Whether it lies where a ground has changed, or a change elsewhere may have opened or shut the way to a seat.

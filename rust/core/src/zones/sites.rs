@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::{ControlFlow, Index, IndexMut};
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
@@ -13,6 +13,8 @@ use crate::agents::Role;
 use crate::base::plan::Rect;
 use crate::base::validate::Validator;
 use crate::nav::ground::{Change, Ground};
+
+type Tree = RTree<GeomWithData<Rectangle<[f32; 2]>, u32>>;
 
 /// What the places mean to one role.
 #[derive(Default)]
@@ -25,7 +27,8 @@ pub(crate) struct Appeal {
 pub(crate) struct Sites {
     all: Vec<Site>,
     by_key: HashMap<u64, u32>,
-    tree: RTree<GeomWithData<Rectangle<[f32; 2]>, u32>>,
+    tree: Tree,
+    exit_tree: Tree,
     /// For each row of the role table.
     appeals: Vec<Appeal>,
     origin: Vec3,
@@ -49,24 +52,54 @@ impl Sites {
         let mut former: HashMap<_, _> = former.all.into_iter().map(|site| (site.place.key, site)).collect();
         let mut sites = Self { origin, bounds, diagram, ..Self::default() };
         sites.appeals.resize_with(roles.len(), Appeal::default);
-        let mut entries = Vec::new();
         for (index, place) in (0..).zip(places) {
             let former = former.remove(&place.key);
-            let mut site = Site::new(index, place.moved(-origin), grounds, former);
+            let mut site = Site::new(index, place.moved(-origin), grounds, former.as_ref());
             site.interests = roles.iter().map(|role| site.place.interest_of(role)).collect();
             for (appeal, &interest) in sites.appeals.iter_mut().zip(&site.interests) {
                 appeal.attractive.extend((interest > 0.0).then_some(index));
                 appeal.shuns_any |= interest < 0.0;
                 sites.is_any_shunned |= interest < 0.0;
             }
-            let Rect { min, max } = site.bounds();
-            entries.push(GeomWithData::new(Rectangle::from_corners(min.into(), max.into()), index));
             sites.by_key.insert(site.place.key, index);
             sites.exits.extend((site.place.activity == Activity::Exit).then_some(index));
             sites.all.push(site);
         }
         sites.nest();
-        Self { tree: RTree::bulk_load(entries), ..sites }
+        sites.plant_trees();
+        sites
+    }
+
+    /// The order in which the trees give sites must follow from where they are, and not from how they came there.
+    fn plant_trees(&mut self) {
+        let entry = |site: &Site| {
+            let Rect { min, max } = site.bounds();
+            GeomWithData::new(Rectangle::from_corners(min.into(), max.into()), site.number)
+        };
+        self.tree = RTree::bulk_load(self.all.iter().map(entry).collect());
+        self.exit_tree = RTree::bulk_load(self.exits.iter().map(|&exit| entry(&self[exit])).collect());
+    }
+
+    /// Lays one place anew that has only moved, turned or changed its shape, and says whether all who visit it can go
+    /// on as they were. None if it differs in more than that.
+    pub fn relocate(&mut self, place: &Place, grounds: &[Ground]) -> Option<bool> {
+        let (index, origin) = (self.find(place.key)?, self.origin);
+        let place = place.validated(&mut Validator::default())?;
+        let (local, former) = (place.clone().moved(-origin), &self.all[index as usize]);
+        let Place { position, basis, shape, focus, seats, queue, .. } = former.place.clone();
+        if former.place != (Place { position, basis, shape, focus, seats, queue, ..local.clone() }) {
+            return None;
+        }
+        let holds = |site: &Site| {
+            let anchors: Vec<_> = site.floors.iter().map(|floor| floor.map(|it| it.anchor)).collect();
+            (anchors, site.posts.len(), site.capacity, site.most_expected)
+        };
+        let (site, held) = (former.relocated(local, grounds), holds(former));
+        let is_undisturbed = site.posts.is_empty() && holds(&site) == held;
+        self[index] = site;
+        self.diagram.replace(index, &place, |at| site::floor_heights(grounds, at - origin));
+        self.plant_trees();
+        Some(is_undisturbed)
     }
 
     /// A parent comes before its children, as in a scene's tree.
@@ -131,6 +164,11 @@ impl Sites {
     /// The sites whose Voronoi cell holds `point`, which is relative to the ground's origin.
     pub fn owners(&self, point: Vec3) -> &[u32] {
         self.diagram.places_at(point + self.origin)
+    }
+
+    /// The nearest to `at` first.
+    pub fn exits_from(&self, at: Vec2) -> impl Iterator<Item = u32> {
+        self.exit_tree.nearest_neighbor_iter(at.into()).map(|entry| entry.data)
     }
 
     /// Calls `visit` with up to `most` sites whose bounds meet `area`.

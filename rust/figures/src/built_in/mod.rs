@@ -13,8 +13,6 @@ mod sculptor;
 mod spec;
 mod tube;
 
-use std::thread::Builder;
-
 pub use self::outfits::{OUTFITS, main_colors};
 use gentio_core::RUN_SPEED;
 
@@ -80,16 +78,6 @@ impl Figure {
         }
     }
 
-    /// The look of each of `figures`. One takes about a tenth of a second, so they are made side by side.
-    pub fn looks(figures: &[Self]) -> Vec<Look> {
-        std::thread::scope(|scope| {
-            let start = |&figure: &Self| Builder::new().spawn_scoped(scope, move || figure.look()).ok();
-            let threads: Vec<_> = figures.iter().map(start).collect();
-            let made = threads.into_iter().map(|thread| thread?.join().ok());
-            made.zip(figures).map(|(look, figure)| look.unwrap_or_else(|| figure.look())).collect()
-        })
-    }
-
     /// For [`gentio_core::Role::run_speed`].
     pub fn run_speed(self) -> f32 {
         if self == Self::Dog { dog::RUN_SPEED } else { RUN_SPEED }
@@ -99,6 +87,7 @@ impl Figure {
         if self == Self::Dog { dog::clips() } else { gestures::clips(&BodySpec::of(self)) }
     }
 
+    /// It takes about a tenth of a second.
     pub fn look(self) -> Look {
         let spec = BodySpec::of(self);
         let meshes = TOLERANCES.map(|tolerance| {

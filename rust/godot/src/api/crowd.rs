@@ -1,7 +1,10 @@
 //! The parts of one crowd, and the order in which they act where a job takes several. Nothing here runs a script.
 
+use std::sync::mpsc::Receiver;
+
 use gentio_core::{
-    Command, Detail, Id, LoadError, Order, PeopleChange, Preset, Refusal, SceneChange, Setting, Start,
+    Command, Detail, FirstGround, GroundError, Id, LoadError, Order, PeopleChange, Preset, Refusal, Reply,
+    SceneChange, Setting, Start,
 };
 use glam::Vec3;
 use godot::prelude::*;
@@ -9,11 +12,12 @@ use godot::prelude::*;
 use crate::debug::GameOverlay;
 use crate::nodes::LcpZone;
 use crate::proxies::Proxies;
-use crate::render::{Drawing, NewNodes, Style};
+use crate::render::{Drawing, Filling, NewNodes, Occasion, Style};
 use crate::runner::Runner;
 use crate::saving::{self, NodeLinks, OpenedSave, Parts};
 use crate::scene::ground::{Loading, Reading};
 use crate::scene::{self, Host, SceneReader, Startup, generator};
+use crate::tree::Look;
 use crate::{report, tree};
 
 /// The properties that count at a start.
@@ -37,39 +41,51 @@ pub struct Crowd {
 }
 
 impl Crowd {
-    /// Starts on the level of `reading` with `population` people or, if a save was loaded, sets that to the save's.
-    pub fn start(
+    /// Gives the simulation the scene, and returns the work of tiling the level of `reading`, for any thread.
+    pub fn prepare_start(
         &mut self,
         host: &Host,
         reading: Reading,
+        seed: u64,
+    ) -> impl FnOnce() -> Result<FirstGround, GroundError> + Send + use<> {
+        self.prepare_to_spawn(host, seed);
+        let level = self.scene.ground().begin(reading);
+        self.read_obstacles(host, Look::All);
+        self.runner.prepare_start(level)
+    }
+
+    /// Starts on `ground`. If a save was loaded, it sets `population` to the save's. Else it says that the population
+    /// has to be placed.
+    pub fn start(
+        &mut self,
+        host: &Host,
+        ground: Result<FirstGround, GroundError>,
         settings: StartSettings,
         population: &mut i64,
-    ) -> Result<(), String> {
+    ) -> Result<bool, String> {
+        self.follow_shift();
         self.prepare_to_spawn(host, settings.seed);
-        let level = self.scene.ground().begin(reading);
         self.scene.read(host, &mut self.runner);
-        self.read_obstacles(host);
+        self.read_obstacles(host, Look::All);
         self.runner.submit(Setting::Threads(settings.threads));
-        let start = self.runner.start(level).map_err(|error| error.to_string())?;
-        // The level may have been shifted while it was baked.
-        if self.follow_shift() {
-            self.read_obstacles(host);
-        }
+        let start = ground.and_then(|it| self.runner.start(it)).map_err(|error| error.to_string())?;
         let former = self.early_save.take().map(|it| it.1);
-        match start {
-            Start::Loaded => *population = self.runner.snapshot().people().residents() as i64,
+        match &start {
+            Start::Loaded => {
+                *population = self.runner.snapshot().people().residents() as i64;
+                self.scene.forget_obstacles();
+            }
             Start::Refused(problem) => {
                 report::error(&host.node, format_args!("load_state: {problem}"));
                 saving::discard(&host.level, self.parts());
                 self.drawing.clear();
                 self.runner.submit(Setting::Seed(settings.seed));
                 *population = former.unwrap_or(*population);
-                self.populate(host, *population);
             }
-            Start::Fresh => _ = self.populate(host, *population),
+            Start::Fresh => {}
         }
         self.scene.report_problems(host, &self.runner);
-        Ok(())
+        Ok(!matches!(start, Start::Loaded))
     }
 
     /// Removes everyone, and waits to read the level again. A save that awaits the start goes on waiting.
@@ -95,6 +111,19 @@ impl Crowd {
         report::checked(&host.node, "population", outcome).is_some()
     }
 
+    /// The same on the simulation's thread, for one that has just started.
+    pub fn begin_populating(&mut self, count: i64) -> Receiver<Result<Reply, Refusal>> {
+        self.runner.begin_command(
+            PeopleChange::Population { count: count as usize, spared: self.proxies.in_use() }.into(),
+        )
+    }
+
+    /// Takes a short step towards having the figures that a camera will see, and says whether they are there.
+    pub fn prepare_figures(&mut self, host: &Host, style: &Style) -> bool {
+        self.scene.read_viewpoints(&host.node, style.layer.layers, &mut self.runner);
+        style.is_of_cubes || self.scene.cameras().is_empty() || self.drawing.prepare(&host.roles())
+    }
+
     /// Until the start, the simulation follows the seed and the roles.
     pub fn prepare_to_spawn(&mut self, host: &Host, seed: u64) {
         if !self.runner.snapshot().is_started() {
@@ -106,18 +135,23 @@ impl Crowd {
     /// Has the crowd go along if the whole level has moved, and returns whether it has. Whatever takes or gives a
     /// position calls this first.
     pub fn follow_shift(&mut self) -> bool {
-        self.scene.follow_shift(&mut self.runner).inspect(|&by| self.proxies.note_shift(by)).is_some()
+        let Some(by) = self.scene.follow_shift(&mut self.runner) else { return false };
+        self.proxies.note_shift(by);
+        self.drawing.invalidate();
+        true
     }
 
     /// Reads all that ticks need of the scene. A shift has been followed.
-    pub fn read_for_ticks(&mut self, host: &Host, detail: Detail, render_layers: u32) {
-        self.scene.read(host, &mut self.runner);
+    pub fn read_for_ticks(&mut self, host: &Host, detail: Detail, render_layers: u32, look: Look) {
+        // An order that has found no way may have one through what a glance would miss.
+        let look = if self.runner.snapshot().has_pending_orders() { Look::All } else { look };
+        self.scene.look(host, &mut self.runner, look);
         self.scene.read_viewpoints(&host.node, render_layers, &mut self.runner);
-        self.read_ground(host);
-        self.read_obstacles(host);
+        self.read_ground(host, look);
+        self.read_obstacles(host, look);
         self.links.finish_load(host, &mut self.runner, &mut self.proxies);
         self.proxies.drivers.read(&mut self.runner);
-        self.proxies.crossings.read(&mut self.runner);
+        self.proxies.crossings.read(&mut self.runner, look);
         scene::read_followed(&mut self.runner);
         self.runner.submit(Setting::Detail(detail));
     }
@@ -134,7 +168,7 @@ impl Crowd {
     /// Has a region that was added a moment ago count, and waits for that. Returns whether the ground was behind.
     pub fn update_ground(&mut self, host: &Host) -> bool {
         self.follow_shift();
-        self.read_ground(host);
+        self.read_ground(host, Look::All);
         let is_behind = self.runner.snapshot().ground().is_behind();
         if is_behind {
             self.runner.submit(SceneChange::WaitForGround);
@@ -157,20 +191,52 @@ impl Crowd {
         }
     }
 
-    /// Returns the nodes that have to be added under `manager`.
-    pub fn draw(&mut self, manager: &Node3D, style: Style) -> NewNodes {
-        self.scene.read_viewpoints(manager, style.layer.layers, &mut self.runner);
-        if self.runner.take_change() {
-            self.drawing.invalidate();
+    /// Returns the nodes that have to be added under `manager`. With no `occasion` it fills nothing that can wait.
+    pub fn draw(&mut self, manager: &Node3D, style: Style, occasion: Option<Occasion>) -> NewNodes {
+        let (is_urgent, mut new_nodes) = (self.is_drawing_urgent(manager, &style), self.drawing.upload());
+        if let Some(occasion) = occasion.or(is_urgent.then_some(Occasion::Playing)) {
+            // The first filling may come upon a figure that no role was thought to need.
+            for _ in 0..2 {
+                let filling = self.plan_filling(manager, style.clone(), occasion, false);
+                filling.into_iter().for_each(|it| it.run(self.runner.snapshot()));
+                if occasion == Occasion::Playing || !self.drawing.lacks_figures() {
+                    break;
+                }
+            }
+            new_nodes.extend(self.drawing.upload());
         }
-        if !manager.is_visible_in_tree() {
-            return NewNodes::new();
-        }
-        let new_nodes = self.drawing.draw(self.runner.snapshot(), self.runner.clock().blend(), style);
+        self.drawing.show(self.runner.shown_time());
         if let Some(problem) = self.drawing.take_problem() {
             report::warning(manager, problem);
         }
         new_nodes
+    }
+
+    /// It reads the cameras, and does not wait for the crowd.
+    pub fn is_drawing_urgent(&mut self, manager: &Node3D, style: &Style) -> bool {
+        self.scene.read_viewpoints(manager, style.layer.layers, &mut self.runner);
+        manager.is_visible_in_tree() && self.drawing.is_urgent(&self.scene.cameras(), style)
+    }
+
+    pub fn plan_filling(
+        &mut self,
+        manager: &Node3D,
+        style: Style,
+        occasion: Occasion,
+        will_tick: bool,
+    ) -> Option<Filling> {
+        if self.runner.take_change() {
+            self.drawing.note_change();
+        }
+        if !manager.is_visible_in_tree() {
+            self.drawing.invalidate();
+            return None;
+        }
+        if let Some(lamps) = (!style.is_of_cubes).then(|| self.scene.read_lamps(manager)).flatten() {
+            self.drawing.set_lamps(lamps);
+        }
+        let moment = (self.runner.clock().blend(), will_tick);
+        self.drawing.plan(self.runner.snapshot(), self.scene.cameras(), moment, style, occasion)
     }
 
     pub fn save(&mut self, host: &Host) -> Result<Vec<u8>, Refusal> {
@@ -181,8 +247,8 @@ impl Crowd {
         if tree::is_settled(&host.level) {
             self.follow_shift();
             self.scene.read_with_names(host, &mut self.runner);
-            self.read_ground(host);
-            self.proxies.crossings.read(&mut self.runner);
+            self.read_ground(host, Look::All);
+            self.proxies.crossings.read(&mut self.runner, Look::All);
         }
         saving::save(host, self.parts())
     }
@@ -198,11 +264,12 @@ impl Crowd {
         if tree::is_settled(&host.level) {
             self.follow_shift();
             self.scene.read_with_names(host, &mut self.runner);
-            self.read_ground(host);
+            self.read_ground(host, Look::All);
         } else {
             self.scene.read_roles(host, &mut self.runner);
         }
         save.load(host, self.parts())?;
+        self.scene.forget_obstacles();
         self.drawing.clear();
         self.stop_recording(host);
         let former = self.early_save.take().map_or(*population, |it| it.1);
@@ -234,15 +301,15 @@ impl Crowd {
         generator::lay_out(world.snapshot(), kinds, count, seed)
     }
 
-    fn read_ground(&mut self, host: &Host) {
-        if self.scene.ground().read(host, &mut self.runner) {
+    fn read_ground(&mut self, host: &Host, look: Look) {
+        if self.scene.ground().read(host, &mut self.runner, look) {
             self.links.link(&host.level, &mut self.runner, &mut self.proxies);
         }
     }
 
-    fn read_obstacles(&mut self, host: &Host) {
+    fn read_obstacles(&mut self, host: &Host, look: Look) {
         let is_proxy = |node: &Gd<Node>| self.proxies.promotions.person_of(node).is_some();
-        self.scene.read_obstacles(host, &mut self.runner, is_proxy);
+        self.scene.read_obstacles(host, &mut self.runner, look, is_proxy);
     }
 
     fn parts(&mut self) -> Parts<'_> {

@@ -7,6 +7,7 @@ use godot::prelude::*;
 
 use super::manager::NOBODY;
 use super::{CrowdManager, frame};
+use crate::scene::Startup;
 use crate::scene::ground::Reading;
 
 /// A frame ticks for no longer than this, so that the editor stays quick.
@@ -23,8 +24,11 @@ impl PreviewRun {
     pub fn begin(manager: &mut CrowdManager, reading: Reading) -> Result<Self, String> {
         reset(manager);
         let (host, settings, crowd) = (manager.host(), manager.start_settings(), &mut manager.crowd);
-        crowd.startup.skip();
-        crowd.start(&host, reading, settings, &mut manager.population)?;
+        crowd.startup = Startup::Over;
+        let ground = crowd.prepare_start(&host, reading, settings.seed)();
+        if crowd.start(&host, ground, settings, &mut manager.population)? {
+            crowd.populate(&host, manager.population);
+        }
         manager.hour_in_scene = Some(manager.snapshot().hour());
         let roles = manager.snapshot().roles().into();
         Ok(Self { roles, seed: settings.seed, company_share: manager.company_share })

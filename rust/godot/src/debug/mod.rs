@@ -13,7 +13,7 @@ mod zones;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use gentio_core::{Diagram, Floors, Id, Place, Role, Snapshot};
+use gentio_core::{Diagram, Floors, Id, Place, Role, Search, Snapshot};
 use godot::classes::{EditorInterface, Engine, Viewport};
 use godot::prelude::*;
 
@@ -147,7 +147,11 @@ impl Overlay {
         let has_heat = settings.has(flags::DENSITY);
         let mut seen = Vec::new();
         if has_heat || !painters.is_empty() {
-            snapshot.poses().visit_seen(settings.blend, 2.0, |pose| seen.push(pose));
+            snapshot.poses().visit_seen(
+                settings.blend,
+                Search { area: Search::ANYWHERE, reach: 2.0, has_margins: false },
+                |pose| seen.push(pose),
+            );
             seen.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
         }
         let mut paint = Paint::default();

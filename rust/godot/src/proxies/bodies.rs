@@ -10,7 +10,6 @@ use godot::classes::{AnimatableBody3D, CapsuleShape3D, PhysicsServer3D};
 use godot::prelude::*;
 
 use crate::convert;
-use crate::runner::Runner;
 
 /// Bodies of one manager.
 pub const MOST: i64 = 4096;
@@ -45,6 +44,11 @@ impl Bodies {
         body.follows.map(|it| it.0)
     }
 
+    /// Those who have one.
+    pub fn people(&self) -> Vec<Id> {
+        self.0.iter().filter_map(|body| Some(body.follows?.0)).collect()
+    }
+
     /// Forgets those that have been freed, and returns how many more it takes to have `count`.
     pub fn lacking(&mut self, count: usize) -> usize {
         self.0.retain(|body| body.node.is_instance_valid());
@@ -60,7 +64,7 @@ impl Bodies {
     }
 
     /// Puts one on each of the `wanted`, the same as before if they had one, and switches the rest off.
-    pub fn place(&mut self, mut wanted: Vec<Id>, runner: &Runner, layers: u32) {
+    pub fn place(&mut self, mut wanted: Vec<Id>, mut pose_of: impl FnMut(Id) -> Option<Pose>, layers: u32) {
         wanted.sort_unstable();
         let bodies =
             self.0.iter_mut().filter(|body| body.node.is_instance_valid() && body.node.is_inside_tree());
@@ -70,7 +74,7 @@ impl Bodies {
         let mut fresh = wanted.iter().copied().filter(|id| !followed.contains(id));
         for body in kept.into_iter().chain(spare) {
             let id = body.follows.map(|it| it.0).filter(|id| followed.contains(id)).or_else(|| fresh.next());
-            match id.and_then(|id| runner.snapshot().poses().of(id, runner.clock().blend())) {
+            match id.and_then(&mut pose_of) {
                 Some(pose) => body.follow(&pose, layers),
                 None => body.follows.take().into_iter().for_each(|_| body.node.set_collision_layer(0)),
             }

@@ -7,12 +7,15 @@ use godot::prelude::*;
 
 use crate::runner::Runner;
 use crate::scene::ground::{self, Stamp};
+use crate::tree::{Look, READ_WHOLE};
 
 #[derive(Default)]
 pub struct CrossingNodes {
     /// Each as it was last read, if it has been.
     all: BTreeMap<InstanceId, (bool, Option<(Stamp, Passage)>)>,
     has_changed: bool,
+    /// How often they have been looked at.
+    looks: usize,
 }
 
 impl CrossingNodes {
@@ -43,8 +46,8 @@ impl CrossingNodes {
     }
 
     /// Tells the simulation of them, if one has changed.
-    pub fn read(&mut self, runner: &mut Runner) {
-        if let Some(crossings) = self.poll() {
+    pub fn read(&mut self, runner: &mut Runner, look: Look) {
+        if let Some(crossings) = self.poll(look) {
             runner.submit(SceneChange::Crossings(crossings));
         }
     }
@@ -52,12 +55,20 @@ impl CrossingNodes {
     /// Tells it of them as they were when the crowd that it has loaded was saved.
     pub fn restore(&mut self, runner: &mut Runner) {
         self.invalidate();
-        runner.submit(SceneChange::LoadedCrossings(self.poll().unwrap_or_default()));
+        runner.submit(SceneChange::LoadedCrossings(self.poll(Look::All).unwrap_or_default()));
     }
 
     /// All of them, if one has changed.
-    fn poll(&mut self) -> Option<Vec<Crossing>> {
+    fn poll(&mut self, look: Look) -> Option<Vec<Crossing>> {
+        let turns =
+            if look == Look::All || self.has_changed { 1 } else { self.all.len().div_ceil(READ_WHOLE) };
+        self.looks = self.looks.wrapping_add(1);
+        let mut beat = self.looks;
         self.all.retain(|&id, (_, read)| {
+            beat = beat.wrapping_add(1);
+            if !beat.is_multiple_of(turns) {
+                return true;
+            }
             let node = Gd::<Node3D>::try_from_instance_id(id).ok();
             let stamp = node.as_ref().filter(|node| node.is_inside_tree()).and_then(Stamp::of);
             if stamp.as_ref() != read.as_ref().map(|read| &read.0) {

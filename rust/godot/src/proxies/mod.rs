@@ -6,6 +6,7 @@ pub mod bodies;
 mod crossings;
 mod drivers;
 mod nearest;
+mod poses;
 pub mod promotion;
 
 use gentio_core::{Adjustment, Command, Event, Id, Order, Snapshot};
@@ -19,6 +20,7 @@ use self::bodies::{Bodies, BodySettings};
 pub use self::crossings::CrossingNodes;
 use self::drivers::Drivers;
 use self::nearest::near_players;
+use self::poses::ShownPoses;
 use self::promotion::{Promoted, Promotions};
 use crate::convert;
 use crate::runner::Runner;
@@ -31,6 +33,7 @@ pub struct Proxies {
     pub crossings: CrossingNodes,
     pub data: AgentData,
     pub behaviors: Behaviors,
+    pub poses: ShownPoses,
     /// How far the level has been shifted since the promoted nodes were last moved.
     shift: Option<Vec3>,
 }
@@ -87,7 +90,6 @@ impl Proxies {
             runner.submit(Command::Order(vec![id], Order::Release));
         }
         runner.submit(Command::Adjust(vec![id], Adjustment::Hide(false)));
-        runner.note_change();
         Some(promoted)
     }
 

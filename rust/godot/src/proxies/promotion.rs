@@ -185,9 +185,13 @@ impl Promotions {
     }
 
     /// Someone's node and where it belongs, unless a script moves it.
-    pub fn placement(&self, id: Id, runner: &Runner, drivers: &Drivers) -> Option<(Gd<Node3D>, Transform3D)> {
+    pub fn placement(
+        &self,
+        id: Id,
+        pose: Option<Pose>,
+        drivers: &Drivers,
+    ) -> Option<(Gd<Node3D>, Transform3D)> {
         let node = self.node_of(id).filter(|node| node.is_inside_tree())?;
-        let pose = runner.snapshot().poses().of(id, runner.clock().blend());
         let pose = pose.filter(|_| drivers.node_of(id) != Some(node.instance_id()))?;
         let basis = Basis::from_axis_angle(Vector3::UP, yaw_of(&pose)) * Basis::from_scale(node.get_scale());
         Some((node, Transform3D::new(basis, convert::to_godot(pose.position))))

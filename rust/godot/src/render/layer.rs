@@ -1,6 +1,6 @@
 //! One mesh drawn many times, through a `MultiMeshInstance3D` in global coordinates.
 
-use gentio_view::Batch;
+use gentio_view::{Batch, CLOCK_UNIT};
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::node::PhysicsInterpolationMode;
@@ -54,7 +54,7 @@ impl<const FLOATS: usize> Layer<FLOATS> {
                 let mut node = MultiMeshInstance3D::new_alloc();
                 node.set_name(&self.name);
                 node.set_as_top_level(true);
-                // Godot would blend by slot, and a slot passes from one person to another.
+                // The shader moves people between ticks.
                 node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
                 // Global illumination bakes in what is static, and leaves its shade behind when it walks on.
                 node.set_gi_mode(GiMode::DYNAMIC);
@@ -69,23 +69,39 @@ impl<const FLOATS: usize> Layer<FLOATS> {
         self.node = Some((node, settings.clone()));
     }
 
-    pub fn upload(&mut self, &Batch { ref instances, low, high }: &Batch<FLOATS>) {
-        let count = instances.len();
-        if std::mem::replace(&mut self.count, count) == 0 && count == 0 {
-            return;
+    /// Returns the bytes, which are none if it has not changed.
+    pub fn upload(&mut self, batch: &mut Batch<FLOATS>) -> usize {
+        let count = batch.instances.len();
+        if !batch.take_change() && count == self.count {
+            return 0;
         }
+        self.count = count;
         self.make_room(count);
         self.multimesh.set_visible_instance_count(count as i32);
         if count > 0 {
-            self.buffer.as_mut_slice()[..count * FLOATS].copy_from_slice(instances.as_flattened());
+            self.buffer.as_mut_slice()[..count * FLOATS].copy_from_slice(batch.instances.as_flattened());
             // Without a box of ours, Godot scans the instances at every upload.
-            self.multimesh.set_custom_aabb(Aabb::new(convert::to_godot(low), convert::to_godot(high - low)));
+            let (low, size) = (convert::to_godot(batch.low), convert::to_godot(batch.high - batch.low));
+            self.multimesh.set_custom_aabb(Aabb::new(low, size));
             self.multimesh.set_buffer(&self.buffer);
+        }
+        self.buffer.len() * size_of::<f32>()
+    }
+
+    /// Tells the shader the `seconds` since the instances were where they say. See [`gentio_view::Instance`].
+    pub fn set_age(&mut self, seconds: f32) {
+        if let Some((node, _)) = self.node.as_ref().filter(|it| self.count > 0 && it.0.is_instance_valid()) {
+            let mut transform = Transform3D::IDENTITY;
+            transform.basis.rows[0].y = seconds * CLOCK_UNIT;
+            let mut node = node.clone();
+            if node.get_transform() != transform {
+                node.set_transform(transform);
+            }
         }
     }
 
     pub fn clear(&mut self) {
-        self.upload(&Batch::default());
+        self.upload(&mut Batch::default());
     }
 
     /// Takes its node out of the scene.

@@ -6,11 +6,12 @@ mod ticker;
 mod world_thread;
 
 use std::collections::VecDeque;
-use std::time::Instant;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
 
 use gentio_core::{
-    Adjustment, Command, Event, GroundError, Id, Level, LoadError, PeopleChange, Refusal, Reply, Save,
-    SceneChange, Snapshot, Start, World,
+    Adjustment, Command, Event, FirstGround, GroundError, Id, Level, LoadError, PeopleChange, Refusal, Reply,
+    Save, SceneChange, Setting, Snapshot, Start, World,
 };
 
 pub use self::clock::TickClock;
@@ -19,6 +20,8 @@ use self::ticker::Ticker;
 use self::world_thread::WorldThread;
 
 const FIRST_ID: Id = 1;
+/// Room for more events than this is given back.
+const KEPT_EVENTS: usize = 10_000;
 
 pub struct Runner {
     world: WorldThread,
@@ -28,12 +31,35 @@ pub struct Runner {
     events: VecDeque<Event>,
     /// Whether the crowd may look different since that was last asked.
     has_changed: bool,
+    /// As of the hand-over to the simulation's thread, unless a command has changed it since.
+    summary: Option<Summary>,
+    /// The crowd's time once the ticks that were begun have ended.
+    begun_until: f64,
+    last_frame: Option<Instant>,
+}
+
+/// What games ask in every frame, and is answered with no wait.
+#[derive(Clone, Copy)]
+pub struct Summary {
+    pub is_started: bool,
+    pub people: usize,
+    pub hour: Option<f64>,
+    pub day_length: f32,
 }
 
 impl Default for Runner {
     fn default() -> Self {
         let (ticker, clock, events) = Default::default();
-        Self { world: WorldThread::new(World::new(FIRST_ID)), ticker, clock, events, has_changed: true }
+        Self {
+            world: WorldThread::new(World::new(FIRST_ID)),
+            ticker,
+            clock,
+            events,
+            has_changed: true,
+            summary: None,
+            begun_until: 0.0,
+            last_frame: None,
+        }
     }
 }
 
@@ -43,10 +69,45 @@ impl Runner {
         self.world.get().snapshot()
     }
 
+    pub fn summary(&self) -> Summary {
+        self.summary.filter(|_| self.is_busy()).unwrap_or_else(|| {
+            let it = self.snapshot();
+            Summary {
+                is_started: it.is_started(),
+                people: it.people().count(),
+                hour: it.hour(),
+                day_length: it.day_length(),
+            }
+        })
+    }
+
+    /// Whether the simulation's thread has the crowd, so that reading it would wait.
+    pub fn is_busy(&self) -> bool {
+        !self.world.is_here(Duration::ZERO)
+    }
+
+    /// The same at the start of a frame that stands for `real_seconds`. A game that runs faster than the clock, as
+    /// with a fixed frame rate, has that long to wait.
+    pub fn is_busy_in_frame(&mut self, real_seconds: f64) -> bool {
+        let length = Duration::try_from_secs_f64(real_seconds).unwrap_or_default();
+        let spent = self.last_frame.map_or(length, |it| it.elapsed());
+        let is_here = self.world.is_here(if spent < length / 2 { length - spent } else { Duration::ZERO });
+        self.last_frame = Some(Instant::now());
+        !is_here
+    }
+
+    /// The moment of the crowd that is to be shown, in seconds since its start.
+    pub fn shown_time(&self) -> f64 {
+        self.clock.lead() + if self.is_busy() { self.begun_until } else { self.snapshot().time() }
+    }
+
     /// Only a command that needs an answer waits for ticks that are under way.
     pub fn apply(&mut self, command: impl Into<Command>) -> Result<Reply, Refusal> {
         let command = command.into();
         self.has_changed |= shows_at_once(&command);
+        if changes_summary(&command) {
+            self.summary = None;
+        }
         if command.needs_answer() {
             return self.world.get_mut().apply(command);
         }
@@ -60,18 +121,30 @@ impl Runner {
         self.apply(command).expect("the command has nothing to be refused for");
     }
 
-    pub fn start(&mut self, level: Level) -> Result<Start, GroundError> {
+    /// See [`World::prepare_start`].
+    pub fn prepare_start(
+        &self,
+        level: Level,
+    ) -> impl FnOnce() -> Result<FirstGround, GroundError> + Send + use<> {
+        self.world.get().prepare_start(level)
+    }
+
+    pub fn start(&mut self, ground: FirstGround) -> Result<Start, GroundError> {
         self.has_changed = true;
-        self.world.get_mut().start(level)
+        self.world.get_mut().start_on(ground)
+    }
+
+    /// Has the simulation's thread carry out a long command. The outcome is there once that is not busy.
+    pub fn begin_command(&mut self, command: Command) -> Receiver<Result<Reply, Refusal>> {
+        let (sender, outcome) = channel();
+        (self.has_changed, self.summary) = (true, Some(self.summary()));
+        self.world.begin(move |world| _ = sender.send(world.apply(command)));
+        outcome
     }
 
     /// Why the last new level was refused, once.
     pub fn take_ground_problem(&mut self) -> Option<GroundError> {
         self.world.get_mut().take_ground_problem()
-    }
-
-    pub fn note_change(&mut self) {
-        self.has_changed = true;
     }
 
     /// Whether the crowd may look different since the last call.
@@ -93,14 +166,23 @@ impl Runner {
         self.ticker.tick(self.world.get_mut(), 1.0 / self.clock.rate() as f32, budget);
     }
 
-    /// Begins `count` ticks on the simulation's thread. At `deadline` those after the first are dropped.
-    pub fn begin_ticks(&mut self, count: u64, budget: f32, deadline: Instant) {
-        self.has_changed = true;
+    /// Begins `count` ticks on the simulation's thread, and `then` after them. At `deadline` those after the first
+    /// are dropped.
+    pub fn begin_ticks(
+        &mut self,
+        count: u64,
+        budget: f32,
+        deadline: Instant,
+        then: impl FnOnce(Snapshot) + Send + 'static,
+    ) {
         let (ticker, seconds) = (self.ticker.clone(), 1.0 / self.clock.rate() as f32);
+        self.summary = Some(self.summary());
+        self.begun_until = self.snapshot().time() + count as f64 * f64::from(seconds);
         self.world.begin(move |world| {
             (0..count)
                 .take_while(|&done| done == 0 || Instant::now() < deadline)
                 .for_each(|_| ticker.tick(world, seconds, budget));
+            then(world.snapshot());
         });
     }
 
@@ -111,6 +193,7 @@ impl Runner {
 
     /// All that has happened and is not yet signalled, the oldest first.
     pub fn pending_events(&mut self) -> &[Event] {
+        self.events.shrink_to(KEPT_EVENTS);
         self.world.get_mut().take_events(&mut self.events);
         self.events.make_contiguous()
     }
@@ -169,12 +252,14 @@ fn shows_at_once(command: &Command) -> bool {
     matches!(
         command,
         Command::People(_)
-            | Command::Scene(
-                SceneChange::Roles(_)
-                    | SceneChange::Viewpoints(_)
-                    | SceneChange::Shift(_)
-                    | SceneChange::WaitForGround
-            )
+            | Command::Scene(SceneChange::Roles(_) | SceneChange::Shift(_) | SceneChange::WaitForGround)
             | Command::Adjust(_, Adjustment::Clip(_) | Adjustment::Mood(_))
+    )
+}
+
+fn changes_summary(command: &Command) -> bool {
+    matches!(
+        command,
+        Command::People(PeopleChange::Despawn(_)) | Command::Set(Setting::Hour(_) | Setting::DayLength(_))
     )
 }

@@ -5,6 +5,7 @@ use std::cell::{OnceCell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::{Builder, JoinHandle};
+use std::time::Duration;
 
 use gentio_core::{Command, World};
 
@@ -54,13 +55,16 @@ impl WorldThread {
         self.world.get_or_init(|| self.drain_queue(returned().expect("the worker gives the world back")))
     }
 
+    /// Whether it is here, or comes back within `patience`.
+    pub fn is_here(&self, patience: Duration) -> bool {
+        let returned = || self.worker.as_ref()?.done.recv_timeout(patience).ok();
+        self.world.get().is_some()
+            || returned().map(|world| self.world.get_or_init(|| self.drain_queue(world))).is_some()
+    }
+
     /// Never waits. `command` has passed its check, and needs no answer.
     pub fn enqueue(&mut self, command: Command) {
-        if self.world.get().is_none()
-            && let Some(world) = self.worker.as_ref().and_then(|worker| worker.done.try_recv().ok())
-        {
-            self.world = self.drain_queue(world).into();
-        }
+        self.is_here(Duration::ZERO);
         match self.world.get_mut() {
             Some(world) => _ = world.apply(command),
             None => self.queue.get_mut().push(command),

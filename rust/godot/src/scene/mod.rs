@@ -11,5 +11,5 @@ mod viewpoints;
 
 pub use self::host::Host;
 pub use self::reader::{SceneReader, read_followed};
-pub use self::startup::Startup;
+pub use self::startup::{Startup, Tiling};
 pub use self::viewpoints::players;

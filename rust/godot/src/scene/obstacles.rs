@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use gentio_core::Obstacle;
+use gentio_core::{Obstacle, SceneChange};
 use glam::Vec2;
 use godot::classes::node::ProcessMode;
 use godot::classes::{NavigationObstacle3D, NavigationServer3D};
@@ -11,7 +11,7 @@ use godot::prelude::*;
 use super::Host;
 use super::ground::NavigationMap;
 use crate::convert;
-use crate::tree::ClassIndex;
+use crate::tree::{Changes, Look, READ_WHOLE, Watch};
 
 /// Set in the key of an obstacle's circle, which counts beside its outline. No RID has this bit.
 const SECOND_SHAPE: u64 = 1 << 63;
@@ -22,40 +22,92 @@ const LOWEST: f32 = 0.1;
 
 #[derive(Default)]
 pub struct ObstacleReader {
-    nodes: ClassIndex<NavigationObstacle3D>,
+    nodes: Watch<NavigationObstacle3D, Vec<Obstacle>>,
     /// The RIDs of nodes. The server keeps each on its map for a moment after the node has gone.
     of_nodes: HashSet<Rid>,
+    /// Those of the server and the fixed ones, as they were last read.
+    others: Vec<Obstacle>,
+    /// The keys that each node gave.
+    keys: Vec<Vec<u64>>,
+    /// The map and the mask that they were read for.
+    terms: Option<(Rid, u32)>,
+    /// Glances until the server's list is read again.
+    rest: usize,
 }
 
 impl ObstacleReader {
-    /// Those that people heed, in a level that is in the tree. `fixed` ones have no keys yet.
+    /// Has the next reading hand them all on.
+    pub fn forget(&mut self) {
+        self.nodes.forget();
+    }
+
+    /// What has become of those that people heed, in a level that is in the tree. `fixed` ones have no keys yet.
     pub fn read(
         &mut self,
         host: &Host,
+        look: Look,
         is_left_out: impl Fn(&Gd<NavigationObstacle3D>) -> bool,
         fixed: impl Iterator<Item = Obstacle>,
-    ) -> Vec<Obstacle> {
-        let (map, mut all) = (NavigationMap::of(&host.level, host.map), Vec::new());
-        let (ours, others) = self.nodes.within_and_without(&host.level);
-        for node in ours.iter().filter(|node| !is_left_out(node)) {
-            all.extend(
-                Shape::of_node(node, map.rid, host.avoidance_mask).into_iter().flat_map(Shape::obstacles),
-            );
+    ) -> SceneChange {
+        let (map, mask) = (NavigationMap::of(&host.level, host.map), host.avoidance_mask);
+        if self.terms.replace((map.rid, mask)) != self.terms {
+            self.forget();
+        }
+        let list = |ours: Vec<Gd<NavigationObstacle3D>>, others: Vec<Gd<NavigationObstacle3D>>| {
+            let on_map = if map.exists {
+                NavigationServer3D::singleton().map_get_obstacles(map.rid)
+            } else {
+                Array::new()
+            };
+            let lingering: Vec<_> = on_map.iter_shared().filter(|rid| self.of_nodes.contains(rid)).collect();
+            self.of_nodes = ours.iter().chain(&others).map(|it| it.get_rid()).chain(lingering).collect();
+            ours
+        };
+        let read = |node: &Gd<_>| {
+            let shape = (!is_left_out(node)).then(|| Shape::of_node(node, map.rid, mask)).flatten();
+            shape.into_iter().flat_map(Shape::obstacles).collect::<Vec<_>>()
+        };
+        let changes = self.nodes.look(&host.level, look, list, read);
+        let mut others = self.made_on_server(&map, mask, look);
+        others.extend((1..).zip(fixed).map(|(number, it)| Obstacle { key: SECOND_SHAPE | number, ..it }));
+        let (former, nodes) = (std::mem::replace(&mut self.others, others), self.nodes.all());
+        let keys =
+            |all: &[Obstacle]| all.iter().map(|it| it.key * u64::from(it.is_usable())).collect::<Vec<_>>();
+        match changes {
+            Changes::Of(changed)
+                if keys(&former) == keys(&self.others)
+                    && changed.iter().all(|&it| keys(&nodes[it].reading) == self.keys[it]) =>
+            {
+                let moved = self.others.iter().zip(&former).filter(|it| it.0 != it.1).map(|it| it.0);
+                SceneChange::MovedObstacles(
+                    changed.iter().flat_map(|&it| &nodes[it].reading).chain(moved).cloned().collect(),
+                )
+            }
+            _ => {
+                self.keys = nodes.iter().map(|it| keys(&it.reading)).collect();
+                SceneChange::Obstacles(
+                    nodes.iter().flat_map(|it| &it.reading).chain(&self.others).cloned().collect(),
+                )
+            }
+        }
+    }
+
+    /// While there are none, a long list is read less often.
+    fn made_on_server(&mut self, map: &NavigationMap, mask: u32, look: Look) -> Vec<Obstacle> {
+        self.rest = if look == Look::All { 0 } else { self.rest.saturating_sub(1) };
+        if self.rest > 0 || !map.exists {
+            return Vec::new();
         }
         let server = NavigationServer3D::singleton();
-        let on_map = if map.exists { server.map_get_obstacles(map.rid) } else { Array::new() };
-        let former = std::mem::replace(
-            &mut self.of_nodes,
-            ours.iter().chain(&others).map(|it| it.get_rid()).collect(),
-        );
+        let on_map = server.map_get_obstacles(map.rid);
         let mut unowned: Vec<_> = on_map.iter_shared().filter(|rid| !self.of_nodes.contains(rid)).collect();
-        self.of_nodes.extend(unowned.extract_if(.., |rid| former.contains(rid)));
+        self.rest = if unowned.is_empty() { on_map.len() / READ_WHOLE } else { 0 };
         unowned.sort_unstable();
-        let shapes =
-            unowned.into_iter().filter_map(|rid| Shape::of_server(&server, rid, host.avoidance_mask));
-        all.extend(shapes.flat_map(Shape::obstacles));
-        all.extend((1..).zip(fixed).map(|(number, it)| Obstacle { key: SECOND_SHAPE | number, ..it }));
-        all
+        unowned
+            .into_iter()
+            .filter_map(|rid| Shape::of_server(&server, rid, mask))
+            .flat_map(Shape::obstacles)
+            .collect()
     }
 }
 

@@ -1,11 +1,10 @@
 //! Keeps the simulation's roles, places, sources, obstacles and viewpoints the same as the scene's nodes.
-//!
-//! The nodes are polled. Nothing tells of a dictionary changed in place, and Godot tells of a move only
-//! at the end of the frame.
 
 use gentio_core::{Place, SceneChange, Setting, Source, Viewpoint};
+use gentio_view::Lamp;
 use glam::Vec3;
-use godot::classes::{Engine, NavigationObstacle3D};
+use godot::classes::light_3d::Param;
+use godot::classes::{Engine, Light3D, NavigationObstacle3D, RenderingServer};
 use godot::prelude::*;
 
 use super::Host;
@@ -15,15 +14,16 @@ use super::problems::{self, WarningLog};
 use super::viewpoints::viewpoints;
 use crate::nodes::{AgentRole, CrowdSource, LcpZone, managers};
 use crate::runner::Runner;
-use crate::tree::{fingerprint, name_within};
+use crate::tree::{Changes, Look, READ_WHOLE, Watch, fingerprint, name_within};
 use crate::{convert, report};
 
 #[derive(Default)]
 pub struct SceneReader {
-    /// Fingerprints of the nodes as they were last read.
+    /// The fingerprint of the nodes as they were last read.
     roles: Option<u64>,
-    zones: Option<u64>,
-    sources: Option<Vec<Source>>,
+    zones: Watch<LcpZone, u64>,
+    sources: Watch<CrowdSource, Source>,
+    lamps: Watch<Light3D, Option<Lamp>>,
     viewpoints: Option<Vec<Viewpoint>>,
     obstacles: ObstacleReader,
     ground: GroundReader,
@@ -45,23 +45,49 @@ impl SceneReader {
         let by = self.ground.follow_shift()?;
         runner.submit(SceneChange::Shift(by));
         // Whatever has stayed behind is elsewhere in the level now.
-        (self.zones, self.sources, self.viewpoints) = (None, None, None);
+        self.forget();
         Some(by)
+    }
+
+    /// Has the next reading hand on all but the roles and the ground.
+    fn forget(&mut self) {
+        self.zones.forget();
+        self.sources.forget();
+        self.lamps.forget();
+        self.obstacles.forget();
+        self.viewpoints = None;
+    }
+
+    /// For a crowd that has those of a save.
+    pub fn forget_obstacles(&mut self) {
+        self.obstacles.forget();
     }
 
     /// Reads the roles, the zones and the sources.
     pub fn read(&mut self, host: &Host, runner: &mut Runner) {
+        self.look(host, runner, Look::All);
+    }
+
+    /// The same, as closely as `look` says. The problems of zones that are on the move are looked for once those rest.
+    pub fn look(&mut self, host: &Host, runner: &mut Runner, look: Look) {
         self.read_roles(host, runner);
-        self.read_zones(host, runner);
-        self.read_sources(host, runner);
-        if self.has_changed && runner.snapshot().is_started() {
+        let mut is_moving = false;
+        // A level that is out of the tree keeps the zones that it had.
+        if host.level.is_inside_tree() {
+            is_moving = self.read_zones(host, runner, look) && self.zones.all().len() > READ_WHOLE;
+            self.read_sources(host, runner, look);
+        } else {
+            self.sources.forget();
+            runner.submit(SceneChange::Sources(Vec::new()));
+        }
+        if self.has_changed && !is_moving && runner.summary().is_started {
             self.report_problems(host, runner);
         }
     }
 
     /// The same whether or not the zones have changed, as their paths may have.
     pub fn read_with_names(&mut self, host: &Host, runner: &mut Runner) {
-        self.zones = None;
+        self.zones.forget();
         self.read(host, runner);
     }
 
@@ -76,17 +102,39 @@ impl SceneReader {
     }
 
     /// Leaves out those under the manager of which `is_proxy` holds: they would push the person whom they stand for.
-    pub fn read_obstacles(&mut self, host: &Host, runner: &mut Runner, is_proxy: impl Fn(&Gd<Node>) -> bool) {
+    pub fn read_obstacles(
+        &mut self,
+        host: &Host,
+        runner: &mut Runner,
+        look: Look,
+        is_proxy: impl Fn(&Gd<Node>) -> bool,
+    ) {
         if host.level.is_inside_tree() {
             let is_left_out = |node: &Gd<NavigationObstacle3D>| {
                 host.node.is_ancestor_of(node) && is_proxy(&node.clone().upcast())
             };
-            runner.submit(SceneChange::Obstacles(self.obstacles.read(
-                host,
-                is_left_out,
-                self.ground.obstructions(),
-            )));
+            runner.submit(self.obstacles.read(host, look, is_left_out, self.ground.obstructions()));
         }
+    }
+
+    /// The lamps in the viewport of `manager`, if they have changed and the renderer lights a mesh with only a few.
+    pub fn read_lamps(&mut self, manager: &Node3D) -> Option<Vec<Lamp>> {
+        let is_limited = RenderingServer::singleton().get_current_rendering_method() != "forward_plus";
+        let viewport = manager.get_viewport().filter(|_| is_limited)?.upcast();
+        let read = |light: &Gd<Light3D>| {
+            (light.is_visible_in_tree() && !light.is_class("DirectionalLight3D")).then(|| Lamp {
+                position: convert::to_core(light.get_global_position()),
+                range: light.get_param(Param::RANGE),
+                is_spot: light.is_class("SpotLight3D"),
+            })
+        };
+        let changes = self.lamps.look(&viewport, Look::Glance, |within, _| within, read);
+        (!changes.is_empty()).then(|| self.lamps.all().iter().filter_map(|it| it.reading).collect())
+    }
+
+    /// Those that were last read.
+    pub fn cameras(&self) -> Vec<Viewpoint> {
+        self.viewpoints.iter().flatten().copied().filter(Viewpoint::is_camera).collect()
     }
 
     /// Reads the marked nodes in the world of `manager`, and the cameras there that show any of `render_layers`.
@@ -107,30 +155,40 @@ impl SceneReader {
         }
     }
 
-    /// A level that is out of the tree keeps the zones that it had.
-    fn read_zones(&mut self, host: &Host, runner: &mut Runner) {
-        if !host.level.is_inside_tree() {
-            return;
-        }
-        let nodes = LcpZone::within(&host.level);
-        let now = Some(fingerprint(&nodes, LcpZone::fingerprint));
-        if std::mem::replace(&mut self.zones, now) != now {
-            let place = |zone: &Gd<LcpZone>| Place {
-                name: name_within(&host.level, &zone.clone().upcast()),
-                ..zone.bind().to_place()
-            };
-            let outcome = runner.apply(SceneChange::Places(nodes.iter().map(place).collect()));
-            self.refusal = outcome.err().map(|refusal| report::message(&host.node, refusal));
-            self.has_changed = true;
+    /// Says whether a few have changed, and none has come or gone.
+    fn read_zones(&mut self, host: &Host, runner: &mut Runner, look: Look) -> bool {
+        /// With more that have changed, all are laid out anew.
+        const FEW: usize = 16;
+        let read = |zone: &Gd<LcpZone>| fingerprint(std::slice::from_ref(zone), LcpZone::fingerprint);
+        let changes = self.zones.look(&host.level, look, |_, _| LcpZone::within(&host.level), read);
+        let place = |zone: &Gd<LcpZone>| Place {
+            name: name_within(&host.level, &zone.clone().upcast()),
+            ..zone.bind().to_place()
+        };
+        self.has_changed |= !changes.is_empty();
+        match changes {
+            Changes::Of(changed) if changed.len() <= FEW => {
+                changed.iter().for_each(|&it| {
+                    runner.submit(SceneChange::Place(place(&self.zones.all()[it].node).into()))
+                });
+                !changed.is_empty()
+            }
+            _ => {
+                let outcome = runner
+                    .apply(SceneChange::Places(self.zones.all().iter().map(|it| place(&it.node)).collect()));
+                self.refusal = outcome.err().map(|refusal| report::message(&host.node, refusal));
+                false
+            }
         }
     }
 
-    fn read_sources(&mut self, host: &Host, runner: &mut Runner) {
-        let sources: Vec<_> =
-            CrowdSource::within(&host.level).iter().map(|it| it.bind().to_source()).collect();
-        if self.sources.as_ref() != Some(&sources) {
-            runner.submit(SceneChange::Sources(sources.clone()));
-            (self.sources, self.has_changed) = (Some(sources), true);
+    fn read_sources(&mut self, host: &Host, runner: &mut Runner, look: Look) {
+        let list = |_, _| CrowdSource::within(&host.level);
+        if !self.sources.look(&host.level, look, list, |it| it.bind().to_source()).is_empty() {
+            runner.submit(SceneChange::Sources(
+                self.sources.all().iter().map(|it| it.reading.clone()).collect(),
+            ));
+            self.has_changed = true;
         }
     }
 }

@@ -1,69 +1,75 @@
-//! Reads the level for a start, a step in each frame.
+//! How far a start has got. Its long work is done on other threads, and a frame only looks whether that has ended.
 
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::thread::Builder;
 use std::time::Duration;
 
-use super::ground::{Loading, Reading};
+use gentio_core::{FirstGround, GroundError, Refusal, Reply};
 
-/// How long the frame that has read a level waits for one that needs no bake, so that it starts at once.
-const PATIENCE: Duration = Duration::from_millis(250);
+use super::ground::{self, Loading};
+
+type Tiled = Result<FirstGround, GroundError>;
 
 #[derive(Default)]
-enum Phase {
+pub enum Startup {
     /// A whole frame passes first, since CSG is built late.
     #[default]
     Waiting,
+    /// This frame is to read the level.
     Ready,
-    Loading(Box<Loading>),
-    /// The level was read, or could not be.
+    Baking(Box<Loading>),
+    Tiling(Tiling),
+    /// For the built-in figures.
+    Tiled(Tiled),
+    /// The simulation's thread places the population.
+    Placing(Receiver<Result<Reply, Refusal>>),
+    /// It has started, or could not.
     Over,
 }
 
-#[derive(Default)]
-pub struct Startup {
-    phase: Phase,
+impl Startup {
+    pub fn is_placing(&self) -> bool {
+        matches!(self, Self::Placing(_))
+    }
+
+    /// One that has no ground yet begins anew.
+    pub fn interrupt(&mut self) {
+        if !matches!(self, Self::Placing(_) | Self::Over) {
+            *self = Self::Waiting;
+        }
+    }
+
+    /// From 0 to 1.
+    pub fn progress(&self) -> f32 {
+        match self {
+            Self::Waiting | Self::Ready => 0.0,
+            Self::Baking(loading) => 0.05 + 0.65 * loading.progress(),
+            Self::Tiling(_) => 0.7,
+            Self::Tiled(_) => 0.8,
+            Self::Placing(_) => 0.9,
+            Self::Over => 1.0,
+        }
+    }
 }
 
-impl Startup {
-    /// For a level that is read elsewhere.
-    pub fn skip(&mut self) {
-        self.phase = Phase::Over;
+pub struct Tiling(Receiver<Tiled>);
+
+impl Tiling {
+    pub fn begin(work: impl FnOnce() -> Tiled + Send + 'static) -> Result<Self, String> {
+        let (sender, outcome) = channel();
+        let thread = Builder::new().name("gentio tiles".into()).spawn(move || _ = sender.send(work()));
+        ground::keep_thread(
+            thread
+                .map_err(|error| format!("no thread starts for its ground: {error}. Close some programs"))?,
+        );
+        Ok(Self(outcome))
     }
 
-    pub fn is_over(&self) -> bool {
-        matches!(self.phase, Phase::Over)
-    }
-
-    /// Whether this frame's step is to read the level.
-    pub fn is_ready(&self) -> bool {
-        matches!(self.phase, Phase::Ready)
-    }
-
-    /// One that is under way begins anew.
-    pub fn interrupt(&mut self) {
-        if !self.is_over() {
-            self.phase = Phase::Waiting;
+    /// The outcome, once, if it comes within `patience`.
+    pub fn wait(&self, patience: Duration) -> Option<Result<Tiled, String>> {
+        match self.0.recv_timeout(patience) {
+            Err(RecvTimeoutError::Timeout) => None,
+            outcome => Some(outcome.map_err(|_| "its ground could not be built. See the Output".into())),
         }
-    }
-
-    /// Takes one frame's step, and returns the outcome if it was the last. `begun` is what this frame has read.
-    pub fn step(&mut self, begun: Option<Result<Box<Loading>, String>>) -> Option<Result<Reading, String>> {
-        let (mut loading, patience) = match (std::mem::replace(&mut self.phase, Phase::Over), begun) {
-            (Phase::Over, _) => return None,
-            (Phase::Waiting, _) | (Phase::Ready, None) => {
-                self.phase = Phase::Ready;
-                return None;
-            }
-            (Phase::Ready, Some(Err(problem))) => return Some(Err(problem)),
-            (Phase::Ready, Some(Ok(loading))) => {
-                let patience = loading.is_brief.then_some(PATIENCE);
-                (loading, patience)
-            }
-            (Phase::Loading(loading), _) => (loading, Some(Duration::ZERO)),
-        };
-        let outcome = patience.and_then(|patience| loading.wait(patience));
-        if outcome.is_none() {
-            self.phase = Phase::Loading(loading);
-        }
-        outcome
     }
 }

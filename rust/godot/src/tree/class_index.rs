@@ -1,7 +1,8 @@
-//! Lists every node of one class in a tree, by one search and then by hearing of each node that is added.
+//! Lists every node of one class in a tree, by one search and then by hearing of each node that comes or goes.
 
 use std::collections::HashSet;
 use std::marker::PhantomData;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use godot::classes::SceneTree;
@@ -11,9 +12,11 @@ use godot::prelude::*;
 use super::holds;
 use crate::convert;
 
-/// Shared with the listener, which stays on the main thread when its owner is freed on another.
+const SIGNALS: [&str; 2] = ["node_added", "node_removed"];
+
+/// With whether any has come or gone. Shared with the listener, which stays on the main thread when its owner is freed on another.
 #[derive(Clone, Default)]
-struct Ids(Arc<Mutex<Vec<InstanceId>>>);
+struct Ids(Arc<Mutex<Vec<InstanceId>>>, Arc<AtomicBool>);
 
 impl Ids {
     fn lock(&self) -> MutexGuard<'_, Vec<InstanceId>> {
@@ -35,12 +38,16 @@ impl<T> Default for ClassIndex<T> {
 }
 
 impl<T: Inherits<Node>> ClassIndex<T> {
-    /// Those in `level`, which is in the tree, and not in a viewport of their own.
-    pub fn within(&mut self, level: &Gd<Node>) -> Vec<Gd<T>> {
-        self.within_and_without(level).0
+    /// Whether any has entered or left the tree of `level` since the last call.
+    pub fn take_news(&mut self, level: &Gd<Node>) -> bool {
+        let is_first = self.listener.is_none();
+        if is_first {
+            self.listen(level.get_tree());
+        }
+        self.ids.1.swap(false, Ordering::Relaxed) || is_first
     }
 
-    /// The same, and all the others in the tree.
+    /// Those in `level`, which is in the tree, and not in a viewport of their own; and all the others in the tree.
     pub fn within_and_without(&mut self, level: &Gd<Node>) -> (Vec<Gd<T>>, Vec<Gd<T>>) {
         if self.listener.is_none() {
             self.listen(level.get_tree());
@@ -66,25 +73,28 @@ impl<T: Inherits<Node>> ClassIndex<T> {
             self.ids.lock().extend(all.iter_shared().map(|node| node.instance_id()));
         }
         let ids = self.ids.clone();
-        let on_added = Callable::from_fn("note_node", move |arguments| {
+        let on_news = Callable::from_fn("note_node", move |arguments| {
             if let Some(Ok(node)) = arguments.first().map(|node| node.try_to::<Gd<T>>()) {
                 ids.lock().push(node.instance_id());
+                ids.1.store(true, Ordering::Relaxed);
             }
         });
-        convert::connect(&mut tree, "node_added", &on_added);
-        self.listener = Some((tree.instance_id(), on_added));
+        SIGNALS.into_iter().for_each(|signal| convert::connect(&mut tree, signal, &on_news));
+        self.listener = Some((tree.instance_id(), on_news));
     }
 }
 
 impl<T> Drop for ClassIndex<T> {
     fn drop(&mut self) {
-        if let Some((tree, on_added)) = self.listener.take()
+        if let Some((tree, on_news)) = self.listener.take()
             && let Ok(mut tree) = Gd::<SceneTree>::try_from_instance_id(tree)
         {
-            if !is_main_thread() {
-                tree.call_deferred("disconnect", vslice!["node_added", on_added]);
-            } else if tree.is_connected("node_added", &on_added) {
-                tree.disconnect("node_added", &on_added);
+            for signal in SIGNALS {
+                if !is_main_thread() {
+                    tree.call_deferred("disconnect", vslice![signal, on_news]);
+                } else if tree.is_connected(signal, &on_news) {
+                    tree.disconnect(signal, &on_news);
+                }
             }
         }
     }

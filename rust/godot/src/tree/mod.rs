@@ -1,6 +1,7 @@
 //! Finding and naming nodes.
 
 mod class_index;
+mod watch;
 
 use std::hash::{DefaultHasher, Hasher};
 
@@ -8,7 +9,8 @@ use godot::classes::World3D;
 use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
 
-pub use self::class_index::ClassIndex;
+use self::class_index::ClassIndex;
+pub use self::watch::{Changes, Look, READ_WHOLE, Watch};
 
 /// A number that changes when `nodes` do, in any way that `feed` tells of.
 pub fn fingerprint<T>(nodes: &[Gd<T>], feed: impl Fn(&T, &mut DefaultHasher)) -> u64

@@ -7,7 +7,7 @@ use gentio_figures::built_in::Figure;
 use gentio_lab::levels::{self, at};
 use gentio_lab::scenes::camera_along_x;
 use gentio_lab::{Calls, Run, TICK};
-use gentio_view::{ClipTable, Instancer, TINY, VisiblePerson};
+use gentio_view::{ClipTable, Instancer, LookInfo, Moment, TINY, VisiblePerson};
 use glam::Vec3;
 
 use crate::assert_within;
@@ -71,7 +71,7 @@ fn with_no_camera_gaits_follow_the_ground_and_other_clips_the_clock() {
 #[test]
 fn people_are_drawn_at_their_clip_and_phase_at_any_size_and_as_they_come_into_view() {
     let ((mut run, ids), look, mut instancer) = (five(), Figure::Man.look(), Instancer::default());
-    instancer.set_look(0, &look);
+    let looks = [LookInfo::of(&look)];
     for (frame, pixels) in
         [500.0, 500.0, TINY / 4.0, 30.0, 0.0, 500.0].into_iter().cycle().take(60).enumerate()
     {
@@ -80,12 +80,12 @@ fn people_are_drawn_at_their_clip_and_phase_at_any_size_and_as_they_come_into_vi
         let (poses, time) = (snapshot.poses(), snapshot.time_at(blend));
         let visible = |&id: &Id| {
             let pose = poses.of(id, blend).unwrap();
-            let rest = instancer.clip_table(0).at_rest(id, &poses.portrait(&pose), time);
+            let rest = looks[0].table.at_rest(id, &poses.portrait(&pose), time);
             VisiblePerson { rest, pixels, is_in_view: true, ..VisiblePerson::of(&pose, 0) }
         };
         let people: Vec<_> = ids.iter().filter(|_| pixels > 0.0).map(visible).collect();
-        instancer.fill(&people, time, usize::MAX);
-        let instances = instancer.batches(0).seen.iter().flat_map(|batch| &batch.instances);
+        instancer.fill(&people, &looks, Moment { time, lasts: TICK, squeeze: 1.0 });
+        let instances = instancer.batches[0].seen.iter().flat_map(|batch| batch.people());
         let drawn: Vec<_> = instances.map(|it| (&*look.clips[it[18] as usize % 32].name, it[16])).collect();
         assert_eq!(drawn, people.iter().map(|it| playing(&run.world, it.id, blend)).collect::<Vec<_>>());
     }

@@ -1,6 +1,6 @@
 //! The level of detail changes the cost, and not what people do.
 
-use gentio_core::{Clustering, Detail, Event, Steering, SteeringParams, Viewpoint};
+use gentio_core::{Clustering, Detail, Event, Search, Steering, SteeringParams, Viewpoint};
 use gentio_lab::levels::{self, at};
 use gentio_lab::recording::flow;
 use gentio_lab::scenes::{Scene, camera_along_x};
@@ -174,7 +174,11 @@ fn those_who_are_drawn_are_those_whom_a_camera_sees() {
     run.world.teleport(ids[0], at(30.0, 10.0)).unwrap();
     run.spawn("child", at(31.0, 10.0), Default::default());
     let mut seen = Vec::new();
-    run.world.snapshot().poses().visit_seen(1.0, 0.0, |pose| seen.push(pose.id));
+    run.world.snapshot().poses().visit_seen(
+        1.0,
+        Search { area: Search::ANYWHERE, reach: 0.0, has_margins: false },
+        |pose| seen.push(pose.id),
+    );
     let mut wanted: Vec<_> =
         run.world.poses(1.0).filter(|pose| pose.is_in_view).map(|pose| pose.id).collect();
     seen.sort_unstable();

@@ -9,7 +9,7 @@ use gentio_figures::built_in::Figure;
 use gentio_figures::{Look, store};
 use gentio_lab::churn::Churn;
 use gentio_lab::{Calls, Reads, TICK, levels};
-use gentio_view::{ClipTable, Instancer, VisiblePerson};
+use gentio_view::{ClipTable, Instancer, LookInfo, Moment, VisiblePerson};
 use glam::Vec3Swizzles;
 use glam::{UVec2, Vec2, Vec3};
 use rand::seq::IndexedRandom;
@@ -87,7 +87,7 @@ fn any_baked_character_with_a_right_checksum_is_drawn_with_finite_numbers() {
         let Ok(look) = store::read(&store::FORMAT.wrap(&bytes)) else { continue };
         accepted += 1;
         let mut instancer = Instancer::default();
-        instancer.set_look(0, &look);
+        let looks = [LookInfo::of(&look)];
         for time in [0.0, 0.1, 0.2] {
             let person = |id: i64| VisiblePerson {
                 id,
@@ -104,8 +104,12 @@ fn any_baked_character_with_a_right_checksum_is_drawn_with_finite_numbers() {
                 casts_shadow: true,
                 ..Default::default()
             };
-            instancer.fill(&(0..9).map(person).collect::<Vec<_>>(), time.into(), 1000);
-            for batch in instancer.batches(0).seen.iter().filter(|batch| !batch.instances.is_empty()) {
+            instancer.fill(
+                &(0..9).map(person).collect::<Vec<_>>(),
+                &looks,
+                Moment { time: time.into(), lasts: 0.0, squeeze: 2.0 },
+            );
+            for batch in instancer.batches[0].seen.iter().filter(|batch| !batch.instances.is_empty()) {
                 assert!(batch.instances.as_flattened().iter().all(|it| it.is_finite()), "round {round}");
                 assert!((batch.high - batch.low).is_finite(), "round {round}");
             }

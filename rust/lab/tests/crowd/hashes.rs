@@ -119,7 +119,7 @@ fn links_and_a_ground_that_changes() {
 #[test]
 fn level_of_detail() {
     assert_hash(
-        0x14b14de667ccf39d,
+        0x026634ed1826392c,
         || levels::streets(6, 20.0, 10.0),
         |run| {
             run.world.set_detail(Detail { clustering: Clustering::Always, ..Detail::REDUCED });
@@ -137,5 +137,5 @@ fn a_town_in_which_everything_changes() {
     let mut churn = Churn::new(300, 2);
     (0..30).for_each(|_| churn.go_on());
     let found = churn.run.world.snapshot().state_hash();
-    assert!(found == 0xe2a9_5921_3295_5f52, "it gives {found:#018x}");
+    assert!(found == 0xec8c_3ed6_1783_46bd, "it gives {found:#018x}");
 }

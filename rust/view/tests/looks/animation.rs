@@ -99,7 +99,7 @@ fn eyes_blink_now_and_then_and_keep_their_mood() {
 fn whole_numbers_stay_within_what_a_half_float_holds() {
     let look = Figure::Man.look();
     let physique = Figure::Man.physique(0.05, 20_000.0);
-    let rest = Playing { clip: ClipKind::Cheer as usize, phase: 0.0 };
+    let rest = Playing { clip: ClipKind::Cheer as usize, ..Playing::default() };
     let instance = step(
         &mut instancer_of(&look),
         &mut VisiblePerson { physique, rest, mood: Mood::Afraid, tint: u8::MAX, ..person(i64::MAX, 1.8) },
@@ -115,8 +115,7 @@ fn whole_numbers_stay_within_what_a_half_float_holds() {
 
 #[test]
 fn children_have_larger_heads_and_the_old_a_stoop_and_shorter_steps() {
-    let looks = Figure::looks(&[8.0, 45.0, 80.0].map(|age| Figure::person(age, false)));
-    let [boy, man, old] = looks.as_slice() else { panic!("{} looks", looks.len()) };
+    let [boy, man, old] = &[8.0, 45.0, 80.0].map(|age| Figure::person(age, false).look());
     let head = |look: &Look| {
         let instance = step(&mut instancer_of(look), &mut person(1, 1.0), 0);
         let points = placed(look, &instance, look.meshes[1].vertices().filter(|vertex| vertex.is_of_head));

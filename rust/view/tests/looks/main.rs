@@ -2,19 +2,36 @@
 
 mod animation;
 mod baking;
+mod sectors;
 mod tiers;
 
 use gentio_core::{Command, Level, Order, Patch, PeopleChange, Role, SceneChange, Traits, World};
 use gentio_figures::{Look, Vertex};
-use gentio_view::{Instance, Instancer, VisiblePerson};
+use gentio_view::{Instance, Instancer, LookBatches, LookInfo, Moment, TriangleBudget, VisiblePerson};
 use glam::{Affine3A, Vec2, Vec3};
 
 const FRAME: f32 = 1.0 / 60.0;
 
-fn instancer_of(look: &Look) -> Instancer {
-    let mut instancer = Instancer::default();
-    instancer.set_look(0, look);
-    instancer
+/// One sector, with one look and a budget.
+struct Stage {
+    instancer: Instancer,
+    looks: [LookInfo; 1],
+    budget: TriangleBudget,
+}
+
+impl Stage {
+    fn fill(&mut self, people: &[VisiblePerson], time: f64, triangles: usize) {
+        let squeeze = self.budget.fit(people.iter(), |look| &self.looks[look].costs, triangles);
+        self.instancer.fill(people, &self.looks, Moment { time, lasts: FRAME, squeeze });
+    }
+
+    fn batches(&self, look: usize) -> &LookBatches {
+        &self.instancer.batches[look]
+    }
+}
+
+fn instancer_of(look: &Look) -> Stage {
+    Stage { instancer: Instancer::default(), looks: [LookInfo::of(look)], budget: TriangleBudget::default() }
 }
 
 /// Someone near the camera who faces +X.
@@ -31,13 +48,13 @@ fn person(id: i64, height: f32) -> VisiblePerson {
 }
 
 /// Moves `person` on by a frame at their speed, and gives their instance.
-fn step(instancer: &mut Instancer, person: &mut VisiblePerson, frame: usize) -> Instance {
+fn step(instancer: &mut Stage, person: &mut VisiblePerson, frame: usize) -> Instance {
     person.position += Vec3::new(person.heading.x, 0.0, person.heading.y) * person.speed * FRAME;
     person.odometer.add(person.movement, person.speed * FRAME);
     draw(instancer, person, frame)
 }
 
-fn draw(instancer: &mut Instancer, person: &VisiblePerson, frame: usize) -> Instance {
+fn draw(instancer: &mut Stage, person: &VisiblePerson, frame: usize) -> Instance {
     instancer.fill(&[*person], frame as f64 * f64::from(FRAME), usize::MAX);
     instancer.batches(0).seen[0].instances[0]
 }

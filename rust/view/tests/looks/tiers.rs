@@ -6,7 +6,7 @@ use gentio_view::{Batch, IMPOSTOR, INSTANCE_FLOATS};
 use super::*;
 
 fn counts(batches: &[Batch<INSTANCE_FLOATS>]) -> Vec<usize> {
-    batches.iter().map(|batch| batch.instances.len()).collect()
+    batches.iter().map(|batch| batch.people().count()).collect()
 }
 
 #[test]
@@ -29,7 +29,8 @@ fn an_impostor_begins_at_a_texel_a_pixel_and_takes_over_by_degrees() {
 #[test]
 fn tiny_people_still_walk_run_and_stand() {
     let mut instancer = instancer_of(&Figure::Man.look());
-    let mut tiny = Movement::ALL.map(|movement| VisiblePerson { pixels: 3.0, movement, ..person(1, 1.8) });
+    let mut tiny =
+        Movement::ALL.map(|movement| VisiblePerson { pixels: 3.0, movement, ..person(movement as i64, 1.8) });
     let [before, after] = [5.0, 5.1].map(|time| {
         tiny[1].odometer.add(Movement::Walk, 0.14);
         instancer.fill(&tiny, time, 0);
@@ -62,6 +63,6 @@ fn the_budget_holds_in_a_crush_and_detail_comes_back_after_it() {
     for _ in 0..20 {
         instancer.fill(&crush[100..101], 0.0, BUDGET);
     }
-    assert!(instancer.is_settled());
+    assert!(!instancer.budget.is_easing);
     assert_eq!(counts(&instancer.batches(0).seen), [1, 0, 0, 0]);
 }

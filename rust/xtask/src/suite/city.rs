@@ -12,10 +12,11 @@ use crate::{files, log, process};
 
 pub type Check = (&'static str, fn(&Project) -> Result<()>);
 
-const CHECKS: [Check; 4] = [
+const CHECKS: [Check; 5] = [
     ("demo_city_lives_a_whole_day", lives_a_day),
     ("demo_scenes_play_without_complaint", scenes_play),
     ("demo_runs_headless_without_complaint", runs_headless),
+    ("demo_benchmark_runs_without_complaint", benchmark_runs),
     ("demo_and_addon_scripts_are_typed", scripts_are_typed),
 ];
 
@@ -47,6 +48,12 @@ fn runs_headless(demo: &Project) -> Result<()> {
 fn lives_a_day(demo: &Project) -> Result<()> {
     let mut godot = demo.command(Screen::Headless);
     godot.arg("res://city/day_check.tscn");
+    expect_no_complaint(godot)
+}
+
+fn benchmark_runs(demo: &Project) -> Result<()> {
+    let mut godot = demo.command(Screen::Headless);
+    godot.args(["res://benchmark/benchmark.tscn", "--", "--brief"]);
     expect_no_complaint(godot)
 }
 

@@ -31,6 +31,15 @@ const CREEP: f32 = 0.08;
 /// Metres a second at which someone with the right of way shoulders past the oncoming.
 const SHOVE: f32 = 0.5;
 
+impl SteeringParams {
+    /// With so many people a square metre ahead.
+    #[inline(always)]
+    pub(in crate::motion) fn share_of_speed_among(&self, density: f32) -> f32 {
+        let crowding = density * self.crowding.recip();
+        self.shuffle + (1.0 - self.shuffle) / (1.0 + crowding * crowding * crowding)
+    }
+}
+
 impl Model for SteeringParams {
     #[inline(always)]
     fn sight(&self, me: &Walker) -> Sight {
@@ -60,8 +69,7 @@ impl Model for SteeringParams {
             speed = speed.min(view.follow(&them, space));
         }
         let (swerve, advice) = (swerve.sum(), tally.advice(cluster));
-        let crowding = advice.density * self.crowding.recip();
-        let in_crowd = self.shuffle + (1.0 - self.shuffle) / (1.0 + crowding * crowding * crowding);
+        let in_crowd = self.share_of_speed_among(advice.density);
         let astray = (1.0 - me.course.dot(goal) * 1.3).clamp(0.0, RELUCTANCE) * view.queueing * view.walks;
         Advice {
             swerve: swerve + goal * (-swerve.dot(goal) - MOST_BACKWARD * me.intent.speed).max(0.0),

@@ -20,7 +20,7 @@ const POINTS: usize = 256;
 const UNDERFOOT: f32 = 1.0;
 
 /// The smallest hashes of a level's corners (Broder's MinHash). Saves hold them, so the hash never changes.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Corners(BTreeSet<u32>);
 
 impl Corners {

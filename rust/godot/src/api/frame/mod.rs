@@ -13,7 +13,8 @@ pub mod start;
 
 use std::time::{Duration, Instant};
 
-use gentio_core::Setting;
+use gentio_core::{Setting, Snapshot};
+use godot::classes::Engine;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
@@ -21,26 +22,65 @@ pub use self::proxies::{demote, promote};
 pub use self::schedule::Schedule;
 use super::CrowdManager;
 use super::manager::NOBODY;
+use crate::render::Occasion;
+use crate::tree::Look;
 
 /// A frame that has ticked for this long drops the rest, so a slow machine slows the crowd and not the game.
 const CATCH_UP: Duration = Duration::from_millis(20);
-/// From this many people on, the ticks of a frame run while Godot draws it.
+/// The same on the simulation's thread.
+const CATCH_UP_APART: Duration = Duration::from_millis(60);
+/// From this many people on, ticks and the filling of buffers have a thread of their own.
 const FEWEST_TO_OVERLAP: usize = 1500;
 
 /// One frame of a game, in which `seconds` pass. `may_overlap` says whether ticks may have a thread of their own.
-pub fn process(this: Gd<CrowdManager>, seconds: f64, may_overlap: bool) {
-    if may_overlap && seconds > 0.0 && this.bind().snapshot().people().count() >= FEWEST_TO_OVERLAP {
-        run_overlapped(this, seconds);
+pub fn process(mut this: Gd<CrowdManager>, seconds: f64, may_overlap: bool) {
+    let is_large = may_overlap && this.bind().crowd.runner.summary().people >= FEWEST_TO_OVERLAP;
+    let real_seconds = seconds / Engine::singleton().get_time_scale();
+    if this.bind().crowd.startup.is_placing() {
+        return;
+    }
+    if !is_large || seconds == 0.0 {
+        let occasion = match (seconds > 0.0, is_large) {
+            (true, _) => Occasion::Playing,
+            (false, true) => Occasion::Paused,
+            (false, false) => Occasion::Exact,
+        };
+        if simulate(&mut this, seconds, Some(Instant::now() + CATCH_UP)) {
+            let is_due = this.bind_mut().schedule.set_drawing_due(false);
+            draw(this, Some(if is_due { Occasion::Exact } else { occasion }));
+        }
+    } else if this.bind_mut().crowd.runner.is_busy_in_frame(real_seconds) && !needs_crowd(&mut this) {
+        carry_on(this, seconds);
     } else {
-        run(this, seconds, Some(Instant::now() + CATCH_UP));
+        exchange(this, seconds);
     }
 }
 
 /// Lets `seconds` pass, and drops the ticks that are left at `deadline`. Inside a handler it only ticks: the run
 /// that called the handler signals.
 pub fn run(mut this: Gd<CrowdManager>, seconds: f64, deadline: Option<Instant>) {
-    if !is_running(&this) {
+    if !simulate(&mut this, seconds, deadline) {
         return;
+    }
+    if this.bind().crowd.runner.summary().people < FEWEST_TO_OVERLAP || !this.is_inside_tree() {
+        return draw(this, Some(Occasion::Exact));
+    }
+    // Only the last of a frame's calls is seen.
+    let manager = &mut *this.bind_mut();
+    let still_stands = manager.schedule.ticket();
+    if !manager.schedule.set_drawing_due(true) {
+        manager.run_deferred_gd(move |mut this| {
+            if still_stands() && this.bind_mut().schedule.set_drawing_due(false) && is_running(&this) {
+                draw(this, Some(Occasion::Exact));
+            }
+        });
+    }
+}
+
+/// The same without the drawing. Says whether the manager is still there, and has started.
+fn simulate(this: &mut Gd<CrowdManager>, seconds: f64, deadline: Option<Instant>) -> bool {
+    if !is_running(this) {
+        return false;
     }
     let (due, is_outermost) = {
         let manager = &mut *this.bind_mut();
@@ -50,74 +90,114 @@ pub fn run(mut this: Gd<CrowdManager>, seconds: f64, deadline: Option<Instant>) 
     let signal = |this: &mut Gd<CrowdManager>| is_outermost && signals::emit_pending(this);
 
     // Only a handler can change the scene between one tick and the next.
-    let mut may_have_changed = signal(&mut this) | (due > 0 || deadline.is_none());
+    let mut may_have_changed = signal(this) | (due > 0 || deadline.is_none());
     for done in 0..=due {
-        may_have_changed |= is_running(&this) && proxies::follow_shift(&mut this);
-        if !is_running(&this) {
+        may_have_changed |= is_running(this) && proxies::follow_shift(this);
+        if !is_running(this) {
             break;
         }
         if may_have_changed {
-            read_scene(&mut this.bind_mut());
+            // A glance is for one tick, and nothing else would look before the last of these.
+            let look = if deadline.is_none() && done == 0 && due > 1 { Look::All } else { Look::Glance };
+            read_scene(&mut this.bind_mut(), look);
         }
         if done == due || (done > 0 && deadline.is_some_and(|deadline| Instant::now() > deadline)) {
             break;
         }
         let budget = this.bind().tick_budget(if deadline.is_some() { due } else { 1 });
         this.bind_mut().crowd.runner.tick(budget);
-        may_have_changed = signal(&mut this);
+        may_have_changed = signal(this);
+    }
+    if is_outermost {
+        end_run(this);
+    }
+    this.is_instance_valid()
+}
+
+/// Moves the proxies, which may run scripts too.
+fn end_run(this: &mut Gd<CrowdManager>) {
+    if this.is_instance_valid() && !this.bind().crowd.runner.is_busy() {
+        this.bind_mut().crowd.proxies.poses.clear();
     }
     for update in [proxies::update_promotions, proxies::update_bodies] {
         // A preview adds no node to the scene.
-        if is_outermost
-            && this.is_instance_valid()
-            && this.is_inside_tree()
-            && !this.is_part_of_edited_scene()
-        {
+        if this.is_instance_valid() && this.is_inside_tree() && !this.is_part_of_edited_scene() {
             update(this.clone());
         }
     }
     if this.is_instance_valid() {
-        if is_outermost {
-            this.bind_mut().schedule.end_run();
-        }
-        draw(this);
+        this.bind_mut().schedule.end_run();
     }
 }
 
-/// Signals and draws what the last frame's ticks brought, and begins this one's.
-fn run_overlapped(mut this: Gd<CrowdManager>, seconds: f64) {
-    run(this.clone(), 0.0, Some(Instant::now()));
-    if !is_running(&this) {
-        return;
-    }
-    // A promoted node's script may have shifted the level.
-    proxies::follow_shift(&mut this);
-    if !is_running(&this) {
-        return;
-    }
+/// Whether this frame would be wrong without the crowd, as after a shift or a camera's cut, and has to wait for it.
+fn needs_crowd(this: &mut Gd<CrowdManager>) -> bool {
+    let node = this.clone().upcast::<Node3D>();
     let manager = &mut *this.bind_mut();
+    let style = manager.style();
+    manager.crowd.follow_shift()
+        || manager.crowd.proxies.is_behind()
+        || manager.crowd.is_drawing_urgent(&node, &style)
+}
+
+/// A frame in which the simulation's thread is still busy: people go on as they were going.
+fn carry_on(mut this: Gd<CrowdManager>, seconds: f64) {
+    this.bind_mut().schedule.begin_run();
+    end_run(&mut this);
+    if this.is_instance_valid() {
+        let crowd = &mut this.bind_mut().crowd;
+        crowd.drawing.show(crowd.runner.shown_time());
+        crowd.runner.clock_mut().put_off(seconds);
+    }
+}
+
+/// Signals and uploads what the simulation's thread has made, and gives it the ticks that are due.
+fn exchange(mut this: Gd<CrowdManager>, seconds: f64) {
+    this.bind_mut().schedule.begin_run();
+    signals::emit_pending(&mut this);
+    if is_running(&this) {
+        proxies::follow_shift(&mut this);
+    }
+    end_run(&mut this);
+    // A promoted node's script may have shifted the level.
+    if is_running(&this) {
+        proxies::follow_shift(&mut this);
+    }
+    if is_running(&this) {
+        draw(this.clone(), None);
+    }
+    if !is_running(&this) {
+        return;
+    }
+    let (node, manager) = (this.clone().upcast::<Node3D>(), &mut *this.bind_mut());
     let due = manager.crowd.runner.clock_mut().pass(seconds);
     if due > 0 {
-        read_scene(manager);
+        read_scene(manager, Look::Glance);
         manager.crowd.runner.submit(Setting::NeverWaits(true));
-        manager.crowd.runner.begin_ticks(due, manager.tick_budget(due), Instant::now() + CATCH_UP);
+    }
+    let (style, budget) = (manager.style(), manager.tick_budget(due.max(1)));
+    let filling = manager.crowd.plan_filling(&node, style, Occasion::Playing, due > 0);
+    if due > 0 || filling.is_some() {
+        let then = |snapshot: Snapshot| filling.into_iter().for_each(|it| it.run(snapshot));
+        manager.crowd.runner.begin_ticks(due, budget, Instant::now() + CATCH_UP_APART, then);
     }
 }
 
 fn is_running(this: &Gd<CrowdManager>) -> bool {
-    this.is_instance_valid() && this.bind().snapshot().is_started()
+    this.is_instance_valid() && this.bind().crowd.runner.summary().is_started
 }
 
-fn read_scene(manager: &mut CrowdManager) {
-    manager.crowd.read_for_ticks(&manager.host(), manager.detail(), manager.render_layers as u32);
+fn read_scene(manager: &mut CrowdManager, look: Look) {
+    manager.crowd.read_for_ticks(&manager.host(), manager.detail(), manager.render_layers as u32, look);
 }
 
-fn draw(mut this: Gd<CrowdManager>) {
+/// With no `occasion` it fills nothing that can wait.
+fn draw(mut this: Gd<CrowdManager>, occasion: Option<Occasion>) {
     let node = this.clone().upcast::<Node3D>();
     let new_nodes = {
         let manager = &mut *this.bind_mut();
         let (style, settings, crowd) = (manager.style(), manager.overlay_settings(), &mut manager.crowd);
-        let new_nodes = crowd.draw(&node, style);
+        let new_nodes = crowd.draw(&node, style, occasion);
         manager.debug_agent = crowd.overlay.show(&node, crowd.runner.snapshot(), settings, NOBODY);
         new_nodes
     };

@@ -14,7 +14,10 @@ pub fn follow_shift(this: &mut Gd<CrowdManager>) -> bool {
     let (has_moved, left_behind) = {
         let crowd = &mut this.bind_mut().crowd;
         let has_moved = crowd.follow_shift();
-        (has_moved || crowd.proxies.is_behind(), crowd.proxies.take_left_behind(crowd.runner.snapshot()))
+        let is_behind = crowd.proxies.is_behind();
+        let left_behind =
+            if is_behind { crowd.proxies.take_left_behind(crowd.runner.snapshot()) } else { Vec::new() };
+        (has_moved || is_behind, left_behind)
     };
     for (mut node, position) in left_behind.into_iter().filter(|it| it.0.is_instance_valid()) {
         node.set_global_position(position);
@@ -30,7 +33,10 @@ pub fn update_bodies(mut this: Gd<CrowdManager>) {
     let settings = this.bind().body_settings();
     let wanted = {
         let manager = this.bind();
-        manager.crowd.proxies.need_bodies(&manager.base(), manager.snapshot(), &settings)
+        match manager.crowd.runner.is_busy() {
+            true => manager.crowd.proxies.bodies.people(),
+            false => manager.crowd.proxies.need_bodies(&manager.base(), manager.snapshot(), &settings),
+        }
     };
     let lacking = this.bind_mut().crowd.proxies.bodies.lacking(wanted.len());
     for _ in 0..lacking {
@@ -41,12 +47,14 @@ pub fn update_bodies(mut this: Gd<CrowdManager>) {
         }
     }
     let crowd = &mut this.bind_mut().crowd;
-    crowd.proxies.bodies.place(wanted, &crowd.runner, settings.layers);
+    crowd.proxies.bodies.place(wanted, |id| crowd.proxies.poses.of(id, &crowd.runner), settings.layers);
 }
 
 /// Demotes, promotes, and moves the promoted nodes.
 pub fn update_promotions(mut this: Gd<CrowdManager>) {
-    let (leaving, coming) = {
+    let (leaving, coming) = if this.bind().crowd.runner.is_busy() {
+        Default::default()
+    } else {
         let manager = this.bind();
         let (proxies, settings) = (&manager.crowd.proxies, manager.promotion_settings());
         proxies.promotions.changes(&manager.base(), manager.snapshot(), &proxies.drivers, &settings)
@@ -62,7 +70,11 @@ pub fn update_promotions(mut this: Gd<CrowdManager>) {
             let manager = &mut *this.bind_mut();
             let (is_hidden, crowd) = (manager.promotion_settings().hides_agent, &mut manager.crowd);
             crowd.runner.submit(Command::Adjust(vec![id], Adjustment::Hide(is_hidden)));
-            crowd.proxies.promotions.placement(id, &crowd.runner, &crowd.proxies.drivers)
+            crowd.proxies.promotions.placement(
+                id,
+                crowd.proxies.poses.of(id, &crowd.runner),
+                &crowd.proxies.drivers,
+            )
         });
         if let Some((mut node, transform)) = placement.flatten() {
             node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
@@ -93,7 +105,7 @@ pub fn promote(mut this: Gd<CrowdManager>, id: Id, is_pinned: bool) -> Option<Gd
         let (is_hidden, crowd) = (manager.promotion_settings().hides_agent, &mut manager.crowd);
         crowd.proxies.promotions.insert(id, node.clone(), scene.instance_id(), is_pinned, &crowd.runner);
         crowd.runner.submit(Command::Adjust(vec![id], Adjustment::Hide(is_hidden)));
-        crowd.runner.note_change();
+        crowd.drawing.note_urgent_change();
     }
     adopt(&this, &node);
     let are_there =
@@ -110,7 +122,7 @@ pub fn promote(mut this: Gd<CrowdManager>, id: Id, is_pinned: bool) -> Option<Gd
 pub fn demote(mut this: Gd<CrowdManager>, id: Id) {
     let promoted = this.is_instance_valid().then(|| {
         let crowd = &mut this.bind_mut().crowd;
-        crowd.proxies.demote(id, &mut crowd.runner)
+        crowd.proxies.demote(id, &mut crowd.runner).inspect(|_| crowd.drawing.note_urgent_change())
     });
     let Some(promoted) = promoted.flatten() else { return };
     if let Some(mut node) = promoted.node().filter(|node| node.has_method("_on_demoted")) {

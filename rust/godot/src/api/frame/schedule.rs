@@ -12,6 +12,7 @@ pub struct Schedule {
     /// Replaced to call off what was scheduled.
     token: Arc<()>,
     is_start_step_due: bool,
+    is_drawing_due: bool,
     is_reading: bool,
     /// During a run, the seconds that its handlers may still advance.
     allowance: Option<f64>,
@@ -26,12 +27,17 @@ impl Schedule {
 
     /// On leaving the tree, since any thread may free the node from then on.
     pub fn call_off(&mut self) {
-        (self.token, self.is_start_step_due) = (Arc::default(), false);
+        (self.token, self.is_start_step_due, self.is_drawing_due) = Default::default();
     }
 
     /// Returns whether one was due before.
     pub fn set_start_step_due(&mut self, is_due: bool) -> bool {
         std::mem::replace(&mut self.is_start_step_due, is_due)
+    }
+
+    /// The same for a drawing that was put off to the end of the frame.
+    pub fn set_drawing_due(&mut self, is_due: bool) -> bool {
+        std::mem::replace(&mut self.is_drawing_due, is_due)
     }
 
     /// Returns whether the level may be read, which it may not while it is being read. If so, that has to be ended.

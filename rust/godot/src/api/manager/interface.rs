@@ -187,7 +187,7 @@ impl CrowdManager {
 
     #[func]
     pub fn get_time_of_day(&self) -> f64 {
-        self.hour_in_scene.unwrap_or_else(|| self.snapshot().hour()).unwrap_or(-1.0)
+        self.hour_in_scene.unwrap_or_else(|| self.crowd.runner.summary().hour).unwrap_or(-1.0)
     }
 
     #[func]
@@ -200,13 +200,13 @@ impl CrowdManager {
             "an hour from 0 to 24, or -1 for no clock",
         ) {
             self.crowd.runner.submit(Setting::Hour((hour >= 0.0).then_some(hour)));
-            self.hour_in_scene = self.hour_in_scene.map(|_| self.snapshot().hour());
+            self.hour_in_scene = self.hour_in_scene.map(|_| self.crowd.runner.summary().hour);
         }
     }
 
     #[func]
     pub fn get_day_length(&self) -> f32 {
-        self.snapshot().day_length()
+        self.crowd.runner.summary().day_length
     }
 
     #[func]

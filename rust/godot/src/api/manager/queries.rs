@@ -13,7 +13,13 @@ impl CrowdManager {
     /// Whether the ground is ready and the population placed.
     #[func]
     fn is_started(&self) -> bool {
-        self.snapshot().is_started()
+        !self.crowd.startup.is_placing() && self.crowd.runner.summary().is_started
+    }
+
+    /// How far the start has got, from 0 to 1, for a loading screen.
+    #[func]
+    fn get_start_progress(&self) -> f32 {
+        self.crowd.startup.progress()
     }
 
     /// Whether `id` names someone who is in the crowd.
@@ -25,7 +31,7 @@ impl CrowdManager {
     /// How many people are in the crowd.
     #[func]
     fn get_agent_count(&self) -> i64 {
-        self.snapshot().people().count() as i64
+        self.crowd.runner.summary().people as i64
     }
 
     /// Everyone's id, in ascending order.
@@ -114,7 +120,8 @@ impl CrowdManager {
 
     /// How the crowd is simulated just now: `grades`, the people at each of the four grades of detail from
     /// full to least; `clusters`, and `clustered`, the people in them; `stepped`, those whom the last tick
-    /// moved. It looks at everyone, so do not call it in every frame of a large crowd.
+    /// moved; `uploaded`, the bytes sent to the renderer so far. It looks at everyone, so do not call it in every
+    /// frame of a large crowd.
     #[func]
     fn get_lod_stats(&self) -> VarDictionary {
         let (census, mut stats) = (self.snapshot().census(), VarDictionary::new());
@@ -125,6 +132,7 @@ impl CrowdManager {
         {
             stats.set(key, count as i64);
         }
+        stats.set("uploaded", self.crowd.drawing.uploaded() as i64);
         stats
     }
 

@@ -1,29 +1,37 @@
-//! Uploads the crowd as animated figures: a few `MultiMesh` nodes for each look, and no skeleton.
+//! Uploads the crowd as animated figures: a few `MultiMesh` nodes for each look and sector, and no skeleton.
 
 mod assets;
 mod characters;
 mod look_layers;
 mod materials;
+mod workshop;
 
 use std::collections::BTreeMap;
 
-use gentio_core::{Role, Snapshot};
-use gentio_view::{Humanoids, NewFigure, tint_palette};
+use gentio_core::Role;
+use gentio_view::{Humanoids, SectorId, tint_palette};
+use godot::classes::Material;
+use godot::prelude::*;
 
 use self::characters::Characters;
-use self::look_layers::LookLayers;
+use self::look_layers::{LookLayers, LookMeshes};
 use self::materials::Materials;
+use self::workshop::Workshop;
 use super::layer::NewNodes;
-use super::style::Style;
 use crate::character::Textures;
+
+/// Seconds past which people are not carried on from where they were, as the simulation lags.
+const OLDEST: f64 = 0.45;
 
 #[derive(Default)]
 pub struct HumanoidRenderer {
-    view: Humanoids,
     characters: Characters,
     materials: Materials,
+    workshop: Workshop,
     /// By the look's number.
-    layers: BTreeMap<usize, LookLayers>,
+    meshes: BTreeMap<usize, LookMeshes>,
+    /// By that and the sector, with the time at which their instances are where they say.
+    layers: BTreeMap<(usize, SectorId), (LookLayers, f64)>,
     /// What has gone wrong and is not yet reported.
     pub problem: Option<&'static str>,
     is_override_unusable: bool,
@@ -31,52 +39,63 @@ pub struct HumanoidRenderer {
 
 impl HumanoidRenderer {
     pub fn clear(&mut self) {
-        self.layers.values_mut().for_each(LookLayers::clear);
+        self.layers.values_mut().for_each(|it| it.0.clear());
     }
 
-    /// With `is_shown`, nothing of the world or the style has changed since the last call.
-    pub fn draw(
-        &mut self,
-        snapshot: Snapshot,
-        blend: f32,
-        style: &Style,
-        is_shown: bool,
-        new_nodes: &mut NewNodes,
-    ) {
-        if !snapshot.poses().has_camera() {
-            return self.clear();
-        }
-        let is_unusable = !self.materials.set_override(style.layer.material.as_ref());
+    pub fn set_override(&mut self, material: Option<&Gd<Material>>) {
+        let is_unusable = !self.materials.set_override(material);
         if !std::mem::replace(&mut self.is_override_unusable, is_unusable) && is_unusable {
             self.problem = Some(materials::UNUSABLE_SHADER);
         }
-        if is_shown && self.view.instancer.is_settled() {
-            return;
-        }
-        self.read_roles(snapshot.role_rows());
-        self.view.fill(snapshot, blend, &style.view_settings());
-        for NewFigure { number, figure, look } in self.view.take_new_figures() {
-            let name = format!("{figure:?}");
-            let layers = LookLayers::new(&name, number, &look, &Textures::new(), &mut self.materials);
-            self.layers.insert(number, layers);
-        }
-        for (&number, layers) in &mut self.layers {
-            layers.upload(self.view.instancer.batches(number), &style.layer, new_nodes);
-        }
     }
 
-    fn read_roles(&mut self, roles: &[Role]) {
+    /// Gives `view` the looks of `roles`, and says whether it has them all. Without `waits` it adds at most one
+    /// built-in figure, and only if that has been made.
+    pub fn read_roles(&mut self, roles: &[Role], view: &mut Humanoids, waits: bool) -> bool {
         let unused = self.characters.read(roles, |name, look, textures| {
-            let number = self.view.add_look(look);
-            self.layers.insert(number, LookLayers::new(name, number, look, textures, &mut self.materials));
+            let number = view.add_look(look, None);
+            self.meshes.insert(number, LookMeshes::new(name, number, look, textures, &mut self.materials));
             number
         });
         for number in unused {
-            self.view.remove_look(number);
-            self.layers.remove(&number).into_iter().for_each(LookLayers::free);
+            view.remove_look(number);
+            self.meshes.remove(&number);
+            self.layers.extract_if(.., |key, _| key.0 == number).for_each(|(_, it)| it.0.free());
             self.materials.forget(number);
         }
-        self.view.set_roles(roles, self.characters.role_looks());
+        view.set_roles(roles, self.characters.role_looks());
         self.materials.set_tints(&tint_palette(roles));
+        self.workshop.order(view.lacking());
+        for _ in 0..view.lacking().len().min(if waits { usize::MAX } else { 1 }) {
+            let Some((figure, look)) = self.workshop.take(view.lacking(), waits) else { break };
+            let (name, number) = (format!("{figure:?}"), view.add_look(&look, Some(figure)));
+            self.meshes
+                .insert(number, LookMeshes::new(&name, number, &look, &Textures::new(), &mut self.materials));
+        }
+        view.lacking().is_empty()
+    }
+
+    /// Returns the bytes.
+    pub fn upload(&mut self, view: &mut Humanoids, render_layers: u32, new_nodes: &mut NewNodes) -> usize {
+        let (sectors, mut bytes) = (&mut view.sectors.0, 0);
+        self.layers.extract_if(.., |key, _| !sectors.contains_key(&key.1)).for_each(|(_, it)| it.0.free());
+        for (&id, sector) in sectors {
+            for (&number, meshes) in &self.meshes {
+                let (layers, time) = self.layers.entry((number, id)).or_default();
+                *time = sector.instancer.time();
+                match sector.instancer.batches.get_mut(number) {
+                    Some(batches) => bytes += layers.upload((meshes, id), batches, render_layers, new_nodes),
+                    None => layers.clear(),
+                }
+            }
+        }
+        bytes
+    }
+
+    /// Has the shader show people as they are at `time`.
+    pub fn show(&mut self, time: f64) {
+        for (layers, filled) in self.layers.values_mut() {
+            layers.set_age((time - *filled).clamp(-2.0, OLDEST) as f32);
+        }
     }
 }

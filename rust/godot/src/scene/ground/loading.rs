@@ -16,6 +16,10 @@ use super::{GroundSettings, source};
 use crate::scene::Host;
 use crate::{convert, report};
 
+/// A saved bake starts in the second frame, and so do regions if they are few.
+const PATIENCE_IF_BAKED: Duration = Duration::from_millis(250);
+const PATIENCE_FOR_REGIONS: Duration = Duration::from_millis(5);
+
 const NO_GROUND: &str = "the level has no ground. Give it a floor (a mesh, a static collider, CSG or a \
     GridMap) or a NavigationRegion3D with a baked mesh, or point the level property at the node that holds them";
 const NO_REGIONS: &str = "the level has no ground, since ground_source is GROUND_REGIONS and no enabled \
@@ -48,8 +52,8 @@ pub struct Loading {
     reading: Reading,
     /// None for regions that have no geometry under them.
     worker: Option<Worker>,
-    /// Whether little is left to do: the ground is regions, or its bake was saved.
-    pub is_brief: bool,
+    /// How long the frame that has begun it waits for each part of a start.
+    pub patience: Duration,
     /// Whether only the part of the level round the focus was read.
     pub follows_focus: bool,
     /// What the user should be warned of.
@@ -104,12 +108,17 @@ impl Loading {
             Vec::new()
         });
         if host.level.is_instance_valid() {
-            reading.shifts.settle(&host.level, reading.navigation.anchors());
+            reading.shifts.watch_regions(reading.navigation.anchors());
+            reading.shifts.settle(&host.level);
         }
         reading.obstructions.clear();
-        let is_brief = !bakes || !known.0.is_empty();
+        let patience = match (bakes, known.0.is_empty()) {
+            (true, true) => Duration::ZERO,
+            (true, false) => PATIENCE_IF_BAKED,
+            (false, _) => PATIENCE_FOR_REGIONS,
+        };
         let mut loading =
-            Self { reading, worker: None, is_brief, follows_focus: false, warnings: Vec::new() };
+            Self { reading, worker: None, patience, follows_focus: false, warnings: Vec::new() };
         let unreadable = unreadable_regions(&map);
         let job = match bakes {
             true => loading.bake_job(geometry, settings, focus, known),

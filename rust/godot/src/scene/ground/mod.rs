@@ -21,7 +21,7 @@ pub use self::loading::{Loading, Reading};
 pub use self::navigation::{Navigation, NavigationMap, Stamp, passage};
 pub use self::reader::GroundReader;
 pub use self::signature::signature;
-pub use self::worker::wait_for_stopped_bakes;
+pub use self::worker::{keep_thread, wait_for_stopped_bakes};
 use crate::convert;
 
 #[derive(Clone, Copy, Hash)]

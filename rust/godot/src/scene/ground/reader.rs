@@ -4,20 +4,17 @@ use std::time::Duration;
 
 use gentio_core::{Level, Obstacle, SceneChange};
 use glam::Vec3;
-use godot::classes::{GridMap, NavigationLink3D, NavigationRegion3D};
 
-use super::navigation::{NavigationMap, NavigationNodes};
+use super::navigation::{NavigationMap, NavigationWatch};
 use super::{Loading, Reading};
 use crate::report;
 use crate::runner::Runner;
 use crate::scene::Host;
-use crate::tree::ClassIndex;
+use crate::tree::Look;
 
 #[derive(Default)]
 pub struct GroundReader {
-    regions: ClassIndex<NavigationRegion3D>,
-    links: ClassIndex<NavigationLink3D>,
-    grids: ClassIndex<GridMap>,
+    watch: NavigationWatch,
     reading: Reading,
     /// A bake that is under way in play.
     rebake: Option<Box<Loading>>,
@@ -30,7 +27,7 @@ impl GroundReader {
 
     /// Follows the level from `reading` on, and returns it.
     pub fn begin(&mut self, reading: Reading) -> Level {
-        self.reading = reading;
+        (self.reading, self.watch) = (reading, NavigationWatch::default());
         self.reading.level.clone()
     }
 
@@ -56,20 +53,19 @@ impl GroundReader {
 
     /// Hands on a bake that has ended. Returns whether regions or links have changed, and hands those on.
     /// A shift must have been followed first.
-    pub fn read(&mut self, host: &Host, runner: &mut Runner) -> bool {
+    pub fn read(&mut self, host: &Host, runner: &mut Runner, look: Look) -> bool {
         if !host.level.is_inside_tree() || !runner.snapshot().is_started() {
             return false;
         }
         let is_baked_anew = self.take_rebake(host);
-        let level = &host.level;
-        let nodes = NavigationNodes {
-            regions: self.regions.within(level),
-            links: self.links.within(level),
-            grids: self.grids.within(level),
-        };
-        let Reading { navigation, shifts, .. } = &mut self.reading;
-        let has_changed = navigation.read(&nodes, NavigationMap::of(level, host.map), shifts.offset());
-        shifts.settle(level, navigation.anchors());
+        let (Reading { navigation, shifts, .. }, map) =
+            (&mut self.reading, NavigationMap::of(&host.level, host.map));
+        let nodes = self.watch.look(&host.level, map, look, navigation.has_server_links());
+        let has_changed = nodes.is_some_and(|nodes| navigation.read(&nodes, map, shifts.offset()));
+        if has_changed {
+            shifts.watch_regions(navigation.anchors());
+        }
+        shifts.settle(&host.level);
         if has_changed || is_baked_anew {
             self.reading.renew_level();
             runner.submit(SceneChange::Level(self.reading.level.clone()));

@@ -94,9 +94,9 @@ impl Anchor {
 pub struct Shifts {
     offset: Offset,
     root: Option<Anchor>,
+    /// The largest first.
     solids: Vec<Anchor>,
-    /// The solids' and the regions', the largest first.
-    anchors: Vec<Anchor>,
+    regions: Vec<Anchor>,
 }
 
 impl Shifts {
@@ -113,24 +113,29 @@ impl Shifts {
         self.solids = other.solids;
     }
 
+    pub fn watch_regions(&mut self, regions: impl Iterator<Item = Anchor>) {
+        self.regions = regions.collect();
+        self.regions.sort_by(|a, b| b.size.total_cmp(&a.size));
+    }
+
     /// Takes what has moved since the last look to have moved by itself.
-    pub fn settle(&mut self, root: &Gd<Node>, regions: impl Iterator<Item = Anchor>) {
+    pub fn settle(&mut self, root: &Gd<Node>) {
         let offset = self.offset;
         let known = self.root.filter(|it| it.node == root.instance_id());
         let mut root = known.unwrap_or(Anchor::new(root.instance_id(), Transform3D::IDENTITY, 0.0));
         self.root = root.settle(offset).then_some(root);
         self.solids.retain_mut(|anchor| anchor.settle(offset));
-        self.anchors.clear();
-        self.anchors.extend(self.solids.iter().copied().chain(regions));
-        self.anchors.sort_by(|a, b| b.size.total_cmp(&a.size));
     }
 
     /// How far the level has been shifted since the last call, if at all. That is quick to tell when it has not.
     pub fn follow(&mut self) -> Option<Vec3> {
         let offset = self.offset;
-        let mut present = self.anchors.iter().filter_map(|it| Some((it, it.movement(offset)?)));
-        let root = || self.root.as_ref().and_then(|it| Some((it, it.movement(offset)?)));
-        let (largest, (by, is_turned_alike)) = present.next().or_else(root)?;
+        let moved = |it| Some((it, Anchor::movement(it, offset)?));
+        let root = || self.root.as_ref().and_then(moved);
+        let firsts = [&self.regions, &self.solids].into_iter().filter_map(|all| all.iter().find_map(moved));
+        let (largest, (by, is_turned_alike)) =
+            firsts.max_by(|a, b| a.0.size.total_cmp(&b.0.size)).or_else(root)?;
+        let mut present = self.solids.iter().chain(&self.regions).filter_map(moved);
         let tolerance = offset.tolerance(largest.transform.origin) + ROUNDING * by.length();
         if !is_turned_alike || by.length() <= tolerance / 2.0 || !limits::is_in_range(convert::to_core(by)) {
             return None;

@@ -74,10 +74,15 @@ impl Drop for Worker {
     /// It does not wait: sorting a large level's faces cannot be stopped, and takes up to a second.
     fn drop(&mut self) {
         self.shared.stop.store(true, Ordering::Relaxed);
-        let mut threads = stopped();
-        threads.extend(self.thread.take());
-        threads.extract_if(.., |thread| thread.is_finished()).for_each(|thread| _ = thread.join());
+        self.thread.take().into_iter().for_each(keep_thread);
     }
+}
+
+/// For one that nobody waits for.
+pub fn keep_thread(thread: JoinHandle<()>) {
+    let mut threads = stopped();
+    threads.push(thread);
+    threads.extract_if(.., |thread| thread.is_finished()).for_each(|thread| _ = thread.join());
 }
 
 /// No thread must outlive the library's code.

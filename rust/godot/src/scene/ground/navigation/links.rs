@@ -6,8 +6,8 @@ use gentio_core::{Link, limits};
 use godot::classes::{NavigationLink3D, NavigationServer3D};
 use godot::prelude::*;
 
-use super::NavigationMap;
 use super::area::Terms;
+use super::{NavigationMap, NavigationNodes};
 use crate::scene::ground::shift::Offset;
 use crate::{convert, report};
 
@@ -67,21 +67,27 @@ pub struct Links {
     all: Vec<(Rid, Reading, Option<Link>)>,
     /// Those on the map that are known to be the links of nodes.
     of_nodes: HashSet<Rid>,
+    pub has_any_of_server: bool,
 }
 
 impl Links {
     /// Returns whether any has changed.
-    pub fn read(&mut self, nodes: &[Gd<NavigationLink3D>], map: &NavigationMap, offset: Offset) -> bool {
+    pub fn read(&mut self, nodes: &NavigationNodes, map: &NavigationMap, offset: Offset) -> bool {
         let server = NavigationServer3D::singleton();
-        let enabled = nodes.iter().filter(|it| it.is_enabled() && it.get_navigation_map() == map.rid);
-        let of_nodes = enabled.map(|node| (node.get_rid(), Reading::of_node(node, offset), Some(node)));
-        let of_server = self
-            .made_on_server(map)
-            .into_iter()
-            .map(|it| (it, Reading::of_server(&server, it, offset), None));
         let (mut former, mut is_same): (HashMap<_, _>, _) =
             (self.all.drain(..).map(|it| (it.0, it)).collect(), true);
-        for (rid, reading, node) in of_nodes.chain(of_server) {
+        let made_on_server = self.made_on_server(map);
+        let of_nodes = nodes.links.iter().map(|node| (node.get_rid(), Some(node)));
+        for (rid, node) in of_nodes.chain(made_on_server.into_iter().map(|rid| (rid, None))) {
+            let reading = match node {
+                Some(node) if nodes.is_unchanged(node.instance_id()) => {
+                    self.all.extend(former.remove(&rid));
+                    continue;
+                }
+                Some(node) if !node.is_enabled() || node.get_navigation_map() != map.rid => continue,
+                Some(node) => Reading::of_node(node, offset),
+                None => Reading::of_server(&server, rid, offset),
+            };
             let warn = |problem| match node {
                 Some(node) => report::warning(node.upcast_ref(), problem),
                 None => godot_warn!("The link {rid} of NavigationServer3D: {problem}."),
@@ -110,6 +116,7 @@ impl Links {
         let (of_nodes, mut others): (Vec<_>, Vec<_>) =
             on_map.iter_shared().partition(|link| self.of_nodes.contains(link) || is_of_node(*link));
         self.of_nodes = of_nodes.into_iter().collect();
+        self.has_any_of_server = !others.is_empty();
         others.retain(|&link| server.link_get_enabled(link));
         others.sort_unstable();
         others

@@ -5,8 +5,9 @@ mod crossing;
 mod grid;
 mod links;
 mod map;
+mod watch;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use gentio_core::{Link, Patch};
@@ -18,6 +19,7 @@ pub use self::crossing::{Stamp, passage};
 use self::grid::GridTiles;
 use self::links::Links;
 pub use self::map::NavigationMap;
+pub use self::watch::NavigationWatch;
 use super::shift::{Anchor, Offset};
 
 /// Those of one level, enabled or not. They are in the tree.
@@ -26,6 +28,14 @@ pub struct NavigationNodes {
     pub regions: Vec<Gd<NavigationRegion3D>>,
     pub links: Vec<Gd<NavigationLink3D>>,
     pub grids: Vec<Gd<GridMap>>,
+    /// The only regions and links that may have changed since the last reading, if that is known.
+    pub changed: Option<HashSet<InstanceId>>,
+}
+
+impl NavigationNodes {
+    fn is_unchanged(&self, node: InstanceId) -> bool {
+        self.changed.as_ref().is_some_and(|changed| !changed.contains(&node))
+    }
 }
 
 /// What was last read, in the level's coordinates.
@@ -42,8 +52,15 @@ impl Navigation {
     pub fn read(&mut self, nodes: &NavigationNodes, map: NavigationMap, offset: Offset) -> bool {
         let has_changed = std::mem::replace(&mut self.map, map) != map;
         let (mut former, mut is_same): (HashMap<_, _>, _) = (self.regions.drain(..).collect(), true);
-        for region in nodes.regions.iter().filter(|it| it.is_enabled() && it.get_navigation_map() == map.rid)
-        {
+        for region in &nodes.regions {
+            let id = region.instance_id_unchecked();
+            if nodes.is_unchanged(id) {
+                self.regions.extend(former.remove_entry(&id));
+                continue;
+            }
+            if !region.is_enabled() || region.get_navigation_map() != map.rid {
+                continue;
+            }
             let Some(area) = Area::of_region(region, &map, offset) else { continue };
             let kept = former.remove(&region.instance_id()).filter(|known| known.is_like(&area, offset));
             is_same &= kept.is_some();
@@ -52,7 +69,7 @@ impl Navigation {
         has_changed
             | !(is_same && former.is_empty())
             | GridTiles::read_all(&mut self.grids, &nodes.grids, &map, offset)
-            | self.links.read(&nodes.links, &map, offset)
+            | self.links.read(nodes, &map, offset)
     }
 
     /// The regions, then the tiles of the GridMaps.
@@ -67,6 +84,10 @@ impl Navigation {
 
     pub fn links(&self) -> Vec<Link> {
         self.links.all()
+    }
+
+    pub fn has_server_links(&self) -> bool {
+        self.links.has_any_of_server
     }
 
     /// Metres from the ground within which a link's end is on it.

@@ -1,0 +1,82 @@
+//! Tells which regions, links and GridMaps have to be read again.
+
+use std::collections::HashSet;
+
+use godot::classes::{GridMap, NavigationLink3D, NavigationRegion3D, NavigationServer3D};
+use godot::prelude::*;
+
+use super::{NavigationMap, NavigationNodes, Stamp};
+use crate::tree::{Changes, Look, READ_WHOLE, Watch};
+
+/// The map of one that is enabled, and what it covers.
+type Reading = Option<(Rid, Option<Stamp>, bool)>;
+
+#[derive(Default)]
+pub struct NavigationWatch {
+    regions: Watch<NavigationRegion3D, Reading>,
+    links: Watch<NavigationLink3D, Reading>,
+    /// Those that have navigation are always read.
+    grids: Watch<GridMap, bool>,
+    /// As of the last look, with how often the server had built it.
+    map: Option<(NavigationMap, u32)>,
+    /// Glances until the server's links are read again.
+    rest: usize,
+}
+
+impl NavigationWatch {
+    /// None if nothing has changed. `has_server_links` says that some were made on the server, which are always read.
+    pub fn look(
+        &mut self,
+        level: &Gd<Node>,
+        map: NavigationMap,
+        look: Look,
+        has_server_links: bool,
+    ) -> Option<NavigationNodes> {
+        let builds =
+            if map.exists { NavigationServer3D::singleton().map_get_iteration_id(map.rid) } else { 0 };
+        let former = self.map.replace((map, builds));
+        // Godot has seen a change that nothing explains.
+        let is_suspect =
+            former.is_none_or(|it| it.1 != builds) && !self.regions.has_lively() && !self.links.has_lively();
+        let look = if is_suspect { Look::All } else { look };
+        let of_region = |it: &Gd<NavigationRegion3D>| {
+            it.is_enabled().then(|| {
+                (it.get_navigation_map(), Stamp::of(&it.clone().upcast()), it.get_use_edge_connections())
+            })
+        };
+        let of_link = |it: &Gd<NavigationLink3D>| {
+            it.is_enabled().then(|| (it.get_navigation_map(), Stamp::of(&it.clone().upcast()), true))
+        };
+        let regions = self.regions.look(level, look, |within, _| within, of_region);
+        let links = self.links.look(level, look, |within, _| within, of_link);
+        let grids = self.grids.look(level, look, |within, _| within, |it| it.is_baking_navigation());
+        let is_same_map = former.is_some_and(|it| it.0 == map);
+        let has_tiles = self.grids.all().iter().any(|it| it.reading);
+        self.rest = if look == Look::All || has_server_links { 0 } else { self.rest.saturating_sub(1) };
+        if is_same_map
+            && [&regions, &links, &grids].into_iter().all(Changes::is_empty)
+            && !has_tiles
+            && self.rest > 0
+        {
+            return None;
+        }
+        self.rest = (self.regions.all().len() + self.links.all().len()) / READ_WHOLE * 4;
+        let changed = match (regions, links) {
+            (Changes::Of(regions), Changes::Of(links)) if is_same_map => {
+                let regions = regions.into_iter().map(|it| self.regions.all()[it].node.instance_id());
+                Some(
+                    regions
+                        .chain(links.into_iter().map(|it| self.links.all()[it].node.instance_id()))
+                        .collect::<HashSet<_>>(),
+                )
+            }
+            _ => None,
+        };
+        Some(NavigationNodes {
+            regions: self.regions.all().iter().map(|it| it.node.clone()).collect(),
+            links: self.links.all().iter().map(|it| it.node.clone()).collect(),
+            grids: self.grids.all().iter().map(|it| it.node.clone()).collect(),
+            changed,
+        })
+    }
+}
