@@ -57,7 +57,7 @@ pub use crowd::COMPANY_SHARE;
 pub use gentio_bake::{Bake, BakeError, BakeSettings, BakedCell, CELL_ORIGIN, CELL_SIZE, Cell, INSET, Solid};
 pub use groups::Formation;
 pub use lod::{Clustering, Detail, Viewpoint};
-pub use motion::{Obstacle, SteeringParams};
+pub use motion::{Obstacle, SteeringParams, WalkingSide};
 pub use nav::level::{BakedTiles, GroundError, Level, Link, Patch, Surface};
 pub use orders::{OrderStatus, Outcome};
 pub use recording::Recording;

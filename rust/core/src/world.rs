@@ -33,11 +33,12 @@ impl World {
         Self { crowd, ..Self::default() }
     }
 
-    /// An empty crowd with this one's clock and share of company, whose ids go on from this one's.
+    /// An empty crowd with this one's clock, share of company and walking side, whose ids go on from this one's.
     pub fn successor(&self) -> Self {
         let mut next = Self::new(self.crowd.roster.next_id());
         next.scenery.set_day(self.scenery.day());
         next.crowd.company_share = self.crowd.company_share;
+        next.stepper.settings.steering.side = self.stepper.settings.steering.side;
         next.crowd.alarms = Alarms::new(Vec::new(), self.crowd.alarms.last_id());
         next.crowd.groups = Groups::after(self.crowd.groups.last_id());
         next

@@ -16,7 +16,7 @@ const CONSTANTS: [Constant; 12] = [
     (|it| &mut it.spacing, [0.6, 1.1]),
     (|it| &mut it.lane, [0.5, 1.4]),
     (|it| &mut it.crowding, [1.0, 3.5]),
-    (|it| &mut it.shuffle, [0.1, 0.6]),
+    (|it| &mut it.shuffle, [0.1, 0.7]),
     (|it| &mut it.spread, [0.0, 0.6]),
     (|it| &mut it.repulsion, [0.2, 2.5]),
     (|it| &mut it.repulsion_range, [0.15, 1.0]),

@@ -2,9 +2,11 @@
 
 mod calls;
 pub mod churn;
+pub mod dense;
 pub mod ground_costs;
 pub mod judged;
 pub mod levels;
+pub mod outdoors;
 pub mod recording;
 mod run;
 pub mod scenes;

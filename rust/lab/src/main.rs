@@ -3,6 +3,7 @@
 
 mod calibrate;
 mod compare;
+mod dense_sweep;
 mod plots;
 mod random_levels;
 mod random_walks;
@@ -48,6 +49,16 @@ enum Task {
         #[arg(long)]
         lod: bool,
     },
+    /// Run dense scenes that are drawn at random, and fail if one locks or crushes
+    Dense {
+        #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
+        count: u64,
+        /// The seed of the first
+        #[arg(long, default_value_t = 0)]
+        first: u64,
+    },
+    /// Measure how free people walk in a street, beside outdoor recordings
+    Outdoors,
     /// Walk levels that are drawn at random, and fail if the oracle disagrees with how the walks go
     Levels(random_levels::Options),
     /// Walk at random on the levels in a folder of data, and fail if a walk never ends or ends wrongly
@@ -91,6 +102,11 @@ fn main() -> Result<()> {
             Steering::ALL[usize::from(model)],
             if lod { Detail::REDUCED } else { Detail::FULL },
         ),
+        Task::Dense { count, first } => dense_sweep::run(first, count),
+        Task::Outdoors => {
+            gentio_lab::outdoors::print();
+            Ok(())
+        }
         Task::Levels(options) => random_levels::run(&options),
         Task::Walks(options) => random_walks::run(&options),
         Task::Soak { hours, people, seed } => soak::run(hours, people as usize, seed),

@@ -59,18 +59,22 @@ impl Run {
         self.world.spawn(role, &[position], traits).expect("the role exists")[0]
     }
 
-    /// Spawns `count` people on a slightly shaken lattice between two corners.
-    pub fn fill(&mut self, role: &str, from: Corner, to: Corner, count: usize) -> Vec<Id> {
+    /// `count` points of a slightly shaken lattice between two corners.
+    pub fn lattice(&mut self, from: Corner, to: Corner, count: usize) -> Vec<Corner> {
         let (from, size) = (Vec2::from(from), Vec2::from(to) - Vec2::from(from));
-        let columns = (count as f32 * (size.x / size.y).abs()).sqrt().ceil() as usize;
+        let columns = ((count as f32 * (size.x / size.y).abs()).sqrt().ceil() as usize).max(1);
         let pitch = size / Vec2::new(columns as f32, count.div_ceil(columns) as f32);
-        let spawn_one = |index: usize| {
+        let point = |index: usize| {
             let shake = Vec2::from_array([(); 2].map(|()| self.random.random_range(0.4..0.6)));
-            let point =
-                from + pitch * (Vec2::new((index % columns) as f32, (index / columns) as f32) + shake);
-            self.spawn(role, at(point.x, point.y), Traits::default())
+            (from + pitch * (Vec2::new((index % columns) as f32, (index / columns) as f32) + shake)).into()
         };
-        (0..count).map(spawn_one).collect()
+        (0..count).map(point).collect()
+    }
+
+    /// Spawns someone on each of those.
+    pub fn fill(&mut self, role: &str, from: Corner, to: Corner, count: usize) -> Vec<Id> {
+        let points = self.lattice(from, to, count);
+        points.into_iter().map(|[x, z]| self.spawn(role, at(x, z), Traits::default())).collect()
     }
 
     pub fn send(&mut self, ids: &[Id], target: Vec3, radius: f32) {

@@ -66,6 +66,8 @@ pub(crate) struct Intent {
     pub eagerness: f32,
     /// Whether they only pass the time, so that no flow hangs on how finely they are stepped.
     pub is_idle: bool,
+    /// Whether they must swerve no further to their own side, where a wall has ended that held them in their lane.
+    pub keeps_lane: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -214,6 +216,11 @@ impl Walker {
         (self.heading, self.due, self.wall_free) = (heading, now, 0.0);
     }
 
+    /// Asks for the mind's turn at once. The seconds that it would have had to wait are kept, below 0.
+    pub fn hasten(&mut self) {
+        self.until_decision = -self.until_decision.abs();
+    }
+
     /// Where they come to rest if they stop now, walls aside. A link is walked to its end.
     pub fn resting_point(&self) -> Vec2 {
         const STOPPING: f32 = 0.25;
@@ -291,7 +298,8 @@ impl Walker {
         (self.stalled * PATIENCE.recip()).min(1.0)
     }
 
-    /// Their inertia as it counts now: who has waited longer goes first, and who stands makes way.
+    /// Their inertia as it counts now: who has waited longer goes first, and who stands makes way, though
+    /// the less the further they are from their spot.
     #[inline]
     pub fn effective_inertia(&self) -> f32 {
         let inertia = if self.is_pushy { PUSHY * self.inertia } else { self.inertia };
@@ -300,7 +308,11 @@ impl Walker {
             Gait::Cross(_) => ON_LINK.max(inertia),
             _ => inertia,
         };
-        inertia * if self.is_standing() { 0.5 } else { 1.0 + self.stalled * PATIENCE.recip() }
+        if self.is_standing() {
+            let displaced = self.intent.aim.distance_squared(self.position.xz()).min(4.0);
+            return inertia * (0.5 + 30.0 * displaced * displaced);
+        }
+        inertia * (1.0 + self.stalled * PATIENCE.recip())
     }
 
     /// Whether a crowd keeps them to less than half their speed.

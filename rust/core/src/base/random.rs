@@ -25,6 +25,7 @@ pub(crate) enum Purpose {
     Formation = 13,
     Gesture = 14,
     Source = 15,
+    Reaction = 16,
     Layout = 100,
 }
 

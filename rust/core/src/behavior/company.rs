@@ -195,16 +195,20 @@ fn lead_company(turn: &mut Turn, group: &Group, is_at_large: bool) -> bool {
 
 /// Stops for them where that is in nobody's way, and says so. Elsewhere, slows down.
 pub(super) fn wait_for(turn: &mut Turn, straggler: Companion, may_stop: bool) -> bool {
-    let is_in_the_way = turn.walker.density > THRONG
-        || turn.ground.triangle(turn.walker.spot.triangle).cost > turn.ground.summary().cheapest
-        || turn.perception.crossings.is_on_any(turn.walker.position);
-    if may_stop && !is_in_the_way {
+    if may_stop && !is_in_the_way(turn) {
         turn.pause();
         turn.face(straggler.walker.spot.at - turn.at());
         return true;
     }
     turn.speed *= DAWDLE;
     false
+}
+
+/// Whether this is no place to stop.
+pub(super) fn is_in_the_way(turn: &Turn) -> bool {
+    turn.walker.density > THRONG
+        || turn.ground.triangle(turn.walker.spot.triangle).cost > turn.ground.summary().cheapest
+        || turn.perception.crossings.is_on_any(turn.walker.position)
 }
 
 /// Waves to those whom they have brought to a place, until they have gone in.

@@ -72,11 +72,8 @@ impl Behaviour for Errand {
 
 impl Behaviour for Hold {
     fn act(&self, turn: &mut Turn) {
-        let is_taken = turn.walker.is_standing() && turn.walker.stalled > RESIGNED;
-        let home = if is_taken { turn.at() } else { self.home };
-        turn.decision.mind.task = Task::hold(home, self.errand);
+        turn.decision.mind.task = Task::hold(turn.keep_spot(self.home), self.errand);
         turn.decision.rest += STANDING_REST;
-        turn.stand(home);
     }
 
     fn name(&self) -> &'static str {

@@ -19,6 +19,9 @@ const EARSHOT: f32 = 4.0;
 const STOREY: f32 = 1.5;
 /// Seconds before someone passes a warning on, and between one telling and the next.
 const TELLING: f64 = 0.5;
+/// The least and the most seconds before someone sets off, and the metres from the danger within which they need less.
+const REACTION: [f32; 2] = [0.2, 3.0];
+const UNMISTAKABLE: f32 = 8.0;
 /// The factor on their walking speed at which people run, up to `AGEING[0]` years and from `AGEING[1]`.
 const RUN: [f32; 2] = [2.1, 1.3];
 const AGEING: [f32; 2] = [50.0, 85.0];
@@ -62,11 +65,18 @@ pub(crate) struct Flee {
     /// With no exit, where they run to.
     pub refuge: Option<Spot>,
     pub tells_at: f64,
+    /// When they learnt of the alarm. None once they have taken it in.
+    pub learnt_at: Option<f64>,
 }
 
 impl Flee {
     pub fn new(alarm: u32, now: f64) -> Self {
-        Self { alarm, exit: None, is_jammed: false, refuge: None, tells_at: now + TELLING }
+        Self { alarm, exit: None, is_jammed: false, refuge: None, tells_at: now + TELLING, learnt_at: None }
+    }
+
+    /// For someone who has just learnt of it.
+    pub fn startled(alarm: u32, now: f64) -> Self {
+        Self { learnt_at: Some(now), ..Self::new(alarm, now) }
     }
 }
 
@@ -75,7 +85,7 @@ pub(super) fn heed_alarms(turn: &mut Turn) -> bool {
     let at = turn.walker.position + turn.perception.terrain.origin;
     let alarm = turn.perception.alarms.iter().find(|alarm| alarm.position.distance(at) <= alarm.radius);
     let alarm = alarm.filter(|_| turn.record().can_be_alarmed());
-    alarm.inspect(|alarm| turn.switch_to(Task::Flee(Flee::new(alarm.id, turn.perception.now)))).is_some()
+    alarm.inspect(|alarm| turn.switch_to(Task::Flee(Flee::startled(alarm.id, turn.perception.now)))).is_some()
 }
 
 impl Record {
@@ -107,8 +117,11 @@ impl Behaviour for Flee {
             return turn.go_free();
         };
         let danger = Alarm { position: alarm.position - turn.perception.terrain.origin, ..*alarm };
-        let mut own = *self;
         turn.decision.rest = turn.decision.rest.min(DECISION_INTERVAL * 1.25);
+        if self.learnt_at.is_some_and(|time| takes_it_in(turn, time, danger)) {
+            return;
+        }
+        let mut own = Self { learnt_at: None, ..*self };
         (turn.speed, turn.eagerness) = (running_speed(turn.record()), turn.eagerness + FEAR);
         if turn.perception.now >= own.tells_at {
             own.tells_at = turn.perception.now + TELLING;
@@ -154,6 +167,24 @@ impl Behaviour for Flee {
     fn mood(&self) -> Mood {
         Mood::Afraid
     }
+}
+
+/// Stops and looks for a time of their own, which is short close to the danger. Says whether that still lasts.
+fn takes_it_in(turn: &mut Turn, since: f64, danger: Alarm) -> bool {
+    let slowness = turn.own_number(Purpose::Reaction, danger.id.into());
+    let remoteness = (danger.position.distance(turn.walker.position) / UNMISTAKABLE).min(1.0);
+    let seconds = REACTION[0] + (REACTION[1] - REACTION[0]) * slowness * slowness * remoteness;
+    let left = (since - turn.perception.now) as f32 + seconds;
+    if left > 0.0 {
+        if turn.walker.is_aloft() {
+            turn.decision.mind.stance = turn.record().mind.stance;
+        } else {
+            turn.pause();
+            turn.face(danger.position.xz() - turn.at());
+        }
+        turn.decision.rest = left;
+    }
+    left > 0.0
 }
 
 fn running_speed(Record { who, .. }: &Record) -> f32 {

@@ -5,20 +5,26 @@
 //! Each behaviour is a module, and `task.rs` lists them.
 
 mod company;
-mod crush;
 mod errand;
 mod escort;
 mod flight;
 mod interest;
+mod junction;
 mod kerb;
+mod lanes;
 mod march;
+mod pace;
 mod pastime;
 mod perception;
 mod pursuit;
+mod roaming;
+mod seating;
 mod shun;
+mod single_file;
 mod task;
 mod travel;
 mod turn;
+mod two_way;
 mod visit;
 mod wander;
 
@@ -33,8 +39,10 @@ pub(crate) use errand::{Errand, Hold};
 pub(crate) use flight::{Alarm, Flee, listeners};
 pub(crate) use perception::{DECISION_INTERVAL, Decision, News, Perception};
 pub(crate) use pursuit::{Follow, FollowTarget, TakenOver};
+pub(crate) use single_file::Passage;
 pub(crate) use task::{Goal, Task};
 use turn::Turn;
+pub(crate) use two_way::TwoWay;
 pub(crate) use visit::{Visit, VisitStage};
 
 /// All of a person but what moves.
@@ -86,6 +94,8 @@ pub(crate) struct Mind {
     pub stance: Stance,
     /// Whether they wait for a crossing to open.
     pub is_at_kerb: bool,
+    pub passage: Passage,
+    pub two_way: TwoWay,
     /// The site that they last left or gave up on, and until when they keep from it and what is nested in it.
     pub done_with: Option<(u32, f64)>,
     turns: u32,
@@ -103,6 +113,8 @@ impl Mind {
             looks_at: None,
             stance: Stance::Idle,
             is_at_kerb: false,
+            passage: Passage::default(),
+            two_way: TwoWay::default(),
             done_with: None,
             turns: 0,
         }

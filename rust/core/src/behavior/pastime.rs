@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::turn::SITTING_DOWN;
 use super::{DECISION_INTERVAL, Stance, Task, Turn, Visit, VisitStage};
-use super::{company, interest, travel, visit};
+use super::{company, interest, seating, travel, visit};
 use crate::agents::{Gait, Intent};
 use crate::base::random::Purpose;
 use crate::nav::ground::Spot;
@@ -18,6 +18,8 @@ const STROLL: f32 = 0.5;
 /// The same for those who move up in a line.
 const SHUFFLE: f32 = 0.7;
 const STROLL_TRIES: usize = 4;
+/// Seconds for which a stroller stands, here and there.
+const LINGERING: [f32; 2] = [3.0, 7.0];
 /// Metres from their post at which someone is there, and at which someone who is held up counts as there.
 const AT_POST: f32 = 0.35;
 const NEAR_POST: f32 = 1.5;
@@ -47,7 +49,7 @@ pub(super) fn enter(turn: &mut Turn, visit: Visit, site: &Site, outside: f32, an
     let is_there = match post.map(|post| turn.own_spot(post.ground, post.spot)) {
         Some(spot) if !turn.can_get_to(spot) => return visit::leave(turn, visit),
         Some(spot) => {
-            travel::reach(turn, spot);
+            post.into_iter().for_each(|post| seating::make_for(turn, &site.posts, post, spot));
             let (distance, stalled) =
                 (turn.ground.point(spot).distance(turn.ground.point(turn.walker.spot)), turn.walker.stalled);
             let may_stand_anywhere =
@@ -85,7 +87,8 @@ pub(super) fn stay(turn: &mut Turn, visit: Visit, site: &Site, outside: f32, hom
         _ if outside > PUSHED_OUT + if visit.post.is_some() { NEAR_POST } else { 0.0 } => {
             visit::leave(turn, visit)
         }
-        (_, Some(post)) => attend(turn, site, post, home),
+        (Activity::Watch, _) => watch(turn, visit, site, home),
+        (_, Some(post)) => talk(turn, site, post, home),
         (_, None) => {
             stroll(turn, visit, site, home, outside, anchor.at);
             turn.decision.intent.is_idle = true;
@@ -112,23 +115,25 @@ fn sit(turn: &mut Turn, visit: Visit, seat: Vec3, facing: Vec2) {
     turn.decision.rest += AT_REST;
 }
 
-/// Stands in a circle or an audience.
-fn attend(turn: &mut Turn, site: &Site, post: &Post, home: Vec2) {
+fn watch(turn: &mut Turn, visit: Visit, site: &Site, home: Vec2) {
+    let home = turn.keep_spot(home);
+    turn.decision.mind.task = Task::Visit(Visit { stage: VisitStage::Staying(home), ..visit });
+    turn.decision.rest += AT_REST;
+    turn.face(site.place.focus.unwrap_or(site.place.position).xz() - turn.at());
+    // Applause comes in waves, which most of them join.
+    let wave = (turn.perception.now / APPLAUSE) as u64;
+    let is_applause = (wave as f32 * 0.618).fract() < CHEERING;
+    let joins = turn.own_number(Purpose::Gesture, wave) < 0.2 + turn.who.personality.sociability;
+    turn.decision.mind.stance = if is_applause && joins { Stance::Cheer } else { Stance::Idle };
+}
+
+/// Stands in a circle.
+fn talk(turn: &mut Turn, site: &Site, post: &Post, home: Vec2) {
     turn.stand(home);
     turn.decision.rest += AT_REST;
-    let now = turn.perception.now;
-    if site.place.activity == Activity::Watch {
-        turn.face(site.place.focus.unwrap_or(site.place.position).xz() - turn.at());
-        // Applause comes in waves, which most of them join.
-        let wave = (now / APPLAUSE) as u64;
-        let is_applause = (wave as f32 * 0.618).fract() < CHEERING;
-        let joins = turn.own_number(Purpose::Gesture, wave) < 0.2 + turn.who.personality.sociability;
-        turn.decision.mind.stance = if is_applause && joins { Stance::Cheer } else { Stance::Idle };
-    } else {
-        turn.face(post.facing);
-        if turn.admission(site).company_at(post) > 1 {
-            chat(turn);
-        }
+    turn.face(post.facing);
+    if turn.admission(site).company_at(post) > 1 {
+        chat(turn);
     }
 }
 
@@ -189,13 +194,20 @@ fn stroll(turn: &mut Turn, visit: Visit, site: &Site, mut aim: Vec2, outside: f3
         return visit::set_out_for(turn, nested);
     }
     let is_held_up = turn.walker.stalled > 0.8 && turn.between(0.0, 1.0) < 0.4;
+    let is_there = turn.at().distance(aim) < 0.4 || turn.walker.is_standing();
     turn.speed *= STROLL;
     if outside < -PUSHED_OUT && !is_held_up && company::stroll_with_company(turn, visit) {
         return;
     }
     if outside > 0.0 {
         aim = anchor;
-    } else if is_held_up || turn.at().distance(aim) < 0.4 || site.edge(aim).0 > 0.0 {
+    } else if is_held_up || is_there || site.edge(aim).0 > 0.0 {
+        if is_there && !turn.walker.is_standing() {
+            turn.decision.rest =
+                turn.between(LINGERING[0], LINGERING[1]).min((visit.until - turn.perception.now) as f32);
+            turn.decision.mind.task = Task::Visit(Visit { stage: VisitStage::Staying(turn.at()), ..visit });
+            return turn.pause();
+        }
         aim = turn.at();
         for _ in 0..STROLL_TRIES {
             let trace = turn.ground.trace(turn.walker.spot, site.anywhere(&mut turn.random));

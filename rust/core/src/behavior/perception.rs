@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::task::{CONSTRAINTS, INTERRUPTS};
 use super::{Alarm, FollowTarget, Identity, Mind, Record, Stance, Task, Turn, Visit};
 use crate::agents::COARSEST;
-use crate::agents::{Gait, Intent, Walker};
+use crate::agents::{Gait, Intent, RoleTable, Walker};
 use crate::base::random::{self, Purpose};
 use crate::groups::Groups;
 use crate::motion::Grid;
@@ -102,9 +102,12 @@ pub(crate) struct Perception<'a> {
     pub now: f64,
     /// Seconds in this tick.
     pub tick: f32,
+    /// See [`crate::motion::SteeringParams::side`].
+    pub side: f32,
     pub terrain: &'a Terrain,
     pub grounds: &'a [Ground],
     pub routes: &'a [Routes],
+    pub roles: &'a RoleTable,
     pub sites: &'a Sites,
     pub attendance: &'a Attendance,
     pub crossings: &'a Crossings,
@@ -173,6 +176,7 @@ impl Perception<'_> {
             random,
             speed: who.body.preferred_speed,
             eagerness: who.personality.eagerness(),
+            route: None,
             decision: Decision { mind, intent: walker.intent, rest, ..Decision::new(slot) },
         };
         if !INTERRUPTS.iter().any(|interrupt| interrupt(&mut turn)) {

@@ -6,6 +6,7 @@ use super::company;
 use super::{Identity, Turn};
 use crate::base::plan::Rect;
 use crate::base::random::{self, Purpose};
+use crate::zones::Site;
 
 /// Metres from the edge at which someone begins to turn, and at which they walk along it.
 const NOTICE: f32 = 4.0;
@@ -36,9 +37,23 @@ pub(super) fn shunning(turn: &Turn, mut direction: Vec2) -> Vec2 {
             (BERTH - outside) / (NOTICE - BERTH)
         };
         if direction.dot(outward) < least {
-            let along = outward.perp() * outward.perp_dot(direction).signum();
-            direction = outward * least + along * (1.0 - least * least).sqrt();
+            let nearer = outward.perp() * outward.perp_dot(direction).signum();
+            let across = |along: Vec2| direction.perp() * direction.perp_dot(along).signum();
+            let is_leaving = direction.dot(outward) > 0.0;
+            let has_room = |along: &Vec2| is_leaving || has_room_beside(turn, site, across(*along));
+            if let Some(along) = [nearer, -nearer].into_iter().find(has_room) {
+                direction = outward * least + along * (1.0 - least * least).sqrt();
+            }
         }
     });
     direction
+}
+
+/// Whether one can pass `site` on the `side` of it. If there is no such side, people pass through.
+fn has_room_beside(turn: &Turn, site: &Site, side: Vec2) -> bool {
+    const FAR: f32 = 100.0;
+    site.floors[turn.walker.ground as usize].is_none_or(|floor| {
+        let needed = FAR - site.edge(floor.anchor.at + side * FAR).0 + BERTH;
+        turn.ground.free_run(floor.anchor, side, needed, f32::MAX) > needed - BERTH / 3.0
+    })
 }

@@ -10,8 +10,6 @@ use crate::nav::routes::{DestinationId, Traveller, Way};
 
 /// Metres that a route keeps between the shoulders and a corner.
 const ELBOW_ROOM: f32 = 0.1;
-/// People a square metre ahead among whom someone keeps their lane round a corner.
-const STREAM: f32 = 0.3;
 /// Metres: the widest opening at which people take turns, and the longest queue for it.
 const DOOR: f32 = 3.0;
 const QUEUE: f32 = 6.0;
@@ -49,6 +47,11 @@ pub(super) fn sees(turn: &Turn, goal: Spot) -> bool {
         && turn.ground.sees(turn.walker.spot, goal)
 }
 
+/// Whether no wall is between.
+pub(super) fn is_in_line_with(turn: &Turn, goal: Spot) -> bool {
+    turn.ground.sees(turn.walker.spot, goal)
+}
+
 /// Takes a route to `goal`, which may move. With no way there, they stand.
 pub(super) fn make_for(turn: &mut Turn, goal: Spot) {
     if !turn.can_get_to(goal) {
@@ -75,7 +78,9 @@ pub(super) fn travel(turn: &mut Turn, route: DestinationId) {
         spot: turn.walker.spot,
         clearance: (turn.walker.radius + ELBOW_ROOM - inset).max(ELBOW_ROOM / 2.0),
         taste: random::keyed(turn.perception.seed, turn.who.number, Purpose::Habits, 0).next_u64(),
-        is_in_stream: turn.walker.density > STREAM,
+        side: turn.perception.side,
+        shared_width: turn.decision.mind.two_way.width(turn.perception.now),
+        density: turn.walker.density,
         is_queueing: turn.walker.is_queueing(),
         looks_again: turn.decision.mind.turns.is_multiple_of(TURNS_PER_LOOK) || turn.walker.stalled > 0.3,
     };
@@ -83,6 +88,7 @@ pub(super) fn travel(turn: &mut Turn, route: DestinationId) {
     let way;
     (way, turn.decision.asks_the_way) =
         turn.routes.follow(ground, route, &mut turn.decision.mind.progress, who);
+    turn.route = matches!(way, Way::Walk(_)).then_some(route);
     match way {
         Way::Walk(aim) if turn.decision.mind.progress.is_last_leg() => turn.walk(Gait::Halt, aim),
         Way::Walk(aim) => turn.walk(Gait::Walk, aim),
@@ -109,6 +115,11 @@ fn wait_turn(turn: &mut Turn, route: DestinationId) {
     turn.decision.awaits =
         turn.routes.awaited(&turn.ground, route, turn.decision.mind.progress, turn.walker.spot);
     if let Some(door) = turn.decision.awaits.filter(|it| it.width < DOOR && it.distance < QUEUE) {
-        turn.decision.intent.deference = DEFERENCE * (1.0 + door.distance / NEAR_DOOR).powi(2);
+        turn.decision.intent.deference = deference_before(door.distance);
     }
+}
+
+/// That of someone who is so many `metres` before a door.
+pub(super) fn deference_before(metres: f32) -> f32 {
+    DEFERENCE * (1.0 + metres / NEAR_DOOR).powi(2)
 }

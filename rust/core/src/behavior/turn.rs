@@ -8,7 +8,7 @@ use crate::agents::{Gait, Intent, Walker};
 use crate::base::random::{self, Purpose, Random};
 use crate::groups::Group;
 use crate::nav::ground::{Spot, Walkable};
-use crate::nav::routes::Routes;
+use crate::nav::routes::{DestinationId, Routes};
 use crate::zones::{Admission, Site};
 
 /// Rise per metre walked above which someone on stairs is climbing them.
@@ -28,6 +28,8 @@ pub(crate) struct Turn<'a> {
     /// Metres a second on the level, before their pace applies. It starts as their preferred speed.
     pub(super) speed: f32,
     pub(super) eagerness: f32,
+    /// The one that their intent follows.
+    pub(super) route: Option<DestinationId>,
     pub(super) decision: Decision,
 }
 
@@ -115,6 +117,13 @@ impl<'a> Turn<'a> {
         }
     }
 
+    /// Has someone who walks head for `aim` for now, as far as the walls let them.
+    pub(super) fn divert(&mut self, aim: Vec2) {
+        let aim = self.ground.slide(self.walker.spot, aim - self.at()).at;
+        (self.decision.intent.gait, self.decision.intent.aim) = (Gait::Walk, aim);
+        self.decision.rest = self.decision.rest.min(DECISION_INTERVAL);
+    }
+
     /// Seconds by which a turn can come late, as it waits for the end of a step.
     fn lateness(&self) -> f32 {
         if self.walker.grade == 0 { 0.0 } else { f32::from(self.walker.span - 1) * self.perception.tick }
@@ -140,6 +149,24 @@ impl<'a> Turn<'a> {
         };
     }
 
+    /// Stands at `home`, or where they are if another has taken that or they cannot get back. Returns which.
+    pub(super) fn keep_spot(&mut self, home: Vec2) -> Vec2 {
+        /// Seconds of being held up after which they give it up, if someone stands on it and if not.
+        const RESIGNED: [f32; 2] = [1.2, 20.0];
+        let me = self.walker;
+        let is_on_it =
+            |other: &Walker| other.is_standing() && other.spot.at.distance(home) < other.radius + me.radius;
+        let is_lost = || {
+            me.stalled > RESIGNED[1]
+                || self.ground.trace(me.spot, home).wall.is_some()
+                || self.is_beside(1.0, |other| is_on_it(other) || other.is_standing() && me.way().1 > 1.0)
+                || me.way().1 < 1.0 && !self.is_beside(1.0, Walker::is_walking)
+        };
+        let home = if me.is_standing() && me.stalled > RESIGNED[0] && is_lost() { self.at() } else { home };
+        self.stand(home);
+        home
+    }
+
     /// Stops, or stays where they have stopped.
     pub(super) fn pause(&mut self) {
         let is_settled = self.walker.intent.gait == Gait::Stand && self.walker.stalled == 0.0;
@@ -158,18 +185,22 @@ impl<'a> Turn<'a> {
         self.ground.trace(self.walker.spot, self.walker.resting_point()).end.at
     }
 
-    /// Whether someone who `counts` is within `reach` metres, with no wall between.
-    pub(super) fn is_beside(&self, reach: f32, counts: impl Fn(&Walker) -> bool) -> bool {
-        let me = self.walker;
+    /// The others on their ground who are within `reach` metres.
+    pub(super) fn neighbours(&self, reach: f32) -> impl Iterator<Item = &'a Walker> + use<'a> {
+        let (me, walkers) = (self.walker, self.perception.walkers);
         let slots = self.perception.grid.runs(self.at(), reach, self.decision.slot as usize).flatten();
-        slots.map(|slot| &self.perception.walkers[slot]).any(|other| {
-            counts(other)
+        slots.map(|slot| &walkers[slot]).filter(move |other| {
+            other.position.distance_squared(me.position) < reach * reach
                 && other.row != me.row
                 && !other.is_gone
                 && other.ground == me.ground
-                && other.position.distance(me.position) < reach
-                && self.ground.trace(me.spot, other.spot.at).wall.is_none()
         })
+    }
+
+    /// Whether one of those `counts`, and has no wall between.
+    pub(super) fn is_beside(&self, reach: f32, counts: impl Fn(&Walker) -> bool) -> bool {
+        self.neighbours(reach)
+            .any(|it| counts(it) && self.ground.trace(self.walker.spot, it.spot.at).wall.is_none())
     }
 
     /// Someone who sits gets back onto their feet before they do anything else.

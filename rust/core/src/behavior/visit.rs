@@ -4,14 +4,24 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::task::{Behaviour, Goal};
+use super::wander::Wander;
 use super::{Mood, News, Task, Turn};
-use super::{company, interest, pastime, shun, travel};
+use super::{company, interest, pace, pastime, shun, travel};
 use crate::agents::Gait;
 use crate::orders::Outcome;
 use crate::zones::{Activity, Admission, Site};
 
 /// Metres outside the edge from which someone sees whether there is room.
 const DOORSTEP: f32 = 3.0;
+/// Metres behind those who wait at which someone stops who was sent, and from which they move up.
+const BEHIND: [f32; 2] = [1.2, 1.3];
+/// Metres from which those in a crowd see that, and the seconds for which someone of middling patience is held up in one.
+const IN_SIGHT: f32 = 30.0;
+/// People a square metre ahead that are a crowd.
+const CROWD: f32 = 1.5;
+const HELD_UP: f32 = 3.5;
+/// The odds that someone who leaves goes on an outing.
+const OUTINGS: f32 = 0.34;
 /// Seconds allowed for the way there, beyond `DETOUR` times the straight walk.
 const WAY_THERE: f32 = 90.0;
 const DETOUR: f32 = 4.0;
@@ -62,12 +72,14 @@ impl Visit {
         matches!(self.stage, VisitStage::Waiting(_))
     }
 
-    /// Whether they were sent to a place whose queue is full, and stand on its doorstep until that has room.
-    pub fn awaits_the_queue(&self, site: &Site, admission: &Admission, at: Vec2) -> bool {
-        self.is_ordered
-            && self.stage == VisitStage::Approaching
-            && admission.is_queue_full()
-            && site.edge(at).0 <= DOORSTEP
+    /// Whether they were sent to a place whose queue is full, and have yet to join that.
+    pub fn awaits_the_queue(&self, admission: &Admission) -> bool {
+        self.is_ordered && self.stage == VisitStage::Approaching && admission.is_queue_full()
+    }
+
+    /// The same for someone `at` its doorstep.
+    pub fn awaits_it_at(&self, site: &Site, admission: &Admission, at: Vec2) -> bool {
+        self.awaits_the_queue(admission) && site.edge(at).0 <= DOORSTEP
     }
 
     /// Only a line's stay has no end, and the place may have ceased to be one.
@@ -106,7 +118,7 @@ impl Behaviour for Visit {
         let is_level = site.is_level_with(turn.walker.ground, turn.walker.position.y);
         let outside = if is_level { site.edge(turn.at()).0 } else { f32::INFINITY };
         match self.stage {
-            VisitStage::Approaching if outside > DOORSTEP => approach(turn, outside),
+            VisitStage::Approaching if outside > DOORSTEP => approach(turn, *self, site, outside),
             VisitStage::Approaching if is_escort => company::see_off(turn, floor.anchor.at),
             VisitStage::Approaching | VisitStage::Waiting(_) => seek_room(turn, *self, site, outside),
             VisitStage::Entering => pastime::enter(turn, *self, site, outside, floor.anchor),
@@ -153,7 +165,16 @@ pub(super) fn is_on_doorstep(turn: &Turn, site: u32, slack: f32) -> bool {
         && site.is_level_with(turn.walker.ground, turn.walker.position.y)
 }
 
-fn approach(turn: &mut Turn, outside: f32) {
+fn approach(turn: &mut Turn, visit: Visit, site: &Site, outside: f32) {
+    if !visit.is_ordered {
+        if turn.walker.density > CROWD && gives_up(turn, site, outside) {
+            return leave(turn, visit);
+        }
+        pace::take_own(turn);
+    } else if visit.awaits_the_queue(turn.admission(site)) && is_behind_those_who_wait(turn, visit, site) {
+        turn.pause();
+        return turn.face(site.centre() - turn.at());
+    }
     let Some(route) = travel::own_route(turn) else { return };
     travel::travel(turn, route);
     let intent = turn.decision.intent;
@@ -163,6 +184,27 @@ fn approach(turn: &mut Turn, outside: f32) {
         turn.walk(Gait::Walk, turn.at() + shunning * 2.0);
     }
     turn.think_within(outside - DOORSTEP);
+}
+
+/// Someone in a crowd sees from further off that a place is full, and has only so much patience for the way there.
+fn gives_up(turn: &Turn, site: &Site, outside: f32) -> bool {
+    let admission = turn.admission(site);
+    outside < IN_SIGHT && admission.is_queue_full() && !admission.has_room_for(turn.who.id)
+        || turn.walker.stalled > HELD_UP * turn.who.personality.endurance()
+}
+
+/// They leave room between them, so that those who have had their turn get out.
+fn is_behind_those_who_wait(turn: &Turn, visit: Visit, site: &Site) -> bool {
+    let inward = (site.centre() - turn.at()).normalize_or_zero();
+    turn.is_beside(if turn.walker.is_standing() { BEHIND[1] } else { BEHIND[0] }, |other| {
+        other.is_standing()
+            && (other.spot.at - turn.at()).normalize_or_zero().dot(inward) > 0.5
+            && turn.perception.records[other.row as usize]
+                .mind
+                .task
+                .visit()
+                .is_some_and(|it| it.site == visit.site)
+    })
 }
 
 fn seek_room(turn: &mut Turn, visit: Visit, site: &Site, outside: f32) {
@@ -220,12 +262,21 @@ pub(super) fn end_of_stay(turn: &mut Turn, visit: Visit) -> f64 {
 pub(super) fn leave(turn: &mut Turn, visit: Visit) {
     let site = &turn.perception.sites[visit.site];
     let outward = site.edge(turn.at()).1;
-    let direction = (outward + outward.perp() * turn.between(-0.8, 0.8)).normalize();
+    // Someone who has not been in walks on past it.
+    let aside = if visit.is_booked() {
+        turn.between(-0.8, 0.8)
+    } else {
+        5.0_f32.copysign(outward.perp_dot(turn.walker.heading))
+    };
+    let direction = (outward + outward.perp() * aside).normalize();
     // From the swings they go back to the park, and may come again.
     let stays_about = site.parent.is_some_and(|parent| interest::suits(turn, turn.who, parent));
     let [shortest, longest] = if stays_about { BREATHER } else { SATED };
     turn.decision.mind.done_with = Some((visit.site, turn.later(shortest, longest)));
     turn.decision.news =
         (visit.is_ordered && !visit.is_staying()).then_some(News::OrderEnded(Outcome::Unreachable));
-    turn.switch_to(Task::wander(direction, turn.perception.now));
+    let is_off = !stays_about && turn.between(0.0, 1.0) < OUTINGS;
+    let wander =
+        if is_off { Wander::outing(turn, direction) } else { Wander::new(direction, turn.perception.now) };
+    turn.switch_to(Task::Wander(wander));
 }

@@ -1,50 +1,142 @@
-//! Walking on with no goal, until a place catches the viewpoint.
+//! Walking with no goal, in long legs with pauses between, until a place catches the eye.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::task::Behaviour;
 use super::{Task, Turn};
-use super::{interest, shun, visit};
+use super::{company, interest, pace, roaming, shun, visit};
 use crate::agents::{Gait, Steering};
-use crate::base::random::direction;
 
-/// Metres that a wanderer looks ahead, and that must be free.
-const LOOK: f32 = 3.0;
-const BLOCKED: f32 = 1.2;
 /// Seconds of being held up by others after which they turn away.
-const HELD_UP: f32 = 0.6;
-/// Directions that are weighed when turning away, and how many metres along each count.
-const TRIES: usize = 5;
-const OPEN: f32 = 8.0;
-/// Radians by which the direction may drift in one turn.
-const DRIFT: f32 = 0.07;
+const HELD_UP: f32 = 1.5;
+/// Seconds of a leg, the odds that a pause ends it, and the seconds of that.
+const LEG: [f32; 2] = [20.0, 60.0];
+const PAUSES: f32 = 0.4;
+const PAUSE: [f32; 2] = [3.0, 9.0];
+/// Before they turn by more than the angle with this cosine, they stop for so many seconds.
+const BACK: f32 = -0.3;
+const SECOND_THOUGHTS: [f32; 2] = [3.0, 5.0];
 /// Seconds until someone who found nothing further off looks again.
 const SEARCH_AGAIN: [f32; 2] = [8.0, 20.0];
-
 /// Seconds for which someone who has just become free looks only near by.
 const CONTENT: f64 = 6.0;
+/// Seconds of an outing. In its last so many, a place within so many metres ends it.
+const OUTING: [f32; 2] = [200.0, 500.0];
+const HOMEWARD: f64 = 150.0;
+const PASSING: f32 = 6.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Wander {
     direction: Vec2,
     /// From then on they look further off for a place.
     restless_at: f64,
+    /// Whether until then they heed only the places that they pass.
+    is_outing: bool,
+    /// Seconds that are left of this leg, and of a pause. A leg of 0 has not begun.
+    leg: f32,
+    pause: f32,
 }
 
 impl Wander {
     pub fn is_sound(&self) -> bool {
-        (0.5..2.0).contains(&self.direction.length())
+        (0.5..2.0).contains(&self.direction.length()) && (self.leg + self.pause).abs() < 1e7
     }
 
     pub fn new(direction: Vec2, now: f64) -> Self {
-        Self { direction: direction.normalize_or(Vec2::X), restless_at: now + CONTENT }
+        Self {
+            direction: direction.normalize_or(Vec2::X),
+            restless_at: now + CONTENT,
+            is_outing: false,
+            leg: 0.0,
+            pause: 0.0,
+        }
+    }
+
+    /// A long walk for its own sake, which keeps streets alive that have no place.
+    pub(super) fn outing(turn: &mut Turn, direction: Vec2) -> Self {
+        Self { restless_at: turn.later(OUTING[0], OUTING[1]), is_outing: true, ..Self::new(direction, 0.0) }
+    }
+
+    fn find_place(&mut self, turn: &mut Turn) -> Option<u32> {
+        let is_restless = turn.perception.now >= self.restless_at;
+        self.is_outing &= !is_restless;
+        let is_late = turn.perception.now + HOMEWARD > self.restless_at;
+        let is_near = |turn: &Turn, site: u32| turn.perception.sites[site].edge(turn.at()).0 < PASSING;
+        let site = (!self.is_outing || is_late).then(|| interest::site_of_this_cell(turn)).flatten();
+        let site = site.filter(|&it| !self.is_outing || is_near(turn, it));
+        if site.is_some() || !is_restless {
+            return site;
+        }
+        self.restless_at = turn.later(SEARCH_AGAIN[0], SEARCH_AGAIN[1]);
+        interest::site_further_off(turn)
+    }
+
+    /// Ends a leg that is over with a pause, or at the next corner.
+    fn end_leg(&mut self, turn: &mut Turn) {
+        if self.leg < 0.0 {
+            let is_just_over = self.leg > -turn.decision.rest;
+            if is_just_over && turn.between(0.0, 1.0) < PAUSES && !company::is_in_the_way(turn) {
+                self.pause = turn.between(PAUSE[0], PAUSE[1]);
+            } else if let Some(direction) = roaming::turn_off(turn, self.direction) {
+                self.direction = direction;
+            } else {
+                return;
+            }
+        }
+        if self.leg <= 0.0 {
+            self.leg = turn.between(LEG[0], LEG[1]);
+        }
+    }
+
+    fn walk_on(&mut self, turn: &mut Turn) {
+        let me = turn.walker;
+        if me.stalled > HELD_UP && turn.between(0.0, 1.0) < 0.3
+            || roaming::leads_into_jam(turn, self.direction)
+        {
+            self.direction = roaming::turn_away(turn, self.direction);
+        } else if me.steering == Steering::Flocking && me.speed > 0.0 {
+            // One of a flock goes on the way that the flock has turned them.
+            self.direction = (self.direction + me.course).normalize_or(self.direction);
+        }
+        let run;
+        (self.direction, run) =
+            roaming::onward(turn, self.direction, turn.decision.rest * f32::from(me.grade > 0));
+        if turns_back(turn, self.direction) {
+            self.pause = turn.between(SECOND_THOUGHTS[0], SECOND_THOUGHTS[1]);
+            return turn.pause();
+        }
+        let way = shun::shunning(turn, self.direction);
+        pace::take_own(turn);
+        turn.walk(Gait::Walk, turn.at() + way * if way == self.direction { run.max(0.6) } else { 2.0 });
     }
 }
 
 impl Behaviour for Wander {
     fn act(&self, turn: &mut Turn) {
-        wander(turn, self.direction, self.restless_at);
+        let mut own = *self;
+        turn.decision.rest *= if turn.walker.is_far() { 1.0 } else { 1.5 };
+        let may_visit = turn.group().is_none_or(|group| group.formation().is_none());
+        if let Some(site) = (may_visit && own.pause <= 0.0 && !turn.walker.is_queueing())
+            .then(|| own.find_place(turn))
+            .flatten()
+        {
+            if !turns_back(turn, (turn.perception.sites[site].centre() - turn.at()).normalize_or_zero()) {
+                return visit::set_out_for(turn, site);
+            }
+            (own.pause, own.restless_at) =
+                (turn.between(SECOND_THOUGHTS[0], SECOND_THOUGHTS[1]), self.restless_at);
+        }
+        own.end_leg(turn);
+        if own.pause > 0.0 {
+            turn.pause();
+            turn.decision.rest = turn.decision.rest.min(own.pause);
+            own.pause -= turn.decision.rest;
+        } else {
+            own.walk_on(turn);
+            own.leg -= turn.decision.rest.max(0.0);
+        }
+        turn.decision.mind.task = Task::Wander(own);
     }
 
     fn name(&self) -> &'static str {
@@ -56,48 +148,11 @@ impl Behaviour for Wander {
     }
 }
 
-fn wander(turn: &mut Turn, direction: Vec2, mut restless_at: f64) {
-    let may_visit = turn.group().is_none_or(|group| group.formation().is_none());
-    let mut site = may_visit.then(|| interest::site_of_this_cell(turn)).flatten();
-    if may_visit && site.is_none() && turn.perception.now >= restless_at {
-        site = interest::site_further_off(turn);
-        restless_at = turn.later(SEARCH_AGAIN[0], SEARCH_AGAIN[1]);
-    }
-    if let Some(site) = site {
-        return visit::set_out_for(turn, site);
-    }
-    // One of a flock goes on the way that the flock has turned them.
-    let is_flocking = turn.walker.steering == Steering::Flocking && turn.walker.speed > 0.0;
-    let direction =
-        if is_flocking { (direction + turn.walker.course).normalize_or(direction) } else { direction };
-    let drift = direction.perp() * turn.between(-DRIFT, DRIFT);
-    let mut direction = shun::shunning(turn, (direction + drift).normalize());
-    let mut run = free_run(turn, direction, LOOK + turn.decision.rest * f32::from(turn.walker.grade > 0));
-    let is_held_up = turn.walker.stalled > HELD_UP && turn.between(0.0, 1.0) < 0.5;
-    if run < BLOCKED || is_held_up {
-        (direction, run) = turn_away(turn, direction);
-    }
-    turn.decision.mind.task = Task::Wander(Wander { direction, restless_at });
-    turn.decision.rest *= if turn.walker.is_far() { 1.0 } else { 1.5 };
-    turn.walk(Gait::Walk, turn.at() + direction * run.max(BLOCKED / 2.0));
-}
-
-/// A wanderer does not step from the pavement into the road.
-fn free_run(turn: &Turn, direction: Vec2, most: f32) -> f32 {
-    let here = turn.walker.spot;
-    turn.ground.free_run(here, direction, most, turn.ground.triangle(here.triangle).cost)
-}
-
-/// The most open of a few random directions, with a leaning against turning right round.
-fn turn_away(turn: &mut Turn, blocked: Vec2) -> (Vec2, f32) {
-    let mut best = (f32::MIN, blocked, 0.0);
-    for _ in 0..TRIES {
-        let direction = direction(&mut turn.random);
-        let run = free_run(turn, direction, OPEN);
-        let score = run * (2.0 + direction.dot(blocked).min(0.3));
-        if score > best.0 {
-            best = (score, direction, run);
-        }
-    }
-    (best.1, best.2)
+/// Whether they are under way, and have the room to stop before they turn into `direction`.
+fn turns_back(turn: &Turn, direction: Vec2) -> bool {
+    let me = turn.walker;
+    me.speed > me.intent.speed / 2.0
+        && me.is_walking()
+        && me.course.dot(direction) < BACK
+        && !company::is_in_the_way(turn)
 }

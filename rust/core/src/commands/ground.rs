@@ -220,6 +220,6 @@ fn change_layers(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
         Task::Flee(flight) => {
             tasks::command(crowd, scenery, row, Task::Flee(Flee::new(flight.alarm, crowd.time.now)))
         }
-        Task::Visit(_) | Task::Wander(_) | Task::Retreat(_) => tasks::set_free(crowd, scenery, row),
+        Task::Visit(_) | Task::Wander(_) => tasks::set_free(crowd, scenery, row),
     }
 }

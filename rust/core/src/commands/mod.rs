@@ -22,7 +22,7 @@ use crate::base::{GroupId, Id, Refusal};
 use crate::crowd::Crowd;
 use crate::groups::Formation;
 use crate::lod::{Detail, Viewpoint};
-use crate::motion::{Obstacle, SteeringParams};
+use crate::motion::{Obstacle, SteeringParams, WalkingSide};
 use crate::nav::level::Level;
 use crate::scenery::{Scenery, Source};
 use crate::stepper::Stepper;
@@ -89,6 +89,7 @@ pub enum Setting {
     /// Keeps to the vector instructions that every processor of this family has.
     PlainVectors(bool),
     Steering(SteeringParams),
+    WalkingSide(WalkingSide),
     Detail(Detail),
     /// Adapts the detail to a cost, given as a share of what is allowed. None returns to the settings.
     Load(Option<f32>),

@@ -49,6 +49,7 @@ pub(super) fn set(setting: Setting, crowd: &mut Crowd, scenery: &mut Scenery, st
         Setting::Seed(seed) => crowd.seed = seed,
         Setting::Threads(count) => stepper.set_threads(count),
         Setting::PlainVectors(is_plain) => stepper.settings.has_plain_vectors = is_plain,
+        Setting::WalkingSide(side) => stepper.settings.steering.side = side.sign(),
         Setting::Steering(params) => stepper.settings.steering = params,
         Setting::Detail(detail) => stepper.settings.detail = detail,
         Setting::Load(Some(load)) => stepper.settings.budget.report(load),

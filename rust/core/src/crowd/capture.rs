@@ -78,7 +78,7 @@ pub(crate) fn person(crowd: &Crowd, scenery: &Scenery, row: usize) -> records::P
         looks_at: mind.looks_at,
         is_at_kerb: mind.is_at_kerb,
         task: match mind.task {
-            Task::Wander(_) | Task::Retreat(_) => records::Task::Wander,
+            Task::Wander(_) => records::Task::Wander,
             Task::Visit(it) => records::Task::Visit(visit(crowd, scenery, who.id, it)),
             Task::Go(errand) => records::Task::Go(target(errand)),
             Task::Hold(hold) => {

@@ -14,7 +14,7 @@ use crate::scenery::Scenery;
 /// Gives a task from outside, which the mind takes up in the next tick.
 pub(crate) fn command(crowd: &mut Crowd, scenery: &Scenery, row: usize, task: Task) {
     assign(crowd, scenery, row, task);
-    crowd.roster.walker_mut(row).until_decision = 0.0;
+    crowd.roster.walker_mut(row).hasten();
 }
 
 pub(crate) fn set_free(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
@@ -24,7 +24,7 @@ pub(crate) fn set_free(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
 /// Has someone flee, unless they do already or a script moves them.
 pub(crate) fn alarm(crowd: &mut Crowd, scenery: &Scenery, row: usize, alarm: u32) {
     if crowd.roster[row].can_be_alarmed() {
-        command(crowd, scenery, row, Task::Flee(Flee::new(alarm, crowd.time.now)));
+        command(crowd, scenery, row, Task::Flee(Flee::startled(alarm, crowd.time.now)));
     }
 }
 

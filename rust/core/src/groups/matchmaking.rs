@@ -8,11 +8,13 @@ use crate::base::random::Random;
 /// Years. Someone under the first has a grown-up with them if there is one, who is older by the next two.
 const CHILD: f32 = 12.0;
 const GENERATION: [f32; 2] = [18.0, 48.0];
+/// Years under which a child gets company before anyone else.
+const INFANT: f32 = 8.0;
 /// Friends differ in age by no more than this share of the younger's, and so many years.
 const PEERS: f32 = 0.2;
 const PEERS_YEARS: f32 = 2.0;
-/// The most that the fastest of a company is over the slowest.
-const SPEED_RATIO: f32 = 1.4;
+/// The most that the fastest of a company is over the slowest, and over such a child.
+const SPEED_RATIO: [f32; 2] = [1.4, 2.0];
 /// The odds that a pair of friends has a third, and three a fourth (after Moussaïd et al. 2010).
 const ONE_MORE: f64 = 0.25;
 /// The odds that a family has a second child, and a second grown-up.
@@ -49,7 +51,7 @@ impl Matchmaker {
     pub fn pair_off(&mut self, mut free: Vec<Candidate>) -> Vec<SmallVec<[u32; 4]>> {
         self.owed += self.share * free.len() as f32;
         free.iter_mut().for_each(|it| it.keenness += self.random.random::<f32>());
-        free.sort_by(|a, b| b.keenness.total_cmp(&a.keenness));
+        free.sort_by(|a, b| (b.age < INFANT).cmp(&(a.age < INFANT)).then(b.keenness.total_cmp(&a.keenness)));
         let mut companies = Vec::new();
         while self.owed >= 1.0 && !free.is_empty() {
             let first = free.remove(0);
@@ -91,7 +93,9 @@ impl Matchmaker {
 
 /// Moves the keenest of `free` who fits into `company`, and says whether there was one.
 fn admit(company: &mut Company, free: &mut Vec<Candidate>, fits: impl Fn(Candidate) -> bool) -> bool {
-    let keeps_up = |a: Candidate, b: Candidate| a.speed.max(b.speed) <= SPEED_RATIO * a.speed.min(b.speed);
+    let keeps_up = |a: Candidate, b: Candidate| {
+        a.speed.max(b.speed) <= SPEED_RATIO[usize::from(a.age.min(b.age) < INFANT)] * a.speed.min(b.speed)
+    };
     let suits = |&other: &Candidate| {
         fits(other) && company.iter().all(|&member| member.circle == other.circle && keeps_up(member, other))
     };

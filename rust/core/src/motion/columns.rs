@@ -45,6 +45,11 @@ impl Columns {
         [0, 1, 2].map(|field| &self.fields[field][..self.slots.len()])
     }
 
+    /// The x and z of everyone's heading, which is zero for those who stand.
+    pub fn headings(&self) -> [&[f32]; 2] {
+        [3, 4].map(|field| &self.fields[field][..self.slots.len()])
+    }
+
     /// The fields, cut to one length so that one check of an index serves for all.
     #[inline(always)]
     pub fn view(&self) -> View<'_> {

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
+use super::contacts::Contacts;
 use super::steering::Advice;
 use super::{Gait, Scene, SteeringParams, Walker, walls};
 use crate::base::plan::{greater, lesser, lift};
@@ -25,14 +26,16 @@ const HALTING: f32 = 0.35;
 /// Metres from a corner that has to be walked to exactly, within which its walls are not minded.
 const AT_CORNER: f32 = 0.15;
 /// Seconds in which an overlap of bodies is undone, and the most metres a second that it moves them.
-const PARTING: f32 = 0.05;
-const FASTEST_PUSH: f32 = 1.5;
+pub(super) const PARTING: f32 = 0.05;
+pub(super) const FASTEST_PUSH: f32 = 1.5;
 /// Metres a second at which someone who stands steps aside and back.
 const SHUFFLE: f32 = 0.7;
 /// Metres from a wall to the middle of someone who is pressed against it.
 const CORE: f32 = 0.14;
 /// Metres from their spot within which someone who stands is content.
 const NEAR_HOME: f32 = 0.08;
+/// Metres from it to which they make way.
+const LEEWAY: f32 = 0.9;
 /// Below this share of the wanted speed someone is held up. It counts for `MOST_STALLED` seconds at most.
 const HELD_UP: f32 = 0.15;
 const MOST_STALLED: f32 = 30.0;
@@ -56,6 +59,7 @@ pub(crate) struct Locomotion<'a> {
     terrain: &'a Terrain,
     ground: Walkable<'a>,
     seconds: f32,
+    contacts: &'a Contacts,
 }
 
 impl<'a> Locomotion<'a> {
@@ -65,7 +69,13 @@ impl<'a> Locomotion<'a> {
             terrain: scene.terrain,
             ground: scene.grounds[walker.ground as usize].walkable(walker.size),
             seconds,
+            contacts: &Contacts::NONE,
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn among(self, contacts: &'a Contacts) -> Self {
+        Self { contacts, ..self }
     }
 
     /// The first part of a step: the direction that someone who walks would take, walls aside.
@@ -148,13 +158,18 @@ impl<'a> Locomotion<'a> {
     }
 
     fn stand(self, walker: &mut Walker, advice: Advice, home: Vec2, distance: f32) -> bool {
-        let is_returning = !advice.is_in_the_way && distance > NEAR_HOME;
+        let is_returning = distance
+            > if advice.is_in_the_way && advice.urgency == 0.0 { LEEWAY } else { NEAR_HOME }
+            && advice.urgency == 0.0;
         let back = if is_returning {
             (distance / HALTING.max(self.seconds)).min(advice.speed).min(SHUFFLE)
         } else {
             0.0
         };
-        let wanted = (advice.swerve + home * back).clamp_length_max(SHUFFLE + advice.urgency);
+        // The further they are from their spot, the less further they go for those who pass.
+        let firmness = if advice.urgency == 0.0 { (distance / LEEWAY).min(1.0) } else { 0.0 };
+        let swerve = advice.swerve - home * advice.swerve.dot(home).min(0.0) * firmness;
+        let wanted = (swerve + home * back).clamp_length_max(SHUFFLE + advice.urgency);
         let most = ACCELERATION * self.seconds * (walker.speed / USUAL_SPEED).max(1.0 + advice.urgency);
         let velocity = (walker.course * walker.speed).move_towards(wanted, most);
         walker.speed = velocity.length();
@@ -262,10 +277,34 @@ impl<'a> Locomotion<'a> {
             return step;
         }
         let from = walker.spot.at;
-        walker.spot = self.ground.slide(walker.spot, step);
+        walker.spot = if self.contacts.is_empty() && advice.overlap == Vec2::ZERO {
+            self.ground.slide(walker.spot, step)
+        } else {
+            self.squeeze(walker, step)
+        };
         walker.position = self.terrain.footing(self.ground.point(walker.spot));
         walker.wall_free -= length;
         walker.spot.at - from
+    }
+
+    /// The way, of `most` metres at most, that takes a body out of the walls.
+    fn off_wall(self, spot: Spot, radius: f32, most: f32) -> Vec2 {
+        (self.ground.off_walls(spot, radius.min(CORE)).at - spot.at).clamp_length_max(most)
+    }
+
+    /// Where `step` leads between bodies and walls.
+    #[inline(never)]
+    fn squeeze(self, walker: &Walker, step: Vec2) -> Spot {
+        let (from, radius, is_by_wall) = (walker.spot, walker.radius, walker.wall_free <= 0.0);
+        let to = self.ground.slide(from, self.contacts.slide(step));
+        let to = if is_by_wall {
+            self.ground.slide(to, self.off_wall(to, radius, step.length() + SHUFFLE / 2.0 * self.seconds))
+        } else {
+            to
+        };
+        // A wall may have turned it towards someone.
+        let share = self.contacts.share_of(to.at - from.at);
+        if share < 0.99 { self.ground.trace(from, from.at.lerp(to.at, share)).end } else { to }
     }
 
     #[inline(always)]

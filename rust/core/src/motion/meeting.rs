@@ -3,19 +3,23 @@
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec2;
 
-use super::Walker;
+use super::contacts::Contacts;
+use super::locomotion::FASTEST_PUSH;
 use super::neighbours::Pack;
 use super::steering::Advice;
+use super::{LANES, Walker};
 
 /// Metres ahead over which density is judged, and the half width in metres of who counts as one.
 const CROWD_RANGE: f32 = 1.7;
-const USUAL_RADIUS: f32 = 0.23;
+pub(super) const USUAL_RADIUS: f32 = 0.23;
 /// Turns a sum of [`Meeting::bulk`] into people a square metre. Weighted by the cosine ahead, its
 /// falloff adds up to half the range squared over the plane.
 pub(super) const PER_BULK: f32 = 2.0 / (CROWD_RANGE * CROWD_RANGE * USUAL_RADIUS * USUAL_RADIUS);
 /// The part of a body that does not yield has this radius in metres, plus a share of its own.
 const CORE: f32 = 0.1;
 const CORE_SHARE: f32 = 0.22;
+/// The share of that which no pressure enters.
+const SOLID: f32 = 0.88;
 /// Seconds before cores would touch from which they push apart.
 const BRACING: f32 = 0.08;
 /// Metres beyond the shoulders within which a passer-by keeps someone from stepping back.
@@ -77,6 +81,8 @@ pub(super) struct Meeting<S: Simd> {
     pub share: f32x8<S>,
     /// Metres that the one who looks has to yield, to end the overlap of their cores.
     pub pressed: f32x8<S>,
+    /// Metres between the parts of their bodies that nothing presses together.
+    pub gap: f32x8<S>,
     /// What each adds to the crowd's density.
     pub bulk: f32x8<S>,
 }
@@ -109,6 +115,7 @@ impl<S: Simd> Meeting<S> {
             shoulders: them.radius + me.radius,
             share,
             pressed: (cores - distance + closing.max(0.0) * BRACING).max(0.0) * share,
+            gap: distance - cores * SOLID,
             bulk: bulk(square, them.radius),
         }
     }
@@ -121,7 +128,10 @@ pub(super) fn bulk<S: Simd>(square: f32x8<S>, radius: f32x8<S>) -> f32x8<S> {
 }
 
 /// Adds up the parts of the advice that are the same in every model.
-pub(super) struct Tally<S: Simd> {
+pub(super) struct Tally<'a, S: Simd> {
+    contacts: &'a mut Contacts,
+    /// Metres of a gap that two steps may close.
+    reach: f32,
     course: Vectors<S>,
     is_standing: bool,
     overlap: Vectors<S>,
@@ -131,10 +141,12 @@ pub(super) struct Tally<S: Simd> {
     passing: f32x8<S>,
 }
 
-impl<S: Simd> Tally<S> {
+impl<'a, S: Simd> Tally<'a, S> {
     #[inline(always)]
-    pub fn new(simd: S, me: &Walker) -> Self {
+    pub fn new(simd: S, me: &Walker, seconds: f32, contacts: &'a mut Contacts) -> Self {
         Self {
+            contacts,
+            reach: 2.0 * seconds * me.speed.max(FASTEST_PUSH),
             course: Vectors::splat(simd, me.course),
             is_standing: me.is_standing(),
             overlap: Vectors::splat(simd, Vec2::ZERO),
@@ -149,6 +161,12 @@ impl<S: Simd> Tally<S> {
         self.overlap = self.overlap.plus(them.normal, -them.pressed);
         self.nearest = self.nearest.min(them.distance - them.shoulders);
         self.throng += them.bulk * them.normal.dot(self.course).max(0.0);
+        let mut close = them.gap.simd_lt(self.reach).to_bitmask();
+        while close != 0 {
+            let lane = close.trailing_zeros() as usize % LANES;
+            self.contacts.add(Vec2::new(them.normal.x[lane], them.normal.z[lane]), them.gap[lane]);
+            close &= close - 1;
+        }
         if self.is_standing {
             self.passing = them
                 .walks

@@ -1,6 +1,7 @@
 //! How bodies move: each walks towards the point that its mind gave it, among the others.
 
 mod columns;
+mod contacts;
 mod grid;
 mod locomotion;
 mod meeting;
@@ -12,6 +13,7 @@ mod params;
 mod schedule;
 mod steering;
 mod stride;
+mod traffic;
 mod walls;
 
 use fearless_simd::{Level, dispatch};
@@ -27,7 +29,7 @@ use models::Models;
 pub(crate) use mover::Mover;
 pub use obstacles::Obstacle;
 pub(crate) use obstacles::Obstacles;
-pub use params::SteeringParams;
+pub use params::{SteeringParams, WalkingSide};
 pub(crate) use schedule::{Slot, TickTiming, for_each_where};
 use stride::Stride;
 pub(crate) use stride::{ALONE, ClusterLink, Lead};

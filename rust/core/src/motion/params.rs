@@ -1,5 +1,19 @@
 //! The constants of the default steering model.
 
+/// The side of a street or a corridor that people keep to, and on which they pass those who come on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum WalkingSide {
+    #[default]
+    Right,
+    Left,
+}
+
+impl WalkingSide {
+    pub(crate) fn sign(self) -> f32 {
+        if self == Self::Right { 1.0 } else { -1.0 }
+    }
+}
+
 /// How people behave among others. `cargo lab calibrate` fits the defaults to recordings.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SteeringParams {
@@ -27,23 +41,26 @@ pub struct SteeringParams {
     pub wall_margin: f32,
     /// The share of their space that someone gives up once their patience is spent.
     pub squeeze: f32,
+    /// 1 where people keep to the right, and -1 where they keep to the left.
+    pub side: f32,
 }
 
 impl Default for SteeringParams {
     fn default() -> Self {
         Self {
             time_gap: 1.07,
-            spacing: 0.69,
-            lane: 0.55,
-            crowding: 2.0,
-            shuffle: 0.57,
-            spread: 0.38,
-            repulsion: 1.57,
-            repulsion_range: 0.6,
-            berth: 1.31,
-            oncoming_gap: 0.26,
-            wall_margin: 1.18,
-            squeeze: 0.2,
+            spacing: 0.66,
+            lane: 0.56,
+            crowding: 2.15,
+            shuffle: 0.53,
+            spread: 0.42,
+            repulsion: 2.0,
+            repulsion_range: 0.62,
+            berth: 1.27,
+            oncoming_gap: 0.23,
+            wall_margin: 1.0,
+            squeeze: 0.25,
+            side: 1.0,
         }
     }
 }

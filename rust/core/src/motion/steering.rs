@@ -6,6 +6,7 @@
 use fearless_simd::Simd;
 use glam::Vec2;
 
+use super::contacts::Contacts;
 use super::neighbours::{Packs, Sight};
 use super::{Scene, Walker};
 
@@ -39,6 +40,11 @@ pub(crate) struct Question<'a, S> {
     /// What the members of their cluster, whom they do not see, add to the density ahead.
     pub cluster: f32,
     pub scene: &'a Scene<'a>,
+    /// The length of the step, and where to put those whom it could enter.
+    pub seconds: f32,
+    pub contacts: &'a mut Contacts,
+    /// See [`super::SteeringParams::side`].
+    pub side: f32,
 }
 
 pub(crate) trait Model {

@@ -7,6 +7,7 @@ use fearless_simd::Simd;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::contacts::Contacts;
 use super::locomotion::{Locomotion, UNSTICKING};
 use super::models::Models;
 use super::neighbours::{Looker, Neighbours, Seen};
@@ -67,6 +68,7 @@ struct Step {
     index: usize,
     seen: Seen,
     advice: Advice,
+    contacts: Contacts,
     /// [`Walker::way`].
     way: (Vec2, f32),
     direction: Vec2,
@@ -139,6 +141,7 @@ impl Stride<'_> {
     fn begin(&self, slot: usize, me: &mut Walker, step: &mut Step) -> bool {
         let looks = self.motion.timing.begin(me);
         step.seconds = self.motion.timing.seconds(me.span);
+        step.contacts.clear();
         (step.way, step.own_speed) = (me.way(), me.intent.speed);
         step.advice =
             Advice { swerve: me.swerve, speed: me.allowed, density: me.density, ..Advice::default() };
@@ -191,11 +194,18 @@ impl Stride<'_> {
             count += 1;
         }
         for &number in &lookers[..count] {
-            let Step { index, seen, advice, way, .. } = &mut steps[number];
+            let Step { index, seen, advice, contacts, way, seconds, .. } = &mut steps[number];
             let (me, slot) = (&mut walkers[*index], first + *index);
             let goal = if me.is_standing() { Vec2::ZERO } else { way.0 };
             let (packs, cluster) = (neighbours.packs(simd, seen), seen.cluster);
-            self.models.advise(Question { simd, me, slot, goal, seen: packs, cluster, scene }, advice);
+            let (seconds, side) = (*seconds, self.motion.params.side);
+            let question =
+                Question { simd, me, slot, goal, seen: packs, cluster, scene, seconds, contacts, side };
+            self.models.advise(question, advice);
+            if me.intent.keeps_lane {
+                let outward = goal.perp() * side;
+                advice.swerve -= outward * advice.swerve.dot(outward).max(0.0);
+            }
             if !scene.obstacles.is_empty() {
                 scene.obstacles.amend(me, goal, advice);
             }
@@ -239,7 +249,8 @@ impl Stride<'_> {
     #[inline(always)]
     fn finish(&self, slot: usize, me: &mut Walker, step: &Step, leads: &mut [Lead]) {
         let Motion { scene, timing, .. } = self.motion;
-        let is_undisturbed = Locomotion::new(scene, me, step.seconds).take(me, step.advice, step.way);
+        let is_undisturbed =
+            Locomotion::new(scene, me, step.seconds).among(&step.contacts).take(me, step.advice, step.way);
         timing.end(me, is_undisturbed);
         if self.is_lead(slot) {
             me.intent.speed = step.own_speed;

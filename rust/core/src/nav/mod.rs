@@ -8,7 +8,7 @@ pub(crate) mod level;
 mod networks;
 pub(crate) mod routes;
 mod routing;
-mod size;
+pub(crate) mod size;
 pub(crate) mod tiling;
 
 pub(crate) use level::{Hole, Terrain};

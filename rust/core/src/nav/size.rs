@@ -90,6 +90,17 @@ impl Size {
         [Self::CHILD, Self::ADULT].into_iter().find(|&it| self.is_within(it)).unwrap_or(self)
     }
 
+    /// What passes only where two like it, or two adults, pass each other.
+    pub fn pair(self) -> Self {
+        let gap = 2.0 * self.at_least(Self::ADULT).gap();
+        Self { width: WIDTHS.iter().take_while(|class| class.1 < gap.min(WIDEST_GAP)).count() as u8, ..self }
+    }
+
+    /// The next class of width.
+    pub fn wider(self) -> Self {
+        Self { width: (self.width + 1).min(Self::LARGEST.width), ..self }
+    }
+
     /// Bent so as to fit under `headroom`.
     pub fn stooped(self, headroom: Headroom) -> Self {
         Self { height: self.height.min(headroom.0.max(1)), ..self }

@@ -24,7 +24,7 @@ pub(crate) enum Hindrance {
     Nothing,
     /// A crowd, or their own choice to stand. It is so many metres to the opening that they queue for.
     Queue(f32),
-    /// Others who pass close by. It is a queue only while one nearby moves.
+    /// Others who are on their way close by.
     HemmedIn,
     /// Something that the order waits for however long it takes, such as a closed crossing or room in a place.
     Wait,
@@ -41,9 +41,13 @@ pub(crate) struct Sample {
     pub seconds: f32,
 }
 
-/// For each of `STUCK_WITHIN`: where they last got to, and the seconds that they have lost there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Headway([(Vec3, f32); 2]);
+pub(crate) struct Headway {
+    /// For each of `STUCK_WITHIN`: where they last got to, and the seconds that they have lost there.
+    anchors: [(Vec3, f32); 2],
+    /// Since the last of those.
+    has_queued: bool,
+}
 
 /// When someone in a crowd last got on, by cell.
 #[derive(Clone, Serialize, Deserialize)]
@@ -74,20 +78,23 @@ impl Headway {
             Hindrance::Queue(_) | Hindrance::HemmedIn if flow.is_moving(sample.position, now) => {
                 WHILE_MOVING.recip()
             }
-            Hindrance::Nothing | Hindrance::HemmedIn => 1.0,
+            Hindrance::Nothing => 1.0,
+            Hindrance::HemmedIn => AT_THE_HEAD.recip(),
             Hindrance::Queue(metres) => (AT_THE_HEAD + PER_METRE * metres).recip(),
             Hindrance::Wait => 0.0,
         };
-        for (index, (anchor, lost)) in self.0.iter_mut().enumerate() {
+        self.has_queued |= matches!(sample.hindrance, Hindrance::Queue(_) | Hindrance::HemmedIn);
+        for (index, (anchor, lost)) in self.anchors.iter_mut().enumerate() {
             if anchor.distance(sample.position) < STUCK_WITHIN[index].0 {
                 *lost += sample.seconds * share * (sample.speed / SLOW).min(1.0);
                 continue;
             }
             (*anchor, *lost) = (sample.position, 0.0);
-            if index == 0 && matches!(sample.hindrance, Hindrance::Queue(_)) {
+            // Jostling does not take anyone that far.
+            if index == 1 && std::mem::take(&mut self.has_queued) {
                 *flow.at(sample.position, IVec2::ZERO) = now as f32;
             }
         }
-        self.0.iter().zip(STUCK_WITHIN).any(|((_, lost), (_, most))| *lost > most)
+        self.anchors.iter().zip(STUCK_WITHIN).any(|((_, lost), (_, most))| *lost > most)
     }
 }

@@ -56,7 +56,6 @@ impl Checkpoint<'_> {
             }
             Task::Follow(follow) => (follow.target as usize) < save.followed.len(),
             Task::Wander(wander) => wander.is_sound(),
-            Task::Retreat(retreat) => retreat.is_sound(),
             Task::Go(_) | Task::Accompany(_) | Task::TakenOver(_) => true,
         };
         is_task_sound
@@ -67,6 +66,7 @@ impl Checkpoint<'_> {
             && limits::PACE.contains(&mind.pace)
             && mind.looks_at.is_none_or(is_near)
             && mind.progress.is_sound()
+            && mind.two_way.is_sound()
             && mind.done_with.is_none_or(|it| is_site(it.0))
     }
 

@@ -97,9 +97,13 @@ impl<'a> People<'a> {
     }
 
     fn state(self, row: usize) -> &'static str {
-        let (Record { who, mind }, at) = (&self.crowd.roster[row], self.crowd.roster.walker(row).spot.at);
+        let (Record { who, mind }, walker) = (&self.crowd.roster[row], self.crowd.roster.walker(row));
         let awaits = |visit: Visit| {
-            visit.awaits_the_queue(&self.scenery.sites()[visit.site], &self.crowd.attendance[visit.site], at)
+            visit.awaits_it_at(
+                &self.scenery.sites()[visit.site],
+                &self.crowd.attendance[visit.site],
+                walker.spot.at,
+            )
         };
         match mind.task.visit() {
             _ if self.crowd.orders.pending(who.id).is_some() => "sent",
@@ -171,6 +175,7 @@ impl<'a> People<'a> {
         let reason = match (mind.task, self.order(id)) {
             _ if self.crowd.orders.pending(id).is_some() => "waiting for the ground",
             _ if mind.is_at_kerb => "waiting at a closed crossing",
+            _ if mind.passage.is_waiting => "letting others through a narrow way",
             _ if mind.pace == 0.0 => "their pace is 0",
             _ if walker.is_queueing() => "queueing",
             _ if walker.stalled > HELD_UP => "held up",

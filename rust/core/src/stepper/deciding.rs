@@ -59,13 +59,13 @@ impl Deciding {
         scenery: &Scenery,
         sorting: &mut Sorting,
         team: Team,
-        timing: TickTiming,
+        (timing, side): (TickTiming, f32),
     ) {
         for slots in self.due.chunks(ROUND) {
             self.decisions.resize(self.decisions.len().max(slots.len()), Decision::new(0));
             self.plain.resize(slots.len(), NOT_PLAIN);
             let (decisions, plain) = (&mut self.decisions[..slots.len()], &mut self.plain[..]);
-            let perception = perception(crowd, scenery, sorting.grid(), timing.tick);
+            let perception = perception(crowd, scenery, sorting.grid(), timing.tick, side);
 
             team.each((&mut *decisions, &mut *plain), |first, (decisions, plain)| {
                 think(&perception, &slots[first..], decisions, plain)
@@ -101,14 +101,22 @@ impl Deciding {
     }
 }
 
-fn perception<'a>(crowd: &'a Crowd, scenery: &'a Scenery, grid: &'a Grid, tick: f32) -> Perception<'a> {
+fn perception<'a>(
+    crowd: &'a Crowd,
+    scenery: &'a Scenery,
+    grid: &'a Grid,
+    tick: f32,
+    side: f32,
+) -> Perception<'a> {
     Perception {
         seed: crowd.seed,
         now: crowd.time.now,
         tick,
+        side,
         terrain: scenery.networks().terrain(),
         grounds: scenery.networks().grounds(),
         routes: crowd.routing.all(),
+        roles: scenery.roles(),
         sites: scenery.sites(),
         attendance: &crowd.attendance,
         crossings: scenery.crossings(),

@@ -70,14 +70,14 @@ impl Stepper {
                     profile.end(Stage::Cluster);
                 }
                 (profile.steps, profile.decisions) = deciding.find_due(sorting.grid(), timing);
-                deciding.decide(crowd, scenery, sorting, team, timing);
+                deciding.decide(crowd, scenery, sorting, team, (timing, settings.steering.side));
                 profile.end(Stage::Think);
                 for (routes, ground) in crowd.routing.all_mut().iter_mut().zip(scenery.networks().grounds()) {
                     routes.plan(ground, profile.steps, crowd.time.now);
                 }
                 profile.end(Stage::Plan);
                 // Those who have a new task or have asked the way need not wait for the next tick.
-                deciding.decide(crowd, scenery, sorting, team, timing);
+                deciding.decide(crowd, scenery, sorting, team, (timing, settings.steering.side));
                 profile.end(Stage::Think);
                 let simd = if settings.has_plain_vectors { Simd::baseline() } else { Simd::new() };
                 sorting.move_walkers(

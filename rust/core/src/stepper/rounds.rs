@@ -18,8 +18,8 @@ const ROUND: f64 = 2.0;
 /// People a square metre ahead that are a queue, and the metres to its head where that is not known.
 const QUEUE: f32 = 1.5;
 const UNKNOWN_WAY: f32 = 3.0;
-/// Others hem someone in who pass within so many metres, at so many metres a second or more.
-const PASSING: (f32, f32) = (1.0, 0.4);
+/// Others hem someone in who are on their way within so many metres.
+const PASSING: f32 = 1.0;
 
 /// The rows that fall to the `seconds` before `now`.
 pub(crate) fn rows(count: usize, now: f64, seconds: f32) -> impl Iterator<Item = usize> + Clone {
@@ -77,9 +77,9 @@ fn hindrance(crowd: &Crowd, scenery: &Scenery, grid: &Grid, row: usize) -> Optio
     let is_waiting = match mind.task {
         Task::Go(_) => false,
         Task::Visit(visit) if visit.is_ordered && !visit.is_staying() => {
-            let (site, at) = (&scenery.sites()[visit.site], crowd.roster.walker(row).spot.at);
             matches!(visit.stage, VisitStage::Waiting(_))
-                || visit.awaits_the_queue(site, &crowd.attendance[visit.site], at)
+                || visit.awaits_the_queue(&crowd.attendance[visit.site])
+                    && crowd.roster.walker(row).is_standing()
         }
         // Until their leader has arrived, they share that one's fate.
         Task::Accompany(own) if own.is_sent => {
@@ -89,26 +89,34 @@ fn hindrance(crowd: &Crowd, scenery: &Scenery, grid: &Grid, row: usize) -> Optio
         _ => return None,
     };
     let walker = crowd.roster.walker(row);
-    Some(if is_waiting || mind.is_at_kerb {
-        Hindrance::Wait
-    } else if walker.density > QUEUE || walker.is_standing() {
-        let (routes, ground) = (&crowd.routing.all()[walker.ground as usize], scenery.ground(walker.ground));
-        let opening = mind.route.and_then(|route| routes.awaited(ground, route, mind.progress, walker.spot));
-        Hindrance::Queue(opening.map_or(UNKNOWN_WAY, |it| it.distance))
-    } else if is_hemmed_in(crowd.roster.slot(row), crowd.roster.walkers(), grid) {
-        Hindrance::HemmedIn
-    } else {
-        Hindrance::Nothing
-    })
+    Some(
+        if is_waiting
+            || mind.is_at_kerb
+            || mind.passage.is_waiting
+            || walker.is_walking() && walker.intent.speed == 0.0
+        {
+            Hindrance::Wait
+        } else if walker.density > QUEUE || walker.is_standing() {
+            let (routes, ground) =
+                (&crowd.routing.all()[walker.ground as usize], scenery.ground(walker.ground));
+            let opening =
+                mind.route.and_then(|route| routes.awaited(ground, route, mind.progress, walker.spot));
+            Hindrance::Queue(opening.map_or(UNKNOWN_WAY, |it| it.distance))
+        } else if is_hemmed_in(crowd.roster.slot(row), crowd.roster.walkers(), grid) {
+            Hindrance::HemmedIn
+        } else {
+            Hindrance::Nothing
+        },
+    )
 }
 
-/// Someone whom a stream presses against a door's jamb has no crowd ahead, and waits for a turn all the same.
+/// Someone who is pressed against a door's jamb, or in a file along a wall, has no crowd ahead, and waits for a turn all the same.
 fn is_hemmed_in(slot: usize, walkers: &[Walker], grid: &Grid) -> bool {
-    let (me, (reach, speed)) = (&walkers[slot], PASSING);
+    let (me, reach) = (&walkers[slot], PASSING);
     let passes = |other: &Walker| {
         other.row != me.row
             && !other.is_gone
-            && other.speed >= speed
+            && other.is_walking()
             && other.position.distance(me.position) < reach
     };
     (me.stalled > 0.0 || me.speed < me.intent.speed / 2.0)

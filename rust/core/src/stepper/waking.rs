@@ -28,7 +28,9 @@ pub(super) fn wake(
         if walker.is_new {
             walker.due = timing.now;
         } else if walker.until_decision <= 0.0 && !walker.is_gone {
-            walker.until_decision = (orders / most) as f32 * timing.tick;
+            // No turn is put off beyond when it was due, or orders that keep coming would starve the last in line.
+            let latest = if walker.until_decision < 0.0 { -walker.until_decision } else { f32::MAX };
+            walker.until_decision = latest.min((orders / most) as f32 * timing.tick);
             orders += 1;
             if walker.until_decision == 0.0 {
                 walker.cut_step_short(networks.terrain(), networks.grounds(), time);

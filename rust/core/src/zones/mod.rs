@@ -9,6 +9,7 @@ mod hours;
 mod place;
 mod posts;
 mod preset;
+mod rows;
 mod site;
 mod sites;
 mod vacancies;

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::rows::{self, Row};
 use super::{Activity, Site};
 use crate::base::math::unit_at;
 use crate::base::plan::lift;
@@ -17,8 +18,10 @@ const MOST: usize = 4096;
 const CIRCLE_PITCH: f32 = 2.5;
 const CIRCLE_RADIUS: f32 = 0.62;
 const CIRCLE_SIZES: [u8; 4] = [3, 4, 4, 5];
-/// Metres between those who watch, and from what they watch.
-const AUDIENCE_PITCH: f32 = 0.9;
+/// The least and the most metres between those at the front of an audience, the share by which its back is stretched, and
+/// the metres from what they watch.
+const AUDIENCE_PITCH: [f32; 2] = [0.52, 0.78];
+const THINNING: f32 = 0.2;
 const STAGE: f32 = 2.2;
 /// Metres between those in a line, and the most of them in a line that is its own, and along a path.
 const LINE_PITCH: f32 = 0.72;
@@ -43,6 +46,7 @@ pub(crate) struct Post {
     pub circle: [u16; 2],
     /// Metres that someone would walk further for a post that has none of this.
     pub drawback: f32,
+    pub row: Option<Row>,
 }
 
 struct Layout<'a> {
@@ -70,7 +74,7 @@ pub(super) fn lay_out(site: &Site, number: u32, ground: &Ground, anchor: Spot) -
 impl Layout<'_> {
     fn post(&self, spot: Spot, facing: Vec2) -> Post {
         let facing = facing.normalize_or(Vec2::NEG_Y);
-        Post { ground: self.number, spot, seat: None, facing, circle: [0; 2], drawback: 0.0 }
+        Post { ground: self.number, spot, seat: None, facing, circle: [0; 2], drawback: 0.0, row: None }
     }
 
     /// None if ground that the place does not lead to is clearly nearer, and is not the top of a bench or a table.
@@ -99,7 +103,7 @@ impl Layout<'_> {
 
     /// Points of a shaken hexagonal lattice round `centre`, the nearest first.
     fn lattice(&mut self, centre: Vec2, pitch: f32, shake: f32) -> Vec<Vec2> {
-        const MOST_ROWS: f32 = 48.0;
+        const MOST_ROWS: f32 = 72.0;
         let bounds = self.site.bounds();
         let centre = centre.clamp(bounds.min, bounds.max);
         let cell = Vec2::new(pitch, pitch * 0.75_f32.sqrt());
@@ -152,17 +156,32 @@ impl Layout<'_> {
             let spot = self.near(seat.position + lift(facing * LEGS, 0.0))?;
             Some(Post { seat: Some(seat.position), ..self.post(spot, facing) })
         });
-        posts.collect()
+        let mut posts: Vec<_> = posts.collect();
+        rows::find(&mut posts, self.ground);
+        posts
     }
 
+    /// As close as its capacity needs, and closest at the front.
     fn audience(&mut self) -> Vec<Post> {
         let focus = self.site.place.focus.unwrap_or(self.site.place.position).xz();
         let stage = STAGE.min(self.site.bounds().size().min_element() / 5.0);
-        let points =
-            self.lattice(focus, AUDIENCE_PITCH, 0.13).into_iter().filter(|at| at.distance(focus) > stage);
-        let post =
-            |spot: Spot| Post { drawback: 6.0 * spot.at.distance(focus), ..self.post(spot, focus - spot.at) };
-        points.filter_map(|at| self.inside(at)).map(post).take(MOST).collect()
+        let bounds = self.site.bounds();
+        let (front, depth) = (focus.clamp(bounds.min, bounds.max), bounds.size().max_element());
+        let spread = |at: Vec2| front + (at - front) * (1.0 + THINNING * at.distance(front) / depth);
+        let (wanted, mut pitch) = (MOST.min(self.site.place.capacity as usize), AUDIENCE_PITCH[1]);
+        loop {
+            let points = self.lattice(focus, pitch, 0.14 * pitch).into_iter().map(spread);
+            let post = |spot: Spot| Post {
+                drawback: 6.0 * spot.at.distance(focus),
+                ..self.post(spot, focus - spot.at)
+            };
+            let spots = points.filter(|at| at.distance(focus) > stage).filter_map(|at| self.inside(at));
+            let posts: Vec<_> = spots.map(post).take(MOST).collect();
+            if posts.len() >= wanted || pitch <= AUDIENCE_PITCH[0] {
+                return posts;
+            }
+            pitch = (0.97 * pitch * (posts.len() as f32 / wanted as f32).sqrt()).max(AUDIENCE_PITCH[0]);
+        }
     }
 
     /// Each faces the one before, and the head on along the line.

@@ -90,6 +90,7 @@ mod tests {
             seat: None,
             facing: Vec2::X,
             circle: [0; 2],
+            row: None,
             drawback: 0.0,
         };
         let posts: Vec<_> = (0..1000).map(|_| post(point())).collect();

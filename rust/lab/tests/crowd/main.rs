@@ -2,6 +2,7 @@
 
 mod bodies;
 mod clips;
+mod dense;
 mod detail;
 mod far_ground;
 mod far_people;
@@ -21,6 +22,7 @@ mod saves;
 mod soak;
 mod steering;
 mod stirring;
+mod streets;
 mod tiles;
 
 use gentio_core::{Event, Id, Traits};

@@ -17,8 +17,8 @@ const APART: f32 = 2.4;
 /// Metres a second of separation at no distance, and the weight of someone behind.
 const SEPARATION: f32 = 2.6;
 const BEHIND: f32 = 0.15;
-/// The share of the separation from an oncoming one that leads to the right.
-const KEEP_RIGHT: f32 = 0.5;
+/// The share of the separation from an oncoming one that leads to the side that people keep to.
+const KEEP_SIDE: f32 = 0.5;
 /// Alignment, as a share of the wanted speed; cohesion, as that share for each metre to the middle.
 const ALIGNMENT: f32 = 0.8;
 const COHESION: f32 = 0.15;
@@ -35,9 +35,10 @@ impl Model for Flocking {
 
     #[inline(always)]
     fn advise<S: Simd>(&self, question: Question<S>) -> Advice {
-        let Question { simd, me, slot, goal, seen, cluster, scene } = question;
+        let Question { simd, me, slot, goal, seen, cluster, scene, seconds, contacts, side } = question;
         let (towards, walks) = (Vectors::splat(simd, goal), f32::from(!me.is_standing()));
-        let (mut away, mut tally) = (Vectors::splat(simd, Vec2::ZERO), Tally::new(simd, me));
+        let (mut away, mut tally) =
+            (Vectors::splat(simd, Vec2::ZERO), Tally::new(simd, me, seconds, contacts));
         for pack in seen {
             let them = Meeting::new(me, pack);
             tally.add(&them);
@@ -47,7 +48,7 @@ impl Model for Flocking {
                 ((facing + 1.0) * (0.5 - 0.5 * BEHIND) + BEHIND) * them.walks.max(walks) * (them.share + 0.5);
             let push = nearness * nearness * weight * SEPARATION;
             let oncoming = (-them.heading.dot(towards)).max(0.0) * facing.max(0.0);
-            away = away.plus(them.normal, -push).plus(towards.right(), push * oncoming * KEEP_RIGHT);
+            away = away.plus(them.normal, -push).plus(towards.right(), push * oncoming * (KEEP_SIDE * side));
         }
         let mut advice = balanced(me, goal, away.sum(), tally.advice(cluster));
         if !me.is_standing() {

@@ -16,8 +16,8 @@ const SIGHT: f32 = 2.0;
 const FORESIGHT: f32 = 1.0;
 /// The weight of someone behind, against 1 for someone ahead.
 const BEHIND: f32 = 0.1;
-/// The share of the repulsion from an oncoming person that pushes to the right.
-const KEEP_RIGHT: f32 = 0.4;
+/// The share of the repulsion from an oncoming person that pushes to the side that people keep to.
+const KEEP_SIDE: f32 = 0.4;
 /// The share of their speed that repulsion never takes, when patience is fresh and when it is spent.
 const CREEP: [f32; 2] = [0.05, 0.2];
 
@@ -46,10 +46,14 @@ impl Model for Forces {
     }
 
     #[inline(always)]
-    fn advise<S: Simd>(&self, Question { simd, me, goal, seen, cluster, .. }: Question<S>) -> Advice {
+    fn advise<S: Simd>(
+        &self,
+        Question { simd, me, goal, seen, cluster, seconds, contacts, side, .. }: Question<S>,
+    ) -> Advice {
         let (towards, walks) = (Vectors::splat(simd, goal), f32::from(!me.is_standing()));
         let velocity = Vectors::splat(simd, me.course * me.speed);
-        let (mut force, mut tally) = (Vectors::splat(simd, Vec2::ZERO), Tally::new(simd, me));
+        let (mut force, mut tally) =
+            (Vectors::splat(simd, Vec2::ZERO), Tally::new(simd, me, seconds, contacts));
         for pack in seen {
             let them = Meeting::new(me, pack);
             tally.add(&them);
@@ -58,7 +62,7 @@ impl Model for Forces {
                 ((facing + 1.0) * (0.5 - 0.5 * BEHIND) + BEHIND) * them.walks.max(walks) * (them.share + 0.5);
             let now = self.repulsion(them.distance - them.shoulders) * weight;
             let oncoming = (-them.heading.dot(towards)).max(0.0) * facing.max(0.0);
-            force = force.plus(them.normal, -now).plus(towards.right(), now * oncoming * KEEP_RIGHT);
+            force = force.plus(them.normal, -now).plus(towards.right(), now * oncoming * (KEEP_SIDE * side));
 
             let relative = velocity.plus(them.heading, -them.speed);
             let when = (them.offset.dot(relative) / relative.dot(relative).max(TINY)).max(0.0).min(FORESIGHT);

@@ -21,7 +21,7 @@ pub(crate) struct Models(pub SteeringParams);
 impl Models {
     #[inline(always)]
     pub fn sight(&self, walker: &Walker) -> Sight {
-        match walker.steering {
+        match model_of(walker) {
             Steering::Anticipation => self.0.sight(walker),
             Steering::SocialForces => Forces::POLITE.sight(walker),
             Steering::Flocking => Flocking.sight(walker),
@@ -31,12 +31,21 @@ impl Models {
 
     #[inline(always)]
     pub fn advise<S: Simd>(&self, question: Question<S>, advice: &mut Advice) {
-        if question.me.steering == Steering::Anticipation {
+        if model_of(question.me) == Steering::Anticipation {
             *advice = self.0.advise(question);
         } else {
             advise_otherwise(question, advice);
         }
     }
+}
+
+/// The other models press on whatever is in the way, so whoever has to queue does it as the default one does.
+#[inline(always)]
+fn model_of(walker: &Walker) -> Steering {
+    /// People a square metre ahead, and seconds of being held up.
+    const QUEUE: f32 = 2.0;
+    const HELD_UP: f32 = 0.3;
+    if walker.density > QUEUE || walker.stalled > HELD_UP { Steering::Anticipation } else { walker.steering }
 }
 
 /// Kept out of line, so that the default model's loop stays small.

@@ -14,6 +14,7 @@ mod links;
 mod open;
 mod pieces;
 mod seams;
+mod section;
 mod sight;
 mod step_round;
 mod tile;
@@ -41,6 +42,7 @@ pub(crate) use self::walk::Walkable;
 use super::Size;
 use crate::base::lists::Lists;
 use crate::base::plan::{Rect, lift};
+pub(crate) use section::Section;
 
 /// A point on the ground. The triangle tells floors apart. The default is nowhere, and has walls all round.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,5 +1,7 @@
 //! Turns a field into the point that one person walks towards now.
 
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use glam::{Vec2, Vec3Swizzles};
 use rand::{RngExt, SeedableRng};
 
@@ -12,7 +14,7 @@ use super::{Destination, DestinationId, Progress, Routes, TARGET, Traveller, Way
 use crate::base::plan::nearest_on_segment;
 use crate::base::random::Random;
 
-use crate::nav::ground::{Spot, Walkable};
+use crate::nav::ground::{Node, Spot, Walkable};
 
 /// Metres from a waypoint at which it counts as reached.
 const REACHED: f32 = 0.4;
@@ -24,9 +26,14 @@ const MOST_SKIPS: usize = 6;
 const DISTASTE: f32 = 0.2;
 const MOST_DISTASTE: f32 = 20.0;
 /// A corner is rounded by at most this share of the legs on either side.
-const BERTH_PER_LEG: f32 = 0.2;
+const BERTH_PER_LEG: f32 = 0.22;
 /// The widest berth, as a multiple of the corner's room.
 const WIDEST_BERTH: f32 = 1.4;
+/// Metres of room under which a corner is tight, and the most by which another may have more than its tile knows of.
+const TIGHT: f32 = 2.0;
+const UNKNOWN_ROOM: f32 = 2.8;
+/// People a square metre ahead among whom someone keeps their lane round a tight corner, and round any.
+const STREAM: [f32; 2] = [0.3, 0.8];
 /// Metres' worth of delay that make someone look for another way.
 const NOTICED_DELAY: f32 = 4.0;
 /// Seconds for which a field that knows of a jam is believed.
@@ -60,10 +67,16 @@ impl Routes {
                 view.join(f32::INFINITY).map_or_else(Progress::default, |(corner, _)| view.aim_at(corner));
         }
         let mut way = view.advance(progress);
-        let wants_lane =
-            who.is_in_stream && !progress.keeps_lane || who.is_queueing && progress.berth > who.clearance;
+        let wants_lane = !progress.keeps_lane
+            && who.density > STREAM[0]
+            && (who.density > STREAM[1] || view.is_tight(*progress))
+            || who.is_queueing && progress.berth > who.clearance && view.is_tight(*progress);
         if wants_lane && !progress.is_hidden && matches!(way, Way::Walk(_)) {
             *progress = view.in_lane(*progress);
+            way = Way::Walk(view.waypoint(*progress));
+        }
+        if let Some(width) = who.shared_width.filter(|_| !progress.is_hidden && matches!(way, Way::Walk(_))) {
+            *progress = view.on_own_side(*progress, width);
             way = Way::Walk(view.waypoint(*progress));
         }
         if !matches!(way, Way::Walk(_)) {
@@ -138,7 +151,7 @@ impl View<'_> {
     }
 
     /// Heads for `corner` by the berth that this person would like.
-    fn wish(&self, corner: u32) -> Progress {
+    fn wish(&self, corner: u32, room: impl FnOnce(&Node) -> f32) -> Progress {
         let bare = Progress { corner: Some(corner), from: self.who.spot.at, ..Progress::default() };
         if corner == TARGET {
             return bare;
@@ -147,13 +160,52 @@ impl View<'_> {
         let least = self.who.clearance.min(node.swing);
         let onward = self.step(corner).map_or(0.0, |step| step.distance);
         let by_legs = BERTH_PER_LEG * onward.min(node.spot.at.distance(self.who.spot.at));
-        let spare = (WIDEST_BERTH * node.swing - 2.0 * least).clamp(0.0, by_legs);
-        Progress { berth: least + spare * self.leaning(TARGET - 1), ..bare }
+        let spare = (WIDEST_BERTH * room(node) - 2.0 * least).clamp(0.0, by_legs);
+        // Most pass close by a corner that is on their own side, and wide of one that is on the other.
+        let own = self.leaning(TARGET - 1);
+        Progress { berth: least + spare * own * if self.is_across(node) { 2.0 - own } else { own }, ..bare }
+    }
+
+    /// Whether a corner lies on the side that they do not keep to.
+    fn is_across(&self, node: &Node) -> bool {
+        self.who.side * (node.spot.at - self.who.spot.at).perp_dot(node.outward) > 0.0
+    }
+
+    /// Sets the berth, so that they round the corner in their own half of a way of this `width`.
+    fn on_own_side(&self, progress: Progress, width: f32) -> Progress {
+        let corner = progress.corner.filter(|&it| it != TARGET);
+        let Some(node) = corner.map(|it| self.legs.ground.node(it)).filter(|it| it.juts) else {
+            return progress;
+        };
+        let (middle, margin) = (width * FRAC_1_SQRT_2, self.who.clearance.min(width / 3.0));
+        let [least, most] = if self.is_across(node) {
+            [middle + margin, 2.0 * middle - margin]
+        } else {
+            [margin.min(middle - margin), middle - margin]
+        };
+        let own = Progress { berth: progress.berth.min(most).max(least), ..progress };
+        if own.berth != progress.berth && self.is_free(own) { own } else { progress }
+    }
+
+    /// Its `swing`, measured again where its tile may have seen only a part of it.
+    fn room(&self, node: &Node) -> f32 {
+        if node.swing < TIGHT {
+            return node.swing;
+        }
+        self.legs.ground.free_circle(node.spot, node.outward, UNKNOWN_ROOM * node.swing).max(node.swing)
+    }
+
+    /// Whether their corner has so little room that a queue gains nothing by going wide of it.
+    fn is_tight(&self, progress: Progress) -> bool {
+        let Some(corner) = progress.corner.filter(|&it| it != TARGET) else { return false };
+        let (ground, node) = (self.legs.ground, self.legs.ground.node(corner));
+        let beyond = || self.routes.opening_ahead(ground, self.id, node.spot, self.step(corner)?.next);
+        node.swing < TIGHT || beyond().is_some_and(|it| it.width + it.distance < 2.0 * TIGHT)
     }
 
     /// Sets the berth, so that they pass the corner as far across the way as they are now.
     fn in_lane(&self, progress: Progress) -> Progress {
-        const WIDEST_WAY: f32 = 10.0;
+        const WIDEST_WAY: f32 = 24.0;
         let progress = Progress { keeps_lane: true, ..progress };
         let Some(corner) = progress.corner.filter(|&corner| corner != TARGET) else { return progress };
         let (ground, here) = (self.legs.ground, self.who.spot);
@@ -163,18 +215,23 @@ impl View<'_> {
         let cost = ground.triangle(here.triangle).cost;
         let [inner, outer] = [-across, across].map(|side| ground.free_run(here, side, WIDEST_WAY, cost));
         // Where a wide way funnels into a narrow one, there are no lanes to keep.
-        let width = (inner + outer).max(REACHED);
-        let berth = WIDEST_BERTH * node.swing * inner / width * (2.0 * node.swing / width).min(1.0);
-        // In a queue, nobody has the room to swing wide for their own taste.
-        let least =
-            if self.who.is_queueing { progress.berth.min(self.who.clearance) } else { progress.berth };
+        let (width, is_tight) = ((inner + outer).max(REACHED), self.is_tight(progress));
+        let room = if is_tight { node.swing } else { self.room(node) };
+        let berth = WIDEST_BERTH * room * inner / width * (2.0 * room / width).min(1.0);
+        // In a queue or a broad stream, nobody crosses the others for their own taste.
+        let least = if self.who.is_queueing || !is_tight {
+            progress.berth.min(self.who.clearance)
+        } else {
+            progress.berth
+        };
         let in_lane = Progress { berth: berth.max(least), ..progress };
         if in_lane.berth != progress.berth && self.is_free(in_lane) { in_lane } else { progress }
     }
 
     /// Heads for `corner`, as wide of it as the way there is free.
     fn aim_at(&self, corner: u32) -> Progress {
-        let wish = self.wish(corner);
+        let wish =
+            self.wish(corner, |node| if self.destination.users > 1 { self.room(node) } else { node.swing });
         let berths = [wish.berth, wish.berth.min(self.who.clearance)].map(|berth| Progress { berth, ..wish });
         let free = berths.into_iter().find(|&progress| progress.berth == 0.0 || self.is_free(progress));
         free.unwrap_or(Progress { berth: 0.0, ..wish })
@@ -329,7 +386,7 @@ impl View<'_> {
     fn may_cut(&self, progress: Progress, step: Step) -> bool {
         const SLACK: f32 = 0.1;
         let node = self.legs.ground.node(step.node);
-        let onward = self.waypoint(self.wish(step.next));
+        let onward = self.waypoint(self.wish(step.next, |node| node.swing));
         let miss = nearest_on_segment(node.spot.at, self.who.spot.at, onward) - node.spot.at;
         if progress.berth > 0.0 && miss.length() < CLEARED * progress.berth {
             return false;

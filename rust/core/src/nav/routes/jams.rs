@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::nav::ground::Ground;
+use crate::nav::ground::{Ground, Section};
 
 const SLOTS: usize = 1 << 12;
 /// Seconds over which a report fades.
@@ -22,6 +22,8 @@ pub(crate) struct Opening {
     /// Metres.
     pub width: f32,
     pub distance: f32,
+    /// The side that the triangles share.
+    pub section: Section,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]

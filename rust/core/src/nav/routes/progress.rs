@@ -64,8 +64,12 @@ pub(crate) struct Traveller {
     pub clearance: f32,
     /// Fixes their own side and taste in routes, which show when others share the destination.
     pub taste: u64,
-    /// Whether they walk among others, who cannot all take the inside of a corner.
-    pub is_in_stream: bool,
+    /// 1 if they keep to the right, and -1 if to the left.
+    pub side: f32,
+    /// Metres of the way, if they leave half of it to the oncoming.
+    pub shared_width: Option<f32>,
+    /// People a square metre ahead, who cannot all take the inside of a corner.
+    pub density: f32,
     pub is_queueing: bool,
     /// Whether to check the way ahead again, which jostling and jams can change.
     pub looks_again: bool,

@@ -3,7 +3,7 @@
 use super::jams::Opening;
 use super::{DestinationId, Progress, Routes, TARGET};
 use crate::base::plan::nearest_on_segment;
-use crate::nav::ground::{Ground, Spot, Walkable};
+use crate::nav::ground::{Ground, Section, Spot, Walkable};
 
 /// Legs, and metres, of the way ahead that are searched.
 const LEGS: usize = 4;
@@ -30,6 +30,17 @@ impl Routes {
         let here: f32 =
             [across, -across].map(|side| ground.free_run(from, side, WIDEST, f32::MAX)).iter().sum();
         Some(Opening { width: opening.width.min(here).max(NARROWEST), ..opening })
+    }
+
+    /// The same, with its width as it is cut.
+    pub fn next_opening(
+        &self,
+        ground: &Ground,
+        id: DestinationId,
+        progress: Progress,
+        from: Spot,
+    ) -> Option<Opening> {
+        self.opening_ahead(ground.walkable(progress.size()), id, from, progress.corner()?)
     }
 
     /// Counts someone who has waited for `opening` for the last `seconds`.
@@ -61,7 +72,14 @@ impl Routes {
                 let [a, b] = nearer(triangle.side(0), nearer(triangle.side(1), triangle.side(2)));
                 let width = (a.distance(b) + 2.0 * triangle.inset).max(NARROWEST);
                 if width + FAR_OFF * distance < narrowest.0 {
-                    narrowest = (width + FAR_OFF * distance, Some(Opening { between, width, distance }));
+                    let axis = (b - a).perp().normalize_or_zero();
+                    let section = Section {
+                        middle: a.midpoint(b),
+                        axis: axis * axis.dot(triangle.centre() - a).signum(),
+                        width,
+                    };
+                    narrowest =
+                        (width + FAR_OFF * distance, Some(Opening { between, width, distance, section }));
                 }
             });
             walked += length;

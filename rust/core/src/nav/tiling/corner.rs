@@ -113,12 +113,7 @@ fn towards_cheaper(ground: Walkable, spot: Spot) -> Option<Vec2> {
 /// The radius of the largest free circle that touches `spot` and has its centre along `outward`, up to `most`.
 fn room(ground: Walkable, spot: Spot, outward: Vec2, most: f32) -> f32 {
     const PROBE: f32 = 0.05;
-    let (cost, most) = (ground.triangle(spot.triangle).cost, most.min(MOST_ROOM));
-    let by_ray = |step: i8| {
-        let turn = unit_at((f32::from(step) * 15.0).to_radians());
-        ground.free_run(spot, turn.rotate(outward), 2.0 * most * turn.x, cost) / (2.0 * turn.x)
-    };
-    let room = (-4..=4).map(by_ray).fold(most, f32::min);
+    let room = ground.free_circle(spot, outward, most.min(MOST_ROOM));
     // Rays can miss a thin post, so the nearest metre is searched by its walls.
     let is_tight = |&distance: &f32| {
         ground.wall_distance(ground.trace(spot, spot.at + outward * distance).end) < 0.9 * distance

@@ -45,6 +45,13 @@ impl CrowdManager {
     #[constant]
     pub const GROUND_REGIONS: i32 = 2;
 
+    /// People keep to the right.
+    #[constant]
+    pub const SIDE_RIGHT: i32 = 0;
+    /// People keep to the left.
+    #[constant]
+    pub const SIDE_LEFT: i32 = 1;
+
     /// Clusters wherever they save more work than they cost.
     #[constant]
     pub const CLUSTERING_AUTO: i32 = 0;
@@ -182,6 +189,15 @@ impl CrowdManager {
             && self.crowd.runner.apply(Setting::CompanyShare(share)).is_ok()
         {
             self.company_share = share;
+        }
+    }
+
+    #[func]
+    pub fn set_walking_side(&mut self, side: i64) {
+        let is_valid = (0..WALKING_SIDES.len() as i64).contains(&side);
+        if report::accepts(&self.base(), "walking_side", side, is_valid, "a SIDE_ constant") {
+            self.walking_side = side;
+            self.crowd.runner.submit(Setting::WalkingSide(WALKING_SIDES[side as usize]));
         }
     }
 

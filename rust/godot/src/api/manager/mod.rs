@@ -79,6 +79,11 @@ pub struct CrowdManager {
     #[init(val = COMPANY_SHARE)]
     pub(super) company_share: f32,
 
+    /// The side of a street or a corridor that people keep to: [constant SIDE_RIGHT] or [constant SIDE_LEFT].
+    #[export(enum = (Right = 0, Left = 1))]
+    #[var(set)]
+    walking_side: i64,
+
     /// The clock, in hours from 0 to 24, by which zones open, close and draw more or less. At -1 there is none,
     /// and every zone is open at its plain interests. A game may set it in every frame.
     #[export(range = (-1.0, 24.0, 0.25, suffix = "h"))]

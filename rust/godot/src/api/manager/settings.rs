@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use gentio_core::{Clustering, Detail};
+use gentio_core::{Clustering, Detail, WalkingSide};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 
 use super::CrowdManager;
@@ -21,9 +21,10 @@ pub const CLUSTER_LENGTHS: RangeInclusive<f32> = 0.0..=20.0;
 pub const PIXELS: RangeInclusive<f32> = 0.01..=100_000.0;
 pub const BUDGETS: RangeInclusive<f32> = 0.0..=10_000.0;
 
-/// By the value of `ground_source`, of `lod_clustering`, of `debug_view` and of `cast_shadow`.
+/// By the value of `ground_source`, of `lod_clustering`, of `walking_side`, of `debug_view` and of `cast_shadow`.
 pub const GROUND_SOURCES: [GroundSource; 3] = [GroundSource::Auto, GroundSource::Bake, GroundSource::Regions];
 pub const CLUSTERINGS: [Clustering; 3] = [Clustering::Auto, Clustering::Always, Clustering::Never];
+pub const WALKING_SIDES: [WalkingSide; 2] = [WalkingSide::Right, WalkingSide::Left];
 pub const COLOURINGS: [Colouring; 3] = [Colouring::Role, Colouring::Cluster, Colouring::Detail];
 pub const SHADOW_SETTINGS: [ShadowCastingSetting; 4] = [
     ShadowCastingSetting::OFF,

@@ -1,0 +1,200 @@
+//! Dense crowds under orders get through, and their bodies stay apart.
+
+use gentio_core::{
+    Activity, Detail, Id, Place, Seat, Setting, Shape, Steering, SteeringParams, Traits, WalkingSide,
+};
+use gentio_lab::dense::{DenseScene, packing};
+use gentio_lab::levels::{self, at};
+use gentio_lab::trials::Trial;
+use gentio_lab::{Calls, Reads, Run, TICK};
+use glam::{Quat, Vec2, Vec3Swizzles};
+
+use crate::assert_within;
+
+#[track_caller]
+fn assert_passes(scene: DenseScene) {
+    let passing = scene.run(SteeringParams::default(), |_, _| {});
+    let is_good = passing.seconds < scene.allowance() && passing.densest < 7.5 && passing.closest > 0.21;
+    assert!(is_good, "{scene:?}: {passing:?}");
+}
+
+/// Adults who are told to visit the only place, and stay there for so many `seconds`.
+fn visitors(run: &mut Run, place: Place, seconds: f32, ids: &[Id]) {
+    run.world.set_places(vec![Place { stay: [seconds; 2], ..place }]).unwrap();
+    run.world.visit(ids, 0).unwrap();
+}
+
+#[test]
+fn a_few_scenes_of_the_sweep_neither_lock_nor_crush() {
+    (0..8).map(DenseScene::drawn).for_each(assert_passes);
+}
+
+#[test]
+fn opposed_streams_get_through_with_every_model_and_unseen() {
+    for (steering, is_unseen) in Steering::ALL.into_iter().zip([true, false, true, false]) {
+        assert_passes(DenseScene { steering, is_unseen, ..DenseScene::passage(1.6, 9.0, [60, 60], 1) });
+    }
+}
+
+#[test]
+fn where_two_cannot_pass_the_sides_take_turns() {
+    let (mut both_inside, mut looks, mut turns) = (0, 0, Vec::new());
+    let passing = DenseScene::passage(0.6, 6.0, [50, 50], 1).run(SteeringParams::default(), |run, ways| {
+        let inside = run.world.ids().into_iter().filter(|&id| run.position(id).x.abs() < 2.5);
+        let sides: Vec<_> = inside.map(|id| ways[&id].x > 0.0).collect();
+        (both_inside, looks) =
+            (both_inside + u32::from(sides.contains(&true) && sides.contains(&false)), looks + 1);
+        turns.extend(sides.first());
+    });
+    turns.dedup();
+    assert_within(passing.seconds, 60.0, 260.0);
+    assert_within(both_inside as f32 / looks as f32, 0.0, 0.1);
+    assert!(Vec::<bool>::len(&turns) >= 4, "nobody waits until all the others are through");
+}
+
+#[test]
+fn streams_keep_to_the_side_that_is_set() {
+    for (side, sign) in [(WalkingSide::Right, 1.0), (WalkingSide::Left, -1.0)] {
+        let (mut run, ways) = Trial::Corridor(2.0).set_up("adult", SteeringParams::default(), 1);
+        run.world.apply(Setting::WalkingSide(side)).unwrap();
+        run.advance(14.0);
+        let middle: Vec<_> =
+            run.world.ids().into_iter().filter(|&id| run.position(id).x.abs() < 4.0).collect();
+        let on_their_side = middle.iter().filter(|&id| sign * ways[id].x * run.position(*id).z > 0.0).count();
+        assert!(middle.len() > 10);
+        assert_within(on_their_side as f32 / middle.len() as f32, 0.9, 1.0);
+    }
+}
+
+#[test]
+fn those_behind_wait_when_hundreds_leave_a_hall() {
+    let mut run = Run::new(levels::door(1.2), 1);
+    let ids = run.fill("adult", [-16.0, -9.0], [-1.0, 9.0], 600);
+    run.send(&ids, at(17.0, 0.0), 2.0);
+    for _ in 0..12 {
+        run.advance(5.0);
+        let (densest, closest) = packing(&run);
+        assert_within(densest, 2.0, 7.0);
+        assert_within(closest, 0.24, 1.0);
+    }
+}
+
+/// Test 15 of RiMEA: it takes longer than its inner edge would if straight, and less than its outer.
+#[test]
+fn a_crowd_uses_the_width_of_a_corner() {
+    let time = |outline: &[[f32; 2]], target, is_through: &dyn Fn(Vec2) -> bool| {
+        let mut run = Run::new(levels::room(outline), 1);
+        let ids = run.fill("adult", [0.0, 0.0], [20.0, 10.0], 500);
+        run.send(&ids, target, 8.0);
+        run.drain(200.0, |_, position| is_through(position.xz()))[499]
+    };
+    let straight = |length: f32| {
+        time(&levels::rectangle([0.0; 2], [20.0, length + 30.0]), at(10.0, length + 28.0), &|it| {
+            it.y > length
+        })
+    };
+    let bent = [[0.0, 0.0], [20.0, 0.0], [20.0, 34.0], [80.0, 34.0], [80.0, 54.0], [0.0, 54.0]];
+    assert_within(time(&bent, at(78.0, 44.0), &|it| it.x > 30.0), straight(44.0), straight(75.4));
+}
+
+#[test]
+fn rows_of_seats_fill_from_any_side_and_on_a_curve() {
+    for (angle, curve) in [(0.0, 0.0), (1.2, 0.0), (3.0, 0.06), (0.3, 0.06)] {
+        let (mut run, turn) = (Run::new(levels::square(30.0), 1), Quat::from_rotation_y(angle));
+        let seat = |index: u8| {
+            let (across, depth) = (0.55 * (f32::from(index % 16) - 7.5), 0.9 * f32::from(index / 16));
+            let bend = curve * across / (1.0 + curve * depth);
+            let position = at(across, depth - bend * across / 2.0);
+            Seat { position: turn * position, facing: (turn * at(-bend, -1.0)).xz() }
+        };
+        let (activity, shape) = (Activity::Sit, Shape::Circle { radius: 12.0 });
+        let ids = run.fill("adult", [-12.0, -28.0], [12.0, -20.0], 128);
+        visitors(
+            &mut run,
+            Place { activity, shape, seats: (0..128).map(seat).collect(), ..Place::default() },
+            999.0,
+            &ids,
+        );
+        run.advance(150.0);
+        assert_eq!(run.world.visitors(0).len(), 128, "turned by {angle}");
+        assert_within(run.closest_pair(), 0.45, 0.6);
+    }
+}
+
+#[test]
+fn an_audience_settles_fullest_at_the_front_and_faces_the_stage() {
+    let (mut run, stage) = (Run::new(levels::square(35.0), 1), at(0.0, -12.0));
+    let ids = run.fill("adult", [-25.0, 12.0], [25.0, 28.0], 640);
+    let (activity, shape) = (Activity::Watch, Shape::Box { size: Vec2::new(20.0, 18.0) });
+    visitors(
+        &mut run,
+        Place { activity, shape, capacity: 800, focus: Some(stage), ..Place::default() },
+        999.0,
+        &ids,
+    );
+    run.advance(130.0);
+    let people: Vec<_> = ids.iter().map(|&id| run.world.person(id).unwrap()).collect();
+    let share = |holds: &dyn Fn(&gentio_core::Person) -> bool| {
+        people.iter().filter(|it| holds(it)).count() as f32 / 640.0
+    };
+    assert_eq!(run.world.visitors(0).len(), 640);
+    assert_within(share(&|it| it.velocity.length() > 0.2), 0.0, 0.02);
+    assert_within(share(&|it| it.heading.dot((stage - it.position).normalize()) > 0.95), 0.97, 1.0);
+    assert_within(share(&|it| it.position.z < -3.0) / share(&|it| it.position.z > 3.0), 1.3, 100.0);
+}
+
+#[test]
+fn a_small_place_serves_as_fast_however_many_wait() {
+    let served = [150, 1000].map(|count| {
+        let (mut run, half) = (Run::new(levels::square(50.0), 1), 0.6 * (count as f32).sqrt());
+        let ids = run.fill("adult", [-half; 2], [half; 2], count);
+        visitors(
+            &mut run,
+            Place { shape: Shape::Circle { radius: 3.0 }, capacity: 10, ..Place::default() },
+            3.0,
+            &ids,
+        );
+        run.advance(20.0);
+        run.events.clear();
+        run.advance(60.0);
+        assert!(!run.events.iter().any(|it| matches!(it, gentio_core::Event::OrderFailed(_))));
+        run.events.iter().filter(|it| matches!(it, gentio_core::Event::Left(..))).count() as f32
+    });
+    assert_within(served[0], 60.0, 150.0);
+    assert_within(served[1] / served[0], 0.7, 1.4);
+}
+
+#[test]
+fn a_horde_that_is_sent_anew_all_the_time_is_as_fast_as_one_that_is_sent_once() {
+    let gaps = [7, 1000].map(|ticks| {
+        let mut run = Run::new(levels::square(60.0), 1);
+        run.world.set_detail(Detail::REDUCED);
+        let runner = Traits { preferred_speed: Some(3.4), ..Traits::default() };
+        let points = run.lattice([-58.0, -58.0], [58.0, -30.0], 3000);
+        let ids: Vec<_> = points.into_iter().map(|[x, z]| run.spawn("adult", at(x, z), runner)).collect();
+        for tick in 0..450 {
+            if tick % ticks == 0 {
+                run.send(&ids, at(tick as f32 / 200.0, 25.0), 0.5);
+            }
+            run.advance(TICK);
+        }
+        ids.iter().map(|&id| run.position(id).distance(at(0.0, 25.0))).fold(f32::MAX, f32::min)
+    });
+    assert_within(gaps[0] - gaps[1], -2.0, 2.0);
+    assert_within(gaps[0], 0.0, 12.0);
+}
+
+#[test]
+fn a_guard_keeps_the_spot_in_a_stream() {
+    let mut run = Run::new(levels::corridor(3.0), 1);
+    let guard = run.spawn("adult", at(0.0, 0.0), Traits { weight: Some(55.0), ..Traits::default() });
+    run.world.hold(&[guard]);
+    let stream = run.fill("adult", [-29.0, -1.5], [-4.0, 1.5], 150);
+    run.send(&stream, at(28.0, 0.0), 2.0);
+    for _ in 0..400 {
+        run.advance(0.2);
+        assert_within(run.position(guard).length(), 0.0, 1.5);
+    }
+    assert!(stream.iter().all(|&id| run.position(id).x > 3.0));
+    assert_within(run.position(guard).length(), 0.0, 0.15);
+}
