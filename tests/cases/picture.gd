@@ -29,7 +29,8 @@ func test_a_humanoid_moves_evenly_between_ticks() -> void:
 	add(Build.plaza())
 	RenderingServer.set_default_clear_color(Color.BLACK)
 	var above := {position = Vector3(0, 5, 0), rotation_degrees = Vector3.LEFT * 90, size = 4.0}
-	var camera: Camera3D = add(Camera3D.new(), above.merged({projection = Camera3D.PROJECTION_ORTHOGONAL}))
+	above.projection = Camera3D.PROJECTION_ORTHOGONAL
+	var camera: Camera3D = add(Camera3D.new(), above)
 	add(DirectionalLight3D.new(), {rotation_degrees = Vector3.LEFT * 90})
 	var crowd := await started_crowd({tick_rate = 5, playing = true})
 	var ids := crowd.spawn(&"adult", [Vector3(-4, 0, 0)], {preferred_speed = 1.2})

@@ -25,7 +25,8 @@ func test_those_near_a_player_are_promoted_with_a_margin_from_a_pool() -> void:
 		[promoted, demoted, crowd.get_agent_from_node(node)], [[[ids[0], node]], [], ids[0]], "signals"
 	)
 	expect.near(node.global_basis.z, crowd.get_headings(ids)[0], 0.01, "its heading")
-	expect.equal(Drawn.layers(crowd).map(func(it): return Drawn.instances(it).size()).max(), 1, "drawn")
+	var counts := Drawn.layers(crowd).map(func(it): return Drawn.instances(it).size())
+	expect.equal(counts.max(), 1, "drawn")
 	player.position.x = 14
 	crowd.advance(0.1)
 	expect.equal(node.calls, [[ids[0], 1.75], "demoted", [ids[1], 1.75]], "the same node's calls")

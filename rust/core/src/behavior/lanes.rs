@@ -50,7 +50,8 @@ pub(super) fn share_the_way(turn: &mut Turn) {
         let opening = (me.density >= CROWDED || width.is_some()).then(|| opening_ahead(turn, here)).flatten();
         opening.or(here).into_iter().for_each(|way| keep_lane(turn, way, opening.is_some()));
     }
-    if let Some(width) = width.filter(|_| me.stalled > 0.0 || me.is_queueing()) {
+    let has_two_sides = |width: &f32| *width >= me.size.pair().wider().gap();
+    if let Some(width) = width.filter(|it| has_two_sides(it) && (me.stalled > 0.0 || me.is_queueing())) {
         leave_inside_of_bend(turn, direction, width);
     }
     if let Some(way) = walls.filter(|it| it.width <= CORRIDOR) {

@@ -40,6 +40,8 @@ pub(crate) struct Passage {
     left: f32,
     /// The unit vector along which they go where it begins for them.
     axis: Vec2,
+    /// Just before that.
+    mouth: Vec2,
     is_bent: bool,
     pub is_waiting: bool,
 }
@@ -78,12 +80,15 @@ pub(super) fn take_turns(turn: &mut Turn) {
     {
         return;
     }
-    let Some(way) = find(turn, was) else { return };
+    // From beside its mouth, the next corner of their route may be out of sight.
+    let by_its_mouth = || was.is_waiting.then(|| find(turn, was, Some(was.mouth))).flatten();
+    let Some(way) = find(turn, was, None).or_else(by_its_mouth) else { return };
     let is_inside = way.from < STEP && way.first.local(turn.at()).x > -STEP / 2.0;
     // Half a step more for one side settles a tie.
     let left = way.to + STEP * if way.is_first_side() { 1.0 } else { 1.5 };
     let is_waiting = way.theirs < way.ours.min(left) || !is_inside && is_their_turn(turn, &way);
-    turn.decision.mind.passage = Passage { left, axis: way.first.axis, is_bent: way.is_bent, is_waiting };
+    let mouth = way.first.point(Vec2::NEG_X * STEP);
+    turn.decision.mind.passage = Passage { left, axis: way.first.axis, mouth, is_bent: way.is_bent, is_waiting };
     turn.think_within(way.from - WAITING.x);
     if is_waiting {
         wait(turn, way.first, is_inside);
@@ -107,14 +112,15 @@ fn wait(turn: &mut Turn, mouth: Section, is_inside: bool) {
     turn.divert(mouth.point(Vec2::new(along, if is_inside { 0.0 } else { beside.copysign(own.y) })));
 }
 
-/// The straight legs that they have before them, each with the metres to its start.
-fn legs<'a>(turn: &'a Turn) -> impl Iterator<Item = (Spot, Vec2, f32)> + 'a {
+/// The straight legs that they have before them, each with the metres to its start. The first may be `via` a point.
+fn legs<'a>(turn: &'a Turn, via: Option<Vec2>) -> impl Iterator<Item = (Spot, Vec2, f32)> + 'a {
     let corners = turn
         .route
         .into_iter()
         .flat_map(|it| turn.routes.ahead(&turn.ground, it, turn.decision.mind.progress));
     let aim = turn.route.is_none().then_some(Spot { at: turn.decision.intent.aim, ..turn.walker.spot });
-    corners.chain(aim).scan((turn.walker.spot, 0.0), |(from, walked), to| {
+    let via = via.map(|at| turn.ground.trace(turn.walker.spot, at).end);
+    via.into_iter().chain(corners).chain(aim).scan((turn.walker.spot, 0.0), |(from, walked), to| {
         let leg = (*from, to.at, *walked);
         (*from, *walked) = (to, *walked + from.at.distance(to.at));
         Some(leg)
@@ -126,7 +132,7 @@ fn is_near(turn: &Turn) -> bool {
     let within = |(from, to, walked): (Spot, Vec2, f32)| {
         turn.ground.trace(from, from.at.move_towards(to, NEAR - walked))
     };
-    let clearance = legs(turn)
+    let clearance = legs(turn, None)
         .take_while(|it| it.2 < NEAR)
         .fold(Clearance::OPEN, |all, leg| all.and(within(leg).clearance));
     !clearance.admits(pair)
@@ -134,19 +140,19 @@ fn is_near(turn: &Turn) -> bool {
 }
 
 /// Two streams need more room to pass each other round a bend.
-fn find(turn: &Turn, was: Passage) -> Option<Narrows> {
+fn find(turn: &Turn, was: Passage, via: Option<Vec2>) -> Option<Narrows> {
     let pair = turn.walker.size.pair();
-    let way = survey(turn, pair.wider().gap())?;
+    let way = survey(turn, pair.wider().gap(), via)?;
     let is_bent = was.is_bent || way.first.axis.dot(way.last.axis) < ALONG;
     if is_bent || way.widest < pair.gap() {
         return Some(Narrows { is_bent, ..way });
     }
-    (way.narrowest < pair.gap()).then(|| survey(turn, pair.gap()))?
+    (way.narrowest < pair.gap()).then(|| survey(turn, pair.gap(), via))?
 }
 
-fn survey(turn: &Turn, widest: f32) -> Option<Narrows> {
+fn survey(turn: &Turn, widest: f32, via: Option<Vec2>) -> Option<Narrows> {
     let mut way = None::<Narrows>;
-    'legs: for (mut spot, to, walked) in legs(turn) {
+    'legs: for (mut spot, to, walked) in legs(turn, via) {
         let (start, (direction, length)) = (spot.at, (to - spot.at).normalize_and_length());
         for step in (0..).map(|it| it as f32 * STEP).take_while(|&it| it < length) {
             let metres = walked + step;
