@@ -88,7 +88,8 @@ pub(super) fn take_turns(turn: &mut Turn) {
     let left = way.to + STEP * if way.is_first_side() { 1.0 } else { 1.5 };
     let is_waiting = way.theirs < way.ours.min(left) || !is_inside && is_their_turn(turn, &way);
     let mouth = way.first.point(Vec2::NEG_X * STEP);
-    turn.decision.mind.passage = Passage { left, axis: way.first.axis, mouth, is_bent: way.is_bent, is_waiting };
+    turn.decision.mind.passage =
+        Passage { left, axis: way.first.axis, mouth, is_bent: way.is_bent, is_waiting };
     turn.think_within(way.from - WAITING.x);
     if is_waiting {
         wait(turn, way.first, is_inside);

@@ -37,7 +37,7 @@ pub(crate) struct TwoWay {
 
 impl TwoWay {
     /// Of the way that they share just now.
-    pub(super) fn width(self, now: f64) -> Option<f32> {
+    pub fn width(self, now: f64) -> Option<f32> {
         (now < self.until).then_some(self.width)
     }
 

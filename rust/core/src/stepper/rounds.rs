@@ -102,7 +102,9 @@ fn hindrance(crowd: &Crowd, scenery: &Scenery, grid: &Grid, row: usize) -> Optio
             let opening =
                 mind.route.and_then(|route| routes.awaited(ground, route, mind.progress, walker.spot));
             Hindrance::Queue(opening.map_or(UNKNOWN_WAY, |it| it.distance))
-        } else if is_hemmed_in(crowd.roster.slot(row), crowd.roster.walkers(), grid) {
+        } else if (is_slowed(walker) || mind.two_way.width(crowd.time.now).is_some())
+            && is_hemmed_in(crowd.roster.slot(row), crowd.roster.walkers(), grid)
+        {
             Hindrance::HemmedIn
         } else {
             Hindrance::Nothing
@@ -110,7 +112,12 @@ fn hindrance(crowd: &Crowd, scenery: &Scenery, grid: &Grid, row: usize) -> Optio
     )
 }
 
-/// Someone who is pressed against a door's jamb, or in a file along a wall, has no crowd ahead, and waits for a turn all the same.
+fn is_slowed(walker: &Walker) -> bool {
+    walker.stalled > 0.0 || walker.speed < walker.intent.speed / 2.0
+}
+
+/// Someone at a door's jamb, in a file along a wall or beside a stream that comes on has no crowd ahead, and waits for a
+/// turn all the same.
 fn is_hemmed_in(slot: usize, walkers: &[Walker], grid: &Grid) -> bool {
     let (me, reach) = (&walkers[slot], PASSING);
     let passes = |other: &Walker| {
@@ -119,6 +126,5 @@ fn is_hemmed_in(slot: usize, walkers: &[Walker], grid: &Grid) -> bool {
             && other.is_walking()
             && other.position.distance(me.position) < reach
     };
-    (me.stalled > 0.0 || me.speed < me.intent.speed / 2.0)
-        && grid.runs(me.position.xz(), reach, slot).flatten().any(|slot| passes(&walkers[slot]))
+    grid.runs(me.position.xz(), reach, slot).flatten().any(|slot| passes(&walkers[slot]))
 }

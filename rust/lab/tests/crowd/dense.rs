@@ -30,6 +30,11 @@ fn a_few_scenes_of_the_sweep_neither_lock_nor_crush() {
 }
 
 #[test]
+fn nobody_gives_up_who_waits_beside_a_mouth_or_a_stream() {
+    [189, 505].map(DenseScene::drawn).into_iter().for_each(assert_passes);
+}
+
+#[test]
 fn opposed_streams_get_through_with_every_model_and_unseen() {
     for (steering, is_unseen) in Steering::ALL.into_iter().zip([true, false, true, false]) {
         assert_passes(DenseScene { steering, is_unseen, ..DenseScene::passage(1.6, 9.0, [60, 60], 1) });
