@@ -40,7 +40,8 @@ func test_some_change_to_a_further_exit_when_the_nearest_jams() -> void:
 	add_exit(Vector3(-43, 0, 0), {radius = 2})
 	for has_lod: bool in [false, true]:
 		var crowd := await started_crowd({lod_enabled = has_lod})
-		crowd.spawn(&"adult", lattice(Rect2(-13, -8, 12, 16), 200))
+		# Nobody wanders out of earshot before the word has spread.
+		crowd.hold(crowd.spawn(&"adult", lattice(Rect2(-13, -8, 12, 16), 200)))
 		var entries := record(crowd.agent_entered_zone)
 		crowd.raise_alarm(Vector3(-7, 0, 9.9), 3.0)
 		expect.between(

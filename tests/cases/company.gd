@@ -40,26 +40,25 @@ func test_a_share_walks_in_company_with_ages_that_fit_and_the_same_bodies() -> v
 
 ## Pairs are 0.7 to 0.9 m apart and 7 to 9% slower than singles in the ETH and UCY recordings.
 func test_pairs_walk_abreast_as_measured_ones_do() -> void:
-	add(Build.plaza(150))
+	add(Build.plaza(300))
 	for has_lod: bool in [false, true]:
-		var crowd := await started_crowd({population = 500, lod_enabled = has_lod})
+		var crowd := await started_crowd({population = 3000, lod_enabled = has_lod})
 		var pairs := groups_of(crowd).filter(func(ids: Array) -> bool: return ids.size() == 2)
 		var gaps := []
 		var leads := []
-		var paces := []
 		crowd.advance(8.0)
+		var singles := Array(crowd.get_agent_ids()).filter(func(id): return crowd.get_agent(id).group < 0)
+		var slowing := 1 - pace_of(crowd, pairs) / pace_of(crowd, singles.map(func(id): return [id]))
 		for look in 10:
 			crowd.advance(2.0)
 			for ids: PackedInt64Array in pairs:
 				var at := crowd.get_positions(ids)
 				var velocity := middle(crowd.get_velocities(ids))
-				var alone := Array(ids).map(func(id): return crowd.get_agent(id).preferred_speed)
 				gaps.append(at[0].distance_to(at[1]))
 				leads.append(absf((at[0] - at[1]).dot(velocity.normalized())))
-				paces.append(velocity.length() / mean(alone))
 		expect.between(median(gaps), 0.7, 0.9, "metres apart")
 		expect.between(median(leads), 0, 0.25, "metres that one is ahead")
-		expect.between(1 - median(paces), 0.07, 0.09, "how much slower than alone")
+		expect.between(slowing, 0.07, 0.09, "how much slower than singles")
 		crowd.free()
 
 
@@ -159,3 +158,13 @@ func test_a_role_can_walk_alone() -> void:
 	add(Build.plaza())
 	var roles: Array[Dictionary] = [{name = "Guard", company = AgentRole.COMPANY_ALONE}]
 	expect.equal(groups_of(await started_crowd({population = 100}, roles)).size(), 0, "groups")
+
+
+## The mean share of their preferred speed at which those of `groups` go that walk.
+func pace_of(crowd: CrowdManager, groups: Array) -> float:
+	var paces := []
+	for ids: PackedInt64Array in groups:
+		var speed := middle(crowd.get_velocities(ids)).length()
+		if speed > 0.3:
+			paces.append(speed / mean(Array(ids).map(func(id): return crowd.get_agent(id).preferred_speed)))
+	return mean(paces)

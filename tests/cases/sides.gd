@@ -3,14 +3,14 @@ extends "res://support/life_case.gd"
 
 
 func test_streams_keep_to_the_side_that_is_set() -> void:
-	add(Build.region(Rect2(-30, -2, 60, 4)))
+	add(Build.region(Rect2(-40, -2, 80, 4)))
 	var crowd := await started_crowd()
 	for side: int in [CrowdManager.SIDE_RIGHT, CrowdManager.SIDE_LEFT]:
 		crowd.walking_side = side
-		var east := crowd.spawn(&"adult", lattice(Rect2(-22, -1.6, 12, 3.2), 40))
-		var west := crowd.spawn(&"adult", lattice(Rect2(10, -1.6, 12, 3.2), 40))
-		crowd.send(east, Vector3(28, 0, 0), 2.0)
-		crowd.send(west, Vector3(-28, 0, 0), 2.0)
+		var east := crowd.spawn(&"adult", lattice(Rect2(-22, -1.6, 16, 3.2), 70))
+		var west := crowd.spawn(&"adult", lattice(Rect2(6, -1.6, 16, 3.2), 70))
+		crowd.send(east, Vector3(36, 0, 0), 2.0)
+		crowd.send(west, Vector3(-36, 0, 0), 2.0)
 		crowd.advance(16.0)
 		# Facing +X, the right is +Z.
 		var apart := middle(crowd.get_positions(east)).z - middle(crowd.get_positions(west)).z

@@ -51,7 +51,7 @@ func test_a_box_follows_its_parents_scale_and_rotation() -> void:
 	var box := {shape = LcpZone.SHAPE_BOX, size = Vector3(10, 1, 1.5)}
 	var zone := add_zone(Vector3(0, 0, 3), {adult = 1.0}, STAYING.merged(box))
 	zone.reparent(parent, false)
-	var crowd := await started_crowd({population = 120})
+	var crowd := await started_crowd({population = 120, company_share = 0.0})
 	crowd.advance(60.0)
 	var visitors := crowd.get_positions(zone.get_visitors())
 	var spread := AABB(Vector3(6, 0, 0), Vector3.ZERO)

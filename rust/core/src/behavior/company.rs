@@ -188,7 +188,8 @@ fn lead_company(turn: &mut Turn, group: &Group, is_at_large: bool) -> bool {
         travel::reach(turn, turn.own_spot(last.walker.ground, last.walker.spot));
         return true;
     }
-    turn.speed = group.pace;
+    turn.speed =
+        group.pace * if followers(turn).nth(1).is_some() { escort::leading_share(turn) } else { 1.0 };
     let is_behind = gap > if turn.walker.is_standing() { CAUGHT_UP } else { STRAGGLING };
     is_behind && wait_for(turn, last, gap < FAR)
 }

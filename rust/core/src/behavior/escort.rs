@@ -17,6 +17,8 @@ const FILES: f32 = 1.7;
 /// In a full V: metres ahead for each metre from the middle, and the share of the width that is given up.
 const WING: f32 = 0.7;
 const NARROWING: f32 = 0.2;
+/// The share of their speed that its head gives up, as the wings can go no faster than the crowd.
+const SLACKENING: f32 = 0.12;
 /// Metres between those in a file.
 const FILE: f32 = 0.85;
 /// Metres from someone who stands at which a companion stops, and from which they walk up again.
@@ -69,6 +71,16 @@ pub(super) fn escort(turn: &mut Turn, head: Companion) {
     turn.eagerness += TRUST;
 }
 
+/// From 0 for a straight line to 1 for a full V, with so many people a square metre ahead.
+fn bend_among(density: f32) -> f32 {
+    ((density - BENDS) / (BENT - BENDS)).clamp(0.0, 1.0)
+}
+
+/// The share of their speed at which someone leads two or more.
+pub(super) fn leading_share(turn: &Turn) -> f32 {
+    1.0 - SLACKENING * bend_among(turn.walker.density) * f32::from(turn.walker.density < FILES)
+}
+
 /// Their place in the line, as metres ahead of and to the right of the head. Each keeps to the side that
 /// they are on.
 fn abreast(turn: &Turn, head: Companion, forward: Vec2) -> Vec2 {
@@ -84,7 +96,7 @@ fn abreast(turn: &Turn, head: Companion, forward: Vec2) -> Vec2 {
             balance += theirs.signum();
         }
     }
-    let bend = ((head.walker.density - BENDS) / (BENT - BENDS)).clamp(0.0, 1.0);
+    let bend = bend_among(head.walker.density);
     let pitch = (head.walker.radius + turn.walker.radius).max(0.44) + ELBOW;
     let (seat, middle) = (own.signum() * (inner + 1.0), balance / 2.0);
     Vec2::new(WING * bend * ((seat - middle).abs() - middle.abs()), seat * (1.0 - NARROWING * bend)) * pitch

@@ -62,6 +62,8 @@ struct Narrows {
     narrowest: f32,
     widest: f32,
     is_bent: bool,
+    /// Whether they are bound no further than into it.
+    ends_inside: bool,
     /// Metres from them to those two.
     from: f32,
     to: f32,
@@ -86,6 +88,8 @@ pub(super) fn take_turns(turn: &mut Turn) {
     let is_inside = way.from < STEP && way.first.local(turn.at()).x > -STEP / 2.0;
     // Half a step more for one side settles a tie.
     let left = way.to + STEP * if way.is_first_side() { 1.0 } else { 1.5 };
+    // It may be a dead end, so those who come out go first.
+    let left = left + if way.ends_inside { LONGEST } else { 0.0 };
     let is_waiting = way.theirs < way.ours.min(left) || !is_inside && is_their_turn(turn, &way);
     let mouth = way.first.point(Vec2::NEG_X * STEP);
     turn.decision.mind.passage =
@@ -153,12 +157,13 @@ fn find(turn: &Turn, was: Passage, via: Option<Vec2>) -> Option<Narrows> {
 
 fn survey(turn: &Turn, widest: f32, via: Option<Vec2>) -> Option<Narrows> {
     let mut way = None::<Narrows>;
-    'legs: for (mut spot, to, walked) in legs(turn, via) {
+    let mut whole = 0.0;
+    for (mut spot, to, walked) in legs(turn, via) {
         let (start, (direction, length)) = (spot.at, (to - spot.at).normalize_and_length());
         for step in (0..).map(|it| it as f32 * STEP).take_while(|&it| it < length) {
             let metres = walked + step;
             if metres > way.as_ref().map_or(NEAR, |it| (it.to + BAY).min(LONGEST)) {
-                break 'legs;
+                return way;
             }
             spot = turn.ground.slide(spot, start + direction * step - spot.at);
             if let Some(section) =
@@ -170,14 +175,27 @@ fn survey(turn: &Turn, widest: f32, via: Option<Vec2>) -> Option<Narrows> {
                 way.count_those_at(turn, spot);
             }
         }
+        whole = walked + length;
     }
-    way
+    way.map(|it| Narrows { ends_inside: whole < it.to + 2.0 * STEP, ..it })
 }
 
 impl Narrows {
     fn new(first: Section, end: Spot, from: f32) -> Self {
         let (narrowest, widest, ours, theirs) = (first.width, first.width, f32::MAX, f32::MAX);
-        Self { first, last: first, end, narrowest, widest, is_bent: false, from, to: from, ours, theirs }
+        Self {
+            first,
+            last: first,
+            end,
+            narrowest,
+            widest,
+            is_bent: false,
+            ends_inside: false,
+            from,
+            to: from,
+            ours,
+            theirs,
+        }
     }
 
     fn extend(&mut self, section: Section, end: Spot, metres: f32) {

@@ -35,6 +35,28 @@ fn nobody_gives_up_who_waits_beside_a_mouth_or_a_stream() {
 }
 
 #[test]
+fn companions_let_their_head_out_of_a_dead_end() {
+    let outline = [
+        [-8.0, -8.0],
+        [8.0, -8.0],
+        [8.0, 0.0],
+        [0.55, 0.0],
+        [0.2, 3.0],
+        [-0.2, 3.0],
+        [-0.55, 0.0],
+        [-8.0, 0.0],
+    ];
+    for seed in 0..4 {
+        let mut run = Run::new(levels::room(&outline), seed);
+        let ids = [2.6, 2.0, 1.4].map(|z| run.spawn("adult", at(0.0, z), Default::default()));
+        run.world.form_group(&ids, gentio_core::Formation::Loose).unwrap();
+        run.send(&ids, at(5.0, -5.0), 1.0);
+        run.advance(30.0);
+        assert_within(run.position(ids[0]).distance(at(5.0, -5.0)), 0.0, 2.0);
+    }
+}
+
+#[test]
 fn opposed_streams_get_through_with_every_model_and_unseen() {
     for (steering, is_unseen) in Steering::ALL.into_iter().zip([true, false, true, false]) {
         assert_passes(DenseScene { steering, is_unseen, ..DenseScene::passage(1.6, 9.0, [60, 60], 1) });

@@ -126,7 +126,7 @@ struct View<'a, S: Simd> {
     /// From 0 for someone who dodges those who cross to 1 for someone who merges with them.
     merging: f32,
     waiting_room: f32,
-    /// Metres a second to the right, for each who is in their way and does not go it too.
+    /// Metres a second to the right, for each who is in their way and comes on.
     edging: f32,
 }
 
@@ -152,7 +152,7 @@ impl<S: Simd> View<'_, S> {
         let in_front = them.normal.dot(self.goal) * 0.5 + 0.5;
         let lean = nearness * nearness * them.walks.max(self.walks) * (them.share + 0.5) * -repulsion;
         let drift = them.bulk * self.goal.cross(them.normal) * (-spread * PER_BULK);
-        let edging = nearness * self.unlike(them) * them.walks * self.edging;
+        let edging = nearness * (-them.heading.dot(self.heading)).max(0.0) * them.walks * self.edging;
         swerve.plus(them.normal, lean * in_front).plus(self.goal.right(), (drift + edging) * in_front)
     }
 
