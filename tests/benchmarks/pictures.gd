@@ -2,7 +2,7 @@ extends SceneTree
 ## Takes the pictures of docs/looks.md in the demo project. After `--` come a folder for them, and
 ## then the names of those to take, if not all.
 
-const PICTURES: Array[String] = ["people", "faces", "clips", "tiers", "street", "above"]
+const PICTURES: Array[String] = ["people", "faces", "clips", "gestures", "tiers", "street", "above"]
 ## Each is drawn this many times too large, and shrunk.
 const FINER := 2
 const FLOOR := Color(0.68, 0.67, 0.65)
@@ -28,7 +28,7 @@ func _initialize() -> void:
 	await process_frame
 	var arguments: Array = Array(OS.get_cmdline_user_args())
 	var folder: String = arguments.pop_front()
-	for title: String in arguments if arguments else PICTURES:
+	for title: String in arguments if arguments else titles():
 		view = SubViewport.new()
 		view.msaa_3d = Viewport.MSAA_4X
 		view.own_world_3d = true
@@ -40,6 +40,10 @@ func _initialize() -> void:
 		image.save_jpg(folder.path_join(title + ".jpg"), 0.86)
 		view.free()
 	quit()
+
+
+func titles() -> Array[String]:
+	return PICTURES
 
 
 func people() -> Image:
@@ -103,6 +107,19 @@ func clips() -> Image:
 			crowd.advance(row[3] / 6)
 		crowd.despawn(ids)
 	return sheet(cells, 12)
+
+
+func gestures() -> Image:
+	const CLIPS: Array[StringName] = [&"clap", &"dance", &"phone", &"browse", &"point", &"cower"]
+	await studio()
+	for at: int in 11:
+		var spot := Vector3(0.85 * (at - 5), 0, 0)
+		var ids := stand(PEOPLE[2 + at % 6], spot, spot + Vector3(-4, 0, 9))
+		crowd.play_clip(ids, CLIPS[at - 5] if at >= 5 else &"")
+	crowd.advance(3.0)
+	camera.fov = 10.5
+	camera.look_at_from_position(Vector3(0, 2.2, 12), Vector3(0, 0.9, 0))
+	return await shot(Vector2i(1600, 360))
 
 
 ## Each tier beside the next, at the heights in pixels between which one gives way to the other.

@@ -131,5 +131,7 @@ func check_walk(character: CrowdCharacter, lowest: float, what: String) -> void:
 	var phase: float = Drawn.first(crowd).phase
 	crowd.advance(0.5)
 	var stride := 0.7 / fposmod(Drawn.first(crowd).phase - phase, 1.0)
+	# A brisk walk lengthens it.
+	stride /= Drawn.first(crowd).share
 	expect.between(stride / Puppet.STRIDE, 0.95, 1.05, "the stride, " + what)
 	crowd.free()

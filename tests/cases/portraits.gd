@@ -1,4 +1,4 @@
-extends "res://support/case.gd"
+extends "res://support/picture_case.gd"
 ## Needs a display: what the shader makes of a humanoid.
 
 const Drawn := preload("res://support/drawn.gd")
@@ -22,19 +22,6 @@ void fragment() {
 	}
 }
 """
-
-var view: SubViewport
-var camera: Camera3D
-
-
-func set_up() -> void:
-	super()
-	add(Build.plaza())
-	var always := SubViewport.UPDATE_ALWAYS
-	view = add(SubViewport.new(), {transparent_bg = true, render_target_update_mode = always})
-	var off := Node.PHYSICS_INTERPOLATION_MODE_OFF
-	camera = Build.made(Camera3D.new(), {physics_interpolation_mode = off, far = 12.0})
-	view.add_child(camera)
 
 
 func test_a_planted_foot_does_not_slide() -> void:
@@ -165,38 +152,6 @@ func ball_of_foot(crowd: CrowdManager) -> Vector3:
 	return sole.get_center() + Vector3.BACK * sole.size.z / 4
 
 
-## One person of 1.8 m at the origin, who faces +Z.
-func standing(role: Dictionary) -> CrowdManager:
-	var crowd := await started_crowd({}, [role])
-	var ids := crowd.spawn(role.name, [Vector3.ZERO], {height = 1.8})
-	crowd.hold(ids)
-	crowd.face(ids, Vector3.BACK * 10)
-	crowd.advance(3.0)
-	return crowd
-
-
-## Looks along -Z at `centre`, with no perspective and `metres` from top to bottom.
-func frame(centre: Vector3, metres: float, size: Vector2i) -> void:
-	view.size = size
-	camera.set_orthogonal(metres, 0.1, camera.far)
-	camera.position = centre + Vector3.BACK * 5
-
-
-func picture() -> Image:
-	await process_frame
-	await RenderingServer.frame_post_draw
-	return view.get_texture().get_image()
-
-
-## The mean colour of what is drawn, with the part of the picture that it covers as the alpha.
-func mean(image: Image) -> Color:
-	var sum := Color(0, 0, 0, 0)
-	for y in image.get_height():
-		for x in image.get_width():
-			sum += image.get_pixel(x, y) * image.get_pixel(x, y).a
-	return Color(sum / sum.a, sum.a / (image.get_width() * image.get_height()))
-
-
 ## The mean place of what is drawn, which the stray pixel of an edge-on triangle hardly moves.
 func centroid(image: Image) -> Vector2:
 	var used := image.get_used_rect()
@@ -205,7 +160,3 @@ func centroid(image: Image) -> Vector2:
 		for x in range(used.position.x, used.end.x):
 			sum += Vector3(x, y, 1) * image.get_pixel(x, y).a
 	return Vector2(sum.x, sum.y) / sum.z
-
-
-func rgb(color: Color) -> Vector3:
-	return Vector3(color.r, color.g, color.b)

@@ -1,7 +1,8 @@
 ## What a manager's MultiMesh nodes hold, which can be read with no display.
 
 const FLOATS := 20
-const CLIPS := ["idle", "walk", "run", "turn", "talk", "sit", "wave", "cheer"]
+## Some of the built-in people, by their numbers.
+const CLIPS := {0: "idle", 1: "idle", 2: "idle", 3: "idle", 11: "sit", 12: "wave"}
 
 
 ## The nodes that draw anyone, and whose name matches `pattern`.
@@ -38,12 +39,16 @@ static func count(crowd: CrowdManager, pattern := "*") -> int:
 ## The first humanoid who has a full mesh.
 static func first(crowd: CrowdManager) -> Dictionary:
 	var floats := instances(layers(crowd, "*Full")[0])[0]
+	var bits := Array(floats.slice(12).to_byte_array().to_int32_array()).map(
+		func(it: int) -> int: return (((it & 0x7FFFFFFF) >> 13) - (120 << 10)) | int(it < 0) << 14
+	)
 	return {
 		height = floats[5],
-		build = int(floats[14]) % 16,
-		mood = (int(floats[14]) >> 4) % 4 + CrowdManager.EXPRESSION_CALM,
-		phase = floats[16],
-		clip = int(floats[18]) % 32,
+		build = bits[0] >> 10 & 15,
+		mood = bits[2] % 4 + CrowdManager.EXPRESSION_CALM,
+		phase = (bits[4] & 2047) / 2048.0,
+		clip = bits[6] & 127,
+		share = 1.0 - ((bits[7] & 255) - 50) / 200.0,
 	}
 
 

@@ -28,7 +28,7 @@ static func damaged(bytes: PackedByteArray, attempt: int, first := 0) -> PackedB
 static func packed(bytes: PackedByteArray, mark: String, attempt: int) -> PackedByteArray:
 	var header := mark.length() + SEAL
 	var plain := bytes.slice(header).decompress_dynamic(-1, FileAccess.COMPRESSION_DEFLATE)
-	# The meshes and the clips come first, and the rest is texels.
+	# Faults among the first bytes, which say how much follows, would else be rare.
 	var reach := mini(plain.size(), 64 << (attempt % 14))
 	plain = damaged(plain.slice(0, reach), attempt) + plain.slice(reach)
 	return sealed(bytes.slice(0, header) + plain.compress(FileAccess.COMPRESSION_DEFLATE), mark)

@@ -2,6 +2,7 @@
 extends EditorPlugin
 # Adds the panels and buttons to the editor. The library loads it, so it is not to be enabled.
 
+const CharacterInspector := preload("character_inspector.gd")
 const Context := preload("context.gd")
 const Inspector := preload("inspector.gd")
 const Renames := preload("renames.gd")
@@ -10,11 +11,13 @@ const Toolbar := preload("toolbar.gd")
 var context: Context
 var toolbar: Toolbar
 var _inspector: Inspector
+var _character_inspector: CharacterInspector
 
 
-func _init(levels: Node = null, tables: RefCounted = null) -> void:
+func _init(levels: Node = null, tables: RefCounted = null, characters: RefCounted = null) -> void:
 	name = "GentioTools"
 	context = Context.new(levels, tables)
+	_character_inspector = CharacterInspector.new(characters)
 	add_child(context)
 	add_child(Renames.new(context))
 
@@ -25,12 +28,14 @@ func _enter_tree() -> void:
 	add_control_to_container(CONTAINER_SPATIAL_EDITOR_MENU, toolbar)
 	_inspector = Inspector.new(context)
 	add_inspector_plugin(_inspector)
+	add_inspector_plugin(_character_inspector)
 	set_input_event_forwarding_always_enabled()
 	set_force_draw_over_forwarding_enabled()
 
 
 func _exit_tree() -> void:
 	remove_inspector_plugin(_inspector)
+	remove_inspector_plugin(_character_inspector)
 	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_MENU, toolbar)
 	toolbar.free()
 

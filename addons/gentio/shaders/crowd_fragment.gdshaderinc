@@ -1,66 +1,117 @@
 // Colours one person of a crowd. Include it after crowd_vertex.gdshaderinc, and put GENTIO_FRAGMENT first in
-// fragment(). It sets ALBEDO, NORMAL, ROUGHNESS, METALLIC, SPECULAR and EMISSION, and cuts impostors out of their cards.
+// fragment(). It sets ALBEDO, NORMAL, ROUGHNESS, METALLIC, SPECULAR, AO and EMISSION, and cuts impostors out of their cards.
 
 #include "res://addons/gentio/shaders/crowd_face.gdshaderinc"
 
 // Colours are multiplied in sRGB, which every renderer then reads alike, so no texture is a source_color.
-uniform sampler2D gentio_texture : hint_default_white, filter_linear_mipmap;
+// An impostor's atlas takes the place of the first. `texel.rs` in the library's source explains its bits.
+uniform highp sampler2D gentio_texture : hint_default_white, filter_linear_mipmap;
 uniform sampler2D gentio_normal_map : hint_normal, filter_linear_mipmap;
-uniform bool gentio_has_normal_map;
+uniform sampler2D gentio_emission_map : hint_default_black, filter_linear_mipmap;
+uniform sampler2D gentio_finish_map : hint_default_white, filter_linear_mipmap;
+// Whether it has each of the last three.
+uniform bvec3 gentio_has_maps;
+uniform float gentio_normal_scale = 1.0;
+uniform bool gentio_is_pixelated;
+uniform bool gentio_repeats = true;
 // Whether one colour replaces all others.
 uniform bool gentio_is_plain;
 uniform vec3 gentio_albedo;
-uniform vec3 gentio_emission;
-// Roughness and metallic.
-uniform vec2 gentio_finish;
-// The alpha under which nothing is drawn.
-uniform float gentio_cutoff;
-uniform highp sampler2D gentio_atlas : filter_nearest;
+// With its energy.
+uniform vec4 gentio_emission;
+uniform bool gentio_multiplies_emission;
+uniform bool gentio_is_unshaded;
+// Roughness, metallic and specular.
+uniform vec3 gentio_finish;
+// The weights of the map's channels for occlusion, roughness and metallic.
+uniform vec4 gentio_channels[3];
+// A factor on the alpha, and the product under which nothing is drawn. That is below 0 for what is blended.
+uniform vec2 gentio_alpha = vec2(1.0, 0.0);
 // Texels of one picture.
 uniform ivec2 gentio_cell = ivec2(1);
 
+const uint GENTIO_LIST = 127u;
+const int GENTIO_MOST_LAYERS = 15;
+
 struct GentioSurface {
-	// In sRGB. Nothing is drawn where its alpha is 0.
+	// In sRGB.
 	vec4 color;
 	vec3 normal;
+	// The share of the colour that needs no light.
+	float glow;
 };
 
 vec3 gentio_linear(vec3 color) {
 	return mix(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, vec3(lessThan(color, vec3(0.04045))));
 }
 
-vec4 gentio_texel_color(ivec2 code, vec4 person) {
-	if (gentio_has_palette) {
-		vec4 over = gentio_paint(code.y, person);
-		// With a branch here, Mesa's software OpenGL loses the blue channel on some processors.
-		return mix(gentio_paint(code.x, person), over, step(0.5, over.a));
-	}
-	int bits = code.x * 256 + code.y;
-	return vec4(vec3(ivec3(bits >> 11, (bits >> 5) & 63, bits & 31)) / vec3(31.0, 63.0, 31.0), float(bits > 0));
+// Gives a model's colour its paint, as far as it is like the one that the paint replaces, and keeps its shading.
+vec3 gentio_recolor(vec3 color, int paint, vec4 person) {
+	vec4 key = texelFetch(gentio_palette, ivec2(paint, GENTIO_OUTFITS), 0);
+	vec3 own = color + 0.02;
+	vec3 replaced = key.rgb + 0.02;
+	vec2 sums = vec2(dot(own, vec3(1.0)), dot(replaced, vec3(1.0)));
+	float likeness = key.a * (1.0 - smoothstep(0.07, 0.11, distance(own / sums.x, replaced / sums.y)));
+	color = mix(color, min(gentio_paint(paint, person).rgb * sums.x / sums.y, 1.0), likeness);
+	vec4 tint = gentio_tint(person);
+	return mix(color, tint.rgb * (0.45 + dot(color, vec3(0.25))), gentio_is_prop ? 0.0 : 0.7 * tint.a);
 }
 
-// Four samples across the pixel, each from its own picture.
+uint gentio_texel(ivec2 at) {
+	uvec4 bytes = uvec4(round(texelFetch(gentio_texture, at, 0) * 255.0));
+	return bytes.x | (bytes.y << 8u) | (bytes.z << 16u) | (bytes.w << 24u);
+}
+
+// The foremost that the person wears.
+uint gentio_worn_texel(ivec2 at, int width, vec4 person) {
+	uint texel = gentio_texel(at);
+	if ((texel >> 25u) == GENTIO_LIST) {
+		int start = int(texel & 33554431u);
+		for (int next = start; next <= start + GENTIO_MOST_LAYERS; next++) {
+			texel = gentio_texel(ivec2(next % width, next / width));
+			if (texel == 0u || texelFetch(gentio_palette, ivec2(int(texel >> 25u), int(person.x)), 0).a > 0.5) {
+				break;
+			}
+		}
+	}
+	return texel;
+}
+
+// Four samples across the pixel, each from its own picture. The alpha is the part of it that they cover.
 GentioSurface gentio_impostor(vec2 uv, vec2 pixel, vec4 cells, vec3 to_eye, vec3 right, vec4 person) {
-	int columns = textureSize(gentio_atlas, 0).x / gentio_cell.x;
+	int width = textureSize(gentio_texture, 0).x;
+	int columns = width / gentio_cell.x;
 	vec2 spread = max(pixel * vec2(gentio_cell), vec2(1.0));
 	vec2 offset = vec2(0.125, 0.375);
 	vec4 color = vec4(0.0);
-	float votes = 0.0;
+	vec2 votes = vec2(0.0);
 	vec3 normal = vec3(0.0, 0.0, 1e-3);
 	for (int tap = 0; tap < 4; tap++) {
 		int cell = int(round(cells[tap]));
 		ivec2 within = clamp(ivec2(uv * vec2(gentio_cell) + offset * spread), ivec2(0), gentio_cell - 1);
-		vec4 texel = texelFetch(gentio_atlas, ivec2(cell % columns, cell / columns) * gentio_cell + within, 0);
-		vec4 seen = gentio_texel_color(ivec2(round(texel.xy * 255.0)), person);
-		vec2 slant = (texel.zw * 255.0 - 127.5) / 127.0;
-		color += vec4(seen.rgb, 1.0) * seen.a;
+		uint texel = gentio_worn_texel(ivec2(cell % columns, cell / columns) * gentio_cell + within, width, person);
+		float is_seen = float(texel != 0u);
+		int paint = int(texel >> 25u);
+		vec3 own = vec3(uvec3(texel, texel >> 5u, texel >> 10u) & uvec3(31u)) / 31.0;
+		vec2 slant = vec2(float((texel >> 16u) & 31u) - 16.0, float((texel >> 21u) & 15u) - 8.0) / vec2(15.0, 7.0);
+		// With a branch here, Mesa's software OpenGL loses the blue channel on some processors.
+		own = mix(gentio_recolor(own, paint, person), own * gentio_paint(paint, person).rgb, float(gentio_is_built_in));
+		color += vec4(own, 1.0) * is_seen;
 		// One sample settles a tie, so that the figure is neither stouter nor thinner than its mesh.
-		votes += seen.a * (tap == 1 ? 1.5 : 1.0);
-		normal += vec3(slant, sqrt(max(1.0 - dot(slant, slant), 0.0))) * seen.a;
+		votes += vec2(tap == 1 ? 1.1 : 1.0, float((texel >> 15u) & 1u)) * is_seen;
+		normal += vec3(slant, sqrt(max(1.0 - dot(slant, slant), 0.0))) * is_seen;
 		offset = vec2(-offset.y, offset.x);
 	}
 	normal = normalize(normal.x * right + normal.y * cross(to_eye, right) + normal.z * to_eye);
-	return GentioSurface(vec4(color.rgb / max(color.a, 1.0), step(2.25, votes)), normal);
+	float taps = max(color.a, 1.0);
+	return GentioSurface(vec4(color.rgb / taps, min(votes.x / 4.09, 1.0)), normal, votes.y / taps);
+}
+
+// Where the maps are read, for a material that does not filter or repeat them.
+vec2 gentio_place(vec2 uv) {
+	vec2 size = vec2(textureSize(gentio_texture, 0));
+	uv = gentio_repeats ? uv : clamp(uv, 0.5 / size, 1.0 - 0.5 / size);
+	return gentio_is_pixelated ? (floor(uv * size) + 0.5) / size : uv;
 }
 
 // The mesh has no tangents, so the map's frame comes from how position and UV change across the screen.
@@ -73,49 +124,84 @@ vec3 gentio_bumped(vec3 normal, vec2 slant, vec3 along_x, vec3 along_y, vec4 uv_
 	return normalize(scale * (slant.x * tangent - slant.y * binormal) + normal * sqrt(max(1.0 - dot(slant, slant), 0.01)));
 }
 
-GentioSurface gentio_surface(vec3 point, vec3 normal, vec2 uv, vec3 color, vec4 person, vec4 source, vec4 across) {
-	vec4 slopes = vec4(dFdx(uv), dFdy(uv));
+GentioSurface gentio_surface(vec3 point, vec3 normal, vec2 uv, vec4 slopes, vec3 color, vec4 person, vec4 source, vec4 across) {
 	vec2 pixel = vec2(length(slopes.xz), length(slopes.yw));
-	GentioSurface surface = GentioSurface(vec4(color, 1.0), normal);
+	GentioSurface surface = GentioSurface(vec4(color, gentio_alpha.x), normal, float(gentio_is_unshaded));
 	if (gentio_is_impostor) {
 		float up = (2.0 * uv.y - 1.0) * gentio_picture.y;
 		float of_trunk = smoothstep(-0.45, -0.1, up) - smoothstep(0.22, 0.32, up);
 		vec2 at = vec2(0.5 + (uv.x - 0.5) / (1.0 + across.w * of_trunk), uv.y);
 		surface = gentio_impostor(at, pixel, source, normal, normalize(across.xyz), person);
-	} else if (!gentio_has_palette) {
-		surface.color *= texture(gentio_texture, uv);
-		surface.color.a = step(gentio_cutoff, surface.color.a);
-		if (gentio_has_normal_map) {
-			vec2 slant = 2.0 * texture(gentio_normal_map, uv).xy - 1.0;
+	} else if (!gentio_is_built_in) {
+		vec2 at = gentio_place(uv);
+		surface.color *= textureGrad(gentio_texture, at, slopes.xy, slopes.zw);
+		surface.color.rgb = gentio_recolor(surface.color.rgb, int(round(source.x)), person);
+		if (gentio_has_maps.x) {
+			vec2 slant = (2.0 * textureGrad(gentio_normal_map, at, slopes.xy, slopes.zw).xy - 1.0) * gentio_normal_scale;
 			surface.normal = gentio_bumped(normal, slant, dFdx(point), dFdy(point), slopes);
 		}
 	} else if (int(round(source.x)) == GENTIO_FACE) {
 		surface.color.rgb = gentio_face(color, uv, 1.2 * max(max(pixel.x, pixel.y), 1e-4), person);
 	}
-	if (!gentio_has_palette && person.y > 0.0) {
-		vec3 tint = texelFetch(gentio_tints, ivec2(int(person.y), 0), 0).rgb;
-		surface.color.rgb = mix(surface.color.rgb, tint * (0.45 + dot(surface.color.rgb, vec3(0.25))), 0.7);
-	}
 	surface.color.rgb = gentio_is_plain ? gentio_albedo : surface.color.rgb;
 	return surface;
 }
 
+vec3 gentio_output(vec3 color, bool is_srgb) {
+	return is_srgb ? color : gentio_linear(color);
+}
+
+vec3 gentio_emitted(vec2 uv, vec4 slopes, bool is_srgb) {
+	vec3 mapped = vec3(0.0);
+	if (gentio_has_maps.y) {
+		mapped = gentio_output(textureGrad(gentio_emission_map, gentio_place(uv), slopes.xy, slopes.zw).rgb, is_srgb);
+	}
+	vec3 own = gentio_output(gentio_emission.rgb, is_srgb);
+	return (gentio_multiplies_emission ? own * mapped : own + mapped) * gentio_emission.a;
+}
+
+// Factors on occlusion, roughness and metallic.
+vec3 gentio_mapped_finish(vec2 uv, vec4 slopes) {
+	vec3 factors = vec3(1.0);
+	if (gentio_has_maps.z) {
+		vec4 lack = 1.0 - textureGrad(gentio_finish_map, gentio_place(uv), slopes.xy, slopes.zw);
+		factors -= vec3(dot(lack, gentio_channels[0]), dot(lack, gentio_channels[1]), dot(lack, gentio_channels[2]));
+	}
+	return factors;
+}
+
+float gentio_noise(vec2 pixel) {
+	return fract(52.9829189 * fract(dot(floor(pixel), vec2(0.06711056, 0.00583715))));
+}
+
 // While a mesh gives way to its impostor, each takes the pixels that the other leaves.
-bool gentio_is_dissolved(vec2 pixel, float dissolve) {
-	float noise = fract(52.9829189 * fract(dot(floor(pixel), vec2(0.06711056, 0.00583715))));
+bool gentio_is_dissolved(float noise, float dissolve) {
 	return dissolve < 0.0 ? noise >= -dissolve : noise < dissolve;
 }
 
+// A shader that does not blend leaves out a share of the pixels of what is clear.
+#ifdef GENTIO_BLENDS
+#define GENTIO_COVER if (surface.color.a < 0.004) { discard; } ALPHA = surface.color.a;
+#else
+#define GENTIO_COVER if (surface.color.a < (gentio_alpha.y < 0.0 ? noise : gentio_alpha.y)) { discard; }
+#endif
+
 #define GENTIO_FRAGMENT \
 	{ \
-		GentioSurface surface = gentio_surface(VERTEX, NORMAL, UV, COLOR.rgb, gentio_person, gentio_source, gentio_across); \
-		if (surface.color.a < 0.5 || gentio_is_dissolved(FRAGCOORD.xy, gentio_person.w)) { \
+		vec4 slopes = vec4(dFdx(UV), dFdy(UV)); \
+		GentioSurface surface = gentio_surface(VERTEX, NORMAL, UV, slopes, COLOR.rgb, gentio_person, gentio_source, gentio_across); \
+		float noise = gentio_noise(FRAGCOORD.xy); \
+		if (gentio_is_dissolved(noise, gentio_person.w)) { \
 			discard; \
 		} \
-		ALBEDO = OUTPUT_IS_SRGB ? surface.color.rgb : gentio_linear(surface.color.rgb); \
-		EMISSION = OUTPUT_IS_SRGB ? gentio_emission : gentio_linear(gentio_emission); \
+		GENTIO_COVER \
+		vec3 factors = gentio_mapped_finish(UV, slopes); \
+		vec3 albedo = gentio_output(surface.color.rgb, OUTPUT_IS_SRGB); \
+		ALBEDO = albedo * (1.0 - surface.glow); \
+		EMISSION = albedo * surface.glow + gentio_emitted(UV, slopes, OUTPUT_IS_SRGB); \
 		NORMAL = surface.normal; \
-		ROUGHNESS = gentio_finish.x; \
-		METALLIC = gentio_finish.y; \
-		SPECULAR = 0.25; \
+		AO = factors.x; \
+		ROUGHNESS = gentio_finish.x * factors.y; \
+		METALLIC = gentio_finish.y * factors.z; \
+		SPECULAR = gentio_finish.z * (1.0 - surface.glow); \
 	}

@@ -47,7 +47,7 @@ mod zones;
 
 pub use agents::{
     Body, COARSEST, Companionship, Cue, CuedClip, Forecast, Grade, Mood, Movement, Odometer, Personality,
-    RUN_SPEED, Role, STANDARD_CLIPS, STILL_SPEED, Sex, SpeedModel, Stance, Steering, Traits,
+    Prop, RUN_SPEED, Role, STANDARD_CLIPS, STILL_SPEED, Sex, SpeedModel, Stance, Steering, Traits,
     full_stride_speed, is_same_word, unknown_role,
 };
 pub use base::plan::Rect;
@@ -66,6 +66,7 @@ pub use saving::Start;
 pub use scenery::{Face, FirstGround, Floors, Notice, Source};
 pub use snapshot::{
     Census, GroundView, Nearby, People, Person, Places, Portrait, Pose, Poses, Search, Selection, Snapshot,
+    Vicinity,
 };
 pub use stepper::{Profile, Stage};
 pub use world::World;

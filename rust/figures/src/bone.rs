@@ -47,7 +47,7 @@ impl Bone {
     }
 }
 
-pub(crate) fn transforms(pose: &[Bone]) -> Vec<Affine3A> {
+pub fn transforms(pose: &[Bone]) -> Vec<Affine3A> {
     pose.iter().map(Bone::transform).collect()
 }
 

@@ -1,12 +1,17 @@
 //! Clips, and the kinds of clip that every look has.
 
+use std::ops::Range;
+
 use gentio_core::{STANDARD_CLIPS, Stance};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::bone::Bone;
 
-/// Clips in one look, the standard kinds included.
-pub const MOST_CLIPS: usize = 24;
+/// Clips in one look, with every variant of the standard kinds.
+pub const MOST_CLIPS: usize = 128;
+/// The further clips of the built-in people.
+pub const GESTURES: [&str; 6] = ["clap", "dance", "phone", "browse", "point", "cower"];
 
 /// The clips that every look has, of its own or borrowed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,27 +52,63 @@ impl ClipKind {
         Self::ALL.into_iter().find(|kind| kind.name() == name)
     }
 
+    /// Its variants among `clips`: its own, or else those of the nearest kind that has any.
+    pub fn among(self, clips: &[Clip]) -> Range<usize> {
+        use ClipKind::*;
+        let nearest: &[Self] = match self {
+            Walk | Run | Turn => &[Walk, Run],
+            Wave | Cheer => &[Wave, Cheer, Talk],
+            Idle | Talk | Sit => &[],
+        };
+        [self]
+            .iter()
+            .chain(nearest)
+            .chain(&[Idle])
+            .find_map(|it| Clip::named(clips, it.name()))
+            .unwrap_or(0..1)
+    }
+
     /// How many pictures an impostor has of its clip.
     pub(crate) fn pictures(self) -> usize {
         [1, 10, 6, 2, 2, 1, 2, 2][self as usize]
     }
 }
 
-/// One loop of movement.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// One loop of movement. Those of one name follow one another, and each person keeps to one of them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Clip {
     /// In lower case.
     pub name: String,
+    /// The model's name for it. Empty if it has none.
+    pub animation: String,
     pub seconds: f32,
     /// Heights of ground that one loop covers; 0 on the spot.
     pub stride: f32,
+    /// The phase at even parts of the stride. Empty if the two are the same.
+    pub timing: Vec<f32>,
+    pub seat: Option<Seat>,
     /// Every bone, at even steps of phase. The last frame ends the loop.
     pub frames: Vec<Vec<Bone>>,
-    /// How many pictures the impostor has of it.
+    /// How many pictures the impostor has of it. With 0 it shows those of the clip before.
     pub pictures: usize,
 }
 
+/// How a clip rests on a seat.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Seat {
+    /// Under the hips.
+    pub point: Vec3,
+    /// Heights from there to the calves.
+    pub depth: f32,
+}
+
 impl Clip {
+    /// The variants of this name.
+    pub fn named(clips: &[Self], name: &str) -> Option<Range<usize>> {
+        let first = clips.iter().position(|clip| clip.name == name)?;
+        Some(first..first + clips[first..].iter().take_while(|clip| clip.name == name).count())
+    }
+
     /// Samples `pose` at `steps` + 1 phases from 0 to 1.
     pub(crate) fn sample(name: &str, seconds: f32, steps: usize, pose: impl Fn(f32) -> Vec<Bone>) -> Self {
         const PICTURES: usize = 4;
@@ -78,15 +119,18 @@ impl Clip {
             frames.push(bones.map(|(bone, before)| bone.nearest_to(before)).collect());
         }
         let pictures = ClipKind::named(name).map_or(PICTURES, ClipKind::pictures);
-        Self { name: name.into(), seconds, stride: 0.0, frames, pictures }
+        Self { name: name.into(), seconds, frames, pictures, ..Self::default() }
     }
 
     /// Every bone at `phase`, from 0 to 1.
     pub fn pose(&self, phase: f32) -> Vec<Bone> {
+        (0..self.frames[0].len()).map(|bone| self.bone(bone, phase)).collect()
+    }
+
+    pub fn bone(&self, bone: usize, phase: f32) -> Bone {
         let steps = self.frames.len() - 1;
         let at = phase.clamp(0.0, 1.0) * steps as f32;
         let frame = (at as usize).min(steps - 1);
-        let pairs = self.frames[frame].iter().zip(&self.frames[frame + 1]);
-        pairs.map(|(from, to)| from.blend(to, at - frame as f32)).collect()
+        self.frames[frame][bone].blend(&self.frames[frame + 1][bone], at - frame as f32)
     }
 }

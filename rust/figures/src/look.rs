@@ -1,42 +1,49 @@
 //! One figure, with all that draws it.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use crate::clip::{Clip, ClipKind};
+use crate::finish::{Finish, Mode};
 use crate::impostor::Impostor;
-use crate::mesh::{Finish, Mesh};
+use crate::mesh::Mesh;
+use crate::paint::Palette;
+use crate::skeleton::Skeleton;
 
 /// The full mesh and the reduced ones.
 pub const MESH_TIERS: usize = 3;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Look {
     /// From the fullest to the coarsest.
     pub meshes: [Mesh; MESH_TIERS],
     pub finishes: Vec<Finish>,
     pub clips: Vec<Clip>,
-    /// The clip of each kind.
-    pub kinds: [usize; ClipKind::ALL.len()],
+    pub skeleton: Skeleton,
     pub impostor: Impostor,
-    /// Rows of sRGB paints, one row for each outfit. A paint with no alpha is a part that is not worn.
-    pub palette: Vec<[u8; 4]>,
-    /// The point about which the head is scaled.
-    pub head: Vec3,
-    /// The stored format has it, and nothing reads it: a role decides when its people run.
-    pub run_speed: f32,
+    pub palette: Palette,
+    /// The point about which the head of a built-in figure is scaled. None for any other.
+    pub head: Option<Vec3>,
 }
 
 impl Look {
     /// That of the surface with the most triangles, without what the impostor's texels already hold.
     pub fn impostor_finish(&self) -> Finish {
-        let largest =
-            self.meshes[0].0.iter().zip(&self.finishes).max_by_key(|(surface, _)| surface.indices.len());
-        let &Finish { roughness, metallic, .. } = largest.map_or(&Finish::PLAIN, |(_, finish)| finish);
-        Finish { roughness, metallic, ..Finish::PLAIN }
+        let surfaces =
+            self.meshes[0].0.iter().zip(&self.finishes).filter(|it| it.1.solid_from() <= it.1.alpha);
+        let largest = surfaces.max_by_key(|(surface, _)| surface.indices.len());
+        let Some((_, &Finish { roughness, metallic, specular, ref modes, finish_map, .. })) = largest else {
+            return Finish::PLAIN;
+        };
+        let modes = modes.iter().copied().filter(|&it| it != Mode::TwoSided && !it.blends()).collect();
+        // A factor that is meant for a map would be wrong without it.
+        let is_mapped = |channel: usize| finish_map.is_some_and(|it| it.1[channel] != [0.0; 4]);
+        let roughness = roughness * if is_mapped(1) { Finish::PLAIN.roughness } else { 1.0 };
+        let metallic = if is_mapped(2) { 0.0 } else { metallic };
+        Finish { roughness, metallic, specular, modes, ..Finish::PLAIN }
     }
 
+    /// The first of its kind.
     pub fn clip(&self, kind: ClipKind) -> &Clip {
-        &self.clips[self.kinds[kind as usize]]
+        &self.clips[kind.among(&self.clips).start]
     }
 }

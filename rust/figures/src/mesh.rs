@@ -1,4 +1,4 @@
-//! Skinned triangles, and how they take the light.
+//! Skinned triangles.
 
 use glam::{Affine3A, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,7 @@ pub struct Vertex {
     /// The heaviest first.
     pub bones: [u16; 4],
     pub weights: [f32; 4],
-    /// A column of the palette; 0 in a look that has none.
+    /// A column of the palette. That of 0 is always worn, and changes no colour.
     pub paint: u8,
     /// How far it moves in the stoutest build.
     pub swell: Vec3,
@@ -43,7 +43,15 @@ pub struct Surface {
     pub indices: Vec<u32>,
 }
 
-/// One surface for each of the look's finishes. Some may be empty.
+impl Surface {
+    pub fn append(&mut self, vertices: impl IntoIterator<Item = Vertex>, indices: &[u32]) {
+        let first = self.vertices.len() as u32;
+        self.indices.extend(indices.iter().map(|index| first + index));
+        self.vertices.extend(vertices);
+    }
+}
+
+/// One surface for each of a look's finishes, or of a character's pieces. Some may be empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mesh(pub Vec<Surface>);
 
@@ -55,30 +63,4 @@ impl Mesh {
     pub fn vertices(&self) -> impl Iterator<Item = &Vertex> + Clone {
         self.0.iter().flat_map(|surface| &surface.vertices)
     }
-}
-
-/// How a surface takes the light. Textures are numbers in a list that the engine keeps.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Finish {
-    pub texture: Option<usize>,
-    pub normal_map: Option<usize>,
-    pub roughness: f32,
-    pub metallic: f32,
-    /// In sRGB.
-    pub emission: Vec3,
-    /// The texture's alpha under which nothing is drawn.
-    pub cutoff: f32,
-    pub is_two_sided: bool,
-}
-
-impl Finish {
-    pub const PLAIN: Self = Self {
-        texture: None,
-        normal_map: None,
-        roughness: 0.85,
-        metallic: 0.0,
-        emission: Vec3::ZERO,
-        cutoff: 0.0,
-        is_two_sided: false,
-    };
 }

@@ -98,6 +98,11 @@ pub fn rgb(color: Color) -> Vec3 {
     Vec3::new(color.r, color.g, color.b)
 }
 
+/// Red, green, blue and alpha. What is out of range is clamped.
+pub fn bytes(color: Color) -> [u8; 4] {
+    [color.r, color.g, color.b, color.a].map(|it| (255.0 * it + 0.5) as u8)
+}
+
 /// Positions, normals, UVs and indices, as Godot's meshes take them.
 pub fn surface_arrays(surface: &Surface) -> VarArray {
     let vertices = || surface.vertices.iter();

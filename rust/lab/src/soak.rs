@@ -7,7 +7,7 @@ use gentio_core::{Id, Movement, Pose};
 use gentio_figures::built_in::Figure;
 use gentio_lab::churn::{Churn, SPELL};
 use gentio_lab::{Reads, Run, TICK};
-use gentio_view::{Instancer, LookInfo, Moment, TINY, VisiblePerson};
+use gentio_view::{Instancer, LookInfo, Moment, Playback, Playing, TINY, VisiblePerson};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
 #[global_allocator]
@@ -110,7 +110,7 @@ impl Stage {
 #[derive(Clone, Copy)]
 struct Sample {
     position: glam::Vec3,
-    clip: f32,
+    clip: usize,
     phase: f32,
     is_far: bool,
 }
@@ -119,11 +119,11 @@ struct Sample {
 fn draw(run: &Run, stage: &mut Stage, ids: &[Id], blend: f32) -> Vec<Option<Sample>> {
     const NEAR: f32 = 1000.0;
     let (poses, time) = (run.world.snapshot().poses(), run.world.snapshot().time_at(blend));
-    let visible = |pose: Pose| VisiblePerson {
-        rest: stage.looks[0].table.at_rest(pose.id, &poses.portrait(&pose), time),
-        pixels: NEAR,
-        is_in_view: true,
-        ..VisiblePerson::of(&pose, 0)
+    let visible = |pose: Pose| {
+        let table = &stage.looks[0].table;
+        let mut person = VisiblePerson::of(&pose, poses.cue(pose.id), 0, table);
+        person.portray(&poses.portrait(&pose), table, None, time);
+        VisiblePerson { pixels: NEAR, is_in_view: true, seat: None, ..person }
     };
     let mut people: Vec<_> = ids.iter().map(|&id| poses.of(id, blend).map(visible)).collect();
     people.push(people.iter().flatten().next().map(|one| VisiblePerson {
@@ -135,7 +135,7 @@ fn draw(run: &Run, stage: &mut Stage, ids: &[Id], blend: f32) -> Vec<Option<Samp
     let (near, far) = present.split_at(present.len().saturating_sub(1));
     let moment = Moment { time, lasts: 0.0, squeeze: 1.0 };
     let mut instances = stage.instancers.iter_mut().zip([near, far]).flat_map(|(instancer, people)| {
-        instancer.fill(people, &stage.looks, moment);
+        instancer.fill(people, &stage.looks, moment, &());
         let all: Vec<_> =
             instancer.batches[0].seen.iter().flat_map(|batch| batch.people().copied()).collect();
         people.iter().filter_map(move |person| {
@@ -143,7 +143,8 @@ fn draw(run: &Run, stage: &mut Stage, ids: &[Id], blend: f32) -> Vec<Option<Samp
         })
     });
     let sample = |person: Option<VisiblePerson>| {
-        let (VisiblePerson { position, pixels, .. }, [.., phase, _, clip, _]) = (person?, instances.next()?);
+        let VisiblePerson { position, pixels, .. } = person?;
+        let Playing { clip, phase, .. } = Playback::read(&instances.next()?).clips[0];
         Some(Sample { position, clip, phase, is_far: pixels < NEAR })
     };
     people.into_iter().map(sample).collect()

@@ -2,8 +2,8 @@
 //! at the phases that the clip table gives.
 
 use gentio_core::{Movement, STILL_SPEED, full_stride_speed};
-use gentio_figures::ClipKind;
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use gentio_figures::{Bone, ClipKind, Mark};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
 use crate::clip_table::{ClipTable, Playing};
 use crate::person::VisiblePerson;
@@ -11,6 +11,8 @@ use crate::person::VisiblePerson;
 /// Seconds that a whole cross-fade takes, and over which speeds are smoothed.
 const FADE: f32 = 0.3;
 const SMOOTHING: f32 = 0.12;
+/// Those that sitting down and getting up take.
+pub const SITTING_DOWN: f32 = 0.6;
 /// Radians a second above which someone who stands lifts their feet.
 const TURNING: f32 = 0.5;
 /// The part of the walk that stands in for a missing clip of steps on the spot.
@@ -33,9 +35,6 @@ struct Track {
 
 #[derive(Default)]
 pub struct Animator {
-    /// When they were last drawn, and in which look.
-    pub frame: u32,
-    pub look: Option<usize>,
     position: Vec3,
     heading: Vec2,
     /// Smoothed: metres a second ahead and aside, and radians a second.
@@ -43,43 +42,74 @@ pub struct Animator {
     aside: f32,
     turning: f32,
     tracks: [Track; 2],
-    phases: [f32; 2],
-    rates: [f32; 2],
-    /// The second track's share, and what that has gained in a second.
+    playing: [Playing; 2],
+    /// The second track's share, and what that has gained in a second. Past 0 and 1, steps are lengthened.
     fade: f32,
     fading: f32,
+    /// What is played above the hips, and its share.
+    over: (Playing, f32),
 }
 
 /// What the shader plays.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Playback {
-    /// Both phases, both clips in one number, and the second's share. The heavier comes first.
-    ///
-    /// A negative share asks for a straight blend and not an arc. Only that keeps a shortened step on the ground.
-    pub numbers: [f32; 4],
-    /// What the phases and the size of the share gain in a second.
-    pub rates: [f32; 3],
+    pub clips: [Playing; 2],
+    /// That of the second, and what it gains in a second.
+    pub share: f32,
+    pub fading: f32,
+    pub blend: Blend,
 }
 
-fn gait(person: &VisiblePerson, table: &ClipTable, clip: usize) -> Playing {
-    let phase = table.gait_phase(person.id, person.odometer, person.height);
-    Playing { clip, phase, rate: table.gait_rate(person.movement, person.pace, person.height) }
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Blend {
+    /// Limbs keep their length.
+    #[default]
+    Arc,
+    /// Only this keeps a step on the ground that is shortened or, with a share below 0, lengthened.
+    Straight,
+    /// The second moves only what is above the hips.
+    Layered,
 }
 
-/// That of someone too small for fades to show.
-pub fn without_fades(person: &VisiblePerson, table: &ClipTable) -> Playback {
-    let Playing { clip, phase, rate } =
-        table.gait(person.movement).map_or(person.rest, |clip| gait(person, table, clip));
-    Playback { numbers: [phase, 0.0, clip as f32, 0.0], rates: [rate, 0.0, 0.0] }
+impl Playback {
+    /// With no fade.
+    #[inline]
+    pub fn of(playing: Playing) -> Self {
+        Self { clips: [playing, Playing::default()], ..Self::default() }
+    }
+
+    /// What it makes of one bone, as the shader has it.
+    pub fn bone(&self, table: &ClipTable, bone: u16) -> Affine3A {
+        let of = |playing: Playing, bone: u16| table.clips[playing.clip].bone(bone.into(), playing.phase);
+        let [first, second] = self.clips.map(|it| of(it, bone));
+        match (self.blend, table.skeleton.hips) {
+            (Blend::Arc, _) => first.blend(&second, self.share).transform(),
+            (Blend::Straight, _) => {
+                let [from, to] = [first, second].map(|it| it.transform());
+                let matrix3 = from.matrix3 * (1.0 - self.share) + to.matrix3 * self.share;
+                Affine3A { matrix3, translation: from.translation.lerp(to.translation, self.share) }
+            }
+            (Blend::Layered, Some(hips)) if !table.skeleton.is_low(bone) => {
+                let [own, other] =
+                    self.clips.map(|it| of(it, hips.bone).transform().transform_point3(hips.point));
+                let moved = Bone::new(Affine3A::from_translation(own - other) * second.transform());
+                first.blend(&moved, self.share).transform()
+            }
+            (Blend::Layered, _) => first.transform(),
+        }
+    }
+
+    pub fn point(&self, table: &ClipTable, mark: Mark) -> Vec3 {
+        self.bone(table, mark.bone).transform_point3(mark.point)
+    }
 }
 
 impl Animator {
-    pub fn advance(&mut self, person: &VisiblePerson, table: &ClipTable, frame: Frame) {
-        let idle = Track { clip: table.clip_of(ClipKind::Idle), is_gait: false };
-        let is_new = self.look != Some(person.look) || self.frame.wrapping_add(1) != frame.number;
+    /// With `is_new` there is nothing to fade from.
+    pub fn advance(&mut self, person: &VisiblePerson, table: &ClipTable, frame: Frame, is_new: bool) {
+        let idle = Track { clip: table.plain_idle(), is_gait: false };
         if is_new {
-            *self =
-                Self { look: Some(person.look), ahead: person.speed, tracks: [idle; 2], ..Self::default() };
+            *self = Self { ahead: person.speed, tracks: [idle; 2], ..Self::default() };
         } else if frame.seconds > 0.0 {
             // The speed is the simulation's, since a jump to another place is no sprint.
             let velocity = (person.position - self.position).xz().normalize_or(person.heading) * person.speed;
@@ -88,85 +118,134 @@ impl Animator {
             self.aside += (velocity.perp_dot(person.heading) - self.aside) * weight;
             self.turning += (self.heading.perp_dot(person.heading) / frame.seconds - self.turning) * weight;
         }
-        (self.position, self.heading, self.frame) = (person.position, person.heading, frame.number);
+        (self.position, self.heading) = (person.position, person.heading);
 
         let (track, share) = self.wanted(person, table);
         let (tracks, fade) = (self.tracks, self.fade);
-        self.fade_to(track, share, idle, if is_new { f32::INFINITY } else { frame.seconds / FADE });
+        let sits = [track, tracks[0], tracks[1]].into_iter().zip([1.0, 1.0 - fade, fade]);
+        let sits = sits.filter(|it| it.1 > 0.0).any(|it| table.kind_of(it.0.clip) == Some(ClipKind::Sit));
+        let seconds = if is_new { f32::INFINITY } else { frame.seconds };
+        let over = person.over.filter(|_| track.clip == person.rest.clip);
+        let seconds = self.fade_over_out(over, table, frame, seconds);
+        let mut allowance = seconds / if sits { SITTING_DOWN } else { FADE };
+        if self.needs_plain_idle(track, table) {
+            allowance = self.fade_to(idle, 1.0, idle, allowance);
+        }
+        if allowance > 0.0 {
+            self.fade_to(track, share, idle, allowance);
+        }
+        if let Some(over) =
+            over.filter(|it| self.fade.fract() == 0.0 && (self.over.1 == 0.0 || self.over.0.clip == it.clip))
+        {
+            self.over = (over, (self.over.1 + seconds / FADE).min(1.0));
+        }
         if frame.seconds > 0.0 {
             let began = if tracks == self.tracks { fade } else { self.fade.round() };
             self.fading = if is_new { 0.0 } else { (self.fade - began) / frame.seconds };
         }
-        for ((track, phase), rate) in self.tracks.iter().zip(&mut self.phases).zip(&mut self.rates) {
-            Playing { phase: *phase, rate: *rate, .. } = match track.clip {
-                clip if track.is_gait => gait(person, table, clip),
-                clip if table.kind_of(clip).is_some() => table.by_the_clock(person.id, clip, frame.time),
+        for (track, playing) in self.tracks.iter().zip(&mut self.playing) {
+            *playing = match track.clip {
+                clip if track.is_gait => table.gait(person.legs(table), clip, frame.time),
+                clip if table.starts_anywhere(clip) => table.by_the_clock(person.id, clip, frame.time),
                 clip if clip == person.rest.clip && person.movement == Movement::Stand => person.rest,
-                // A clip of the user's own plays on while it fades out.
-                clip => {
-                    let rate = table.loops(clip, 1.0) as f32;
-                    Playing { clip, phase: (*phase + rate * frame.seconds).fract(), rate }
-                }
+                clip => played_on(Playing { clip, ..*playing }, table, frame),
             };
         }
     }
 
+    /// Fades what is played above the hips, unless that is `wanted`. Returns what is left of the `seconds`.
+    fn fade_over_out(
+        &mut self,
+        wanted: Option<Playing>,
+        table: &ClipTable,
+        frame: Frame,
+        seconds: f32,
+    ) -> f32 {
+        let (playing, share) = self.over;
+        if share == 0.0 || wanted.is_some_and(|it| it.clip == playing.clip) {
+            return seconds;
+        }
+        self.over = (played_on(playing, table, frame), (share - seconds / FADE).max(0.0));
+        (seconds - share * FADE).max(0.0)
+    }
+
     /// The track that suits how they move, and its share beside standing idle.
     fn wanted(&self, person: &VisiblePerson, table: &ClipTable) -> (Track, f32) {
-        let track = |kind: ClipKind, is_gait: bool| Track { clip: table.clip_of(kind), is_gait };
+        let track = |kind: ClipKind, is_gait: bool| Track { clip: table.clip_of(person.id, kind), is_gait };
         let speed = Vec2::new(self.ahead, self.aside).length() / person.height.sqrt();
-        let walk = (track(ClipKind::Walk, true), speed / full_stride_speed(speed, 1.0));
-        let is_idle = person.rest.clip == table.clip_of(ClipKind::Idle);
+        let walk = Track { clip: person.walk.into(), is_gait: true };
+        let walk =
+            (walk, if table.takes_steps(walk.clip) { speed / full_stride_speed(speed, 1.0) } else { 1.0 });
+        let is_idle = table.kind_of(person.rest.clip) == Some(ClipKind::Idle) && person.seat.is_none();
         match person.movement {
             Movement::Run => (track(ClipKind::Run, true), 1.0),
             Movement::Walk => walk,
             Movement::Stand if is_idle && speed > STILL_SPEED && self.ahead.abs() > self.aside.abs() => walk,
             Movement::Stand if is_idle && (speed > STILL_SPEED || self.turning.abs() > TURNING) => {
-                let is_borrowed = table.clip_of(ClipKind::Turn) == table.clip_of(ClipKind::Walk);
-                (track(ClipKind::Turn, false), if is_borrowed { SHUFFLE } else { 1.0 })
+                let turn = track(ClipKind::Turn, false);
+                (turn, if table.kind_of(turn.clip) == Some(ClipKind::Turn) { 1.0 } else { SHUFFLE })
             }
             Movement::Stand => (Track { clip: person.rest.clip, is_gait: false }, 1.0),
         }
     }
 
-    /// Moves the fade by at most `allowance`. A track is replaced only while it has no share, so nothing jumps.
-    fn fade_to(&mut self, wanted: Track, share: f32, idle: Track, mut allowance: f32) {
+    /// Between another idle and a gesture an arm may have half a turn to make, and could go round either way.
+    fn needs_plain_idle(&self, wanted: Track, table: &ClipTable) -> bool {
+        let both = [self.tracks[usize::from(self.fade > 0.5)], wanted];
+        let is_other_idle =
+            |it: &Track| it.clip != table.plain_idle() && table.kind_of(it.clip) == Some(ClipKind::Idle);
+        let is_gesture = |it: &Track| {
+            !it.is_gait
+                && !matches!(table.kind_of(it.clip), Some(ClipKind::Idle | ClipKind::Turn | ClipKind::Sit))
+        };
+        both.iter().any(is_other_idle) && both.iter().any(is_gesture)
+    }
+
+    /// Moves the fade by at most `allowance`, and returns what is left. A track is replaced only while it has no share, so nothing jumps.
+    fn fade_to(&mut self, wanted: Track, share: f32, idle: Track, mut allowance: f32) -> f32 {
         loop {
             let heavier = usize::from(self.fade > 0.5);
             let found = [heavier, 1 - heavier].into_iter().find(|&slot| self.tracks[slot] == wanted);
             let (kept, share, next) = match found {
                 None => (heavier, 1.0, Some(wanted)),
-                Some(slot) if share < 1.0 && self.tracks[1 - slot] != idle => (slot, 1.0, Some(idle)),
+                Some(slot) if share != 1.0 && self.tracks[1 - slot] != idle => (slot, 1.0, Some(idle)),
                 Some(slot) => (slot, share, None),
             };
             let goal = if kept == 1 { share } else { 1.0 - share };
             let gap = goal - self.fade;
             if gap.abs() > allowance {
                 self.fade += allowance.copysign(gap);
-                return;
+                return 0.0;
             }
             (self.fade, allowance) = (goal, allowance - gap.abs());
-            let Some(next) = next else { return };
+            let Some(next) = next else { return allowance };
             self.tracks[1 - kept] = next;
         }
     }
 
-    /// The kind of the clip that has the larger share.
-    pub fn kind(&self, table: &ClipTable) -> ClipKind {
-        table.kind_of(self.tracks[usize::from(self.fade > 0.5)].clip).unwrap_or_default()
-    }
-
     pub fn playback(&self, table: &ClipTable) -> Playback {
         let order = if self.fade > 0.5 { [1, 0] } else { [0, 1] };
-        let [first, second] = order.map(|slot| self.phases[slot]);
-        let clips = self.tracks[order[0]].clip + 32 * self.tracks[order[1]].clip;
-        let is_on_foot =
-            self.tracks.iter().all(|track| track.is_gait || track.clip == table.clip_of(ClipKind::Idle));
-        let share = self.fade.min(1.0 - self.fade) * if is_on_foot { -1.0 } else { 1.0 };
-        let fading = if self.fade > 0.5 { -self.fading } else { self.fading };
+        let clips = order.map(|slot| self.playing[slot]);
+        if self.over.1 > 0.0 {
+            return Playback {
+                clips: [clips[0], self.over.0],
+                share: self.over.1,
+                fading: 0.0,
+                blend: Blend::Layered,
+            };
+        }
+        let is_on_foot = self.tracks.iter().all(|track| track.is_gait || track.clip == table.plain_idle());
         Playback {
-            numbers: [first, second, clips as f32, share],
-            rates: [self.rates[order[0]], self.rates[order[1]], fading],
+            clips,
+            share: self.fade.min(1.0 - self.fade),
+            fading: if self.fade > 0.5 { -self.fading } else { self.fading },
+            blend: if is_on_foot { Blend::Straight } else { Blend::Arc },
         }
     }
+}
+
+/// A clip that nothing calls for any longer plays on while it fades out.
+fn played_on(Playing { clip, phase, .. }: Playing, table: &ClipTable, frame: Frame) -> Playing {
+    let rate = table.loops(clip, 1.0) as f32;
+    Playing { clip, phase: (phase + rate * frame.seconds).fract(), rate }
 }

@@ -1,25 +1,28 @@
 //! Which of a look's clips someone plays, and how far through it they are. It keeps nothing of anyone, so the answer
 //! is the same whether or not they are drawn.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
-use gentio_core::{Id, Movement, Odometer, Portrait, Pose, Snapshot};
+use gentio_core::{Cue, Id, Odometer, Portrait, Stance};
 use gentio_figures::built_in::Figure;
-use gentio_figures::{Clip, ClipKind, Look};
+use gentio_figures::{Clip, ClipKind, Look, Skeleton};
+use glam::Vec3;
 
-use crate::variation::{Purpose, first_phase, random_bits};
+use crate::variation::{Purpose, first_phase, random_bits, variant_of};
 
-/// A look's clips, without their frames.
+/// Metres from the middle of a seat to its front edge.
+const SEAT_DEPTH: f32 = 0.2;
+
+/// A look's clips and bones.
 pub struct ClipTable {
-    clips: Vec<ClipTiming>,
-    kinds: [usize; ClipKind::ALL.len()],
-    /// Loops of the walk and of the run in a unit of the odometer, for someone one metre tall.
-    loops_per_unit: [f64; 2],
-}
-
-struct ClipTiming {
-    name: String,
-    loops_per_second: f64,
+    pub clips: Vec<Clip>,
+    pub skeleton: Skeleton,
+    kinds: [Range<usize>; ClipKind::ALL.len()],
+    /// By clip, the loops in a unit of the odometer, for someone one metre tall.
+    loops_per_unit: Vec<f64>,
+    /// If so, people are out of step in every clip. Else one of the user's own starts at its beginning.
+    is_built_in: bool,
 }
 
 /// A clip, by its number in a look, and how far through it someone is, from 0 to 1.
@@ -31,63 +34,93 @@ pub struct Playing {
     pub rate: f32,
 }
 
+/// What the phase of someone's steps follows.
+#[derive(Clone, Copy)]
+pub(crate) struct Legs {
+    pub id: Id,
+    /// The clips that they walk and run with.
+    pub clips: [usize; 2],
+    pub is_running: bool,
+    pub odometer: Odometer,
+    /// Metres, and those that the odometer gains in a second.
+    pub height: f32,
+    pub pace: f32,
+}
+
 impl ClipTable {
     pub fn of(look: &Look) -> Self {
-        Self::new(&look.clips, look.kinds)
+        Self { is_built_in: look.head.is_some(), ..Self::new(look.clips.clone(), look.skeleton.clone()) }
     }
 
     /// The same as that of its look, which is not made for this.
     pub fn of_figure(figure: Figure) -> &'static Self {
         static TABLES: [OnceLock<ClipTable>; Figure::ALL.len()] = [const { OnceLock::new() }; _];
-        TABLES[figure as usize].get_or_init(|| Self::new(&figure.clips(), Figure::KINDS))
+        TABLES[figure as usize]
+            .get_or_init(|| Self { is_built_in: true, ..Self::new(figure.clips(), figure.skeleton()) })
     }
 
-    fn new(clips: &[Clip], kinds: [usize; ClipKind::ALL.len()]) -> Self {
-        let timing = |clip: &Clip| ClipTiming {
-            name: clip.name.clone(),
-            loops_per_second: f64::from(clip.seconds).recip(),
-        };
-        let loops_per_unit = [ClipKind::Walk, ClipKind::Run].map(|kind| {
-            let units = f64::from(clips[kinds[kind as usize]].stride * Odometer::UNITS_PER_METRE);
+    /// For a user's character.
+    pub fn new(clips: Vec<Clip>, skeleton: Skeleton) -> Self {
+        let per_unit = |clip: &Clip| {
+            let units = f64::from(clip.stride * Odometer::UNITS_PER_METRE);
             if units > 1.0 { units.recip() } else { 0.0 }
-        });
-        Self { clips: clips.iter().map(timing).collect(), kinds, loops_per_unit }
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.clips.iter().map(|clip| clip.name.as_str())
-    }
-
-    pub fn clip_of(&self, kind: ClipKind) -> usize {
-        self.kinds[kind as usize]
-    }
-
-    /// The name of the clip that someone with this look plays, and their phase.
-    pub fn playing(&self, snapshot: Snapshot, pose: &Pose, blend: f32) -> (&str, f32) {
-        let rest = || self.at_rest(pose.id, &snapshot.poses().portrait(pose), snapshot.time_at(blend));
-        let Playing { clip, phase, .. } = match self.gait(pose.movement) {
-            Some(clip) => {
-                Playing { clip, phase: self.gait_phase(pose.id, pose.odometer, pose.size.y), rate: 0.0 }
-            }
-            None => rest(),
         };
-        (&self.clips[clip].name, phase)
+        let (kinds, loops_per_unit) =
+            (ClipKind::ALL.map(|it| it.among(&clips)), clips.iter().map(per_unit).collect());
+        Self { clips, skeleton, kinds, loops_per_unit, is_built_in: false }
     }
 
-    /// What they play at `time` if they stand: the script's clip if this look has it, and else their stance's.
-    pub fn at_rest(&self, id: Id, portrait: &Portrait, time: f64) -> Playing {
-        let standard = |kind: ClipKind| self.by_the_clock(id, self.clip_of(kind), time);
+    /// The one of this kind that someone keeps to.
+    #[inline]
+    pub fn clip_of(&self, id: Id, kind: ClipKind) -> usize {
+        variant_of(id, &self.kinds[kind as usize])
+    }
+
+    fn named(&self, id: Id, name: &str) -> Option<usize> {
+        let of_kind = ClipKind::named(name).map(|kind| self.clip_of(id, kind));
+        of_kind.or_else(|| Some(variant_of(id, &Clip::named(&self.clips, name)?)))
+    }
+
+    /// The script's gait if this look has it, and else their own walk.
+    #[inline]
+    pub fn walk_of(&self, id: Id, cue: Option<&Cue>) -> usize {
+        cue.and_then(|it| self.named(id, it.gait.as_deref()?))
+            .unwrap_or_else(|| self.clip_of(id, ClipKind::Walk))
+    }
+
+    /// The idle towards which steps are shortened.
+    pub(crate) fn plain_idle(&self) -> usize {
+        self.kinds[ClipKind::Idle as usize].start
+    }
+
+    /// What they play at `time` if they stand: the script's clip if this look has it, and else their stance's. On a
+    /// seat they go on sitting, and the script's comes second, for above the hips.
+    pub fn at_rest(&self, id: Id, portrait: &Portrait, time: f64) -> (Playing, Option<Playing>) {
+        let own = self.by_the_clock(id, self.clip_of(id, portrait.stance.into()), time);
         let cued = portrait.cued_clip.and_then(|cued| {
-            ClipKind::named(&cued.name).map(standard).or_else(|| {
-                let clip = self.names().position(|name| name == &*cued.name)?;
-                let phase = phase_of(self.loops(clip, (time - cued.from).max(0.0)));
-                Some(Playing { clip, phase, rate: self.loops(clip, 1.0) as f32 })
-            })
+            let clip = self.named(id, &cued.name)?;
+            if self.starts_anywhere(clip) {
+                return Some(self.by_the_clock(id, clip, time));
+            }
+            let phase = phase_of(self.loops(clip, (time - cued.from).max(0.0)));
+            Some(Playing { clip, phase, rate: self.loops(clip, 1.0) as f32 })
         });
-        cued.unwrap_or_else(|| standard(portrait.stance.into()))
+        if portrait.stance != Stance::Sit {
+            return (cued.unwrap_or(own), None);
+        }
+        (own, cued.filter(|it| !matches!(self.kind_of(it.clip), Some(ClipKind::Idle | ClipKind::Sit))))
     }
 
-    /// A standard clip on the spot. Each person has their own start and tempo.
+    /// Metres by which someone of this `height` is moved, to their left, up and ahead, so that `clip` rests on a seat
+    /// whose `top` is so far above their feet.
+    pub(crate) fn onto_seat(&self, clip: usize, top: f32, height: f32) -> Vec3 {
+        let ahead = |depth: f32| (SEAT_DEPTH - depth * height).max(0.0);
+        self.clips[clip]
+            .seat
+            .map_or(Vec3::ZERO, |it| Vec3::new(0.0, top, ahead(it.depth)) - it.point * height)
+    }
+
+    /// A clip on the spot. Each person has their own start and tempo.
     pub fn by_the_clock(&self, id: Id, clip: usize, time: f64) -> Playing {
         let bits = random_bits(id, Purpose::Timing);
         let [start, tempo] = [16, 32].map(|shift| f64::from((bits >> shift) as u16) / 65536.0);
@@ -95,35 +128,44 @@ impl ClipTable {
         Playing { clip, phase: phase_of(start + loops), rate: rate as f32 }
     }
 
-    /// The clip of a walk or a run.
-    pub(crate) fn gait(&self, movement: Movement) -> Option<usize> {
-        match movement {
-            Movement::Stand => None,
-            Movement::Walk => Some(self.clip_of(ClipKind::Walk)),
-            Movement::Run => Some(self.clip_of(ClipKind::Run)),
+    /// The walk and the run share their phase, so the same foot leads as one fades into the other. A clip that takes no
+    /// steps goes by the clock.
+    #[inline]
+    pub(crate) fn gait(&self, legs: Legs, clip: usize, time: f64) -> Playing {
+        if !self.takes_steps(clip) {
+            return self.by_the_clock(legs.id, clip, time);
         }
+        let [walk, run] = legs.clips;
+        let per_unit = [if clip == run { walk } else { clip }, run].map(|it| self.loops_per_unit[it]);
+        let loops =
+            f64::from(legs.odometer.walked) * per_unit[0] + f64::from(legs.odometer.run) * per_unit[1];
+        let phase = phase_of(first_phase(legs.id) + loops / f64::from(legs.height));
+        let rate = per_unit[usize::from(legs.is_running)] as f32 * Odometer::UNITS_PER_METRE * legs.pace
+            / legs.height;
+        let timing = &self.clips[clip].timing;
+        let Some(steps) = timing.len().checked_sub(1) else { return Playing { clip, phase, rate } };
+        let at = phase * steps as f32;
+        let step = (at as usize).min(steps - 1);
+        let gain = timing[step + 1] - timing[step];
+        Playing { clip, phase: timing[step] + gain * (at - step as f32), rate: rate * gain * steps as f32 }
     }
 
-    /// The walk and the run share it, so the same foot leads as one fades into the other.
-    pub(crate) fn gait_phase(&self, id: Id, odometer: Odometer, height: f32) -> f32 {
-        let [per_walked, per_run] = self.loops_per_unit;
-        let loops = f64::from(odometer.walked) * per_walked + f64::from(odometer.run) * per_run;
-        phase_of(first_phase(id) + loops / f64::from(height))
+    #[inline]
+    pub(crate) fn takes_steps(&self, clip: usize) -> bool {
+        self.loops_per_unit[clip] > 0.0
     }
 
-    /// Loops a second, where the odometer gains `pace` metres.
-    pub(crate) fn gait_rate(&self, movement: Movement, pace: f32, height: f32) -> f32 {
-        self.loops_per_unit[usize::from(movement == Movement::Run)] as f32 * Odometer::UNITS_PER_METRE * pace
-            / height
+    pub(crate) fn starts_anywhere(&self, clip: usize) -> bool {
+        self.is_built_in || self.kind_of(clip).is_some()
     }
 
     pub(crate) fn loops(&self, clip: usize, seconds: f64) -> f64 {
-        seconds * self.clips[clip].loops_per_second
+        seconds / f64::from(self.clips[clip].seconds)
     }
 
-    /// The first kind that has this clip, unless it is one of the user's own.
-    pub(crate) fn kind_of(&self, clip: usize) -> Option<ClipKind> {
-        ClipKind::ALL.into_iter().find(|&kind| self.clip_of(kind) == clip)
+    /// The first kind that has this clip, if any has.
+    pub fn kind_of(&self, clip: usize) -> Option<ClipKind> {
+        ClipKind::ALL.into_iter().find(|&kind| self.kinds[kind as usize].contains(&clip))
     }
 }
 

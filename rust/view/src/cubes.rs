@@ -1,8 +1,10 @@
 //! The crowd as boxes.
 
 use gentio_core::{Pose, Search, Snapshot};
+use glam::{U8Vec4, Vec4};
 
 use crate::batch::Batch;
+use crate::colouring::Colouring;
 use crate::settings::Settings;
 
 /// Three rows of basis and origin, then the colour.
@@ -23,7 +25,10 @@ impl Cubes {
         let add = |pose: Pose| {
             let is_far = pose.distance > settings.shadow_distance;
             if pose.distance <= settings.draw_distance && (settings.shows_bodies || !is_far) {
-                let instance = instance(&pose, settings.colouring.of(&pose));
+                let (color, cue) = (Vec4::from(settings.colouring.of(&pose)), snapshot.poses().cue(pose.id));
+                let tint = cue.and_then(|it| it.tint).filter(|_| settings.colouring == Colouring::Role);
+                let tint = tint.map_or(Vec4::ZERO, |it| U8Vec4::from(it).as_vec4() / 255.0);
+                let instance = instance(&pose, color.lerp(tint.with_w(color.w), tint.w).into());
                 self.batches[usize::from(is_far)].put(
                     pose.id,
                     instance,

@@ -16,7 +16,7 @@ const SPEECH: f64 = 3.5;
 
 /// Two bits each for the mood, for how far the lids are shut and for how far the mouth is open.
 pub fn code(person: &VisiblePerson, kind: ClipKind, time: f64) -> u32 {
-    if person.pixels * person.height < SMALLEST {
+    if person.size() < SMALLEST {
         return 0;
     }
     let is_glad = matches!(kind, ClipKind::Wave | ClipKind::Cheer) && person.mood != Mood::Afraid;

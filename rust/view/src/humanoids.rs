@@ -1,15 +1,17 @@
 //! The crowd as animated figures: finds those whom a camera sees, and fills the sectors whose turn it is.
 
-use gentio_core::{Movement, Portrait, Pose, Role, Search, Snapshot, Viewpoint};
+use gentio_core::{Movement, Pose, Role, Search, Snapshot, Viewpoint};
 use gentio_figures::Look;
 use gentio_figures::built_in::Figure;
 use glam::Vec3Swizzles;
+use rustc_hash::FxHashMap;
 
 use crate::instancer::Moment;
-use crate::look_table::{LookTable, RoleLooks, tint_of};
-use crate::person::{TINY, VisiblePerson};
+use crate::look_table::{LookTable, RoleLooks};
+use crate::person::{TINY, Tint, VisiblePerson};
 use crate::sectors::{Sector, SectorId, Sectors};
 use crate::settings::{Lamp, Settings};
+use crate::surroundings::{Level, PropSize, Sights};
 use crate::tiers::TriangleBudget;
 
 /// Metres outside a view within which people still cast shadows: an adult's is as long under a sun 13° high.
@@ -40,6 +42,9 @@ pub struct Humanoids {
     pub sectors: Sectors,
     /// Those that a mesh may be lit by only a few of.
     pub lamps: Vec<Lamp>,
+    pub sights: Sights,
+    /// By the key of the mesh. Any other is not drawn.
+    pub props: FxHashMap<u64, PropSize>,
     looks: LookTable,
     budget: TriangleBudget,
     lacking: Vec<Figure>,
@@ -106,7 +111,8 @@ impl Humanoids {
         for (id, people) in filled {
             let Some(sector) = sectors.get_mut(&id) else { continue };
             let lasts = period(snapshot, sector).map_or(snapshot.last_tick(), |it| it as f32);
-            sector.instancer.fill(&people, looks, Moment { time, lasts, squeeze });
+            let level = Level { snapshot, sights: &self.sights, props: &self.props };
+            sector.instancer.fill(&people, looks, Moment { time, lasts, squeeze }, &level);
             sector.cameras = request.has_margins.then(|| poses.cameras().copied().collect());
         }
     }
@@ -142,26 +148,22 @@ impl Humanoids {
             {
                 return;
             }
-            let Ok((look, figure)) =
-                self.looks.choose(&pose).map_err(|figure| note(&mut self.lacking, figure))
-            else {
-                return;
-            };
-            let tint = if settings.tints { tint_of(pose.role as usize) } else { 0 };
+            let lacks =
+                |figure: Option<Figure>| figure.into_iter().for_each(|it| note(&mut self.lacking, it));
+            let Ok((look, figure)) = self.looks.choose(&pose).map_err(lacks) else { return };
+            let (cue, table) = (snapshot.poses().cue(pose.id), &self.looks.infos[look].table);
+            let props = cue.into_iter().flat_map(|it| &it.props).filter_map(|it| self.props.get(&it.mesh));
             let mut person = VisiblePerson {
-                tint,
+                tint: Tint::of(&pose, cue, settings.tints),
+                prop_triangles: props.map(|it| it.triangles).sum(),
                 is_in_view,
                 is_in_reserve,
                 casts_shadow,
-                ..VisiblePerson::of(&pose, look)
+                ..VisiblePerson::of(&pose, cue, look, table)
             };
             // Nothing of a portrait shows in someone tiny who is on the move.
-            if pose.pixels * pose.size.y >= TINY || pose.movement == Movement::Stand {
-                let portrait = snapshot.poses().portrait(&pose);
-                let Portrait { body, mood, cued_mood, .. } = portrait;
-                person.physique = figure.map(|it| it.physique(body.height, body.weight)).unwrap_or_default();
-                person.rest = self.looks.infos[look].table.at_rest(pose.id, &portrait, time);
-                (person.mood, person.cued_mood) = (mood, cued_mood);
+            if person.size() >= TINY || pose.movement == Movement::Stand {
+                person.portray(&snapshot.poses().portrait(&pose), table, figure, time);
             }
             people.push(person);
         });

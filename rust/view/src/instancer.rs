@@ -1,14 +1,19 @@
 //! Turns the people of one sector into instances of looks. It keeps nothing of those whom no camera sees.
 
+use std::collections::BTreeMap;
+
+use gentio_core::Prop;
 use gentio_figures::Look;
 use rustc_hash::FxHashMap;
 
-use crate::animator::{self, Animator, Frame};
+use crate::animator::Frame;
 use crate::batch::Batch;
 use crate::clip_table::ClipTable;
 use crate::face;
-use crate::instance::{INSTANCE_FLOATS, Instance, instance};
+use crate::instance::{INSTANCE_FLOATS, Instance, instance, with_dissolve};
 use crate::person::{TINY, VisiblePerson};
+use crate::posture::{Poser, Posture};
+use crate::surroundings::Surroundings;
 use crate::tiers::{IMPOSTOR, TIERS, TierChoice, TierCosts};
 
 /// Seconds for which instances are shown, up to which they are brief.
@@ -34,6 +39,8 @@ impl LookInfo {
 pub struct LookBatches {
     pub seen: [Batch<INSTANCE_FLOATS>; TIERS],
     pub shadows: [Batch<INSTANCE_FLOATS>; TIERS],
+    /// Those who carry each: as they are seen, and as their shadows.
+    pub props: BTreeMap<Prop, [Batch<INSTANCE_FLOATS>; 2]>,
 }
 
 /// What one filling is for.
@@ -50,7 +57,7 @@ pub struct Moment {
 pub struct Instancer {
     /// By the look's number.
     pub batches: Vec<LookBatches>,
-    animators: FxHashMap<i64, Animator>,
+    posers: FxHashMap<i64, Poser>,
     time: f64,
     frame: u32,
 }
@@ -61,7 +68,13 @@ impl Instancer {
         self.time
     }
 
-    pub fn fill(&mut self, people: &[VisiblePerson], looks: &[LookInfo], moment: Moment) {
+    pub fn fill(
+        &mut self,
+        people: &[VisiblePerson],
+        looks: &[LookInfo],
+        moment: Moment,
+        round: &impl Surroundings,
+    ) {
         let Moment { time, lasts, squeeze } = moment;
         let seconds = (time - std::mem::replace(&mut self.time, time)).max(0.0) as f32;
         self.frame = self.frame.wrapping_add(1);
@@ -71,49 +84,66 @@ impl Instancer {
         let mut animated = 0;
         for person in people {
             let LookInfo { table, costs, reach } = &looks[person.look];
-            let (face, playback) = if person.pixels * person.height < TINY {
-                (0, animator::without_fades(person, table))
+            let (face, posture) = if person.size() < TINY {
+                (0, Posture::plain(person, table, time))
             } else {
-                let animator = self.animators.entry(person.id).or_default();
-                animator.advance(person, table, frame);
+                let posture = self.posers.entry(person.id).or_default().advance(person, table, frame, round);
                 animated += 1;
-                (face::code(person, animator.kind(table), time), animator.playback(table))
+                (face::code(person, posture.kind(table), time), posture)
             };
             let reach = reach * person.height + person.speed * (lasts + BRIEF);
-            let instance = instance(person, face, playback, lasts < BRIEF);
-            self.batches[person.look].put(person, instance, costs.choose(person, squeeze), reach);
+            let (instance, choice) =
+                (instance(person, face, &posture, lasts < BRIEF), costs.choose(person, squeeze));
+            let batches = &mut self.batches[person.look];
+            if choice.has_props {
+                round.visit_props(person.id, |prop, more| {
+                    batches.put_prop(prop, person, instance, reach + more)
+                });
+            }
+            batches.put(person, instance, choice, reach);
         }
-        self.batches.iter_mut().flat_map(LookBatches::all).for_each(Batch::end);
+        for batches in &mut self.batches {
+            batches.all().for_each(Batch::end);
+            batches.props.retain(|_, both| both.iter().any(|it| !it.instances.is_empty()));
+        }
         // The sweep reads the whole table, so it waits until a fifth of those in it are no longer drawn.
-        if self.animators.len() > animated + animated / 4 {
-            self.animators.retain(|_, animator| animator.frame == self.frame);
-            self.animators.shrink_to(2 * animated);
+        if self.posers.len() > animated + animated / 4 {
+            self.posers.retain(|_, poser| poser.frame == self.frame);
+            self.posers.shrink_to(2 * animated);
         }
     }
 }
 
 impl LookBatches {
-    /// Those that are seen, then the shadows.
-    pub fn all(&mut self) -> impl Iterator<Item = &mut Batch<INSTANCE_FLOATS>> {
-        self.seen.iter_mut().chain(&mut self.shadows)
+    fn all(&mut self) -> impl Iterator<Item = &mut Batch<INSTANCE_FLOATS>> {
+        self.seen.iter_mut().chain(&mut self.shadows).chain(self.props.values_mut().flatten())
     }
 
     #[inline]
-    fn put(&mut self, person: &VisiblePerson, mut instance: Instance, choice: TierChoice, reach: f32) {
-        /// The place of the dissolve, and the value there that marks a shadow.
-        const DISSOLVE: usize = 15;
-        const SHADOW: f32 = 2.0;
+    fn put(&mut self, person: &VisiblePerson, instance: Instance, choice: TierChoice, reach: f32) {
+        let put = |batch: &mut Batch<INSTANCE_FLOATS>, dissolve| {
+            batch.put(person.id, with_dissolve(instance, dissolve), person.position, reach);
+        };
         if let Some(tier) = choice.shadow {
-            instance[DISSOLVE] = SHADOW;
-            self.shadows[tier].put(person.id, instance, person.position, reach);
+            put(&mut self.shadows[tier], None);
         }
         if let Some(tier) = choice.seen {
-            instance[DISSOLVE] = choice.dissolve;
-            self.seen[tier].put(person.id, instance, person.position, reach);
+            put(&mut self.seen[tier], Some(choice.dissolve));
             if choice.dissolve > 0.0 {
-                instance[DISSOLVE] = -choice.dissolve;
-                self.seen[IMPOSTOR].put(person.id, instance, person.position, reach);
+                put(&mut self.seen[IMPOSTOR], Some(-choice.dissolve));
             }
+        }
+    }
+
+    fn put_prop(&mut self, prop: &Prop, person: &VisiblePerson, instance: Instance, reach: f32) {
+        let both = self.props.entry(prop.clone()).or_insert_with(|| {
+            let mut both: [Batch<INSTANCE_FLOATS>; 2] = Default::default();
+            both.iter_mut().for_each(Batch::begin);
+            both
+        });
+        let wanted = [(person.is_in_view, Some(0.0)), (person.casts_shadow, None)];
+        for (batch, (_, dissolve)) in both.iter_mut().zip(wanted).filter(|it| it.1.0) {
+            batch.put(person.id, with_dissolve(instance, dissolve), person.position, reach);
         }
     }
 }
@@ -131,9 +161,9 @@ mod tests {
         let (mut instancer, looks) = (Instancer::default(), [LookInfo::of(&Figure::Dog.look())]);
         for (turn, count) in (0..).zip([650, 600, 650, 620, 660]) {
             let people: Vec<_> = (0..count).map(|id| person(1000 * turn + id)).collect();
-            instancer.fill(&people, &looks, Moment { time: turn as f64, lasts: 0.0, squeeze: 1.0 });
-            assert_eq!(instancer.animators.len(), people.len(), "in turn {turn}");
-            assert!(instancer.animators.capacity() <= 4 * people.len(), "in turn {turn}");
+            instancer.fill(&people, &looks, Moment { time: turn as f64, lasts: 0.0, squeeze: 1.0 }, &());
+            assert_eq!(instancer.posers.len(), people.len(), "in turn {turn}");
+            assert!(instancer.posers.capacity() <= 4 * people.len(), "in turn {turn}");
         }
     }
 }

@@ -7,15 +7,13 @@ use gentio_figures::built_in::Figure;
 use crate::instancer::LookInfo;
 use crate::variation::character_of;
 
-/// Colours that roles may be tinted with, of which 0 is none.
-const TINTS: usize = 256;
-
 /// What the people of one role look like.
 #[derive(Clone, Default)]
 pub struct RoleLooks {
     pub is_dog: bool,
     /// The numbers of its characters' looks. With none, its people are built-in figures.
-    pub characters: Vec<usize>,
+    /// One that is not ready yet has none, and its people are left out.
+    pub characters: Vec<Option<usize>>,
 }
 
 #[derive(Default)]
@@ -32,20 +30,6 @@ pub struct LookTable {
 /// The built-in figure that suits someone.
 pub fn figure_of(pose: &Pose, is_dog: bool) -> Figure {
     if is_dog { Figure::Dog } else { Figure::person(pose.age, pose.sex == Sex::Female) }
-}
-
-/// The tint that stands for a role's row. Past the last, they repeat.
-pub fn tint_of(row: usize) -> u8 {
-    (1 + row % (TINTS - 1)) as u8
-}
-
-/// The colour of each tint.
-pub fn tint_palette(roles: &[Role]) -> [[u8; 4]; TINTS] {
-    let mut palette = [[0; 4]; TINTS];
-    for (row, role) in roles.iter().enumerate() {
-        palette[usize::from(tint_of(row))] = role.color.map(|part| (255.0 * part) as u8);
-    }
-    palette
 }
 
 impl LookTable {
@@ -73,15 +57,15 @@ impl LookTable {
         Figure::ALL.into_iter().filter(is_missing).collect()
     }
 
-    /// The number of their look, and its figure if it is built in. Else the figure that is lacking.
+    /// The number of their look, and its figure if it is built in. Else the figure that is lacking, if one is.
     #[inline]
-    pub fn choose(&self, pose: &Pose) -> Result<(usize, Option<Figure>), Figure> {
+    pub fn choose(&self, pose: &Pose) -> Result<(usize, Option<Figure>), Option<Figure>> {
         let RoleLooks { is_dog, characters } = self.roles.get(pose.role as usize).unwrap_or(PLAIN);
         if !characters.is_empty() {
-            return Ok((characters[character_of(pose.id, characters.len())], None));
+            return characters[character_of(pose.id, characters.len())].map(|it| (it, None)).ok_or(None);
         }
         let figure = figure_of(pose, *is_dog);
-        self.figures[figure as usize].map(|number| (number, Some(figure))).ok_or(figure)
+        self.figures[figure as usize].map(|number| (number, Some(figure))).ok_or(Some(figure))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use gentio_figures::{Look, MESH_TIERS};
 
-use crate::person::VisiblePerson;
+use crate::person::{TINY, VisiblePerson};
 
 /// The meshes, and then the impostor.
 pub const TIERS: usize = MESH_TIERS + 1;
@@ -31,6 +31,7 @@ pub struct TierChoice {
     pub shadow: Option<usize>,
     /// The part of the mesh's pixels that the impostor has taken over.
     pub dissolve: f32,
+    pub has_props: bool,
 }
 
 impl TierCosts {
@@ -43,7 +44,7 @@ impl TierCosts {
 
     /// A `squeeze` above 1 takes detail away: from the meshes first, since a large impostor shows more.
     pub fn choose(&self, person: &VisiblePerson, squeeze: f32) -> TierChoice {
-        let size = person.pixels * person.height;
+        let size = person.size();
         let dissolve = ((1.0 - size / (self.density * squeeze.sqrt())) / (1.0 - DISSOLVED_AT)).max(0.0);
         let tier = match size / squeeze {
             _ if dissolve >= 1.0 => IMPOSTOR,
@@ -57,18 +58,20 @@ impl TierCosts {
             seen: person.is_in_view.then_some(tier).or(person.is_in_reserve.then_some(IMPOSTOR)),
             shadow: person.casts_shadow.then_some(shadow),
             dissolve: if tier == IMPOSTOR || !person.is_in_view { 0.0 } else { dissolve },
+            has_props: person.prop_triangles > 0 && size / squeeze >= TINY,
         }
     }
 
-    /// Whether they would have a mesh if nothing were squeezed.
+    /// Whether they would have a mesh or a prop if nothing were squeezed.
     pub fn is_near(&self, person: &VisiblePerson) -> bool {
-        person.pixels * person.height > DISSOLVED_AT * self.density
+        person.size() >= if person.prop_triangles > 0 { TINY } else { DISSOLVED_AT * self.density }
     }
 
     fn of_person(&self, person: &VisiblePerson, squeeze: f32) -> usize {
-        let TierChoice { seen, shadow, .. } = self.choose(person, squeeze);
+        let TierChoice { seen, shadow, has_props, .. } = self.choose(person, squeeze);
+        let props = if has_props { person.prop_triangles as usize } else { 0 };
         let triangles =
-            |tier: Option<usize>| tier.and_then(|tier| self.triangles.get(tier)).map_or(0, |count| *count);
+            |tier: Option<usize>| tier.map_or(0, |tier| props + self.triangles.get(tier).unwrap_or(&0));
         triangles(seen) + SHADOW_PASSES * triangles(shadow)
     }
 }

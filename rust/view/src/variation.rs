@@ -1,7 +1,9 @@
 //! What a person's id decides. It is the same in every frame and every run.
 
+use std::ops::Range;
+
 use gentio_core::Id;
-use gentio_figures::built_in::OUTFITS;
+use gentio_figures::OUTFITS;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
@@ -11,13 +13,15 @@ pub enum Purpose {
     Timing,
     Blinks,
     Character,
+    Variant,
+    Notice,
 }
 
 pub fn random_bits(id: Id, purpose: Purpose) -> u64 {
     SplitMix64::seed_from_u64(id.cast_unsigned().wrapping_mul(8).wrapping_add(purpose as u64)).next_u64()
 }
 
-/// Their row of a built-in figure's palette.
+/// Their row of a palette.
 pub fn outfit_of(id: Id) -> usize {
     random_bits(id, Purpose::Outfit) as usize % OUTFITS
 }
@@ -25,6 +29,16 @@ pub fn outfit_of(id: Id) -> usize {
 /// Which of so many characters they have.
 pub fn character_of(id: Id, characters: usize) -> usize {
     (random_bits(id, Purpose::Character) % characters.max(1) as u64) as usize
+}
+
+/// Which of some clips of one name they keep to.
+#[inline]
+pub fn variant_of(id: Id, clips: &Range<usize>) -> usize {
+    if clips.len() < 2 {
+        return clips.start;
+    }
+    let bits = random_bits(id, Purpose::Variant).rotate_right(7 * clips.start as u32) as u16;
+    clips.start + ((usize::from(bits) * clips.len()) >> u16::BITS)
 }
 
 /// Steps of the golden ratio keep those who came together, whose ids are near, far out of step.

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::limits;
+
 /// The clips that every look has. Any other is one of the user's own.
 pub const STANDARD_CLIPS: [&str; 8] = ["idle", "walk", "run", "turn", "talk", "sit", "wave", "cheer"];
 
@@ -36,6 +38,21 @@ impl Mood {
 pub struct Cue {
     pub clip: Option<CuedClip>,
     pub mood: Option<Mood>,
+    /// In sRGB, with its strength as the alpha.
+    pub tint: Option<[u8; 4]>,
+    /// The clip that replaces their walk.
+    pub gait: Option<Arc<str>>,
+    /// The game's key for what their head follows.
+    pub watched: Option<u64>,
+    pub props: Vec<Prop>,
+}
+
+/// Something that is carried on a bone.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Prop {
+    pub bone: Arc<str>,
+    /// The game's key for its mesh.
+    pub mesh: u64,
 }
 
 /// A clip that is played whenever they stand, between two of the crowd's times.
@@ -58,6 +75,13 @@ impl Cue {
     #[inline]
     pub(crate) fn clip_at(&self, now: f64) -> Option<&CuedClip> {
         self.clip.as_ref().filter(|clip| now < clip.until)
+    }
+
+    /// Replaces what `bone` carries. Past [`limits::PROPS`], the oldest is dropped.
+    pub(crate) fn set_prop(&mut self, bone: &Arc<str>, mesh: Option<u64>) {
+        self.props.retain(|it| it.bone != *bone);
+        self.props.extend(mesh.map(|mesh| Prop { bone: bone.clone(), mesh }));
+        self.props.drain(..self.props.len().saturating_sub(limits::PROPS));
     }
 
     /// A clip that is playing already goes on from where it is.

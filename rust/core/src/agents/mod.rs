@@ -15,7 +15,7 @@ mod table;
 mod walker;
 
 pub use body::{Body, Sex, Traits};
-pub use clip::{Cue, CuedClip, Mood, STANDARD_CLIPS, Stance};
+pub use clip::{Cue, CuedClip, Mood, Prop, STANDARD_CLIPS, Stance};
 pub use forecast::Forecast;
 pub(crate) use identity::Identity;
 pub(crate) use odometer::StepCounter;

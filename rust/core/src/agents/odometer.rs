@@ -7,7 +7,7 @@ use crate::base::plan::{greater, lesser};
 
 /// Speeds are in m/s for someone one metre tall, and grow as the root of height. Under this one no step is taken.
 pub const STILL_SPEED: f32 = 0.05;
-/// Above this they walk: their steps are at least half as long as in a full stride, which begins at the second.
+/// Above this they walk: their steps are at least half as long as in a full stride, which they take at the second.
 const WALK_SPEED: f32 = 0.25;
 const FULL_STRIDE_SPEED: f32 = 0.8;
 /// People break into a run at a Froude number of 0.5.
@@ -16,6 +16,8 @@ pub const RUN_SPEED: f32 = 1.6;
 const HYSTERESIS: f32 = 0.9;
 /// The slowest steps come at this part of the rate of those at `FULL_STRIDE_SPEED`.
 const SLOWEST_CADENCE: f32 = 0.45;
+/// The most that a brisk walk lengthens a full stride by.
+const LONGEST_STRIDE: f32 = 1.2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Movement {
@@ -63,11 +65,12 @@ impl Odometer {
     }
 }
 
-/// The speed at which full strides would come as often as the steps of someone at `speed`. Slow steps are short, by
-/// the ratio of the two. `scale` is the root of their height.
+/// The speed at which full strides would come as often as the steps of someone who walks at `speed`. Slow steps are
+/// short and brisk ones long, by the ratio of the two. `scale` is the root of their height.
 #[inline(always)]
 pub fn full_stride_speed(speed: f32, scale: f32) -> f32 {
-    greater(speed, SLOWEST_CADENCE * FULL_STRIDE_SPEED * scale + (1.0 - SLOWEST_CADENCE) * speed)
+    let by_cadence = SLOWEST_CADENCE * FULL_STRIDE_SPEED * scale + (1.0 - SLOWEST_CADENCE) * speed;
+    greater(speed * LONGEST_STRIDE.recip(), by_cadence)
 }
 
 /// Someone's movement, and the speeds at which it changes. It is three bytes, as every walker has one.
@@ -107,7 +110,9 @@ impl MovementState {
     /// Metres a second that the odometer gains at `speed`.
     #[inline(always)]
     pub fn counted_speed(self, speed: f32) -> f32 {
-        if speed > STILL_SPEED * self.scale() { full_stride_speed(speed, self.scale()) } else { 0.0 }
+        let counted =
+            if self.movement == Movement::Run { speed } else { full_stride_speed(speed, self.scale()) };
+        if speed > STILL_SPEED * self.scale() { counted } else { 0.0 }
     }
 }
 

@@ -14,6 +14,8 @@ pub const LINKS: usize = 10_000;
 pub const GROUP: usize = 2_000;
 /// Alarms that stand at once.
 pub const ALARMS: usize = 256;
+/// Things that one person carries.
+pub const PROPS: usize = 32;
 /// People a second from one source.
 pub const RATE: RangeInclusive<f32> = 0.0..=10_000.0;
 /// Corners of one obstacle's outline.

@@ -24,6 +24,8 @@ const LONG_WAIT: f32 = 6.0;
 const SLOW: f32 = 0.25;
 /// Metres beyond the radius, or from someone who has settled, that are then near enough.
 const NEAR_ENOUGH: f32 = 0.9;
+/// So many who have settled within so many metres leave no way in.
+const WALL: (usize, f32) = (3, 0.75);
 /// Seconds between the turns of someone who stands.
 const STANDING_REST: f32 = 1.0;
 
@@ -92,6 +94,11 @@ fn has_arrived(turn: &Turn, route: DestinationId, errand: Errand) -> bool {
     let depth = || if users > 1 { turn.own_number(Purpose::Habits, 1).sqrt().max(0.3) } else { 1.0 };
     let crowd = crowd_radius(settled);
     let is_held_up = turn.walker.stalled > RESIGNED && turn.walker.speed < SLOW;
+    // A stream comes from one side, and would press those there together.
+    let has_settled = |other: &&Walker| other.settled_at == Some(route);
+    if distance < 2.0 * crowd + NEAR_ENOUGH && turn.neighbours(WALL.1).filter(has_settled).count() >= WALL.0 {
+        return true;
+    }
     if turn.decision.mind.progress.is_last_leg() && distance < errand.radius.max(crowd) + NEAR_ENOUGH {
         // Those who walk will be gone in a moment, unless they all want this spot.
         let is_taken = || turn.walker.stalled > LONG_WAIT || turn.is_beside(NEAR_ENOUGH, Walker::is_standing);

@@ -37,6 +37,7 @@ use crate::nav::routes::{DestinationId, Progress};
 pub(crate) use company::Accompany;
 pub(crate) use errand::{Errand, Hold};
 pub(crate) use flight::{Alarm, Flee, listeners};
+pub(crate) use pastime::SEAT_HEIGHT;
 pub(crate) use perception::{DECISION_INTERVAL, Decision, News, Perception};
 pub(crate) use pursuit::{Follow, FollowTarget, TakenOver};
 pub(crate) use single_file::Passage;

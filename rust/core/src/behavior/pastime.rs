@@ -34,7 +34,7 @@ const APPLAUSE: f64 = 4.0;
 /// The share of the time for which an audience cheers.
 const CHEERING: f32 = 0.3;
 /// The share of their height at which someone sits.
-const SEAT_HEIGHT: f32 = 0.25;
+pub(crate) const SEAT_HEIGHT: f32 = 0.25;
 /// Metres from a line at which someone has left it.
 const OUT_OF_LINE: f32 = 6.0;
 /// People at the head of a line, who watch for their turn.
@@ -83,7 +83,7 @@ pub(super) fn stay(turn: &mut Turn, visit: Visit, site: &Site, outside: f32, hom
         (Activity::Exit, _) => {}
         (Activity::Queue, _) => queue(turn, visit, site),
         (Activity::Sit, None) => visit::leave(turn, visit),
-        (_, Some(&Post { seat: Some(seat), facing, .. })) => sit(turn, visit, seat, facing),
+        (_, Some(&Post { seat: Some(seat), facing, .. })) => sit(turn, visit, home, seat, facing),
         _ if outside > PUSHED_OUT + if visit.post.is_some() { NEAR_POST } else { 0.0 } => {
             visit::leave(turn, visit)
         }
@@ -96,12 +96,18 @@ pub(super) fn stay(turn: &mut Turn, visit: Visit, site: &Site, outside: f32, hom
     }
 }
 
-/// A marker at the seat's own height lifts a child onto it.
-fn sit(turn: &mut Turn, visit: Visit, seat: Vec3, facing: Vec2) {
+/// They turn their back to it at `home` first. A marker at the seat's own height lifts a child onto it.
+fn sit(turn: &mut Turn, visit: Visit, home: Vec2, seat: Vec3, facing: Vec2) {
     const FURTHEST: f32 = 4.5;
+    const TURNED: f32 = 0.85;
     let floor = turn.perception.terrain.footing(turn.ground.point(turn.walker.spot));
     if floor.distance(seat) > FURTHEST {
         return visit::leave(turn, visit);
+    }
+    if !turn.walker.is_aloft() && turn.walker.heading.dot(facing) < TURNED && turn.walker.stalled < RESIGNED {
+        turn.stand(home);
+        turn.decision.intent.facing = facing;
+        return turn.decision.rest = turn.decision.rest.min(DECISION_INTERVAL);
     }
     let height = floor.y.max(seat.y - SEAT_HEIGHT * turn.who.body.height);
     turn.decision.intent = Intent {

@@ -27,8 +27,10 @@ pub(super) fn make_for(turn: &mut Turn, posts: &[Post], post: &Post, spot: Spot)
     let outward = std::iter::successors(Some(post), |it| Some(&posts[usize::from(it.row?.outward?)]));
     let line = outward.map(|it| it.spot).chain([row.gate]);
     let is_along = |(inner, outer): &(Spot, Spot)| {
-        nearest_on_segment(turn.at(), inner.at, outer.at).distance(turn.at())
-            < IN_ROW + f32::from(*outer == row.gate) * IN_ROW
+        let nearest = nearest_on_segment(turn.at(), inner.at, outer.at);
+        let is_at_gate =
+            || nearest.distance(turn.at()) < 2.0 * IN_ROW && sitter_before(turn, nearest, CLOSE).is_none();
+        nearest.distance(turn.at()) < IN_ROW || *outer == row.gate && is_at_gate()
     };
     if let Some((inner, outer)) = line.clone().zip(line.skip(1)).find(is_along) {
         turn.walk(crate::agents::Gait::Walk, inner.at + (inner.at - outer.at).clamp_length_max(IN_ROW));

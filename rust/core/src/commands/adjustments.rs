@@ -33,6 +33,10 @@ pub(super) fn apply(adjustment: &Adjustment, ids: &[Id], crowd: &mut Crowd, scen
         }
         Adjustment::Clip(ref clip) => cue(ids, crowd, |cue| cue.set_clip(clip.as_ref())),
         Adjustment::Mood(mood) => cue(ids, crowd, |cue| cue.mood = mood),
+        Adjustment::Tint(tint) => cue(ids, crowd, |cue| cue.tint = tint),
+        Adjustment::Gait(ref gait) => cue(ids, crowd, |cue| cue.gait.clone_from(gait)),
+        Adjustment::Watch(key) => cue(ids, crowd, |cue| cue.watched = key),
+        Adjustment::Prop { ref bone, mesh } => cue(ids, crowd, |cue| cue.set_prop(bone, mesh)),
     }
 }
 

@@ -168,6 +168,14 @@ pub enum Adjustment {
     Hide(bool),
     Clip(Option<CuedClip>),
     Mood(Option<Mood>),
+    /// These four set the parts of a [`Cue`](crate::Cue).
+    Tint(Option<[u8; 4]>),
+    Gait(Option<std::sync::Arc<str>>),
+    Watch(Option<u64>),
+    Prop {
+        bone: std::sync::Arc<str>,
+        mesh: Option<u64>,
+    },
 }
 
 #[derive(Clone, Debug)]

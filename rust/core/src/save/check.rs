@@ -42,6 +42,7 @@ pub(super) fn is_sound(save: &Save) -> bool {
             .chain(save.cues.iter().map(|it| it.id))
             .all(|id| ids.contains(&id))
         && save.cues.iter().flat_map(|it| &it.clip).all(|clip| clip.1.abs() < AGES)
+        && save.cues.iter().all(|it| it.looks.props.len() <= limits::PROPS)
         && save.roles.iter().all(|role| (0.0..=1.0).contains(&role.pushy_share))
         && save.followed.iter().all(|&it| limits::is_in_range(it))
         && is_near(save.shift)

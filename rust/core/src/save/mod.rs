@@ -105,6 +105,8 @@ impl Save {
         };
         let steps: Vec<records::Steps> = sections.take("steps")?;
         save.people.iter_mut().zip(steps).for_each(|(person, steps)| person.steps = steps);
+        let looks: Vec<records::Looks> = sections.take("looks")?;
+        save.cues.iter_mut().zip(looks).for_each(|(cue, looks)| cue.looks = looks);
         sections.finish().map(|()| save)
     }
 
@@ -121,6 +123,7 @@ impl Save {
         write_section(&mut body, "steps", &self.people.iter().map(|it| it.steps).collect::<Vec<_>>());
         write_section(&mut body, "orders", &self.orders);
         write_section(&mut body, "cues", &self.cues);
+        write_section(&mut body, "looks", &self.cues.iter().map(|it| &it.looks).collect::<Vec<_>>());
         write_section(&mut body, "signals", &self.signals);
         write_raw_section(&mut body, "checkpoint", &self.checkpoint);
         write_raw_section(&mut body, "engine", engine);

@@ -201,6 +201,18 @@ pub(crate) struct Cue {
     pub clip: Option<(String, f64, f64)>,
     /// 0 calm, 1 happy, 2 annoyed, 3 afraid.
     pub mood: Option<u8>,
+    /// It has a section of its own.
+    #[serde(skip)]
+    pub looks: Looks,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Looks {
+    pub tint: Option<[u8; 4]>,
+    pub gait: Option<String>,
+    /// The engine's keys for a node, and for the mesh on each bone.
+    pub watched: Option<u64>,
+    pub props: Vec<(String, u64)>,
 }
 
 /// One that is due.

@@ -1,6 +1,6 @@
 //! The small parts of a crowd as records, and back.
 
-use crate::agents::{Cue, CuedClip, Mood, Role, Steering};
+use crate::agents::{Cue, CuedClip, Mood, Prop, Role, Steering};
 use crate::base::{Event, Id};
 use crate::crowd::{Crowd, Cues};
 use crate::orders::{OrderEntry, OrderKind, Orders, Outcome};
@@ -52,6 +52,12 @@ pub(super) fn cue_records(cues: &Cues) -> Vec<records::Cue> {
         id,
         clip: cue.clip.as_ref().map(|clip| (clip.name.to_string(), clip.from, clip.until)),
         mood: cue.mood.map(|mood| mood as u8),
+        looks: records::Looks {
+            tint: cue.tint,
+            gait: cue.gait.as_deref().map(String::from),
+            watched: cue.watched,
+            props: cue.props.iter().map(|it| (it.bone.to_string(), it.mesh)).collect(),
+        },
     };
     let mut all: Vec<_> = cues.all().map(record).collect();
     all.sort_unstable_by_key(|it| it.id);
@@ -66,9 +72,12 @@ pub(super) fn cues(saved: &[records::Cue]) -> Cues {
             from: *from,
             until: *until,
         });
-        cues.edit(it.id, |cue| {
-            *cue = Cue { clip, mood: it.mood.and_then(|number| Mood::ALL.get(usize::from(number)).copied()) }
-        });
+        let records::Looks { tint, ref gait, watched, ref props } = it.looks;
+        let props =
+            props.iter().map(|(bone, mesh)| Prop { bone: bone.as_str().into(), mesh: *mesh }).collect();
+        let mood = it.mood.and_then(|number| Mood::ALL.get(usize::from(number)).copied());
+        let gait = gait.as_deref().map(Into::into);
+        cues.edit(it.id, |cue| *cue = Cue { clip, mood, tint, gait, watched, props });
     }
     cues
 }

@@ -5,12 +5,14 @@ mod nearby;
 mod people;
 mod places;
 mod poses;
+mod vicinity;
 
 pub use self::ground::GroundView;
 pub use self::nearby::{Nearby, Selection};
 pub use self::people::{People, Person};
 pub use self::places::Places;
 pub use self::poses::{Portrait, Pose, Poses, Search};
+pub use self::vicinity::Vicinity;
 use crate::agents::{COARSEST, Role};
 use crate::crowd::Crowd;
 use crate::scenery::{Notice, Scenery, notices};
@@ -60,6 +62,11 @@ impl<'a> Snapshot<'a> {
     #[inline]
     pub fn poses(self) -> Poses<'a> {
         Poses { crowd: self.crowd, scenery: self.scenery, stepper: self.stepper }
+    }
+
+    /// None for someone who is not on the ground.
+    pub fn vicinity(self, id: crate::base::Id) -> Option<Vicinity<'a>> {
+        Some(Vicinity { snapshot: self, row: self.crowd.roster.find(id).filter(|_| self.is_started())? })
     }
 
     pub fn places(self) -> Places<'a> {

@@ -5,9 +5,12 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::agents::{Body, COARSEST, CuedClip, Grade, Mood, Movement, Odometer, Sex, Stance, Walker};
+use crate::agents::{
+    Body, COARSEST, Cue, CuedClip, Gait, Grade, Mood, Movement, Odometer, Sex, Stance, Walker,
+};
 use crate::base::Id;
 use crate::base::plan::{Rect, lift};
+use crate::behavior::SEAT_HEIGHT;
 use crate::crowd::{Crowd, admit};
 use crate::lod::Viewpoint;
 use crate::scenery::Scenery;
@@ -18,6 +21,8 @@ const WIDENING: f32 = 0.35;
 const RESERVE: f32 = 4.0;
 /// Metres by which the end of someone's step may be away from where they are drawn.
 const STEP: f32 = 1.5;
+/// Metres above the floor round which the top of a seat is looked for.
+const USUAL_SEAT: f32 = 0.45;
 const AT_ONCE: usize = 32;
 /// In place of the slot of someone who is away.
 const NO_SLOT: u32 = u32::MAX;
@@ -92,6 +97,8 @@ pub struct Portrait<'a> {
     /// What their state shows, and what a script has asked for in its place.
     pub mood: Mood,
     pub cued_mood: Option<Mood>,
+    /// Metres from their feet up to the seat that they sit on.
+    pub seat: Option<f32>,
 }
 
 impl<'a> Poses<'a> {
@@ -196,7 +203,31 @@ impl<'a> Poses<'a> {
             cued_clip: cue.and_then(|it| it.clip_at(self.crowd.time.now)),
             mood,
             cued_mood: cue.and_then(|it| it.mood),
+            seat: (stance == Stance::Sit).then(|| self.seat(pose)).flatten(),
         }
+    }
+
+    #[inline]
+    pub fn cue(self, id: Id) -> Option<&'a Cue> {
+        self.crowd.cues.get(id)
+    }
+
+    /// In no fixed order.
+    pub fn cues(self) -> impl Iterator<Item = &'a Cue> {
+        self.crowd.cues.all().map(|it| it.1)
+    }
+
+    /// Over a marker that lies on the floor it is the level's own, if that has one.
+    fn seat(self, pose: &Pose) -> Option<f32> {
+        let walker = self.crowd.roster.walkers().get(pose.slot as usize)?;
+        let Gait::Placed(feet) = walker.intent.gait else { return None };
+        let visit = self.crowd.roster[walker.row as usize].mind.task.visit()?;
+        let marker = self.scenery.sites()[visit.site].posts.get(usize::from(visit.post?))?.seat?;
+        if marker.y > feet + 0.5 * SEAT_HEIGHT * pose.size.y {
+            return Some(marker.y - feet);
+        }
+        let top = self.scenery.networks().terrain().surface_near(marker.with_y(feet + USUAL_SEAT));
+        Some(top.map(|it| it - feet).filter(|&it| it > USUAL_SEAT / 3.0).unwrap_or(SEAT_HEIGHT * pose.size.y))
     }
 
     fn of_away(self, id: Id) -> Option<Pose> {
@@ -262,7 +293,12 @@ impl<'a> Poses<'a> {
             velocity,
             turning: walker.heading.perp_dot(walker.previous_heading) / seconds,
             pace: walker.legs.counted_speed(speed).copysign(walker.step().dot(walker.heading)),
-            movement: walker.legs.movement,
+            // Sitting down and getting up are no steps.
+            movement: if matches!(walker.intent.gait, Gait::Placed(_)) {
+                Movement::Stand
+            } else {
+                walker.legs.movement
+            },
             odometer: walker.odometer_at(time, blend),
             size: drawn.size,
             age: drawn.age,

@@ -10,23 +10,13 @@ const SHORTEST_STRIDE: f32 = 0.1;
 /// Factors on the mean within which a frame's ground speed is believed.
 const BELIEVED: [f32; 2] = [0.25, 2.0];
 
-fn centre(points: impl Iterator<Item = Vec3>) -> Vec3 {
+pub fn centre(points: impl Iterator<Item = Vec3>) -> Vec3 {
     let (sum, count) = points.fold((Vec3::ZERO, 0.0f32), |(sum, count), point| (sum + point, count + 1.0));
     sum / count.max(1.0)
 }
 
 fn lowest(shape: &[Vec3]) -> f32 {
     shape.iter().map(|point| point.y).fold(f32::INFINITY, f32::min)
-}
-
-/// Takes root motion out: the level way from the first frame to the last.
-pub fn keep_on_the_spot(frames: &mut [Vec<Affine3A>], shape: impl Fn(&[Affine3A]) -> Vec<Vec3>) {
-    let steps = frames.len() - 1;
-    let [start, end] = [0, steps].map(|frame| centre(shape(&frames[frame]).into_iter()).with_y(0.0));
-    for (step, frame) in frames.iter_mut().enumerate() {
-        let back = Affine3A::from_translation((start - end) * step as f32 / steps as f32);
-        frame.iter_mut().for_each(|bone| *bone = back * *bone);
-    }
 }
 
 /// The point of the ground under its legs, and its height, over a whole clip.
@@ -92,6 +82,11 @@ impl Footsteps {
         let (x, z) = (line.x.atan2(line.z) / 2.0).sin_cos();
         let (line, net) = (Vec3::new(x, 0.0, z), -means().sum::<Vec3>());
         line * line.dot(if net.length() > ONE_WAY * gross { net } else { hint }).signum()
+    }
+
+    /// Whether its planted feet move backwards more than forwards.
+    pub fn travels(&self, front: Vec3) -> bool {
+        -self.0.iter().map(|moves| centre(moves.iter().copied()).dot(front)).sum::<f32>() > SHORTEST_STRIDE
     }
 
     /// In the air no foot can slide, so there the ground passes at the rate that brings the stride nearest `usual`.

@@ -1,6 +1,10 @@
-//! Finds a model's clips by their names, and fills the kinds that it has none for.
+//! Finds a model's clips by their names.
 
-use crate::clip::{Clip, ClipKind, MOST_CLIPS};
+use crate::clip::{ClipKind, MOST_CLIPS};
+use crate::words::words;
+
+/// Those that are guessed come on top.
+const MOST_ASKED: usize = MOST_CLIPS - ClipKind::ALL.len();
 
 /// By kind, the words that name its animation, the likeliest first.
 const WORDS: [&[&str]; ClipKind::ALL.len()] = [
@@ -48,55 +52,27 @@ pub enum ClipError {
         "none of its animations is named like a walk. Name one in clips, as in {{walk = \"{first}\"}}. It has: {known}"
     )]
     NoWalk { first: String, known: String },
-    #[error("clips has more than {} names of your own. Leave some out", MOST_CLIPS - ClipKind::ALL.len())]
+    #[error("clips names more than {MOST_ASKED} animations. Leave some out")]
     TooMany,
 }
 
-/// `Rig|WalkCycle_02` is `rig`, `walk`, `cycle`.
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for (before, letter) in std::iter::once(' ').chain(name.chars()).zip(name.chars()) {
-        spaced.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
-        spaced.push(if letter.is_alphabetic() { letter } else { ' ' });
-    }
-    spaced.to_lowercase().split_whitespace().map(String::from).collect()
-}
-
-/// 1 for the name of something on the left, such as `foot.L`; -1 on the right; else 0.
-pub fn side_of(name: &str) -> f32 {
-    let words = words(name);
-    let has = |ways: [&str; 2]| f32::from(words.iter().any(|word| ways.contains(&word.as_str())));
-    has(["l", "left"]) - has(["r", "right"])
-}
-
-/// Whether what hangs on a joint is held or trails, by the joint's name. None if the name does not tell.
-pub fn is_held(name: &str) -> Option<bool> {
-    const HELD: &[&str] = &["hand", "handslot", "weapon", "prop", "tail", "cape"];
-    const OF_THE_BODY: &[&str] = &["head", "neck", "foot", "toe", "toes", "leg", "shin", "thigh", "paw"];
-    let words = words(name);
-    let has = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
-    (has(HELD) || has(OF_THE_BODY)).then(|| has(HELD))
-}
-
-/// Pairs the name of each clip with its place in `animations`. `asked` pairs clips with the names of
-/// animations, and an empty name leaves a kind to borrow; the kinds that it leaves out are guessed.
+/// Pairs the name of each clip with its place in `animations`; those of one name follow one another. `asked` pairs
+/// clips with the names of animations, and an empty name leaves a kind to borrow; the kinds that it leaves out are guessed.
 pub fn match_clips(
     animations: &[String],
     asked: &[(String, String)],
 ) -> Result<Vec<(String, usize)>, ClipError> {
     let (first, known) = (animations.first().ok_or(ClipError::NoAnimation)?.clone(), animations.join(", "));
     let asked: Vec<_> = asked.iter().map(|(clip, name)| (clip.trim().to_lowercase(), name)).collect();
-    if asked.iter().filter(|(clip, _)| ClipKind::named(clip).is_none()).count()
-        > MOST_CLIPS - ClipKind::ALL.len()
-    {
+    if asked.len() > MOST_ASKED {
         return Err(ClipError::TooMany);
     }
     let mut clips: Vec<(String, usize)> = Vec::new();
     for (clip, name) in asked.iter().filter(|(_, name)| !name.is_empty()) {
         let unknown =
             || ClipError::Unknown { clip: clip.clone(), asked: name.to_string(), known: known.clone() };
-        clips.retain(|(earlier, _)| earlier != clip);
-        clips.push((clip.clone(), find(animations, name).ok_or_else(unknown)?));
+        let place = clips.iter().rposition(|it| it.0 == *clip).map_or(clips.len(), |last| last + 1);
+        clips.insert(place, (clip.clone(), find(animations, name).ok_or_else(unknown)?));
     }
     for kind in ClipKind::ALL.into_iter().filter(|kind| asked.iter().all(|(clip, _)| clip != kind.name())) {
         clips.extend(guess(animations, kind).map(|found| (kind.name().into(), found)));
@@ -116,7 +92,8 @@ fn find(animations: &[String], name: &str) -> Option<usize> {
     exact.or_else(|| animations.iter().position(|animation| plain(animation) == plain(name)))
 }
 
-fn guess(animations: &[String], kind: ClipKind) -> Option<usize> {
+/// The one that is named most like `kind`.
+pub fn guess(animations: &[String], kind: ClipKind) -> Option<usize> {
     let demerits = |name: &String| {
         let words = words(name);
         let rank = WORDS[kind as usize].iter().position(|key| words.iter().any(|word| word == key))?;
@@ -128,29 +105,6 @@ fn guess(animations: &[String], kind: ClipKind) -> Option<usize> {
     };
     let ranked = animations.iter().enumerate().filter_map(|(at, name)| Some((demerits(name)?, at)));
     ranked.min().map(|(_, at)| at)
-}
-
-/// The clip of each kind: its own, or else the nearest kind's. With nothing to stand in, it stands in the
-/// mean of its gait, which is added to `clips`.
-pub fn borrow(clips: &mut Vec<Clip>) -> [usize; ClipKind::ALL.len()] {
-    use ClipKind::*;
-    let own = |clips: &[Clip], kind: ClipKind| clips.iter().position(|clip| clip.name == kind.name());
-    if own(clips, Idle).is_none() {
-        let gait = &clips[own(clips, Walk).or(own(clips, Run)).unwrap_or_default()];
-        let mut mean = gait.frames[0].clone();
-        for (count, frame) in (2..).zip(&gait.frames[1..]) {
-            mean.iter_mut().zip(frame).for_each(|(mean, bone)| *mean = mean.blend(bone, 1.0 / count as f32));
-        }
-        clips.push(Clip::sample(Idle.name(), 1.0, 1, |_| mean.clone()));
-    }
-    ClipKind::ALL.map(|kind| {
-        let nearest: &[ClipKind] = match kind {
-            Walk | Run | Turn => &[Walk, Run],
-            Wave | Cheer => &[Wave, Cheer, Talk],
-            Idle | Talk | Sit => &[],
-        };
-        [kind].iter().chain(nearest).chain(&[Idle]).find_map(|&kind| own(clips, kind)).unwrap_or_default()
-    })
 }
 
 #[cfg(test)]
@@ -175,6 +129,12 @@ mod tests {
     fn names_that_are_asked_for_are_found_in_any_case_and_without_their_loop() {
         let found = guessed("Amble Run lib/Spin", &[("Walk", "amble_loop"), ("run", ""), ("dance", "Spin")]);
         assert_eq!(found.as_deref(), Ok("walk=Amble dance=lib/Spin "));
+    }
+
+    #[test]
+    fn several_animations_of_one_state_follow_one_another() {
+        let found = guessed("A B C", &[("walk", "A"), ("idle", "B"), ("Walk", "C")]);
+        assert_eq!(found.as_deref(), Ok("walk=A walk=C idle=B "));
     }
 
     #[test]

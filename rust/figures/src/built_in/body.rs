@@ -38,13 +38,17 @@ pub fn trunk_ties(spec: &BodySpec, at: Vec3) -> Ties {
     [(HIPS, 1.0 - upper - lower), (CHEST, upper), (THIGH, lower * left), (THIGH + SIDE, lower * (1.0 - left))]
 }
 
+fn hem_radii(spec: &BodySpec) -> [f32; 2] {
+    let flare = ease(spec.trunk(0.36) + 0.01, spec.hip, spec.hip - spec.hem);
+    [0, 1].map(|n| spec.waist[n] + (spec.seat[n] - spec.waist[n]) * flare + 2.0 * CLOTH)
+}
+
 /// The top, from its hem to its collar.
 pub fn trunk(spec: &BodySpec) -> Tube {
-    let BodySpec { chest, waist, seat, bust, belly, .. } = *spec;
+    let BodySpec { chest, waist, bust, belly, .. } = *spec;
     let (hem, collar) = (spec.hip - spec.hem, spec.collar());
     let narrowest = spec.trunk(0.36);
-    let flare = ease(narrowest + 0.01, spec.hip, hem);
-    let edge = [0, 1].map(|n| waist[n] + (seat[n] - waist[n]) * flare + 2.0 * CLOTH);
+    let edge = hem_radii(spec);
     let mix = |part: f32| [0, 1].map(|n| waist[n] + (chest[n] - waist[n]) * part + [0.0, bust * part][n]);
     let neck = 0.033 * spec.limbs;
     Tube::upright([
@@ -83,7 +87,13 @@ fn lower_trunk(spec: &BodySpec) -> Tube {
             ])
         }
         _ => {
-            Tube::upright([ring([0.0, hip + 0.008, -0.002], seat, 0.3, Bottom), top(Bottom)]).domed(0.06, 0.0)
+            // It ends just under the top's hem.
+            let hem = hip - spec.hem;
+            let widest = ring([0.0, (hip + 0.008).min(hem - 0.004), -0.002], seat, 0.3, Bottom);
+            let tucked =
+                ring([0.0, hem + 0.02, 0.0], hem_radii(spec).map(|it| it - 5.0 * CLOTH), 0.3, Bottom);
+            let edge = ring([0.0, hem, 0.0], hem_radii(spec).map(|it| it - 2.0 * CLOTH), 0.33, Bottom);
+            Tube::upright([widest, edge, tucked]).domed(0.06 - (hip + 0.008 - widest.centre.y), 0.0)
         }
     }
     .squared(0.88)
@@ -150,10 +160,9 @@ fn leg(sculptor: &mut Sculptor, spec: &BodySpec, side: usize) {
             paint,
         )
     };
-    let top = |paint| {
-        let radius = 0.475 * spec.seat[0];
-        ring(hip.into(), [radius, 0.8 * spec.seat[1]], 0.32, paint)
-    };
+    // The thigh is at its widest below the top's hem, and narrows under it.
+    let widest = hip.y - spec.hem.max(0.0) - 0.022;
+    let top = |paint| ring([hip.x, widest, 0.0], [0.475 * spec.seat[0], 0.78 * spec.seat[1]], 0.3, paint);
     let mut rings = match spec.legwear {
         Legwear::Trousers => vec![
             at(-0.02, 0.02, 0.0, Sock),
@@ -171,15 +180,23 @@ fn leg(sculptor: &mut Sculptor, spec: &BodySpec, side: usize) {
         ],
     };
     rings.extend(match spec.legwear {
-        Legwear::Trousers => vec![at(0.56, 0.038, -0.001, Bottom), at(0.8, 0.047, 0.0, Bottom), top(Bottom)],
+        Legwear::Trousers => vec![at(0.56, 0.038, -0.001, Bottom), at(0.76, 0.046, 0.0, Bottom), top(Bottom)],
         Legwear::Shorts => vec![at(0.61, 0.034, 0.0, Bottom), at(0.6, 0.044, 0.0, Bottom), top(Bottom)],
         Legwear::Skirt(length) => {
             vec![at((1.06 - length).max(0.52), 0.031, 0.0, Skirt), at(0.95, 0.028, 0.0, Skirt)]
         }
     });
-    let joints = [(SHIN + side, ankle.y, 0.015), (THIGH + side, knee.y, 0.035), (HIPS, hip.y + 0.01, 0.045)];
-    let tube = Tube::upright(rings).domed(0.0, 0.03).shifting(LEG_SHIFT);
-    tube.sculpt(sculptor, |at| chain(at.y, FOOT + side, &joints));
+    let ties = |at: Vec3| {
+        // Near the hem it moves as the cloth over it does.
+        let cloth = trunk_ties(spec, at);
+        let share = ease(widest - 0.07, widest, at.y) * (cloth[0].1 + cloth[1].1);
+        let mut ties =
+            chain(at.y, FOOT + side, &[(SHIN + side, ankle.y, 0.015), (THIGH + side, knee.y, 0.035)]);
+        ties.iter_mut().for_each(|tie| tie.1 *= 1.0 - share);
+        ties[3] = (HIPS, share);
+        ties
+    };
+    Tube::upright(rings).domed(0.0, 0.045).shifting(LEG_SHIFT).sculpt(sculptor, ties);
 }
 
 fn shoe(sculptor: &mut Sculptor, spec: &BodySpec, side: usize) {

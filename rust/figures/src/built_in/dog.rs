@@ -7,8 +7,9 @@ use super::limb::{about, angles, carrying, reach, swing};
 use super::sculptor::{Sculptor, chain, tied};
 use super::tube::{Tube, ring};
 use crate::bone::Bone;
-use crate::clip::{Clip, ClipKind};
+use crate::clip::{Clip, ClipKind, Seat};
 use crate::paint::Paint::*;
+use crate::skeleton::{Joint, Limb, Mark, Skeleton};
 
 /// See [`gentio_core::Role::run_speed`]. Below it, it trots.
 pub const RUN_SPEED: f32 = 3.2;
@@ -138,6 +139,30 @@ fn paws(phase: f32, stride: f32, duty: f32, lift: f32, landings: [f32; 4]) -> [V
 }
 
 /// In the order of the kinds.
+pub fn skeleton() -> Skeleton {
+    let mark = |bone: usize, point: Vec3| Mark { bone: bone as u16, point };
+    let joints = [
+        ("Hips", BODY, RUMP),
+        ("Chest", BODY, RUMP.with_z(0.15)),
+        ("Head", HEAD, Vec3::new(0.0, 0.86, 0.42)),
+    ];
+    let joint = |(name, bone, point): (&str, _, _)| Joint {
+        name: name.into(),
+        mark: mark(bone, point),
+        turn: Quat::IDENTITY,
+    };
+    Skeleton {
+        joints: joints.map(joint).into(),
+        limbs: [Limb::Hips, Limb::Head, Limb::Upper]
+            .into_iter()
+            .chain((0..12).map(|it| Limb::Leg(it / 3 % 2)))
+            .collect(),
+        neck: Some((mark(HEAD, NECK), Vec3::Z)),
+        hips: Some(mark(BODY, RUMP)),
+        feet: Some([0, 1].map(|leg| mark(LEGS + 3 * leg + 2, JOINTS[leg][2].with_y(0.0)))),
+    }
+}
+
 pub fn clips() -> Vec<Clip> {
     const TROT: [f32; 4] = [0.0, 0.5, 0.5, 0.0];
     const GALLOP: [f32; 4] = [0.0, 0.5, 0.1, 0.6];
@@ -179,7 +204,10 @@ pub fn clips() -> Vec<Clip> {
             head: Vec3::X * -0.45 * beat(phase, 2.0, 0.0).max(0.0),
             ..wagging(phase, 3.0)
         }),
-        clip(ClipKind::Sit, 4.0, 0.0, &|phase| Posture { head: looking(phase), ..sitting(phase, 4.0) }),
+        Clip {
+            seat: Some(Seat { point: Vec3::ZERO, depth: 1.0 }),
+            ..clip(ClipKind::Sit, 4.0, 0.0, &|phase| Posture { head: looking(phase), ..sitting(phase, 4.0) })
+        },
         clip(ClipKind::Wave, 0.8, 0.0, &|phase| {
             let mut posture = sitting(phase, 1.0);
             posture.paws[2] = Vec3::new(0.0, 0.32 + 0.07 * beat(phase, 1.0, 0.0), 0.2);

@@ -10,8 +10,28 @@ use super::rig::{Arm, Foot, Posture};
 use super::sculptor::ease;
 use super::spec::BodySpec;
 
+/// How someone's walk differs from their figure's: factors on its stride, on the swing of each arm and on its sway, and
+/// the radians by which their elbows are bent and their chest leans.
+#[derive(Clone, Copy)]
+pub struct Manner {
+    stride: f32,
+    swing: [f32; 2],
+    sway: f32,
+    elbows: f32,
+    lean: f32,
+}
+
+/// Plain, brisk, easy, and with one arm still.
+pub const MANNERS: [Manner; 4] = [
+    Manner { stride: 1.0, swing: [1.0; 2], sway: 1.0, elbows: 0.0, lean: 0.0 },
+    Manner { stride: 0.96, swing: [1.35; 2], sway: 0.6, elbows: 0.35, lean: 0.07 },
+    Manner { stride: 1.03, swing: [0.6; 2], sway: 1.7, elbows: -0.14, lean: -0.06 },
+    Manner { stride: 0.98, swing: [0.15, 1.2], sway: 1.0, elbows: 0.1, lean: 0.02 },
+];
+
 pub struct Gait<'a> {
     spec: &'a BodySpec,
+    manner: Manner,
     /// Heights in one loop.
     pub stride: f32,
     /// The part of the loop for which a foot is down, and the part of that way which lies before the hips.
@@ -27,13 +47,14 @@ pub struct Gait<'a> {
 }
 
 impl<'a> Gait<'a> {
-    pub fn walk(spec: &'a BodySpec) -> Self {
+    pub fn walk(spec: &'a BodySpec, manner: Manner) -> Self {
         // The old shuffle: their feet stay low and flat.
         let spring = 1.0 - 1.2 * spec.stoop;
         let (strike, push, lift) = (-0.3 * spring, 0.9 * spring, 0.008 + 0.012 * spring);
         Self {
             spec,
-            stride: spec.stride,
+            manner,
+            stride: spec.stride * manner.stride,
             duty: 0.58,
             lead: 0.38,
             strike,
@@ -46,11 +67,22 @@ impl<'a> Gait<'a> {
     }
 
     pub fn run(spec: &'a BodySpec) -> Self {
-        let (stride, lift) = (1.7 * spec.stride, 0.13 - 0.2 * spec.stoop);
+        let (stride, lift) = ((1.7 - 0.55 * spec.stoop) * spec.stride, 0.13 - 0.2 * spec.stoop);
         let duty = 0.33;
         let dips =
             std::array::from_fn(|at| 0.017 + 0.014 * (TAU * (2.0 * at as f32 / STEPS as f32 - duty)).cos());
-        Self { spec, stride, duty, lead: 0.3, strike: -0.1, push: 1.0, lift, is_run: true, dips }
+        Self {
+            spec,
+            manner: MANNERS[0],
+            stride,
+            duty,
+            lead: 0.3,
+            strike: -0.1,
+            push: 1.0,
+            lift,
+            is_run: true,
+            dips,
+        }
     }
 
     /// Lets the hips sink as far as the legs need to reach the feet, and rounds off the corners of that path.
@@ -98,9 +130,10 @@ impl<'a> Gait<'a> {
 
     pub fn posture(&self, phase: f32) -> Posture {
         let BodySpec { swing, sway, stoop, .. } = *self.spec;
-        let mut posture = Posture::standing(self.spec);
+        let (mut posture, manner) = (Posture::standing(self.spec), self.manner);
+        let sway = sway * manner.sway;
         let (over, ahead) = (TAU * phase).sin_cos();
-        let lean = if self.is_run { 0.2 - 0.3 * stoop } else { 0.03 };
+        let lean = if self.is_run { 0.2 - 0.3 * stoop } else { 0.03 + manner.lean };
         posture.feet = [phase, phase + 0.5].map(|phase| self.foot(phase.fract()));
         posture.shift += Vec3::new(
             (0.007 + 0.015 * stoop) * over,
@@ -111,13 +144,14 @@ impl<'a> Gait<'a> {
         posture.chest +=
             Vec3::new(0.5 * lean, 0.09 * (1.0 + swing) * ahead, -(0.036 * sway + 0.08 * stoop) * over);
         posture.head += Vec3::new(-0.7 * lean, -0.08 * swing * ahead, 0.008 * sway * over);
-        posture.arms = [-1.0, 1.0].map(|side| {
+        posture.arms = [(-1.0, manner.swing[0]), (1.0, manner.swing[1])].map(|(side, own)| {
+            let swing = swing * own;
             let (upper, lower) = (side * ahead, side * (TAU * (phase - 0.07)).cos());
             match self.is_run {
                 true => Arm::hanging(0.6 * swing.sqrt() * upper - 0.15, 1.5 + 0.22 * lower),
                 false => Arm::hanging(
                     0.6 * stoop - 0.04 + 0.3 * swing * upper,
-                    0.34 + 0.7 * stoop + 0.18 * swing * lower,
+                    0.34 + manner.elbows + 0.7 * stoop + 0.18 * swing * lower,
                 ),
             }
         });

@@ -4,52 +4,59 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::gait::Gait;
+use super::gait::{Gait, MANNERS};
 use super::rig::{Arm, Foot, Posture};
 use super::sculptor::ease;
 use super::spec::{BodySpec, Legwear};
-use crate::clip::{Clip, ClipKind};
+use super::{hands, idles};
+use crate::clip::{Clip, ClipKind, GESTURES, Seat};
 
 /// Steps in a clip.
 pub const STEPS: usize = 64;
 
-/// In the order of the kinds.
+/// One clip of a person who stays where they are.
+pub type Gesture = fn(&BodySpec, f32) -> Posture;
+
 pub fn clips(spec: &BodySpec) -> Vec<Clip> {
-    let clip = |kind: ClipKind, seconds: f32, posture: &dyn Fn(f32) -> Posture| {
-        Clip::sample(kind.name(), seconds, STEPS, |phase| posture(phase).bones(spec))
+    let clip = |name: &str, seconds: f32, posture: &dyn Fn(f32) -> Posture| {
+        Clip::sample(name, seconds, STEPS, |phase| posture(phase).bones(spec))
     };
-    let moving = |kind, seconds, gait: Gait| Clip {
+    let standing =
+        |name: &str, seconds: f32, gesture: Gesture| clip(name, seconds, &|phase| gesture(spec, phase));
+    let moving = |kind: ClipKind, seconds, gait: Gait| Clip {
         stride: gait.stride,
-        ..clip(kind, seconds, &|at| gait.posture(at))
+        ..clip(kind.name(), seconds, &|at| gait.posture(at))
     };
-    vec![
-        clip(ClipKind::Idle, 9.0, &|phase| idle(spec, phase)),
-        moving(ClipKind::Walk, 1.05, Gait::walk(spec)),
+    let mut clips =
+        Vec::from(idles::ALL.map(|(seconds, gesture)| standing(ClipKind::Idle.name(), seconds, gesture)));
+    for (number, manner) in MANNERS.into_iter().enumerate() {
+        let walk = moving(ClipKind::Walk, 1.05, Gait::walk(spec, manner));
+        // Far off they look alike.
+        clips.push(Clip { pictures: if number == 0 { walk.pictures } else { 0 }, ..walk });
+    }
+    let [hip, knee, _] = spec.leg();
+    let seat = Seat { point: Vec3::Y * 0.25, depth: hip.y - knee.y - 0.05 };
+    clips.extend([
         moving(ClipKind::Run, 0.7, Gait::run(spec)),
-        clip(ClipKind::Turn, 0.85, &|phase| turn(spec, phase)),
-        clip(ClipKind::Talk, 5.0, &|phase| talk(spec, phase)),
-        clip(ClipKind::Sit, 9.0, &|phase| sit(spec, phase)),
-        clip(ClipKind::Wave, 0.8, &|phase| wave(spec, phase)),
-        clip(ClipKind::Cheer, 0.75, &|phase| cheer(spec, phase)),
-    ]
+        standing(ClipKind::Turn.name(), 0.85, turn),
+        standing(ClipKind::Talk.name(), 5.0, talk),
+        Clip { seat: Some(seat), ..standing(ClipKind::Sit.name(), 9.0, sit) },
+        standing(ClipKind::Wave.name(), 0.8, wave),
+        standing(ClipKind::Cheer.name(), 0.75, cheer),
+    ]);
+    let further = GESTURES.into_iter().zip(hands::ALL);
+    clips.extend(
+        further.map(|(name, (seconds, pictures, gesture))| Clip {
+            pictures,
+            ..standing(name, seconds, gesture)
+        }),
+    );
+    clips
 }
 
 /// Swings from -1 to 1, `times` in a loop.
 pub fn beat(phase: f32, times: f32, lag: f32) -> f32 {
     (TAU * (phase * times - lag)).sin()
-}
-
-/// Breathes, shifts from one leg to the other and looks about.
-fn idle(spec: &BodySpec, phase: f32) -> Posture {
-    let mut posture = Posture::standing(spec);
-    let (weight, breath) = ((1.6 * beat(phase, 1.0, 0.0)).tanh(), beat(phase, 3.0, 0.0));
-    let glance = (2.5 * beat(phase, 1.0, 0.3).powi(3)).tanh();
-    posture.shift += Vec3::new(0.013 * weight, -0.002 * weight * weight, 0.0);
-    posture.hips.z += 0.035 * weight;
-    posture.chest += Vec3::new(0.012 * breath, 0.07 * glance, -0.05 * weight);
-    posture.head += Vec3::new(0.03 * beat(phase, 2.0, 0.1) - 0.012 * breath, 0.32 * glance, 0.02 * weight);
-    posture.arms.iter_mut().for_each(|arm| arm.lower.z += 0.03 * breath);
-    posture
 }
 
 fn turn(spec: &BodySpec, phase: f32) -> Posture {
@@ -87,7 +94,7 @@ fn talk(spec: &BodySpec, phase: f32) -> Posture {
 /// The seat is over the origin, a quarter of their height up.
 fn sit(spec: &BodySpec, phase: f32) -> Posture {
     const HIP_HEIGHT: f32 = 0.3;
-    let mut posture = idle(spec, phase);
+    let mut posture = idles::plain(spec, phase);
     let [hip, knee, ankle] = spec.leg();
     posture.shift = Vec3::Y * (HIP_HEIGHT - hip.y);
     posture.hips = Vec3::X * -0.12;

@@ -5,7 +5,9 @@ mod dog;
 mod extras;
 mod gait;
 mod gestures;
+mod hands;
 mod head;
+mod idles;
 mod limb;
 mod outfits;
 mod rig;
@@ -13,15 +15,17 @@ mod sculptor;
 mod spec;
 mod tube;
 
-pub use self::outfits::{OUTFITS, main_colors};
+pub use self::outfits::main_colors;
 use gentio_core::RUN_SPEED;
 
 use self::sculptor::Sculptor;
 use self::spec::BodySpec;
-use crate::clip::{Clip, ClipKind};
+use crate::clip::Clip;
+use crate::finish::Finish;
 use crate::impostor::Impostor;
 use crate::look::{Look, MESH_TIERS};
-use crate::mesh::{Finish, Mesh};
+use crate::mesh::Mesh;
+use crate::skeleton::Skeleton;
 
 /// How far each tier may stray from the true shape, in heights.
 const TOLERANCES: [f32; MESH_TIERS] = [0.0009, 0.003, 0.009];
@@ -51,9 +55,6 @@ impl Figure {
         Self::OldWoman,
         Self::Dog,
     ];
-
-    /// The clip of each kind.
-    pub const KINDS: [usize; ClipKind::ALL.len()] = [0, 1, 2, 3, 4, 5, 6, 7];
 
     /// The person who suits an age in years, by the bands of the default roles.
     pub fn person(age: f32, is_female: bool) -> Self {
@@ -87,6 +88,10 @@ impl Figure {
         if self == Self::Dog { dog::clips() } else { gestures::clips(&BodySpec::of(self)) }
     }
 
+    pub fn skeleton(self) -> Skeleton {
+        if self == Self::Dog { dog::skeleton() } else { rig::skeleton(&BodySpec::of(self)) }
+    }
+
     /// It takes about a tenth of a second.
     pub fn look(self) -> Look {
         let spec = BodySpec::of(self);
@@ -101,17 +106,15 @@ impl Figure {
             }
             Mesh(vec![sculptor.surface])
         });
-        let clips = self.clips();
-        let finishes = vec![Finish::PLAIN];
+        let (clips, finishes, palette) = (self.clips(), vec![Finish::PLAIN], outfits::palette(self));
         Look {
-            impostor: Impostor::draw(&meshes[MESH_TIERS - 1], &finishes, &[], &clips),
+            impostor: Impostor::draw(&meshes[MESH_TIERS - 1], &finishes, &[], &clips, &palette),
             meshes,
             finishes,
             clips,
-            kinds: Self::KINDS,
-            palette: outfits::palette(self),
-            head: spec.head_centre(),
-            run_speed: self.run_speed(),
+            skeleton: self.skeleton(),
+            palette,
+            head: Some(spec.head_centre()),
         }
     }
 }

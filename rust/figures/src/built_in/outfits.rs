@@ -4,11 +4,8 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
 use super::Figure::{self, *};
-use crate::paint::PAINTS;
 use crate::paint::Paint::{self, *};
-
-/// Rows of a palette.
-pub const OUTFITS: usize = 1024;
+use crate::paint::{OUTFITS, PAINTS, Palette};
 
 /// 0xRRGGBB, in sRGB. Skins run from light to dark, and hair from dark to light.
 const SKINS: &[u32] = &[0xe6bc9e, 0xe0b18e, 0xd7a37c, 0xca946b, 0xbd8459, 0xa06c47, 0x835537, 0x67422d];
@@ -42,8 +39,11 @@ struct Outfit {
     random: SplitMix64,
 }
 
-pub fn palette(figure: Figure) -> Vec<[u8; 4]> {
-    (0..OUTFITS).flat_map(|row| outfit(figure, row)).collect()
+pub fn palette(figure: Figure) -> Palette {
+    Palette {
+        paints: PAINTS,
+        colors: (0..OUTFITS).flat_map(|row| outfit(figure, row)).chain([[0; 4]; PAINTS]).collect(),
+    }
 }
 
 /// The main colours of one outfit, by name, in sRGB. A dog's coat is its `top`.

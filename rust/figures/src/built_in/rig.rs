@@ -5,6 +5,7 @@ use glam::{Affine3A, Quat, Vec3};
 use super::limb::{about, angles, carrying, reach};
 use super::spec::{BALL, BodySpec, HEEL, bones};
 use crate::bone::Bone;
+use crate::skeleton::{Joint, Limb, Mark, Skeleton};
 
 /// For the left arm; the right one is its mirror image.
 #[derive(Clone, Copy)]
@@ -21,6 +22,14 @@ impl Arm {
     pub fn hanging(forward: f32, bend: f32) -> Self {
         let way = |out: f32, angle: f32| Vec3::new(out, -angle.cos(), angle.sin());
         Self { upper: way(0.17, forward), lower: way(0.13 - 0.2 * bend, forward + bend), twist: 0.25 }
+    }
+
+    /// Has its wrist at `wrist`, as that lies on the chest at rest, and its elbow towards `elbow`.
+    pub fn reaching(spec: &BodySpec, wrist: Vec3, elbow: [f32; 3], twist: f32) -> Self {
+        let joints = spec.arm();
+        let ([upper, _], wrist) = reach(joints, joints[0], wrist, elbow.into());
+        let elbow = upper.transform_point3(joints[1]);
+        Self { upper: elbow - joints[0], lower: wrist - elbow, twist }
     }
 
     pub fn pointing(upper: [f32; 3], lower: [f32; 3], twist: f32) -> Self {
@@ -87,6 +96,44 @@ impl Posture {
             all.extend(arm.into_iter().chain(leg));
         }
         all.into_iter().map(Bone::new).collect()
+    }
+}
+
+/// The joints have the names of Godot's humanoid profile. A hand's is in its grip, with +Y along the thumb.
+pub fn skeleton(spec: &BodySpec) -> Skeleton {
+    use bones::*;
+    let mark = |bone: usize, point: Vec3| Mark { bone: bone as u16, point };
+    let joint = |name: &str, mark: Mark| Joint { name: name.into(), mark, turn: Quat::IDENTITY };
+    let (hips, neck) = (mark(HIPS, Vec3::Y * spec.hip), mark(HEAD, Vec3::Y * (spec.collar() + 0.015)));
+    let mut joints = vec![
+        joint("Hips", hips),
+        joint("Chest", mark(CHEST, Vec3::Y * spec.trunk(0.66))),
+        joint("Head", mark(HEAD, spec.head_centre())),
+    ];
+    let ([shoulder, elbow, wrist], [hip, knee, ankle]) = (spec.arm(), spec.leg());
+    let grip = wrist + (wrist - shoulder).normalize() * 0.045 - Vec3::X * 0.014;
+    let sides = [("Left", 0, 1.0), ("Right", SIDE, -1.0)];
+    for (side, first, x) in sides {
+        let names = ["UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot"];
+        for (bone, (name, point)) in
+            (ARM..).zip(names.into_iter().zip([shoulder, elbow, grip, hip, knee, ankle]))
+        {
+            let turn = Quat::from_rotation_x(if bone == HAND { std::f32::consts::FRAC_PI_2 } else { 0.0 });
+            joints.push(Joint {
+                turn,
+                ..joint(&format!("{side}{name}"), mark(first + bone, point.with_x(x * point.x)))
+            });
+        }
+    }
+    let side = |foot: u8| [[Limb::Upper; 3].as_slice(), &[Limb::Leg(foot); 4]].concat();
+    Skeleton {
+        joints,
+        limbs: [vec![Limb::Hips, Limb::Upper, Limb::Head], side(0), side(1)].concat(),
+        neck: Some((neck, Vec3::Z)),
+        hips: Some(hips),
+        feet: Some(
+            sides.map(|(_, first, x)| mark(first + FOOT, Vec3::new(x * ankle.x, 0.0, (BALL - HEEL) / 2.0))),
+        ),
     }
 }
 

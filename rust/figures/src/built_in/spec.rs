@@ -136,7 +136,7 @@ impl BodySpec {
                 belly: 0.012,
                 hem: 0.0,
                 stoop: 0.36,
-                stride: 0.62,
+                stride: 0.7,
                 swing: 0.45,
                 ..man
             },
@@ -150,7 +150,7 @@ impl BodySpec {
                 legwear: skirt(0.5),
                 hem: -0.03,
                 stoop: 0.32,
-                stride: 0.6,
+                stride: 0.69,
                 swing: 0.35,
                 ..woman
             },

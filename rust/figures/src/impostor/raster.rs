@@ -2,9 +2,9 @@
 
 use glam::{Affine3A, Mat3, UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::Picture;
-use crate::mesh::{Finish, Surface, Vertex};
-use crate::paint::FIRST_OPTIONAL_PAINT;
+use super::{Picture, texel};
+use crate::finish::{Finish, Mode};
+use crate::mesh::{Surface, Vertex};
 
 /// A vertex in a pose.
 pub struct Corner {
@@ -27,17 +27,30 @@ pub struct Canvas {
     view: Mat3,
     /// From the figure's space to texels, with y up and z towards the eye.
     lens: Affine3A,
-    texels: Vec<[u8; 4]>,
-    /// Of what is always worn, and of the optional parts.
-    depths: Vec<[f32; 2]>,
+    /// Those of what is always worn.
+    texels: Vec<u32>,
+    depths: Vec<f32>,
+    /// By paint.
+    is_optional: Vec<bool>,
+    /// The place, the depth and the texel of each optional one.
+    layers: Vec<(usize, f32, u32)>,
     points: Vec<Vec3>,
 }
 
 impl Canvas {
-    pub fn new(size: UVec2) -> Self {
+    pub fn new(size: UVec2, is_optional: Vec<bool>) -> Self {
         let count = size.element_product() as usize;
-        let (texels, depths) = (vec![[0; 4]; count], vec![[0.0; 2]; count]);
-        Self { size, view: Mat3::IDENTITY, lens: Affine3A::IDENTITY, texels, depths, points: Vec::new() }
+        let (texels, depths, layers, points) = (vec![0; count], vec![0.0; count], Vec::new(), Vec::new());
+        Self {
+            size,
+            view: Mat3::IDENTITY,
+            lens: Affine3A::IDENTITY,
+            texels,
+            depths,
+            is_optional,
+            layers,
+            points,
+        }
     }
 
     pub fn clear(&mut self, view: Mat3, middle: Vec3, density: f32) {
@@ -45,13 +58,14 @@ impl Canvas {
         let centre = ((self.size.as_vec2() - 1.0) / 2.0).extend(0.0);
         self.view = view;
         self.lens = Affine3A::from_mat3_translation(view * density, centre - view * middle * density);
-        self.texels.fill([0; 4]);
-        self.depths.fill([f32::MIN; 2]);
+        self.texels.fill(texel::EMPTY);
+        self.depths.fill(f32::MIN);
+        self.layers.clear();
     }
 
     /// From the lowest up.
-    pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
-        self.texels.as_flattened().chunks(4 * self.size.x as usize)
+    pub fn rows(&self) -> impl Iterator<Item = &[u32]> {
+        self.texels.chunks(self.size.x as usize)
     }
 
     pub fn draw(
@@ -59,15 +73,16 @@ impl Canvas {
         surface: &Surface,
         corners: &[Corner],
         finish: &Finish,
-        texture: Option<&Picture>,
+        textures: &[Option<Picture>],
     ) {
+        let (is_two_sided, solid_from) = (finish.modes.contains(&Mode::TwoSided), finish.solid_from());
         self.points.clear();
         self.points.extend(corners.iter().map(|corner| self.lens.transform_point3(corner.position)));
         for triangle in surface.indices.as_chunks::<3>().0 {
             let ends = triangle.map(|end| end as usize);
             let [a, b, c] = ends.map(|end| self.points[end]);
             let area = (b - a).xy().perp_dot((c - a).xy());
-            if area == 0.0 || (area > 0.0 && !finish.is_two_sided) {
+            if area == 0.0 || (area > 0.0 && !is_two_sided) {
                 continue;
             }
             let low = (a.min(b).min(c).xy() + 1.0).as_uvec2();
@@ -76,68 +91,67 @@ impl Canvas {
                 for x in low.x..high.x {
                     let [p, q, r] = [a, b, c].map(|end| end.xy() - UVec2::new(x, y).as_vec2());
                     let shares = Vec3::new(q.perp_dot(r), r.perp_dot(p), p.perp_dot(q)) / area;
-                    if shares.min_element() < 0.0 {
+                    let mix = |[a, b, c]: [Vec3; 3]| a * shares.x + b * shares.y + c * shares.z;
+                    let (at, depth) = ((y * self.size.x + x) as usize, mix([a, b, c]).z);
+                    if shares.min_element() < 0.0 || depth <= self.depths[at] {
                         continue;
                     }
-                    let mix = |[a, b, c]: [Vec3; 3]| a * shares.x + b * shares.y + c * shares.z;
                     let vertices = ends.map(|end| &surface.vertices[end]);
-                    let code = match vertices[0].paint {
-                        0 => {
-                            let uv = mix(vertices.map(|vertex| vertex.uv.extend(0.0))).xy();
-                            let (tone, alpha) = texture.map_or((Vec3::ONE, 1.0), |texture| texture.at(uv));
-                            if alpha < finish.cutoff {
-                                continue;
-                            }
-                            Code::Color(tone * mix(vertices.map(|vertex| vertex.color)) + finish.emission)
-                        }
-                        paint => Code::Paint(paint),
-                    };
+                    let uv = mix(vertices.map(|vertex| vertex.uv.extend(0.0))).xy();
+                    let (tone, alpha) =
+                        Picture::sample(textures, finish.texture, uv).unwrap_or((Vec3::ONE, 1.0));
+                    if alpha * finish.alpha < solid_from {
+                        continue;
+                    }
+                    let (color, glows) = lit(tone * mix(vertices.map(|it| it.color)), finish, textures, uv);
                     let normal = self.view * mix(ends.map(|end| corners[end].normal)) * -area.signum();
-                    self.plot((y * self.size.x + x) as usize, mix([a, b, c]).z, code, normal);
+                    let paint = vertices[0].paint;
+                    let texel = texel::surface(color, glows, normal.normalize_or_zero().xy(), paint);
+                    match self.is_optional[usize::from(paint)] {
+                        true => self.layers.push((at, depth, texel)),
+                        false => (self.texels[at], self.depths[at]) = (texel, depth),
+                    }
                 }
             }
         }
     }
 
-    fn plot(&mut self, at: usize, depth: f32, code: Code, normal: Vec3) {
-        let (texel, [under, over]) = (&mut self.texels[at], &mut self.depths[at]);
-        if depth <= *under {
-            return;
+    /// Adds to `atlas` a list for each texel that has optional parts in front, and has the texel name it.
+    pub fn list_layers(&mut self, atlas: &mut Vec<u32>) {
+        self.layers.retain(|&(at, depth, _)| depth > self.depths[at]);
+        self.layers.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        for layers in self.layers.chunk_by(|a, b| a.0 == b.0) {
+            let start = atlas.len();
+            let Some(list) = texel::list(start) else { return };
+            for &(_, _, layer) in layers {
+                let is_new = atlas[start..].iter().all(|&it| texel::paint(it) != texel::paint(layer));
+                atlas.extend((is_new && atlas.len() - start < texel::MOST_LAYERS).then_some(layer));
+            }
+            atlas.push(std::mem::replace(&mut self.texels[layers[0].0], list));
         }
-        match code {
-            Code::Paint(paint) if paint >= FIRST_OPTIONAL_PAINT => {
-                if depth <= *over {
-                    return;
-                }
-                (*over, texel[1]) = (depth, paint);
-                if texel[0] != 0 {
-                    return;
-                }
-            }
-            Code::Paint(paint) => {
-                (*under, texel[0]) = (depth, paint);
-                if depth > *over {
-                    texel[1] = 0;
-                }
-            }
-            Code::Color(color) => {
-                let bits =
-                    (color.clamp(Vec3::ZERO, Vec3::ONE) * Vec3::new(31.0, 63.0, 31.0) + 0.5).as_uvec3();
-                *under = depth;
-                [texel[0], texel[1]] = ((bits.x << 11 | bits.y << 5 | bits.z).max(1) as u16).to_be_bytes();
-            }
-        }
-        let normal = normal.normalize_or_zero() * 127.0 + 128.0;
-        [texel[2], texel[3]] = [normal.x as u8, normal.y as u8];
     }
 }
 
-enum Code {
-    Paint(u8),
-    Color(Vec3),
+/// The one colour that a texel has for `albedo` and the emission, and whether it needs no light.
+fn lit(albedo: Vec3, finish: &Finish, textures: &[Option<Picture>], uv: Vec2) -> (Vec3, bool) {
+    const GLOWING: f32 = 0.4;
+    let mapped = Picture::sample(textures, finish.emission_map, uv).map_or(Vec3::ZERO, |it| it.0);
+    let emission = finish.energy
+        * if finish.multiplies_emission { finish.emission * mapped } else { finish.emission + mapped };
+    let glows = emission.max_element() > GLOWING * albedo.max_element();
+    if finish.is_unshaded {
+        (albedo, true)
+    } else {
+        (albedo * if glows { 0.3 } else { 1.0 } + emission, glows)
+    }
 }
 
 impl Picture {
+    /// That of the texture with this `number`, if there is one.
+    pub(crate) fn sample(all: &[Option<Self>], number: Option<usize>, uv: Vec2) -> Option<(Vec3, f32)> {
+        Some(all.get(number?)?.as_ref()?.at(uv))
+    }
+
     /// The colour and the alpha. The picture repeats.
     fn at(&self, uv: Vec2) -> (Vec3, f32) {
         let texel =

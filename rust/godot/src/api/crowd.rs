@@ -12,7 +12,7 @@ use godot::prelude::*;
 use crate::debug::GameOverlay;
 use crate::nodes::LcpZone;
 use crate::proxies::Proxies;
-use crate::render::{Drawing, Filling, NewNodes, Occasion, Style};
+use crate::render::{Drawing, Filling, NewNodes, Occasion, Style, Viewing};
 use crate::runner::Runner;
 use crate::saving::{self, NodeLinks, OpenedSave, Parts};
 use crate::scene::ground::{Loading, Reading};
@@ -234,6 +234,11 @@ impl Crowd {
         }
         if let Some(lamps) = (!style.is_of_cubes).then(|| self.scene.read_lamps(manager)).flatten() {
             self.drawing.set_lamps(lamps);
+        }
+        if !style.is_of_cubes && !self.scene.cameras().is_empty() {
+            let viewing =
+                Viewing { is_multisampled: scene::is_multisampled(manager), camera_fade: style.camera_fade };
+            self.drawing.read_scene(manager, &self.proxies.cued, viewing);
         }
         let moment = (self.runner.clock().blend(), will_tick);
         self.drawing.plan(self.runner.snapshot(), self.scene.cameras(), moment, style, occasion)

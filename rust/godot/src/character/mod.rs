@@ -2,25 +2,43 @@
 
 mod baking;
 mod finish;
+mod making;
+mod omissions;
 mod reduce;
+mod retarget;
 mod rig;
+mod settings;
 mod skin;
+mod surfaces;
 mod tracks;
 
-use std::sync::OnceLock;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::{Arc, OnceLock};
 
 use gentio_figures::store::{self, Unreadable};
-use gentio_figures::{ClipKind, Look};
+use gentio_figures::{Character, MESH_TIERS, Piece, Variety};
 use gentio_view::ClipTable;
 use godot::classes::Texture2D;
 use godot::prelude::*;
 
-pub use self::baking::{Baked, Baking};
+pub use self::baking::{Baked, Baking, animation_names};
 pub use self::finish::SourceMaterial;
+pub use self::making::Making;
+pub use self::omissions::Omissions;
+pub use self::surfaces::passes;
 use crate::convert::{self, Options};
 use crate::report;
 
 pub type Textures = Array<Option<Gd<Texture2D>>>;
+
+/// What a bake holds besides its meshes and pictures.
+pub struct Contents {
+    pub table: ClipTable,
+    pub pieces: Vec<Piece>,
+    pub omissions: Vec<String>,
+    /// Of each tier, in the pieces that are shown.
+    pub triangles: [usize; MESH_TIERS],
+}
 
 /// A model and its animations, baked so that thousands can be drawn.
 ///
@@ -37,6 +55,20 @@ pub struct CrowdCharacter {
     #[export]
     pub clips: VarDictionary,
 
+    /// The name of a material or a mesh, to the colours that it may take: `{Shirt = [Color.RED, Color.BLUE]}`. Each
+    /// person has one of them. Names with commas between share a colour. Of a texture, the commonest colour is replaced and its shading kept. It needs no new bake.
+    #[export]
+    pub palettes: VarDictionary,
+
+    /// Groups of meshes by name, of which each person wears one or none: `[["Hat", "Helmet"], ["Cape"]]`. They may be
+    /// hidden in the model. It needs no new bake.
+    #[export]
+    pub optional_parts: VarArray,
+
+    /// The same for groups of which everyone wears exactly one, such as heads.
+    #[export]
+    pub required_parts: VarArray,
+
     // What the bake made, and the textures that it found.
     #[export(storage)]
     #[var(rename = _baked_data, get = _get_baked_data, set = _set_baked_data)]
@@ -49,7 +81,7 @@ pub struct CrowdCharacter {
     /// Grows whenever the baked data changes.
     revision: u64,
     /// Read from the baked data when it is first asked for.
-    clip_table: OnceLock<Option<ClipTable>>,
+    contents: OnceLock<Result<Arc<Contents>, Unreadable>>,
     base: Base<Resource>,
 }
 
@@ -60,7 +92,8 @@ impl CrowdCharacter {
     ///
     /// `clips` maps `idle`, `walk`, `run`, `turn`, `talk`, `sit`, `wave` and `cheer` to the model's animations,
     /// as in `{walk = "Walk_Loop"}`. Those left out are guessed by name, then borrowed from the nearest clip.
-    /// Any other key adds a clip for [method CrowdManager.play_clip].
+    /// Any other key adds a clip for [method CrowdManager.play_clip] and [method CrowdManager.set_gait]. With an array
+    /// of animations, each person keeps to one of them. A warning lists what the bake leaves out.
     #[func]
     fn bake(model: Variant, #[opt(default = &Options::none())] clips: Options) -> Option<Gd<Self>> {
         let null = "the model is null. Pass a Node3D, such as an instance of its scene";
@@ -69,6 +102,12 @@ impl CrowdCharacter {
         let model = model.map_err(|problem| godot_error!("CrowdCharacter.bake: {problem}.")).ok()?;
         let failed = |problem| report::error(&model, format_args!("CrowdCharacter.bake: {problem}"));
         let baked = Baking::begin(&model, &clips.0).and_then(Baking::complete).map_err(failed).ok()?;
+        if !baked.omissions.is_empty() {
+            report::warning(
+                &model,
+                format_args!("CrowdCharacter.bake leaves out {}", baked.omissions.join("; ")),
+            );
+        }
         let mut character = Self::new_gd();
         let mut own = character.bind_mut();
         (own.model_path, own.clips) = (model.get_scene_file_path(), clips.0.duplicate_shallow());
@@ -96,7 +135,7 @@ impl CrowdCharacter {
     fn _set_baked_data(&mut self, data: PackedByteArray) {
         self.baked_data = data;
         self.revision += 1;
-        self.clip_table.take();
+        self.contents.take();
     }
 }
 
@@ -111,36 +150,41 @@ impl CrowdCharacter {
         format!("characters[{index}] is left out, since {cause}")
     }
 
+    /// It changes with the bake, the palettes and the parts.
     pub fn revision(&self) -> u64 {
-        self.revision
+        let hashes =
+            [self.palettes.hash_u32(), self.optional_parts.hash_u32(), self.required_parts.hash_u32()];
+        BuildHasherDefault::<DefaultHasher>::default().hash_one((self.revision, hashes))
     }
 
     pub fn is_baked(&self) -> bool {
         !self.baked_data.is_empty()
     }
 
-    pub fn look(&self) -> Result<(Look, Textures), Unreadable> {
-        Ok((store::read(self.baked_data.as_slice())?, self.baked_textures.clone()))
+    pub fn make_look(&self) -> Making {
+        Making::begin(self.baked_data.to_vec(), self.baked_textures.clone(), self.asked_variety())
     }
 
-    /// `None` if it is not baked, or cannot be read.
-    pub fn clip_table(&self) -> Option<&ClipTable> {
-        self.clip_table.get_or_init(|| self.look().ok().map(|(look, _)| ClipTable::of(&look))).as_ref()
+    pub fn contents(&self) -> Result<Arc<Contents>, Unreadable> {
+        let read = || {
+            let Character { meshes, pieces, clips, skeleton, omissions, .. } =
+                store::read(self.baked_data.as_slice())?;
+            let triangles = meshes.map(|mesh| {
+                mesh.0.iter().zip(&pieces).filter(|it| it.1.is_shown).map(|it| it.0.indices.len() / 3).sum()
+            });
+            Ok(Arc::new(Contents { table: ClipTable::new(clips, skeleton), pieces, omissions, triangles }))
+        };
+        self.contents.get_or_init(read).clone()
     }
 
-    pub fn clip_names(&self) -> Vec<String> {
-        self.clip_table().into_iter().flat_map(ClipTable::names).map(String::from).collect()
+    /// As far as its bake can show it.
+    pub fn variety(&self, contents: &Contents) -> Variety {
+        let (mut variety, _) = self.asked_variety();
+        variety.keep_to(&contents.pieces);
+        variety
     }
 
-    /// What it holds, in a few lines.
-    pub fn summary(&self) -> Result<String, Unreadable> {
-        let (look, _) = self.look()?;
-        let [full, middle, coarse] = look.meshes.each_ref().map(|mesh| mesh.triangles());
-        let names: Vec<_> = look.clips.iter().map(|clip| clip.name.as_str()).collect();
-        Ok(format!(
-            "{full}, {middle} and {coarse} triangles. A stride of {:.2} heights.\nClips: {}.",
-            look.clip(ClipKind::Walk).stride,
-            names.join(", ")
-        ))
+    fn asked_variety(&self) -> (Variety, Vec<String>) {
+        settings::variety(&self.palettes, [&self.optional_parts, &self.required_parts])
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use gentio_figures::{Mesh, Surface};
+use gentio_figures::{Mesh, Piece, Surface};
 use glam::Vec3;
 use godot::classes::ImporterMesh;
 use godot::classes::mesh::{ArrayType, PrimitiveType};
@@ -15,12 +15,16 @@ use crate::convert;
 const MERGED_NORMALS: f32 = 60.0;
 /// The factor by which a result may exceed what was asked for.
 const NEAR_ENOUGH: f32 = 1.4;
+/// Indices that a surface keeps, so that a small part keeps its shape.
+const FEWEST: usize = 3 * 24;
 
-/// `mesh` with about this many triangles, or as few as the simplifier gives.
-pub fn to(mesh: &Mesh, triangles: usize) -> Mesh {
-    let share = NEAR_ENOUGH * triangles as f32 / mesh.triangles() as f32;
+/// `mesh` with about this many triangles in the `pieces` that are shown, or as few as the simplifier gives.
+pub fn to(mesh: &Mesh, pieces: &[Piece], triangles: usize) -> Mesh {
+    let shown: usize =
+        mesh.0.iter().zip(pieces).filter(|it| it.1.is_shown).map(|it| it.0.indices.len() / 3).sum();
+    let share = NEAR_ENOUGH * triangles as f32 / shown as f32;
     let reduced = |surface: &Surface| {
-        let most = (share * surface.indices.len() as f32) as usize;
+        let most = FEWEST.max((share * surface.indices.len() as f32) as usize);
         let mut surface = simplified(surface, most);
         // Hard edges hold the simplifier back, so they go if they must.
         if surface.indices.len() > most {

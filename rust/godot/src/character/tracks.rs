@@ -1,12 +1,12 @@
 //! A model's animations, and the poses that they give its rig.
 
 use gentio_figures::bake::SampledAnimation;
-use glam::Affine3A;
 use godot::classes::animation::{LoopMode, TrackType};
-use godot::classes::{Animation, AnimationMixer, Skeleton3D};
+use godot::classes::{Animation, AnimationMixer, AnimationPlayer, Skeleton3D};
 use godot::prelude::*;
 
-use super::rig::Rig;
+use super::omissions::Omissions;
+use super::rig::{Local, Posed, Rig};
 use crate::convert;
 
 /// Seconds that a clip lasts at least, even if its animation is a single pose.
@@ -17,11 +17,19 @@ pub struct Named {
     animation: Gd<Animation>,
     /// Where its tracks' paths start.
     root: Gd<Node>,
+    mixer: Gd<AnimationMixer>,
+}
+
+impl Named {
+    /// Whether the model has been left in one of its poses.
+    pub fn has_played(&self) -> bool {
+        self.mixer.get("assigned_animation").to_string() == self.name
+    }
 }
 
 pub fn animations(rig: &Rig) -> Vec<Named> {
     let mut found = Vec::new();
-    for mixer in rig.nodes.iter().filter_map(|(node, _)| node.clone().try_cast::<AnimationMixer>().ok()) {
+    for mixer in rig.nodes.iter().filter_map(|node| node.clone().try_cast::<AnimationMixer>().ok()) {
         let Some(root) = mixer.get_node_or_null(&mixer.get_root_node()) else { continue };
         for name in mixer
             .get_animation_list()
@@ -34,6 +42,7 @@ pub fn animations(rig: &Rig) -> Vec<Named> {
                 name,
                 animation,
                 root: root.clone(),
+                mixer: mixer.clone(),
             }));
         }
     }
@@ -49,6 +58,7 @@ enum Property {
     Euler(f32, EulerOrder),
     Scale,
     Transform,
+    Visible,
 }
 
 struct Track {
@@ -63,37 +73,77 @@ struct Track {
 pub struct Tracks {
     animation: Gd<Animation>,
     tracks: Vec<Track>,
+    speed: f32,
 }
 
 impl Tracks {
-    pub fn of(Named { name, animation, root }: &Named, rig: &Rig) -> Result<Self, String> {
+    pub fn of(
+        Named { name, animation, root, mixer }: &Named,
+        rig: &Rig,
+        omissions: &mut Omissions,
+    ) -> Result<Self, String> {
         let is_live =
             |&index: &i32| animation.track_is_enabled(index) && animation.track_get_key_count(index) > 0;
         let live: Vec<_> = (0..animation.get_track_count()).filter(is_live).collect();
-        let tracks: Vec<_> =
-            live.iter().filter_map(|&index| Track::of(animation, index, root, rig)).collect();
-        if tracks.is_empty() && !live.is_empty() {
+        let (mut tracks, mut finds_any) = (Vec::new(), live.is_empty());
+        for index in live {
+            let what = match (Track::of(animation, index, root, rig), animation.track_get_type(index)) {
+                (Some(track), _) => {
+                    // Godot hands that track's motion to the game, and leaves the bone where it is.
+                    tracks.extend(
+                        (animation.track_get_path(index) != mixer.get_root_motion_track()).then_some(track),
+                    );
+                    finds_any = true;
+                    continue;
+                }
+                (_, TrackType::POSITION_3D | TrackType::ROTATION_3D | TrackType::SCALE_3D) => continue,
+                (_, TrackType::BLEND_SHAPE) => "the motion of blend shapes, which stay as they are",
+                _ => "tracks of properties, calls and sounds",
+            };
+            let path = animation.track_get_path(index).to_string();
+            let node = path
+                .split(':')
+                .next()
+                .filter(|it| !it.starts_with('/'))
+                .and_then(|it| root.get_node_or_null(it));
+            finds_any |= node.inspect(|_| omissions.note(what, name)).is_some();
+        }
+        if !finds_any {
             return Err(format!(
                 "the animation \"{name}\" moves none of its bones or nodes. Check the AnimationPlayer's \
                  root_node, or name another animation in clips"
             ));
         }
-        Ok(Self { animation: animation.clone(), tracks })
+        let speed = mixer.clone().try_cast::<AnimationPlayer>().map_or(1.0, |it| it.get_speed_scale().abs());
+        Ok(Self { animation: animation.clone(), tracks, speed: if speed > 0.01 { speed } else { 1.0 } })
     }
 
     pub fn seconds(&self) -> f32 {
+        self.length() / self.speed
+    }
+
+    fn length(&self) -> f32 {
         let passes = if self.animation.get_loop_mode() == LoopMode::PINGPONG { 2.0 } else { 1.0 };
         (passes * self.animation.get_length()).max(SHORTEST)
     }
 
-    /// Every joint in the model's space, at even steps from the start to the end.
-    pub fn frames(&self, rig: &Rig) -> impl Iterator<Item = Vec<Affine3A>> {
-        let (seconds, length) = (self.seconds(), self.animation.get_length());
-        let steps = SampledAnimation::steps(seconds);
+    pub fn joints(&self) -> impl Iterator<Item = usize> {
+        self.tracks.iter().map(|it| it.joint)
+    }
+
+    /// The joints that it shows or hides.
+    pub fn switched(&self) -> impl Iterator<Item = usize> {
+        self.tracks.iter().filter(|it| matches!(it.property, Property::Visible)).map(|it| it.joint)
+    }
+
+    /// At even steps from the start to the end.
+    pub fn frames(&self, rig: &Rig) -> impl Iterator<Item = Posed> {
+        let (whole, length, steps) =
+            (self.length(), self.animation.get_length(), SampledAnimation::steps(self.seconds()));
         (0..=steps).map(move |step| {
-            let time = seconds * step as f32 / steps as f32;
+            let time = whole * step as f32 / steps as f32;
             let time = time.min(2.0 * length - time).max(0.0);
-            let mut locals = rig.rests();
+            let mut locals = rig.idle();
             self.tracks
                 .iter()
                 .for_each(|track| track.apply(&self.animation, time.into(), &mut locals[track.joint]));
@@ -127,12 +177,17 @@ impl Track {
                 "rotation_degrees" => Property::Euler(1f32.to_radians(), order),
                 "scale" => Property::Scale,
                 "transform" => Property::Transform,
+                "visible" => Property::Visible,
                 _ => return None,
             },
             _ => return None,
         };
         let joint = match skeleton.filter(|_| !matches!(kind, TrackType::VALUE | TrackType::BEZIER)) {
-            Some(skeleton) => rig.bone(&skeleton, skeleton.find_bone(part?))?,
+            Some(skeleton) => {
+                let bone =
+                    Some(skeleton.find_bone(part?)).filter(|&it| it >= 0 && skeleton.is_bone_enabled(it));
+                rig.bone(&skeleton, bone?)?
+            }
             None => rig.node(node.instance_id())?,
         };
         let axes = [("x", Vector3Axis::X), ("y", Vector3Axis::Y), ("z", Vector3Axis::Z)];
@@ -140,7 +195,12 @@ impl Track {
         Some(Self { index, joint, property, axis })
     }
 
-    fn apply(&self, animation: &Gd<Animation>, time: f64, local: &mut Transform3D) {
+    fn apply(
+        &self,
+        animation: &Gd<Animation>,
+        time: f64,
+        Local { transform: local, is_visible }: &mut Local,
+    ) {
         let value = match animation.track_get_type(self.index) {
             TrackType::POSITION_3D => animation.position_track_interpolate(self.index, time).to_variant(),
             TrackType::ROTATION_3D => animation.rotation_track_interpolate(self.index, time).to_variant(),
@@ -162,6 +222,7 @@ impl Track {
         };
         match self.property {
             Property::Position(factor) => local.origin = vector(local.origin, factor),
+            Property::Visible => *is_visible = value.booleanize(),
             Property::Scale => local.basis = turn * Basis::from_scale(vector(scale, 1.0)),
             Property::Transform => *local = value.try_to().unwrap_or(*local),
             Property::Euler(unit, order) => {

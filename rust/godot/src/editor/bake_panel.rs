@@ -1,13 +1,16 @@
 //! The Bake button in a `CrowdCharacter`'s inspector, with its progress and its outcome.
 
+use gentio_figures::store::Unreadable;
 use godot::classes::text_server::AutowrapMode;
 use godot::classes::{
     Button, EditorInspectorPlugin, EditorInterface, IEditorInspectorPlugin, IVBoxContainer, Label,
-    ProgressBar, ResourceLoader, ResourceSaver, ResourceUid, VBoxContainer,
+    ProgressBar, ResourceLoader, ResourceSaver, VBoxContainer,
 };
 use godot::global::Error;
 use godot::prelude::*;
 
+use super::character_preview::GentioCharacterPreview;
+use super::characters::{instantiate, model_path};
 use crate::character::{Baked, Baking, CrowdCharacter};
 use crate::report;
 
@@ -87,7 +90,8 @@ impl GentioBakePanel {
         panel.add_child(&button);
         panel.add_child(&bar);
         panel.add_child(&label);
-        let summary = character.bind().summary().unwrap_or_else(report::sentence);
+        panel.add_child(&GentioCharacterPreview::create(character.clone()));
+        let summary = summary(&character).unwrap_or_else(report::sentence);
         let mut own = panel.bind_mut();
         (own.character, own.controls) = (Some(character), Some((button, bar, label)));
         own.show(None, &summary);
@@ -122,22 +126,14 @@ impl GentioBakePanel {
     }
 }
 
-/// The inspector stores a chosen file by its id.
-fn model_path(character: &Gd<CrowdCharacter>) -> GString {
-    let (path, ids) = (character.bind().model_path.clone(), ResourceUid::singleton());
-    let id = ids.text_to_id(&path);
-    if ids.has_id(id) { ids.get_id_path(id) } else { path }
-}
-
-fn instantiate(path: &GString) -> Result<Gd<Node3D>, String> {
-    let is_there = !path.is_empty() && ResourceLoader::singleton().exists(path);
-    let scene = is_there.then(|| try_load::<PackedScene>(path).ok()?.instantiate()).flatten();
-    let root = scene
-        .ok_or_else(|| format!("model_path is \"{path}\", which is no scene. Choose an imported model"))?;
-    root.try_cast().map_err(|root: Gd<Node>| {
-        root.free();
-        format!("the root of \"{path}\" is no Node3D. Choose a 3D model")
-    })
+/// What it holds, in a few lines.
+fn summary(character: &Gd<CrowdCharacter>) -> Result<String, Unreadable> {
+    let contents = character.bind().contents()?;
+    let [full, middle, coarse] = contents.triangles;
+    let mut names: Vec<_> = contents.table.clips.iter().map(|clip| clip.name.as_str()).collect();
+    names.dedup();
+    let omissions: String = contents.omissions.iter().map(|it| format!("\nLeft out: {it}.")).collect();
+    Ok(format!("{full}, {middle} and {coarse} triangles. Clips: {}.{omissions}", names.join(", ")))
 }
 
 /// A character that has no file of its own gets a new one beside its model, so that scenes stay small.
@@ -162,6 +158,6 @@ fn save(mut character: Gd<CrowdCharacter>, baked: Baked) -> Result<String, Strin
         }
     }
     character.emit_changed();
-    let summary = character.bind().summary().map_err(|problem| problem.to_string())?;
+    let summary = summary(&character).map_err(|problem| problem.to_string())?;
     Ok(format!("{summary}\nSaved as {path}."))
 }

@@ -1,6 +1,8 @@
 //! The editor's tools. What needs the core is here; the panels and buttons are in `addons/gentio/editor`.
 
 mod bake_panel;
+mod character_preview;
+mod characters;
 mod edited_crowd;
 mod edited_ground;
 mod findings;

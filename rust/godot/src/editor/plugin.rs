@@ -4,6 +4,7 @@ use godot::classes::{EditorPlugin, GDExtensionManager, GDScript, IEditorPlugin};
 use godot::prelude::*;
 
 use super::bake_panel::GentioCharacterInspector;
+use super::characters::GentioCharacters;
 use super::gizmo::GentioZoneGizmo;
 use super::levels::GentioLevels;
 use super::tables::GentioTables;
@@ -57,5 +58,8 @@ fn panels(levels: &Gd<GentioLevels>) -> Option<Gd<Node>> {
     let folder = loaded.as_slice().iter().find(|path| path.ends_with(MANIFEST))?.get_base_dir();
     let mut script =
         try_load::<GDScript>(&folder.path_join(PANELS)).ok().filter(|it| it.can_instantiate())?;
-    script.instantiate(vslice![levels.clone(), GentioTables::new_gd()]).try_to().ok()
+    script
+        .instantiate(vslice![levels.clone(), GentioTables::new_gd(), GentioCharacters::new_gd()])
+        .try_to()
+        .ok()
 }

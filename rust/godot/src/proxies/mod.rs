@@ -4,6 +4,7 @@ mod agent_data;
 mod behaviors;
 pub mod bodies;
 mod crossings;
+mod cued;
 mod drivers;
 mod nearest;
 mod poses;
@@ -18,6 +19,7 @@ use self::behaviors::Behaviors;
 pub use self::behaviors::Message;
 use self::bodies::{Bodies, BodySettings};
 pub use self::crossings::CrossingNodes;
+pub use self::cued::CuedObjects;
 use self::drivers::Drivers;
 use self::nearest::near_players;
 use self::poses::ShownPoses;
@@ -34,6 +36,7 @@ pub struct Proxies {
     pub data: AgentData,
     pub behaviors: Behaviors,
     pub poses: ShownPoses,
+    pub cued: CuedObjects,
     /// How far the level has been shifted since the promoted nodes were last moved.
     shift: Option<Vec3>,
 }

@@ -1,33 +1,98 @@
-//! How one person is drawn, for a script's stand-in to match.
+//! How one person is drawn, for a script to match. It is the same with or without a camera.
 
-use gentio_core::{Id, Snapshot};
-use gentio_figures::built_in::main_colors;
-use gentio_view::{ClipTable, character_of, figure_of, outfit_of};
+use std::sync::Arc;
+
+use gentio_core::{Cue, Id, Movement, Pose, Snapshot};
+use gentio_figures::built_in::{Figure, main_colors};
+use gentio_view::{
+    ClipTable, Level, Posture, Sights, Tint, VisiblePerson, character_of, figure_of, outfit_of,
+};
+use glam::{Affine3A, U8Vec3};
 use godot::prelude::*;
 
+use crate::character::{Contents, CrowdCharacter};
 use crate::convert;
 use crate::nodes::AgentRole;
 
-/// The record of `get_agent_looks`, which is the same with or without a camera. Empty for a stale id.
-pub fn agent_looks(snapshot: Snapshot, id: Id, blend: f32) -> VarDictionary {
-    let mut record = VarDictionary::new();
-    let Some(pose) = snapshot.poses().of(id, blend) else { return record };
-    let role = convert::node_of::<AgentRole>(snapshot.role_rows()[pose.role as usize].key);
-    let figure = figure_of(&pose, role.as_ref().is_some_and(|role| role.bind().is_dog()));
-    for (name, [r, g, b, _]) in main_colors(figure, outfit_of(id)) {
-        record.set(name, Color::from_rgba8(r, g, b, u8::MAX));
+pub struct Shown<'a> {
+    snapshot: Snapshot<'a>,
+    time: f64,
+    pose: Pose,
+    pub cue: Option<&'a Cue>,
+    /// They are drawn as the figure unless they have a character.
+    figure: Figure,
+    character: Option<(Gd<CrowdCharacter>, Arc<Contents>)>,
+}
+
+impl<'a> Shown<'a> {
+    /// None for a stale id.
+    pub fn of(snapshot: Snapshot<'a>, id: Id, blend: f32) -> Option<Self> {
+        let pose = snapshot.poses().of(id, blend)?;
+        let role = convert::node_of::<AgentRole>(snapshot.role_rows()[pose.role as usize].key);
+        let figure = figure_of(&pose, role.as_ref().is_some_and(|role| role.bind().is_dog()));
+        let readable = |(_, it): (usize, Gd<CrowdCharacter>)| Some((it.clone(), it.bind().contents().ok()?));
+        let characters: Vec<_> =
+            role.map(|it| it.bind().listed_characters().filter_map(readable).collect()).unwrap_or_default();
+        let character = characters.get(character_of(id, characters.len())).cloned();
+        Some(Self {
+            snapshot,
+            time: snapshot.time_at(blend),
+            pose,
+            cue: snapshot.poses().cue(id),
+            figure,
+            character,
+        })
     }
-    let mut characters = role
-        .map(|role| role.bind().listed_characters().map(|it| it.1).collect::<Vec<_>>())
-        .unwrap_or_default();
-    characters.retain(|character| character.bind().clip_table().is_some());
-    let character = characters.get(character_of(id, characters.len()));
-    let bound = character.map(Gd::bind);
-    let table = bound.as_ref().and_then(|it| it.clip_table()).unwrap_or_else(|| ClipTable::of_figure(figure));
-    let (clip, phase) = table.playing(snapshot, &pose, blend);
-    record.set("size", convert::to_godot(pose.size));
-    record.set("character", &character.cloned().to_variant());
-    record.set("clip", &StringName::from(clip));
-    record.set("phase", phase);
-    record
+
+    pub fn table(&self) -> &ClipTable {
+        self.character.as_ref().map_or_else(|| ClipTable::of_figure(self.figure), |it| &it.1.table)
+    }
+
+    fn person(&self) -> VisiblePerson {
+        let mut person = VisiblePerson::of(&self.pose, self.cue, 0, self.table());
+        person.portray(&self.snapshot.poses().portrait(&self.pose), self.table(), None, self.time);
+        person
+    }
+
+    /// That of `get_agent_looks`.
+    pub fn record(&self, tints_by_role: bool) -> VarDictionary {
+        let (mut record, person, outfit) = (VarDictionary::new(), self.person(), outfit_of(self.pose.id));
+        let color = |[red, green, blue]: [u8; 3]| Color::from_rgba8(red, green, blue, u8::MAX);
+        if let Some((character, contents)) = &self.character {
+            let (variety, mut colors) = (character.bind().variety(contents), VarDictionary::new());
+            variety.colors(outfit).for_each(|(name, it)| colors.set(name, color(it)));
+            record.set("colors", &colors);
+            record.set("parts", &variety.parts(outfit).map(GString::from).collect::<PackedStringArray>());
+        } else {
+            let tint = Tint::of(&self.pose, self.cue, tints_by_role);
+            for (name, [red, green, blue, _]) in main_colors(self.figure, outfit) {
+                let own = U8Vec3::new(red, green, blue);
+                let tinted = (tint.over(own.as_vec3() / 255.0) * 255.0 + 0.5).as_u8vec3();
+                record.set(name, color(if name == "top" { tinted } else { own }.into()));
+            }
+        }
+        let over = person.over.filter(|_| person.movement == Movement::Stand);
+        let playing = over.unwrap_or_else(|| person.playing(self.table(), self.time));
+        let (clip, [red, green, blue, alpha]) =
+            (&self.table().clips[playing.clip], self.cue.and_then(|it| it.tint).unwrap_or_default());
+        record.set("size", convert::to_godot(self.pose.size));
+        record.set("character", &self.character.as_ref().map(|it| it.0.clone()).to_variant());
+        record.set("clip", &StringName::from(&clip.name));
+        record.set("animation", &StringName::from(&clip.animation));
+        record.set("phase", playing.phase);
+        record.set("seated", person.seat.is_some());
+        record.set("tint", Color::from_rgba8(red, green, blue, alpha));
+        record
+    }
+
+    /// In global space, with no scale. None if they have no such bone.
+    pub fn bone(&self, name: &str, sights: &Sights) -> Option<Transform3D> {
+        let (person, table, props) = (self.person(), self.table(), &Default::default());
+        let posture =
+            Posture::settled(&person, table, self.time, &Level { snapshot: self.snapshot, sights, props });
+        let (point, turn) = posture.joint(&person, table, table.skeleton.find(name)?);
+        let [x, y, z, origin] =
+            Affine3A::from_rotation_translation(turn, point).to_cols_array_2d().map(Vector3::from_array);
+        Some(Transform3D::from_cols(x, y, z, origin))
+    }
 }

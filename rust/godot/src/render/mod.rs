@@ -11,14 +11,17 @@ mod style;
 use gentio_core::{Role, Snapshot, Viewpoint};
 pub use gentio_view::Colouring;
 use gentio_view::{Lamp, Request};
+use godot::classes::Node3D;
 
-pub use self::agent_looks::agent_looks;
+pub use self::agent_looks::Shown;
 use self::cubes::CubeRenderer;
 pub use self::filling::Filling;
 use self::filling::SharedBuffers;
 use self::humanoids::HumanoidRenderer;
+pub use self::humanoids::{Parade, Viewing};
 pub use self::layer::{LayerSettings, NewNodes};
 pub use self::style::Style;
+use crate::proxies::CuedObjects;
 
 /// Metres that a camera moves in a frame that are a cut.
 const CUT: f32 = 10.0;
@@ -80,6 +83,14 @@ impl Drawing {
         self.note_change();
     }
 
+    /// Reads what people carry and look at, and how they are seen.
+    pub fn read_scene(&mut self, manager: &Node3D, cued: &CuedObjects, viewing: Viewing) {
+        let view = &mut self.buffers.lock().humanoids;
+        view.sights = cued.sights(manager, cued.nodes.keys().copied());
+        self.humanoids.read_props(&cued.meshes, view);
+        self.humanoids.set_viewing(viewing);
+    }
+
     /// Takes a short step towards having the figures of `roles`, and says whether it has them all.
     pub fn prepare(&mut self, roles: &[Role]) -> bool {
         self.humanoids.read_roles(roles, &mut self.buffers.lock().humanoids, false)
@@ -120,6 +131,7 @@ impl Drawing {
             self.humanoids.set_override(style.layer.material.as_ref());
             let view = &mut self.buffers.lock().humanoids;
             is_due |= !view.lacking().is_empty()
+                || self.humanoids.is_making()
                 || match occasion {
                     Occasion::Playing => !view.serves(snapshot.poses().cameras()),
                     _ => has_turned || !view.is_settled(),

@@ -15,6 +15,7 @@ pub struct Style {
     /// Metres from the nearest camera, perhaps infinite.
     pub draw_distance: f32,
     pub shadow_distance: f32,
+    pub camera_fade: f32,
     pub tints: bool,
     pub triangles: usize,
 }

@@ -253,7 +253,8 @@ fn shows_at_once(command: &Command) -> bool {
         command,
         Command::People(_)
             | Command::Scene(SceneChange::Roles(_) | SceneChange::Shift(_) | SceneChange::WaitForGround)
-            | Command::Adjust(_, Adjustment::Clip(_) | Adjustment::Mood(_))
+            | Command::Adjust(_, Adjustment::Clip(_) | Adjustment::Mood(_) | Adjustment::Tint(_))
+            | Command::Adjust(_, Adjustment::Gait(_) | Adjustment::Watch(_) | Adjustment::Prop { .. })
     )
 }
 

@@ -36,7 +36,7 @@ impl NodeLinks {
 
     /// Finds the nodes of a save that the level has by now.
     pub fn link(&mut self, level: &Gd<Node>, runner: &mut Runner, proxies: &mut Proxies) {
-        let Records { followed, crossings, drivers, senders, .. } = &mut self.unlinked;
+        let Records { followed, crossings, drivers, senders, watched, .. } = &mut self.unlinked;
         let mut keys = vec![None; followed.len()];
         for (number, _) in runner.snapshot().people().followed().filter(|it| it.1 == 0) {
             if let Some(Some(record)) = followed.get(number as usize) {
@@ -52,6 +52,7 @@ impl NodeLinks {
         drivers.retain(|(id, node)| {
             find(node).inspect(|&it| proxies.drivers.set_unless_known(*id, it)).is_none()
         });
+        watched.retain(|(key, node)| find(node).map(|it| proxies.cued.nodes.insert(*key, it)).is_none());
         senders.retain(|(id, node)| {
             find(node).inspect(|&it| proxies.behaviors.set_sender_unless_known(*id, it)).is_none()
         });

@@ -30,6 +30,9 @@ pub struct Records {
     pub offers: Vec<(Id, f64)>,
     /// Those that nobody has heard yet: a topic, a position and a radius.
     pub broadcasts: Vec<(String, Vec3, f32)>,
+    /// By the keys that the core's part has: the paths of the meshes that people carry, and the nodes that they watch.
+    pub props: Vec<(u64, String)>,
+    pub watched: Vec<(u64, NodeRecord)>,
 }
 
 impl Records {
@@ -61,6 +64,8 @@ impl Records {
             senders: sections.take("senders")?,
             offers: sections.take("offers")?,
             broadcasts: sections.take("broadcasts")?,
+            props: sections.take("props")?,
+            watched: sections.take("watched")?,
         };
         sections.finish().map(|()| records)
     }
@@ -75,6 +80,8 @@ impl Records {
         write_section(&mut body, "senders", &self.senders);
         write_section(&mut body, "offers", &self.offers);
         write_section(&mut body, "broadcasts", &self.broadcasts);
+        write_section(&mut body, "props", &self.props);
+        write_section(&mut body, "watched", &self.watched);
         ENVELOPE.seal(&body)
     }
 }

@@ -7,7 +7,7 @@ use godot::prelude::*;
 
 use super::values::{self, Restored};
 use super::{NodeLinks, Records, warn};
-use crate::proxies::{CrossingNodes, Message, Proxies};
+use crate::proxies::{CrossingNodes, CuedObjects, Message, Proxies};
 use crate::runner::Runner;
 use crate::scene::Host;
 use crate::{convert, tree};
@@ -47,13 +47,21 @@ impl OpenedSave {
 
     /// Changes nothing if the simulation refuses it.
     pub fn load(self, host: &Host, parts: Parts) -> Result<(), LoadError> {
-        let Self { core, mut records, values, commands, warnings } = self;
+        let Self { core, mut records, values, commands, mut warnings } = self;
         let removed = parts.runner.load(core)?;
         commands.into_iter().for_each(|command| parts.runner.submit(command));
         parts.proxies.data.begin_load(&removed);
         parts.proxies.promotions.replace(&removed);
         for ((id, key, _), restored) in records.values.iter().zip(&values) {
             parts.proxies.data.set(*id, &key.into(), &restored.value);
+        }
+        for (key, path) in records.props.drain(..) {
+            match values::resource(&path).and_then(|it| it.try_cast().ok()) {
+                Some(mesh) => _ = parts.proxies.cued.meshes.insert(key, mesh),
+                None => warnings.push(format!(
+                    "the prop \"{path}\" is not there, so nobody carries it. Put that file back"
+                )),
+            }
         }
         let mut values = values.iter();
         records.values.retain(|_| values.next().is_some_and(|it| it.missing.is_some()));
@@ -93,7 +101,21 @@ fn records_of(level: &Gd<Node>, parts: &mut Parts, warn: &mut dyn FnMut(String))
     let crossings = proxies.crossings.states().filter_map(|(node, is_open)| Some((record(node)?, is_open)));
     let broadcast = |it: &Message| (it.topic.to_string(), convert::to_core(it.position), it.radius);
     let (drivers, senders) = (proxies.drivers.all(), proxies.behaviors.senders());
+    let cued = CuedObjects::used(snapshot);
+    let watched = proxies.cued.nodes.iter().filter_map(|(&key, &node)| Some((key, record(node)?)));
+    let props = proxies
+        .cued
+        .meshes
+        .iter()
+        .filter(|it| cued.contains(it.0))
+        .map(|(&key, it)| (key, it.get_path().to_string()));
+    let (props, unnamed): (Vec<_>, Vec<_>) = props.partition(|it| values::is_of_the_project(&it.1));
+    if !unnamed.is_empty() {
+        warn("a prop's mesh has no file in the project, so a later run loads without it. Save it as a resource".into());
+    }
     Records {
+        props,
+        watched: unlinked.watched.iter().cloned().chain(watched).filter(|it| cued.contains(&it.0)).collect(),
         clock: (runner.clock().carry(), proxies.drivers.read_at()),
         values,
         crossings: unlinked.crossings.iter().cloned().chain(crossings).collect(),

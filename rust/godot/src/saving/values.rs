@@ -65,7 +65,7 @@ fn items(value: &Variant) -> Vec<Variant> {
 }
 
 /// Whether the path names a file of the game itself, or a part of one.
-fn is_of_the_project(path: &str) -> bool {
+pub fn is_of_the_project(path: &str) -> bool {
     path.strip_prefix("res://")
         .is_some_and(|rest| rest.split(['/', '\\']).all(|part| !matches!(part, "" | "..")))
 }
@@ -161,7 +161,7 @@ impl ItemType {
     }
 }
 
-fn resource(path: &str) -> Option<Gd<Resource>> {
+pub fn resource(path: &str) -> Option<Gd<Resource>> {
     let (mut loader, file) = (ResourceLoader::singleton(), path.split("::").next()?);
     let whole = (is_of_the_project(path) && loader.exists(file)).then(|| loader.load(file))??;
     if file == path { Some(whole) } else { loader.get_cached_ref(path) }

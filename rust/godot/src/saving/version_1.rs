@@ -42,6 +42,8 @@ pub fn read(
     }
     let by_person = |(id, path): (i64, String)| (id, NodeRecord::at(path));
     let records = Records {
+        props: Vec::new(),
+        watched: Vec::new(),
         clock: (part.carry, f64::MAX),
         values: all,
         crossings: part

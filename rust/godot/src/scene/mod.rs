@@ -12,4 +12,4 @@ mod viewpoints;
 pub use self::host::Host;
 pub use self::reader::{SceneReader, read_followed};
 pub use self::startup::{Startup, Tiling};
-pub use self::viewpoints::players;
+pub use self::viewpoints::{is_multisampled, players};

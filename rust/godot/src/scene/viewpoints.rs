@@ -4,6 +4,7 @@ use gentio_core::{Viewpoint, limits};
 use glam::{Mat4, Vec3, Vec4};
 use godot::classes::rendering_server::ViewportUpdateMode;
 use godot::classes::sub_viewport::UpdateMode;
+use godot::classes::viewport::Msaa;
 use godot::classes::{Camera3D, RenderingServer, SubViewport, Viewport, Window, XrServer};
 use godot::prelude::*;
 
@@ -49,6 +50,13 @@ pub fn viewpoints(node: &Node3D, render_layers: u32) -> Vec<Viewpoint> {
                 .map(Viewpoint::mark),
         )
         .collect()
+}
+
+/// Whether any viewport that shows the world of `node` has MSAA.
+pub fn is_multisampled(node: &Node3D) -> bool {
+    let has_it =
+        |it: &Gd<Viewport>| it.get_msaa_3d() != Msaa::DISABLED && it.find_world_3d() == node.get_world_3d();
+    members::<Viewport>(node, VIEWPORTS).iter().any(has_it)
 }
 
 /// Where the players are that share a world with `node`.

@@ -7,7 +7,7 @@ use gentio_figures::built_in::Figure;
 use gentio_lab::levels::{self, at};
 use gentio_lab::scenes::camera_along_x;
 use gentio_lab::{Calls, Run, TICK};
-use gentio_view::{ClipTable, Instancer, LookInfo, Moment, TINY, VisiblePerson};
+use gentio_view::{ClipTable, Instancer, LookInfo, Moment, Playback, TINY, VisiblePerson};
 use glam::Vec3;
 
 use crate::assert_within;
@@ -15,8 +15,17 @@ use crate::saves::{load, of_another_build};
 
 /// As the built-in man would show it.
 fn playing(world: &World, id: Id, blend: f32) -> (&'static str, f32) {
-    let snapshot = world.snapshot();
-    ClipTable::of_figure(Figure::Man).playing(snapshot, &snapshot.poses().of(id, blend).unwrap(), blend)
+    let (table, time) = (ClipTable::of_figure(Figure::Man), world.snapshot().time_at(blend));
+    let playing = visible(world, id, blend).playing(table, time);
+    (&table.clips[playing.clip].name, playing.phase)
+}
+
+fn visible(world: &World, id: Id, blend: f32) -> VisiblePerson {
+    let (poses, table) = (world.snapshot().poses(), ClipTable::of_figure(Figure::Man));
+    let pose = poses.of(id, blend).unwrap();
+    let mut person = VisiblePerson::of(&pose, poses.cue(id), 0, table);
+    person.portray(&poses.portrait(&pose), table, None, world.snapshot().time_at(blend));
+    person
 }
 
 /// Loops from one phase to another, the short way round.
@@ -55,15 +64,20 @@ fn with_no_camera_gaits_follow_the_ground_and_other_clips_the_clock() {
     let before: Vec<_> = ids.iter().map(|&id| (playing(&run.world, id, 1.0), run.position(id))).collect();
     assert_eq!(before.iter().map(|it| it.0.0).collect::<Vec<_>>(), ["walk", "walk", "run", "wave", "idle"]);
     run.advance(0.2);
-    let clips = Figure::Man.clips();
+    let table = ClipTable::of_figure(Figure::Man);
     for (&id, ((name, phase), position)) in ids.iter().zip(before).skip(1) {
-        let (clip, gained) =
-            (clips.iter().find(|it| it.name == name).unwrap(), gain(phase, playing(&run.world, id, 1.0).1));
+        let clip = &table.clips[visible(&run.world, id, 1.0).playing(table, 0.0).clip];
+        let gained = gain(phase, playing(&run.world, id, 1.0).1);
+        // A brisk walk lengthens the stride.
+        let length =
+            if name == "walk" { 1.4 / gentio_core::full_stride_speed(1.4, 1.8_f32.sqrt()) } else { 1.0 };
         match clip.stride {
             0.0 => assert_within(gained * clip.seconds / 0.2, 0.9, 1.1),
-            stride => {
-                assert_within(gained * stride * 1.8 / position.distance(run.position(id)), 0.995, 1.005)
-            }
+            stride => assert_within(
+                gained * stride * length * 1.8 / position.distance(run.position(id)),
+                0.995,
+                1.005,
+            ),
         }
     }
 }
@@ -77,17 +91,17 @@ fn people_are_drawn_at_their_clip_and_phase_at_any_size_and_as_they_come_into_vi
     {
         run.advance(TICK);
         let (snapshot, blend) = (run.world.snapshot(), (frame % 4) as f32 / 4.0);
-        let (poses, time) = (snapshot.poses(), snapshot.time_at(blend));
-        let visible = |&id: &Id| {
-            let pose = poses.of(id, blend).unwrap();
-            let rest = looks[0].table.at_rest(id, &poses.portrait(&pose), time);
-            VisiblePerson { rest, pixels, is_in_view: true, ..VisiblePerson::of(&pose, 0) }
-        };
+        let time = snapshot.time_at(blend);
+        let visible = |&id: &Id| VisiblePerson { pixels, is_in_view: true, ..visible(&run.world, id, blend) };
         let people: Vec<_> = ids.iter().filter(|_| pixels > 0.0).map(visible).collect();
-        instancer.fill(&people, &looks, Moment { time, lasts: TICK, squeeze: 1.0 });
+        instancer.fill(&people, &looks, Moment { time, lasts: TICK, squeeze: 1.0 }, &());
         let instances = instancer.batches[0].seen.iter().flat_map(|batch| batch.people());
-        let drawn: Vec<_> = instances.map(|it| (&*look.clips[it[18] as usize % 32].name, it[16])).collect();
-        assert_eq!(drawn, people.iter().map(|it| playing(&run.world, it.id, blend)).collect::<Vec<_>>());
+        let drawn: Vec<_> = instances.map(|it| Playback::read(it).clips[0]).collect();
+        assert_eq!(drawn.len(), people.len());
+        for (drawn, person) in drawn.into_iter().zip(&people) {
+            let (clip, phase) = playing(&run.world, person.id, blend);
+            assert!(look.clips[drawn.clip].name == clip && gain(drawn.phase, phase).abs() <= 1.0 / 4096.0);
+        }
     }
 }
 

@@ -6,10 +6,11 @@ use gentio_core::envelope::Envelope;
 use gentio_core::{Bake, BakeSettings, BakedCell, Obstacle, Solid};
 use gentio_core::{BakedTiles, Level, Link, Movement, Odometer, Patch, Place, Save, World};
 use gentio_figures::built_in::Figure;
-use gentio_figures::{Look, store};
+use gentio_figures::impostor::Picture;
+use gentio_figures::{Character, Look, Piece, Variety, store};
 use gentio_lab::churn::Churn;
 use gentio_lab::{Calls, Reads, TICK, levels};
-use gentio_view::{ClipTable, Instancer, LookInfo, Moment, VisiblePerson};
+use gentio_view::{Instancer, LookInfo, Moment, VisiblePerson};
 use glam::Vec3Swizzles;
 use glam::{UVec2, Vec2, Vec3};
 use rand::seq::IndexedRandom;
@@ -64,27 +65,39 @@ fn people_walk_on_any_saved_bake_with_a_right_checksum() {
     assert!(accepted > 50, "the damage reaches past the reader");
 }
 
-/// So little of a look that the damage falls on every field.
-fn smallest_look() -> Look {
-    let mut look = Look { palette: Vec::new(), ..Figure::Dog.look() };
-    for surface in look.meshes.iter_mut().flat_map(|mesh| &mut mesh.0) {
+/// So little of a character that the damage falls on every field.
+fn smallest_character() -> Character {
+    let Look { mut meshes, mut clips, mut skeleton, mut finishes, .. } = Figure::Dog.look();
+    for surface in meshes.iter_mut().flat_map(|mesh| &mut mesh.0) {
         (surface.vertices, surface.indices) = (vec![Default::default()], vec![0; 3]);
     }
-    for clip in &mut look.clips {
-        clip.frames = vec![vec![clip.frames[0][0]]; 2];
+    for clip in &mut clips {
+        (clip.frames, clip.pictures) = (vec![vec![clip.frames[0][0]]; 2], 0);
     }
-    (look.impostor.size, look.impostor.cell, look.impostor.texels) = (UVec2::ONE, UVec2::ONE, vec![0; 4]);
-    look
+    (clips[0].pictures, clips[1].timing) = (1, vec![0.0, 1.0]);
+    let marks = skeleton.joints.iter_mut().map(|it| &mut it.mark).chain(skeleton.feet.iter_mut().flatten());
+    marks.chain(skeleton.neck.iter_mut().map(|it| &mut it.0)).for_each(|it| it.bone = 0);
+    let finish = finishes.remove(0);
+    let pieces = vec![Piece {
+        nodes: vec!["Body".into()],
+        material: "Fur".into(),
+        is_shown: true,
+        albedo: Vec3::ONE,
+        finish,
+    }];
+    let pictures = vec![Some(Picture { size: UVec2::ONE, bytes: vec![0; 4] })];
+    Character { meshes, pieces, clips, skeleton, pictures, omissions: Vec::new(), impostor: None }
 }
 
 #[test]
 fn any_baked_character_with_a_right_checksum_is_drawn_with_finite_numbers() {
-    let (plain, mut accepted) = (store::FORMAT.unwrap(&store::write(&smallest_look())).unwrap(), 0);
+    let (plain, mut accepted) = (store::FORMAT.unwrap(&store::write(&smallest_character())).unwrap(), 0);
     for round in rounds(10_000) {
         let mut bytes = plain.clone();
         let from = round as usize * 61 % (plain.len() - 8);
         bytes.splice(from.., damaged(&plain[from..], round));
-        let Ok(look) = store::read(&store::FORMAT.wrap(&bytes)) else { continue };
+        let Ok(character) = store::read(&store::FORMAT.wrap(&bytes)) else { continue };
+        let look = Variety::default().look(character);
         accepted += 1;
         let mut instancer = Instancer::default();
         let looks = [LookInfo::of(&look)];
@@ -98,7 +111,8 @@ fn any_baked_character_with_a_right_checksum_is_drawn_with_finite_numbers() {
                 speed: [0.0, 1.0, 4.0][id as usize % 3],
                 movement: Movement::ALL[id as usize % 3],
                 odometer: Odometer { walked: (1e4 * time) as i32, run: i32::MIN },
-                rest: ClipTable::of(&look).by_the_clock(id, look.kinds[0], time.into()),
+                walk: looks[0].table.walk_of(id, None) as u8,
+                rest: looks[0].table.by_the_clock(id, 0, time.into()),
                 pixels: [2.0, 25.0, 500.0][id as usize / 3],
                 is_in_view: true,
                 casts_shadow: true,
@@ -108,6 +122,7 @@ fn any_baked_character_with_a_right_checksum_is_drawn_with_finite_numbers() {
                 &(0..9).map(person).collect::<Vec<_>>(),
                 &looks,
                 Moment { time: time.into(), lasts: 0.0, squeeze: 2.0 },
+                &(),
             );
             for batch in instancer.batches[0].seen.iter().filter(|batch| !batch.instances.is_empty()) {
                 assert!(batch.instances.as_flattened().iter().all(|it| it.is_finite()), "round {round}");

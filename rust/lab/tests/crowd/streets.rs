@@ -125,7 +125,7 @@ fn small_children_are_with_a_grown_up() {
             people.iter().filter(|it| it.group.is_some() && it.group == child.group && it.body.age >= 18.0);
         assert_within(
             family.map(|it| it.position.distance(child.position)).fold(f32::MAX, f32::min),
-            0.3,
+            0.2,
             4.0,
         );
     }

@@ -2,12 +2,16 @@
 
 mod animation;
 mod baking;
+mod near;
 mod sectors;
 mod tiers;
 
 use gentio_core::{Command, Level, Order, Patch, PeopleChange, Role, SceneChange, Traits, World};
 use gentio_figures::{Look, Vertex};
-use gentio_view::{Instance, Instancer, LookBatches, LookInfo, Moment, TriangleBudget, VisiblePerson};
+use gentio_view::{
+    ClipTable, Instance, Instancer, LookBatches, LookInfo, Moment, Playback, Playing, TriangleBudget,
+    VisiblePerson, bits,
+};
 use glam::{Affine3A, Vec2, Vec3};
 
 const FRAME: f32 = 1.0 / 60.0;
@@ -22,7 +26,7 @@ struct Stage {
 impl Stage {
     fn fill(&mut self, people: &[VisiblePerson], time: f64, triangles: usize) {
         let squeeze = self.budget.fit(people.iter(), |look| &self.looks[look].costs, triangles);
-        self.instancer.fill(people, &self.looks, Moment { time, lasts: FRAME, squeeze });
+        self.instancer.fill(people, &self.looks, Moment { time, lasts: FRAME, squeeze }, &());
     }
 
     fn batches(&self, look: usize) -> &LookBatches {
@@ -60,21 +64,17 @@ fn draw(instancer: &mut Stage, person: &VisiblePerson, frame: usize) -> Instance
 }
 
 /// Where the shader puts `vertices`, in metres.
-fn placed<'a>(look: &Look, instance: &Instance, vertices: impl IntoIterator<Item = &'a Vertex>) -> Vec<Vec3> {
-    let [.., first, second, clips, fade] = *instance;
-    let [from, to] = [(clips as usize % 32, first), (clips as usize / 32, second)]
-        .map(|(clip, phase)| look.clips[clip].pose(phase));
-    let [arced, other] = [fade.max(0.0), 1.0].map(|share| {
-        from.iter().zip(&to).map(|(from, to)| from.blend(to, share).transform()).collect::<Vec<_>>()
-    });
+fn placed<'a>(
+    table: &ClipTable,
+    instance: &Instance,
+    vertices: impl IntoIterator<Item = &'a Vertex>,
+) -> Vec<Vec3> {
+    let pose: Vec<_> = (0..table.clips[0].frames[0].len())
+        .map(|it| Playback::read(instance).bone(table, it as u16))
+        .collect();
     let to_world =
         Affine3A::from_cols_array_2d(&[0, 1, 2, 3].map(|column| [0, 4, 8].map(|row| instance[row + column])));
-    vertices
-        .into_iter()
-        .map(|vertex| {
-            to_world.transform_point3(vertex.posed(&arced).lerp(vertex.posed(&other), (-fade).max(0.0)))
-        })
-        .collect()
+    vertices.into_iter().map(|vertex| to_world.transform_point3(vertex.posed(&pose))).collect()
 }
 
 /// A crowd of one, who has got up to `speed` along +X, and their id.
@@ -97,14 +97,16 @@ fn walker(height: f32, speed: f32, run_speed: f32) -> (World, i64) {
 /// The speed of whatever touches the ground, as a part of the speed of walking. There are two frames to a tick.
 fn slide(look: &Look, height: f32, speed: f32, run_speed: f32) -> f32 {
     let (mut instancer, (mut world, id)) = (instancer_of(look), walker(height, speed, run_speed));
+    let table = ClipTable::of(look);
     let shape = |frame: usize| {
         if frame.is_multiple_of(2) {
             world.tick(2.0 * FRAME);
         }
         let pose = world.snapshot().poses().of(id, [0.5, 1.0][frame % 2]).unwrap();
         assert!((pose.speed / speed - 1.0).abs() < 0.02, "they go at {} m/s, and not {speed}", pose.speed);
-        let person = VisiblePerson { pixels: 1000.0, is_in_view: true, ..VisiblePerson::of(&pose, 0) };
-        placed(look, &draw(&mut instancer, &person, frame), look.meshes[1].vertices())
+        let person =
+            VisiblePerson { pixels: 1000.0, is_in_view: true, ..VisiblePerson::of(&pose, None, 0, &table) };
+        placed(&table, &draw(&mut instancer, &person, frame), look.meshes[1].vertices())
     };
     let shapes: Vec<_> = (0..180).map(shape).collect();
     let touches = |point: &Vec3| point.y < 0.002 * height;

@@ -17,8 +17,9 @@ fn an_impostor_begins_at_a_texel_a_pixel_and_takes_over_by_degrees() {
         instancer.fill(&[VisiblePerson { pixels, ..person(1, 1.0) }], 0.0, usize::MAX);
         let seen = &instancer.batches(0).seen;
         let finest = counts(seen).iter().position(|&count| count == 1).expect("they are drawn");
-        let now =
-            seen[IMPOSTOR].instances.first().map_or(0.0, |it| if finest == IMPOSTOR { 1.0 } else { -it[15] });
+        let now = seen[IMPOSTOR].instances.first().map_or(0.0, |it| {
+            if finest == IMPOSTOR { 1.0 } else { (63.0 - (bits(it)[3] & 127) as f32) / 63.0 }
+        });
         assert_eq!(now > 0.0, pixels < look.impostor.density, "at {pixels} pixels");
         assert!((0.0..0.05).contains(&(now - share)) && (tier..=tier + 1).contains(&finest));
         (share, tier) = (now, finest);
@@ -28,19 +29,29 @@ fn an_impostor_begins_at_a_texel_a_pixel_and_takes_over_by_degrees() {
 
 #[test]
 fn tiny_people_still_walk_run_and_stand() {
-    let mut instancer = instancer_of(&Figure::Man.look());
-    let mut tiny =
-        Movement::ALL.map(|movement| VisiblePerson { pixels: 3.0, movement, ..person(movement as i64, 1.8) });
+    let (mut instancer, table) = (instancer_of(&Figure::Man.look()), ClipTable::of_figure(Figure::Man));
+    let walk = table.walk_of(1, None) as u8;
+    let mut tiny = Movement::ALL.map(|movement| VisiblePerson {
+        pixels: 3.0,
+        movement,
+        walk,
+        ..person(movement as i64, 1.8)
+    });
     let [before, after] = [5.0, 5.1].map(|time| {
         tiny[1].odometer.add(Movement::Walk, 0.14);
         instancer.fill(&tiny, time, 0);
         instancer.batches(0).seen[IMPOSTOR].instances.clone()
     });
     assert_eq!(
-        after.iter().map(|it| ClipKind::ALL[it[18] as usize]).collect::<Vec<_>>(),
+        after.iter().map(|it| table.kind_of(Playback::read(it).clips[0].clip).unwrap()).collect::<Vec<_>>(),
         [ClipKind::Idle, ClipKind::Walk, ClipKind::Run]
     );
-    assert!((0.05..0.15).contains(&(after[1][16] - before[1][16]).rem_euclid(1.0)));
+    assert!(
+        (0.05..0.15).contains(
+            &(Playback::read(&after[1]).clips[0].phase - Playback::read(&before[1]).clips[0].phase)
+                .rem_euclid(1.0)
+        )
+    );
 }
 
 #[test]

@@ -41,8 +41,12 @@ impl Terrain {
     /// Where feet stand, given a point of the navigation mesh.
     #[inline]
     pub fn footing(&self, point: Vec3) -> Vec3 {
-        point.with_y(
-            self.surface.as_ref().and_then(|it| it.height_near(point, self.anchor)).unwrap_or(point.y),
-        )
+        point.with_y(self.surface_near(point).unwrap_or(point.y))
+    }
+
+    /// The height of the level's own geometry, a little above or below `point`.
+    #[inline]
+    pub fn surface_near(&self, point: Vec3) -> Option<f32> {
+        self.surface.as_ref()?.height_near(point, self.anchor)
     }
 }

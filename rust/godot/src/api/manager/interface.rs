@@ -306,6 +306,13 @@ impl CrowdManager {
     }
 
     #[func]
+    pub fn set_camera_fade_distance(&mut self, metres: f32) {
+        if report::accepts_within(&self.base(), "camera_fade_distance", metres, 0.0..=limits::DISTANCE) {
+            self.camera_fade_distance = metres;
+        }
+    }
+
+    #[func]
     pub fn set_draw_distance(&mut self, metres: f32) {
         if report::accepts_within(&self.base(), "draw_distance", metres, 0.0..=limits::DISTANCE) {
             self.draw_distance = metres;

@@ -176,6 +176,13 @@ pub struct CrowdManager {
     #[var(set)]
     draw_distance: f32,
 
+    /// Humanoids fade out within this many metres of a camera with perspective, and are gone at half of that. Their
+    /// shadows stay. 0 turns it off.
+    #[export(range = (0.0, 5.0, 0.05, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 0.6)]
+    camera_fade_distance: f32,
+
     /// As [member VisualInstance3D.layers].
     #[export(flags_3d_render)]
     #[init(val = 1)]

@@ -116,6 +116,7 @@ impl CrowdManager {
             },
             draw_distance: limit(self.draw_distance),
             shadow_distance: limit(self.shadow_distance),
+            camera_fade: self.camera_fade_distance,
             tints: self.tint_by_role,
             triangles: self.triangle_budget as usize,
         }

@@ -3,19 +3,26 @@
 mod assets;
 mod characters;
 mod look_layers;
+mod look_meshes;
 mod materials;
+mod parade;
+mod props;
 mod workshop;
 
 use std::collections::BTreeMap;
 
 use gentio_core::Role;
-use gentio_view::{Humanoids, SectorId, tint_palette};
-use godot::classes::Material;
+use gentio_view::{Humanoids, SectorId};
+use godot::classes::{Material, Mesh};
 use godot::prelude::*;
 
 use self::characters::Characters;
-use self::look_layers::{LookLayers, LookMeshes};
+use self::look_layers::{LookLayers, Upload};
+use self::look_meshes::LookMeshes;
 use self::materials::Materials;
+pub use self::materials::Viewing;
+pub use self::parade::Parade;
+use self::props::Props;
 use self::workshop::Workshop;
 use super::layer::NewNodes;
 use crate::character::Textures;
@@ -28,6 +35,7 @@ pub struct HumanoidRenderer {
     characters: Characters,
     materials: Materials,
     workshop: Workshop,
+    props: Props,
     /// By the look's number.
     meshes: BTreeMap<usize, LookMeshes>,
     /// By that and the sector, with the time at which their instances are where they say.
@@ -49,10 +57,28 @@ impl HumanoidRenderer {
         }
     }
 
+    pub fn set_viewing(&mut self, viewing: Viewing) {
+        self.materials.set_viewing(viewing);
+    }
+
+    /// Gives `view` the props that there are, by their keys.
+    pub fn read_props(&mut self, meshes: &BTreeMap<u64, Gd<Mesh>>, view: &mut Humanoids) {
+        if self.props.read(meshes) {
+            view.props = self.props.0.iter().map(|(&key, shape)| (key, shape.size())).collect();
+            self.meshes.values_mut().for_each(|it| it.keep_props(&self.props));
+            self.materials.retain(|owner| owner.1.is_none_or(|key| meshes.contains_key(&key)));
+        }
+    }
+
+    /// Whether a character is on its way.
+    pub fn is_making(&self) -> bool {
+        self.characters.is_making()
+    }
+
     /// Gives `view` the looks of `roles`, and says whether it has them all. Without `waits` it adds at most one
     /// built-in figure, and only if that has been made.
     pub fn read_roles(&mut self, roles: &[Role], view: &mut Humanoids, waits: bool) -> bool {
-        let unused = self.characters.read(roles, |name, look, textures| {
+        let unused = self.characters.read(roles, waits, |name, look, textures| {
             let number = view.add_look(look, None);
             self.meshes.insert(number, LookMeshes::new(name, number, look, textures, &mut self.materials));
             number
@@ -61,10 +87,9 @@ impl HumanoidRenderer {
             view.remove_look(number);
             self.meshes.remove(&number);
             self.layers.extract_if(.., |key, _| key.0 == number).for_each(|(_, it)| it.0.free());
-            self.materials.forget(number);
+            self.materials.retain(|owner| owner.0 != number);
         }
         view.set_roles(roles, self.characters.role_looks());
-        self.materials.set_tints(&tint_palette(roles));
         self.workshop.order(view.lacking());
         for _ in 0..view.lacking().len().min(if waits { usize::MAX } else { 1 }) {
             let Some((figure, look)) = self.workshop.take(view.lacking(), waits) else { break };
@@ -72,24 +97,26 @@ impl HumanoidRenderer {
             self.meshes
                 .insert(number, LookMeshes::new(&name, number, &look, &Textures::new(), &mut self.materials));
         }
-        view.lacking().is_empty()
+        view.lacking().is_empty() && !self.is_making()
     }
 
     /// Returns the bytes.
     pub fn upload(&mut self, view: &mut Humanoids, render_layers: u32, new_nodes: &mut NewNodes) -> usize {
-        let (sectors, mut bytes) = (&mut view.sectors.0, 0);
+        let sectors = &mut view.sectors.0;
+        let mut upload =
+            Upload { render_layers, props: &self.props, materials: &mut self.materials, new_nodes, bytes: 0 };
         self.layers.extract_if(.., |key, _| !sectors.contains_key(&key.1)).for_each(|(_, it)| it.0.free());
         for (&id, sector) in sectors {
-            for (&number, meshes) in &self.meshes {
+            for (&number, meshes) in &mut self.meshes {
                 let (layers, time) = self.layers.entry((number, id)).or_default();
                 *time = sector.instancer.time();
                 match sector.instancer.batches.get_mut(number) {
-                    Some(batches) => bytes += layers.upload((meshes, id), batches, render_layers, new_nodes),
+                    Some(batches) => layers.upload(meshes, id, batches, &mut upload),
                     None => layers.clear(),
                 }
             }
         }
-        bytes
+        upload.bytes
     }
 
     /// Has the shader show people as they are at `time`.
