@@ -43,7 +43,7 @@ func test_some_change_to_a_further_exit_when_the_nearest_jams() -> void:
 		# Nobody wanders out of earshot before the word has spread.
 		crowd.hold(crowd.spawn(&"adult", lattice(Rect2(-13, -8, 12, 16), 200)))
 		var entries := record(crowd.agent_entered_zone)
-		crowd.raise_alarm(Vector3(-7, 0, 9.9), 3.0)
+		crowd.raise_alarm(Vector3(-7, 0, 9.9), 4.0)
 		expect.between(
 			time_until(crowd, func(): return crowd.get_agent_count() == 0, 150, 1.0),
 			15,

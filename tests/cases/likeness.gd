@@ -115,6 +115,9 @@ func skeleton(parent: Node, title: String, rest: Basis) -> Skeleton3D:
 func belted(properties: Dictionary) -> Node3D:
 	var model := Puppet.of_nodes()
 	model.get_node("Player").get_animation_library("").add_animation("Idle", Animation.new())
+	# Flush with the trunk, the legs' sides would flicker.
+	for side in 2:
+		model.get_node("Body/Limb%d" % side).scale.x = 0.95
 	var belt := Build.mesh(BELT)
 	belt.mesh.material = StandardMaterial3D.new()
 	model.add_child(Build.made(belt, properties.merged({name = "Belt"})))

@@ -3,19 +3,19 @@ extends "character_property.gd"
 # A character's palettes: for each material or mesh, the colours that it may take.
 
 # What a new palette starts with: muted hues and a few greys, as clothes have them.
-const FIRST_COLORS: Array[String] = [
-	"b8443c",
-	"d98235",
-	"dbb94a",
-	"6f9a48",
-	"2f7f6d",
-	"4f9cc4",
-	"35538f",
-	"7a55a3",
-	"c9729b",
-	"7b5638",
-	"e4dfd3",
-	"41444b"
+const FIRST_COLORS: PackedColorArray = [
+	Color("b8443c"),
+	Color("d98235"),
+	Color("dbb94a"),
+	Color("6f9a48"),
+	Color("2f7f6d"),
+	Color("4f9cc4"),
+	Color("35538f"),
+	Color("7a55a3"),
+	Color("c9729b"),
+	Color("7b5638"),
+	Color("e4dfd3"),
+	Color("41444b")
 ]
 
 
@@ -76,7 +76,7 @@ func _on_named(title: String, own: Array, key: Variant) -> void:
 
 
 func _on_added(title: String) -> void:
-	_on_colors(FIRST_COLORS.map(Color.html), title)
+	_on_colors(Array(FIRST_COLORS), title)
 
 
 func _on_color(color: Color, key: Variant, index: int) -> void:

@@ -29,6 +29,8 @@ const GATHERING: f32 = 8.0;
 const RALLY: f32 = 3.0;
 /// Seconds over which the frame's speed is smoothed.
 const SMOOTHING: f32 = 0.4;
+/// Metres from their goal within which a leader who steps aside no longer turns the frame.
+const LAST_STEPS: f32 = 4.0;
 /// The cosine of the turn past which places are claimed anew.
 const ABOUT_TURN: f32 = 0.5;
 
@@ -137,7 +139,8 @@ impl FormationFrame {
         }
         let (was, facing) = (self.centre, self.forward);
         let (towards, distance) = (state.leader.at - self.centre).normalize_and_length();
-        match state.home {
+        let is_arriving = state.leader.at.distance(state.goal) < self.tether.min(LAST_STEPS);
+        match state.home.or(is_arriving.then_some(state.leader.at)) {
             Some(home) => self.centre = home - self.forward * self.tether,
             None if distance > self.tether => {
                 (self.centre, self.forward) = (state.leader.at - towards * self.tether, towards)

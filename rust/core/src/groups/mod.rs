@@ -22,7 +22,7 @@ slotmap::new_key_type! {
 
 /// The share of their mean speed at which companions walk. Pairs are 7–9% slower than singles in the ETH and
 /// UCY recordings.
-const COMPANY_PACE: f32 = 0.937;
+const COMPANY_PACE: f32 = 0.92;
 /// The factor by which the slowest hurries for the others' sake.
 const HURRY: f32 = 1.08;
 /// The share of their slowest's speed at which a formation marches, which leaves some to close gaps with.
