@@ -15,6 +15,10 @@ const COLORS: PackedColorArray = [
 	Color("e4dfd3"),
 	Color("41444b")
 ]
+## For hair, and for skin of the same hue.
+const BROWNS: PackedColorArray = [
+	Color("9b644e"), Color("a57a4c"), Color("7d5034"), Color("5a3826"), Color("3f281d"), Color("a0603c")
+]
 ## A file, its clips, the names that get a palette, its optional parts and its height.
 const MODELS: Array[Array] = [
 	[
@@ -105,7 +109,7 @@ func cast(model: Array) -> StringName:
 	var character := CrowdCharacter.bake(scene, model[1])
 	scene.free()
 	for title: String in model[2]:
-		character.palettes[title] = COLORS
+		character.palettes[title] = BROWNS if title.ends_with("Head") else COLORS
 	character.optional_parts = model[3]
 	var role := add_role(path.get_file().get_basename())
 	role.characters = [character]

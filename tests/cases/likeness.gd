@@ -60,7 +60,7 @@ func test_attachments_poses_and_retargeting() -> void:
 			var settings := {profile = profile, use_global_pose = kind == "global"}
 			driver.add_child(Build.made(RetargetModifier3D.new(), settings))
 			worn = skeleton(driver.get_child(0), "Worn", Basis(Vector3.UP, 1.0))
-		driver.set_bone_pose_rotation(0, Quaternion(Vector3.BACK, 0.5))
+		driver.set_bone_pose_rotation(0, Quaternion(Vector3.BACK, -0.5))
 		var attachment := BoneAttachment3D.new()
 		(model if kind == "external" else worn).add_child(attachment)
 		if kind == "external":

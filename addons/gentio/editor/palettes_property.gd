@@ -58,6 +58,8 @@ func _swatches(key: Variant, colors: Array) -> Control:
 		swatch.disabled = read_only
 		swatch.tooltip_text = "Right-click to remove"
 		swatch.custom_minimum_size = Vector2.ONE * Look.px(22)
+		for state: String in ["normal", "hover", "pressed", "disabled"]:
+			swatch.add_theme_stylebox_override(state, StyleBoxEmpty.new())
 		swatch.color_changed.connect(_on_color.bind(key, index))
 		swatch.gui_input.connect(_on_swatch_input.bind(key, index))
 		flow.add_child(swatch)

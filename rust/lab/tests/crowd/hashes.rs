@@ -41,7 +41,7 @@ fn town() -> Level {
 
 #[test]
 fn places() {
-    assert_hash(0xbaff475b061812a6, town, |run| {
+    assert_hash(0xa6dcb06224785f95, town, |run| {
         let places =
             (0..).zip(Activity::ALL).map(|(key, it)| place(key, at(5.0 + 12.0 * key as f32, 35.0), it));
         run.world.set_places(places.collect()).unwrap();
@@ -52,7 +52,7 @@ fn places() {
 
 #[test]
 fn groups() {
-    assert_hash(0x5302a272f64e1d45, town, |run| {
+    assert_hash(0xa47220e2a38c3f5b, town, |run| {
         let squads = [2.0, 32.0].map(|x| run.fill("adult", [x, 2.0], [x + 6.0, 8.0], 12));
         let groups = squads.each_ref().map(|ids| run.world.form_group(ids, Formation::Delta).unwrap()[0]);
         run.send(&squads[0], at(65.0, 65.0), 1.0);
@@ -65,7 +65,7 @@ fn groups() {
 
 #[test]
 fn alarms() {
-    assert_hash(0xe00f760c5ee87ac4, town, |run| {
+    assert_hash(0xc8d67a6c5fce99b0, town, |run| {
         run.world
             .set_places(vec![
                 place(1, at(65.0, 65.0), Activity::Exit),
@@ -92,7 +92,7 @@ fn links_and_a_ground_that_changes() {
         Level { links: (1..count).map(link).collect(), ..levels::of((0..count).map(island)) }
     }
     assert_hash(
-        0x4d259e9ee0885fd1,
+        0x2bb847358f0ea939,
         || islands(3),
         |run| {
             let ids = [
@@ -119,7 +119,7 @@ fn links_and_a_ground_that_changes() {
 #[test]
 fn level_of_detail() {
     assert_hash(
-        0x026634ed1826392c,
+        0x3e58c81b96012a2c,
         || levels::streets(6, 20.0, 10.0),
         |run| {
             run.world.set_detail(Detail { clustering: Clustering::Always, ..Detail::REDUCED });
@@ -137,5 +137,5 @@ fn a_town_in_which_everything_changes() {
     let mut churn = Churn::new(300, 2);
     (0..30).for_each(|_| churn.go_on());
     let found = churn.run.world.snapshot().state_hash();
-    assert!(found == 0xec8c_3ed6_1783_46bd, "it gives {found:#018x}");
+    assert!(found == 0x612b_f4e2_ee38_6927, "it gives {found:#018x}");
 }
