@@ -17,7 +17,7 @@ const COLORS: PackedColorArray = [
 ]
 ## For hair, and for skin of the same hue.
 const BROWNS: PackedColorArray = [
-	Color("9b644e"), Color("a57a4c"), Color("7d5034"), Color("5a3826"), Color("3f281d"), Color("a0603c")
+	Color("9b644e"), Color("a57a4c"), Color("7d5034"), Color("5a3826"), Color("3f281d")
 ]
 ## A file, its clips, the names that get a palette, its optional parts and its height.
 const MODELS: Array[Array] = [

@@ -60,10 +60,12 @@ func test_heads_turn_to_the_player_to_a_speaker_and_to_what_is_watched() -> void
 
 
 func test_any_model_turns_and_sits_on_the_seat_and_stays_there_in_a_clip() -> void:
-	var zone := add_zone(Vector3.ZERO, {}, {activity = LcpZone.ACTIVITY_SIT, stay_min = 99, stay_max = 99})
+	var sitting := {activity = LcpZone.ACTIVITY_SIT, stay_min = 99, stay_max = 99}
+	var zone := add_zone(Vector3.ZERO, {}, sitting)
 	zone.add_child(Build.made(Marker3D.new(), {position = Vector3(0, 0.5, 0)}))
 	var characters: Array[CrowdCharacter] = [Puppet.baked(Puppet.of_nodes(), {wave = "Spin"})]
-	for row: Array in [[{name = "Adult"}, &"Hips"], [{name = "Guest", characters = characters}, &"Trunk"]]:
+	var guest := {name = "Guest", characters = characters}
+	for row: Array in [[{name = "Adult"}, &"Hips"], [guest, &"Trunk"]]:
 		var crowd := await started_crowd({}, [row[0]])
 		var ids := crowd.spawn(row[0].name, [Vector3(0, 0, -4)], {height = 1.7})
 		crowd.visit(ids, zone)
@@ -94,7 +96,8 @@ func test_tints_gaits_props_and_what_is_watched_are_saved() -> void:
 	crowd.advance(0.8)
 	var shown := func(it: CrowdManager) -> Array:
 		it.advance(0.0)
-		return [it.get_agent_looks(ids[0]), it.get_bone_transform(ids[0], &"Head"), Drawn.count(it, "*Prop")]
+		var head := it.get_bone_transform(ids[0], &"Head")
+		return [it.get_agent_looks(ids[0]), head, Drawn.count(it, "*Prop")]
 	var before: Array = shown.call(crowd)
 	expect.equal([before[0].clip, before[0].tint, before[2]], [&"run", Color.RED, 1], "before")
 	var saved := crowd.save_state()

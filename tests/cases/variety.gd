@@ -58,7 +58,8 @@ func test_a_prop_is_drawn_where_its_bone_is() -> void:
 	var paint := {albedo_color = Color(1, 0, 1), shading_mode = 0, no_depth_test = true}
 	ball.material = Build.made(StandardMaterial3D.new(), paint)
 	var characters: Array[CrowdCharacter] = [Puppet.baked(Puppet.of_nodes(), {wave = "Spin"})]
-	for row: Array in [[{name = "Adult"}, &"hand_r"], [{name = "Guest", characters = characters}, &"Nose"]]:
+	var guest := {name = "Guest", characters = characters}
+	for row: Array in [[{name = "Adult"}, &"hand_r"], [guest, &"Nose"]]:
 		var crowd := await standing(row[0], 1.2)
 		var ids := crowd.get_agent_ids()
 		crowd.set_prop(ids, ball, row[1])

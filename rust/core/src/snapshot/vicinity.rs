@@ -31,7 +31,7 @@ impl<'a> Vicinity<'a> {
         Some(scenery.networks().terrain().footing(lift(at, height)).y + scenery.origin().y)
     }
 
-    /// The face of the nearest who speaks before them or beside them.
+    /// The face of the nearest who speaks before them or beside them. Nobody does before the first tick.
     pub fn speaker(self) -> Option<Vec3> {
         let (Snapshot { crowd, scenery, stepper }, me) = (self.snapshot, self.walker());
         let speaks = |id: Id, stance: Stance| {
@@ -47,7 +47,8 @@ impl<'a> Vicinity<'a> {
                 && offset.xz().dot(me.heading) > -0.2
                 && speaks(crowd.roster[it.row as usize].who.id, crowd.roster[it.row as usize].mind.stance)
         };
-        let slots = stepper.sorting().grid().runs(me.position.xz(), EARSHOT, 0).flatten();
+        let grid = Some(stepper.sorting().grid()).filter(|it| it.has_cells())?;
+        let slots = grid.runs(me.position.xz(), EARSHOT, 0).flatten();
         let heard = slots.filter_map(|slot| crowd.roster.walkers().get(slot)).filter(is_heard);
         let nearest = heard.min_by_key(|it| ((it.position.distance(me.position) * 4.0) as u32, it.row))?;
         let height = crowd.roster[nearest.row as usize].who.body.height;

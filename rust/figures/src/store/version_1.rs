@@ -54,7 +54,7 @@ impl From<Look> for Character {
         let Impostor { size, cell, density, middle, texels } = impostor;
         let phases = crate::impostor::Impostor::phases(clips.iter().map(|it| it.pictures.into()));
         let texels = texels.as_chunks().0.iter().copied().map(texel_of).collect();
-        let clip = |Clip { name, seconds, stride, frames, pictures }| crate::Clip {
+        let clip = |Clip { name, seconds, stride, frames, pictures }| crate::clip::Clip {
             name,
             seconds,
             stride,
@@ -80,7 +80,7 @@ fn piece(
     Finish { texture, normal_map, roughness, metallic, emission, cutoff, is_two_sided }: Finish,
 ) -> Piece {
     let modes = Vec::from_iter(is_two_sided.then_some(Mode::TwoSided));
-    let finish = crate::Finish {
+    let finish = crate::finish::Finish {
         texture,
         normal_map,
         roughness,
@@ -88,7 +88,7 @@ fn piece(
         emission,
         cutoff,
         modes,
-        ..crate::Finish::PLAIN
+        ..crate::finish::Finish::PLAIN
     };
     Piece { nodes: Vec::new(), material: String::new(), is_shown: true, albedo: Vec3::ONE, finish }
 }

@@ -79,7 +79,7 @@ impl Baking {
     pub fn progress(&self) -> (f64, &'static str) {
         match &self.step {
             Step::Sample { left, sampled, .. } => {
-                (0.3 * sampled.len() as f64 / (left.len() + sampled.len()) as f64, "Sampling the clips")
+                (0.25 * sampled.len() as f64 / (left.len() + sampled.len()) as f64, "Sampling the clips")
             }
             Step::Fit(_) => (0.3, "Measuring the stride"),
             Step::Reduce(_) => (0.6, "Reducing the mesh"),
