@@ -21,7 +21,7 @@ const IN_SIGHT: f32 = 30.0;
 const CROWD: f32 = 1.5;
 const HELD_UP: f32 = 3.5;
 /// The odds that someone who leaves goes on an outing.
-const OUTINGS: f32 = 0.34;
+const OUTINGS: f32 = 0.5;
 /// Seconds allowed for the way there, beyond `DETOUR` times the straight walk.
 const WAY_THERE: f32 = 90.0;
 const DETOUR: f32 = 4.0;

@@ -6,6 +6,7 @@ mod cubes;
 mod filling;
 mod humanoids;
 mod layer;
+mod lightmaps;
 mod style;
 
 use gentio_core::{Role, Snapshot, Viewpoint};
@@ -20,6 +21,7 @@ use self::filling::SharedBuffers;
 use self::humanoids::HumanoidRenderer;
 pub use self::humanoids::{Parade, Viewing};
 pub use self::layer::{LayerSettings, NewNodes};
+pub use self::lightmaps::prime_lightmap_shaders;
 pub use self::style::Style;
 use crate::proxies::CuedObjects;
 

@@ -14,11 +14,12 @@ const DATA_VARIABLE: &str = "GENTIO_DATA";
 const JOLT_SETTINGS: &str = "[physics]\n3d/physics_engine=\"Jolt Physics\"\n";
 
 /// What a script asks for in its comments.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 struct Needs {
     display: bool,
     editor: bool,
     jolt: bool,
+    forward_plus: bool,
 }
 
 impl Needs {
@@ -28,6 +29,7 @@ impl Needs {
             display: says("## Needs a display"),
             editor: says("## Runs in the editor"),
             jolt: says("## Runs again with Jolt"),
+            forward_plus: says("## Draws with Forward+"),
         }
     }
 }
@@ -65,6 +67,9 @@ fn run(tests: &Project, name: &str, filter: Option<&str>, data: Option<&Path>) -
     godot.env_remove(DATA_VARIABLE).envs(data.map(|data| (DATA_VARIABLE, data)));
     // Left to tune itself, glibc keeps megabytes of freed memory by chance, which would pass for a leak.
     godot.env("MALLOC_ARENA_MAX", "1").env("MALLOC_MMAP_THRESHOLD_", "131072");
+    if needs.forward_plus {
+        godot.args(["--rendering-method", "forward_plus"]);
+    }
     let show_outcome = |line: &str| {
         if protocol::outcome(line).is_some() {
             println!("{line}");
@@ -95,7 +100,7 @@ mod tests {
     #[test]
     fn a_need_counts_only_at_the_start_of_a_line() {
         let script = "extends SceneTree\n## Needs a display: it draws.\n\t## Runs in the editor\n";
-        assert_eq!(Needs::of(script), Needs { display: true, editor: false, jolt: false });
-        assert_eq!(Needs::of("## Runs in the editor."), Needs { display: false, editor: true, jolt: false });
+        assert_eq!(Needs::of(script), Needs { display: true, ..Needs::default() });
+        assert_eq!(Needs::of("## Runs in the editor."), Needs { editor: true, ..Needs::default() });
     }
 }

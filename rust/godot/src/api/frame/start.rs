@@ -11,12 +11,18 @@ use godot::prelude::*;
 
 use super::ground::{call_at, load};
 use crate::api::CrowdManager;
-use crate::report;
 use crate::scene::ground::{self, Loading};
 use crate::scene::{Startup, Tiling};
+use crate::{render, report};
 
 /// More people than this are placed on the simulation's thread.
 const PLACED_AT_ONCE: i64 = 4000;
+
+/// What has to be done in the frame in which the manager enters the tree, once the rest of the scene has too.
+pub fn enter(manager: &mut CrowdManager) {
+    schedule(manager);
+    manager.run_deferred_gd(|this| render::prime_lightmap_shaders(this.upcast()));
+}
 
 /// Asks for the next step, unless the start is over or one is due.
 pub fn schedule(manager: &mut CrowdManager) {

@@ -346,7 +346,7 @@ impl INode3D for CrowdManager {
                 if !Engine::singleton().is_editor_hint() {
                     monitors::add(sum_over_crowds);
                     self.base_mut().set_process_internal(true);
-                    frame::start::schedule(self);
+                    frame::start::enter(self);
                 }
             }
             Node3DNotification::EXIT_TREE => {
