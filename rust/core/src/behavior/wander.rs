@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::task::Behaviour;
-use super::{Task, Turn};
+use super::{DECISION_INTERVAL, Task, Turn};
 use super::{company, interest, pace, roaming, shun, visit};
 use crate::agents::{Gait, Steering};
 
@@ -126,6 +126,10 @@ impl Behaviour for Wander {
             }
             (own.pause, own.restless_at) =
                 (turn.between(SECOND_THOUGHTS[0], SECOND_THOUGHTS[1]), self.restless_at);
+        }
+        if turn.walker.grade > 0 {
+            let until_restless = (own.restless_at - turn.perception.now) as f32;
+            turn.decision.rest = turn.decision.rest.min(until_restless.max(DECISION_INTERVAL));
         }
         own.end_leg(turn);
         if own.pause > 0.0 {

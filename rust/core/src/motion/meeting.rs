@@ -132,6 +132,8 @@ pub(super) struct Tally<'a, S: Simd> {
     contacts: &'a mut Contacts,
     /// Metres of a gap that two steps may close.
     reach: f32,
+    /// The seconds of their step if they are remote, else 0.
+    long_step: f32,
     course: Vectors<S>,
     is_standing: bool,
     overlap: Vectors<S>,
@@ -147,6 +149,7 @@ impl<'a, S: Simd> Tally<'a, S> {
         Self {
             contacts,
             reach: 2.0 * seconds * me.speed.max(FASTEST_PUSH),
+            long_step: if me.remoteness > 0 { seconds } else { 0.0 },
             course: Vectors::splat(simd, me.course),
             is_standing: me.is_standing(),
             overlap: Vectors::splat(simd, Vec2::ZERO),
@@ -161,10 +164,16 @@ impl<'a, S: Simd> Tally<'a, S> {
         self.overlap = self.overlap.plus(them.normal, -them.pressed);
         self.nearest = self.nearest.min(them.distance - them.shoulders);
         self.throng += them.bulk * them.normal.dot(self.course).max(0.0);
-        let mut close = them.gap.simd_lt(self.reach).to_bitmask();
+        let mut gap = them.gap;
+        if self.long_step > 0.0 {
+            // Whoever walks away leaves their half of it, or the remote would lag behind each other.
+            let away = (them.normal.dot(them.heading) * them.speed).max(0.0);
+            gap += gap.min(away * (2.0 * self.long_step)).max(0.0);
+        }
+        let mut close = gap.simd_lt(self.reach).to_bitmask();
         while close != 0 {
             let lane = close.trailing_zeros() as usize % LANES;
-            self.contacts.add(Vec2::new(them.normal.x[lane], them.normal.z[lane]), them.gap[lane]);
+            self.contacts.add(Vec2::new(them.normal.x[lane], them.normal.z[lane]), gap[lane]);
             close &= close - 1;
         }
         if self.is_standing {

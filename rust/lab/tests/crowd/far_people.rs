@@ -78,3 +78,16 @@ fn those_to_whom_a_viewpoint_jumps_have_full_detail_at_once() {
     let near = run.world.snapshot().nearby().within_radius(Vec3::ZERO, 14.0, &Selection::ALL).unwrap().len();
     assert!(near > 200 && at_full_detail(&run) >= near, "{} of {near}", at_full_detail(&run));
 }
+
+#[test]
+fn they_keep_their_pace_in_busy_streets() {
+    let [full, far] = [Detail::FULL, Detail::REDUCED].map(|detail| {
+        let mut run = watched_from(Scene::City, 6000, Vec3::NEG_X * 5000.0).run;
+        run.world.set_detail(detail);
+        run.advance(30.0);
+        let before: Vec<_> = run.world.ids().into_iter().map(|id| (id, run.position(id))).collect();
+        run.advance(4.0);
+        before.iter().map(|(id, at)| run.position(*id).distance(*at)).sum::<f32>()
+    });
+    assert_within(far / full, 0.97, 1.03);
+}

@@ -41,7 +41,7 @@ fn town() -> Level {
 
 #[test]
 fn places() {
-    assert_hash(0xa6dcb06224785f95, town, |run| {
+    assert_hash(0x30d568c8379e75cf, town, |run| {
         let places =
             (0..).zip(Activity::ALL).map(|(key, it)| place(key, at(5.0 + 12.0 * key as f32, 35.0), it));
         run.world.set_places(places.collect()).unwrap();
@@ -65,7 +65,7 @@ fn groups() {
 
 #[test]
 fn alarms() {
-    assert_hash(0xc8d67a6c5fce99b0, town, |run| {
+    assert_hash(0xc94f7285ab1c5e16, town, |run| {
         run.world
             .set_places(vec![
                 place(1, at(65.0, 65.0), Activity::Exit),
@@ -119,7 +119,7 @@ fn links_and_a_ground_that_changes() {
 #[test]
 fn level_of_detail() {
     assert_hash(
-        0x3e58c81b96012a2c,
+        0xb01e1ae44f95674f,
         || levels::streets(6, 20.0, 10.0),
         |run| {
             run.world.set_detail(Detail { clustering: Clustering::Always, ..Detail::REDUCED });
@@ -137,5 +137,5 @@ fn a_town_in_which_everything_changes() {
     let mut churn = Churn::new(300, 2);
     (0..30).for_each(|_| churn.go_on());
     let found = churn.run.world.snapshot().state_hash();
-    assert!(found == 0x612b_f4e2_ee38_6927, "it gives {found:#018x}");
+    assert!(found == 0x0c46_e05a_7161_9457, "it gives {found:#018x}");
 }
