@@ -181,7 +181,7 @@ func town(population: int) -> void:
 	var city: Node3D = load("res://city.tscn").instantiate()
 	city.get_node("Overlay").free()
 	city.get_node("Camera").free()
-	crowd = city.get_node("CrowdManager")
+	crowd = city.get_node("Life/CrowdManager")
 	crowd.population = population
 	crowd.playing = false
 	view.add_child(city)

@@ -153,12 +153,20 @@ impl Layout<'_> {
         const LEGS: f32 = 0.45;
         let posts = self.site.place.seats.iter().take(usize::from(u16::MAX)).filter_map(|seat| {
             let facing = seat.facing.normalize_or(Vec2::NEG_Y);
-            let spot = self.near(seat.position + lift(facing * LEGS, 0.0))?;
+            let spot = self.floor_before_seat(seat.position + lift(facing * LEGS, 0.0))?;
             Some(Post { seat: Some(seat.position), ..self.post(spot, facing) })
         });
         let mut posts: Vec<_> = posts.collect();
         rows::find(&mut posts, self.ground);
         posts
+    }
+
+    /// In a stand the top of a bench can be walked on from the tier behind, and is nearer to the `knees` than their floor.
+    fn floor_before_seat(&self, knees: Vec3) -> Option<Spot> {
+        const SHINS: f32 = 0.45;
+        let (level, off) = (self.near(knees)?, |spot: Spot| spot.at.distance(knees.xz()));
+        let below = (off(level) > 0.05).then(|| self.near(knees - Vec3::Y * SHINS)).flatten();
+        Some(below.filter(|&it| off(it) < off(level)).unwrap_or(level))
     }
 
     /// As close as its capacity needs, and closest at the front.

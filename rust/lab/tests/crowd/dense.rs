@@ -149,6 +149,21 @@ fn rows_of_seats_fill_from_any_side_and_on_a_curve() {
 }
 
 #[test]
+fn nobody_climbs_their_bench_although_the_tier_behind_leads_onto_it() {
+    let (floor, tier) = ([[-9.0, -1.0, -9.0], [9.0, 0.0, 9.0]], [[-4.0, 0.0, 0.25], [4.0, 0.25, 3.0]]);
+    let mut run = Run::new(levels::baked(&[floor, tier, [[-3.0, 0.0, -0.2], [3.0, 0.45, 0.25]]]), 1);
+    let seats = vec![Seat { position: glam::Vec3::Y * 0.45, facing: Vec2::NEG_Y }];
+    let ids = run.fill("adult", [-1.0, -7.0], [1.0, -6.0], 1);
+    let place = Place { position: at(0.0, -2.0), shape: Shape::Circle { radius: 4.0 }, ..Place::default() };
+    visitors(&mut run, Place { activity: Activity::Sit, seats, ..place }, 999.0, &ids);
+    for _ in 0..150 {
+        run.advance(0.1);
+        assert_within(run.position(ids[0]).y, -0.05, 0.15);
+    }
+    assert_within(run.position(ids[0]).xz().length(), 0.0, 0.1);
+}
+
+#[test]
 fn an_audience_settles_fullest_at_the_front_and_faces_the_stage() {
     let (mut run, stage) = (Run::new(levels::square(35.0), 1), at(0.0, -12.0));
     let ids = run.fill("adult", [-25.0, 12.0], [25.0, 28.0], 640);
