@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::columns::{self, Columns};
 use super::{Slot, Walker, for_each_where};
+use crate::base::limits;
 use crate::base::memory;
 use crate::base::plan::{Rect, greater};
 use crate::base::workers::{Arrays, Team};
@@ -66,7 +67,7 @@ impl Cells {
                 && cells.is_power_of_two()
                 && (16..=cells as i32 / 16).contains(&self.stride)
                 && people <= slots as u64
-                && self.corner.is_finite()
+                && limits::is_in_range(self.corner.extend(0.0) / 8.0)
     }
 }
 

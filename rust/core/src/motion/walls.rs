@@ -35,6 +35,10 @@ fn turn(ground: Walkable, walker: &mut Walker, wanted: Vec2, margin: f32) -> (Ve
         free = free.min(room - APPROACH);
         if room < APPROACH && wall.faces(ground.point(walker.spot)) {
             let normal = if distance > 1e-3 { away / distance } else { wall.normal() };
+            // From round a corner it turns them one way, and the wall that they touch the other. A queue shakes them free.
+            if normal.dot(wall.normal()) < -0.5 && !walker.is_queueing() {
+                continue;
+            }
             let least = (-room / APPROACH).min(STEEPEST_RETREAT);
             direction += normal * (least - direction.dot(normal)).max(0.0);
             let across = wanted.perp_dot(normal);

@@ -27,3 +27,10 @@ fn a_door_passes_about_two_people_a_metre_and_second() {
         );
     }
 }
+
+/// With this seed the last one is left pressed against the wall, just short of the jamb.
+#[test]
+fn a_corner_does_not_hold_whoever_touches_it() {
+    let times = Trial::TwoWayDoor(2.0).times("adult", SteeringParams::default(), 73);
+    assert_within(times[times.len() - 1], 30.0, 60.0);
+}
