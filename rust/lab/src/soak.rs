@@ -143,9 +143,12 @@ fn draw(run: &Run, stage: &mut Stage, ids: &[Id], blend: f32) -> Vec<Option<Samp
         })
     });
     let sample = |person: Option<VisiblePerson>| {
-        let VisiblePerson { position, pixels, .. } = person?;
-        let Playing { clip, phase, .. } = Playback::read(&instances.next()?).clips[0];
-        Some(Sample { position, clip, phase, is_far: pixels < NEAR })
+        let (person, drawn) = (person?, Playback::read(&instances.next()?).clips[0]);
+        // An instance has the phase in 11 bits, whose rounding would hide a clock that grows coarse.
+        let is_far = person.pixels < NEAR;
+        let Playing { clip, phase, .. } =
+            if is_far { person.playing(&stage.looks[0].table, time) } else { drawn };
+        Some(Sample { position: person.position, clip, phase, is_far })
     };
     people.into_iter().map(sample).collect()
 }
