@@ -43,6 +43,8 @@ pub(crate) struct Passage {
     /// Just before that.
     mouth: Vec2,
     is_bent: bool,
+    /// Whether they have gone in, and are going on.
+    is_under_way: bool,
     pub is_waiting: bool,
 }
 
@@ -90,10 +92,18 @@ pub(super) fn take_turns(turn: &mut Turn) {
     let left = way.to + STEP * if way.is_first_side() { 1.0 } else { 1.5 };
     // It may be a dead end, so those who come out go first.
     let left = left + if way.ends_inside { LONGEST } else { 0.0 };
-    let is_waiting = way.theirs < way.ours.min(left) || !is_inside && is_their_turn(turn, &way);
+    // A bend is wider than the rest, and from in it what follows looks like a new mouth.
+    let has_entered = is_inside || was.is_under_way && way.from < BAY;
+    let is_waiting = way.theirs < way.ours.min(left) || !has_entered && is_their_turn(turn, &way);
     let mouth = way.first.point(Vec2::NEG_X * STEP);
-    turn.decision.mind.passage =
-        Passage { left, axis: way.first.axis, mouth, is_bent: way.is_bent, is_waiting };
+    turn.decision.mind.passage = Passage {
+        left,
+        axis: way.first.axis,
+        mouth,
+        is_bent: way.is_bent,
+        is_under_way: has_entered && !is_waiting,
+        is_waiting,
+    };
     turn.think_within(way.from - WAITING.x);
     if is_waiting {
         wait(turn, way.first, is_inside);

@@ -240,3 +240,10 @@ fn a_guard_keeps_the_spot_in_a_stream() {
     assert!(stream.iter().all(|&id| run.position(id).x > 3.0));
     assert_within(run.position(guard).length(), 0.0, 0.15);
 }
+
+/// With this seed one of them is in the bend when the other side's turn begins.
+#[test]
+fn whoever_is_in_a_narrow_bend_goes_on() {
+    let scene = DenseScene::drawn(764);
+    assert_within(scene.run(SteeringParams::default(), |_, _| {}).seconds, 100.0, scene.allowance());
+}
