@@ -21,7 +21,11 @@ const PLACED_AT_ONCE: i64 = 4000;
 /// What has to be done in the frame in which the manager enters the tree, once the rest of the scene has too.
 pub fn enter(manager: &mut CrowdManager) {
     schedule(manager);
-    manager.run_deferred_gd(|this| render::prime_lightmap_shaders(this.upcast()));
+    manager.run_deferred_gd(|this| {
+        if this.is_instance_valid() {
+            render::prime_lightmap_shaders(this.upcast());
+        }
+    });
 }
 
 /// Asks for the next step, unless the start is over or one is due.
