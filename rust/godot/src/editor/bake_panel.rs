@@ -51,8 +51,8 @@ impl IVBoxContainer for GentioBakePanel {
             Some(Ok(Err(rest))) => self.go_on(Ok(rest)),
             Some(Ok(Ok(baked))) => {
                 // Saving may rebuild the inspector, and this panel with it.
+                let character = self.character.clone();
                 self.run_deferred_gd(move |mut this: Gd<Self>| {
-                    let character = this.bind().character.clone();
                     let outcome = character.map(|character| save(character, baked));
                     if let Some(outcome) = outcome.filter(|_| this.is_instance_valid()) {
                         this.bind_mut().end(outcome);
