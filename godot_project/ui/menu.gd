@@ -1,9 +1,11 @@
 extends Control
-## A button for each of the demo's scenes, and the switch between humanoids and cubes.
+## A list of the demo's scenes, and the switch between humanoids and cubes.
 
 const SCENES: Dictionary[String, String] = {
 	"City": "res://city.tscn",
 	"Walk": "res://walk/walk.tscn",
+	"Market": "res://market/market.tscn",
+	"Stadium": "res://stadium/stadium.tscn",
 	"Large city": "res://metropolis/metropolis.tscn",
 	"Formations": "res://groups/formations.tscn",
 	"Merging": "res://groups/merging.tscn",
@@ -28,18 +30,15 @@ func _ready() -> void:
 	cubes.button_pressed = _shows_cubes
 	cubes.toggled.connect(_show_cubes)
 	_show_cubes(_shows_cubes)
-	var group: ButtonGroup = ButtonGroup.new()
+	var scenes: OptionButton = %Scenes
 	for title: String in SCENES:
-		var button: Button = Button.new()
-		button.text = title
-		button.focus_mode = Control.FOCUS_NONE
-		button.toggle_mode = true
-		button.button_group = group
-		button.button_pressed = owner != null and owner.scene_file_path == SCENES[title]
-		button.pressed.connect(
-			get_tree().change_scene_to_file.bind(SCENES[title]), CONNECT_DEFERRED
-		)
-		%Scenes.add_child(button)
+		scenes.add_item(title)
+	scenes.select(SCENES.values().find(owner.scene_file_path if owner != null else ""))
+	scenes.item_selected.connect(_open, CONNECT_DEFERRED)
+
+
+func _open(index: int) -> void:
+	get_tree().change_scene_to_file(SCENES.values()[index])
 
 
 func _show_cubes(is_on: bool) -> void:

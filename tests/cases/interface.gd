@@ -3,7 +3,15 @@ extends "res://support/case.gd"
 
 const SAMPLE := "res://samples/interface.txt"
 const CLASSES := [
-	"AgentRole", "CrowdBehavior", "CrowdCharacter", "CrowdManager", "CrowdSource", "LcpZone"
+	"AgentRole",
+	"CrowdArea",
+	"CrowdBehavior",
+	"CrowdCharacter",
+	"CrowdManager",
+	"CrowdPost",
+	"CrowdSeats",
+	"CrowdSource",
+	"LcpZone",
 ]
 
 

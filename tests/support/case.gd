@@ -4,6 +4,7 @@ extends SceneTree
 const Build := preload("res://support/build.gd")
 const Judge := preload("res://support/judge.gd")
 
+const USUAL_CROWD := {name = "Crowd", population = 0, playing = false, warm_start = false}
 const TICK := 1.0 / 30.0
 ## Only a start that hangs takes this long.
 const START_LIMIT_MS := 120_000
@@ -40,12 +41,12 @@ func add_zone(at: Vector3, interests: Dictionary, properties := {}) -> LcpZone:
 	return add(LcpZone.new(), properties.merged({position = at, interests = interests}))
 
 
-## A manager that has not started. It has nobody and does not play, unless `properties` say so.
+## A manager that has not started. It is empty, cold and does not play, unless `properties` say so.
 func add_crowd(properties := {}, roles: Array[Dictionary] = []) -> CrowdManager:
 	var crowd := CrowdManager.new()
 	for role in roles:
 		crowd.add_child(Build.made(AgentRole.new(), role))
-	return add(crowd, properties.merged({name = "Crowd", population = 0, playing = false}))
+	return add(crowd, properties.merged(USUAL_CROWD))
 
 
 func started_crowd(properties := {}, roles: Array[Dictionary] = []) -> CrowdManager:

@@ -3,6 +3,7 @@ extends Node
 # What the panels share: the library's helpers, the manager at hand, and the jobs on its ground.
 
 signal changed
+signal cost_wanted
 
 const Edits := preload("edits.gd")
 const GeneratorDialog := preload("generator_dialog.gd")
@@ -26,7 +27,7 @@ func _init(its_levels: Node = null, its_tables: RefCounted = null) -> void:
 func _ready() -> void:
 	generator = GeneratorDialog.new(levels, tables)
 	generator.theme = EditorInterface.get_editor_theme()
-	generator.laid_out.connect(add_zones.bind("Generate Zones"))
+	generator.laid_out.connect(add_nodes.bind("Generate Zones"))
 	add_child(generator)
 	levels.connect("changed", _refresh)
 	EditorInterface.get_selection().selection_changed.connect(_refresh)
@@ -62,30 +63,37 @@ func discard_bake(crowd: CrowdManager) -> void:
 	Edits.change("Discard Saved Ground", crowd, {_baked_ground = PackedByteArray()})
 
 
-# Puts new zones, whose transforms are global, beside those that are there, and selects them.
-func add_zones(crowd: CrowdManager, zones: Array, action: String) -> void:
+# Has the next click on the level choose a surface to give a cost.
+func pick_cost() -> void:
+	cost_wanted.emit()
+
+
+# Puts new nodes, whose transforms are global, in the level: zones beside those that are there.
+func add_nodes(crowd: CrowdManager, nodes: Array, action: String) -> void:
 	var parent: Node = tables.level_of(crowd)
 	var scene := EditorInterface.get_edited_scene_root()
-	for zone: LcpZone in tables.zones_of(crowd):
+	for zone: LcpZone in tables.zones_of(crowd) if nodes.any(_is_zone) else []:
 		var holder := zone.get_parent()
 		if (
 			holder.get_class() in ["Node", "Node3D"]
 			and holder.owner == scene
 			and zone.owner == scene
 		):
-			var is_shelf := holder.get_children().all(
-				func(node: Node) -> bool: return node is LcpZone
-			)
+			var is_shelf := holder.get_children().all(_is_zone)
 			parent = holder if is_shelf and parent.is_ancestor_of(holder) else parent
 		break
 	var history := Edits.begin(action)
-	for zone: LcpZone in zones:
+	for node: Node3D in nodes:
 		if parent is Node3D:
-			zone.transform = parent.global_transform.affine_inverse() * zone.transform
-		Edits.add(parent, zone)
+			node.transform = parent.global_transform.affine_inverse() * node.transform
+		Edits.add(parent, node, -1, node.get_children())
 	history.commit_action()
-	if zones.size() == 1:
-		Edits.select(zones[0])
+	if nodes.size() == 1:
+		Edits.select(nodes[0])
+
+
+func _is_zone(node: Node) -> bool:
+	return node is LcpZone
 
 
 func _refresh() -> void:

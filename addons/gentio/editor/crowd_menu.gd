@@ -29,6 +29,7 @@ const FLAGS := {
 	CrowdManager.DEBUG_DRAW_CELLS: "Cells",
 	CrowdManager.DEBUG_DRAW_CLUSTERS: "Clusters",
 	CrowdManager.DEBUG_DRAW_DENSITY: "Density",
+	CrowdManager.DEBUG_DRAW_FOOTFALL: "Where People Go",
 	CrowdManager.DEBUG_DRAW_GROUND: "Ground",
 	CrowdManager.DEBUG_DRAW_TILES: "Tiles",
 	CrowdManager.DEBUG_DRAW_CLEARANCE: "Clearance",

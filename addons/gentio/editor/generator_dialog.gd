@@ -31,7 +31,7 @@ func _init(levels: Node = null, tables: RefCounted = null) -> void:
 	var mix := []
 	for preset: String in tables.preset_names():
 		weights.append(Look.slider(0, 5, 0.1))
-		weights[-1].value = 1
+		weights[-1].value = int(weights.size() <= LcpZone.PRESET_BENCH)
 		weights[-1].tooltip_text = "How common this kind is, relative to the others"
 		mix.append_array([Look.label(preset), weights[-1]])
 	var heading := Look.label("Mix")

@@ -3,6 +3,7 @@ extends EditorInspectorPlugin
 # Adds the panels to the inspector of a manager and of a zone.
 
 const Context := preload("context.gd")
+const CostsProperty := preload("costs_property.gd")
 const GroundPanel := preload("ground_panel.gd")
 const InterestMatrix := preload("interest_matrix.gd")
 const InterestProperty := preload("interest_property.gd")
@@ -39,6 +40,9 @@ func _parse_property(
 ) -> bool:
 	if object is LcpZone and property == "interests":
 		add_property_editor(property, InterestProperty.new(_context))
+		return true
+	if object is CrowdManager and property == "ground_costs":
+		add_property_editor(property, CostsProperty.new(_context))
 		return true
 	if object is CrowdManager and property == "playing":
 		add_property_editor(property, Section.new("Roles", RoleTable.new(_context, object)), true)

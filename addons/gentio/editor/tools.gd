@@ -25,6 +25,7 @@ func _init(levels: Node = null, tables: RefCounted = null, characters: RefCounte
 func _enter_tree() -> void:
 	toolbar = Toolbar.new(context)
 	toolbar.placer.moved.connect(update_overlays)
+	toolbar.director.moved.connect(update_overlays)
 	add_control_to_container(CONTAINER_SPATIAL_EDITOR_MENU, toolbar)
 	_inspector = Inspector.new(context)
 	add_inspector_plugin(_inspector)
@@ -41,9 +42,14 @@ func _exit_tree() -> void:
 
 
 func _forward_3d_gui_input(camera: Camera3D, event: InputEvent) -> int:
-	var is_used := toolbar.placer.take(camera, event) or toolbar.preview.take(camera, event)
+	var is_used := (
+		toolbar.placer.take(camera, event)
+		or toolbar.director.take(camera, event)
+		or toolbar.preview.take(camera, event)
+	)
 	return AFTER_GUI_INPUT_STOP if is_used else AFTER_GUI_INPUT_PASS
 
 
 func _forward_3d_force_draw_over_viewport(overlay: Control) -> void:
 	toolbar.placer.draw_over(overlay)
+	toolbar.director.draw_over(overlay)

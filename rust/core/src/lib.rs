@@ -53,21 +53,22 @@ pub use agents::{
 pub use base::plan::Rect;
 pub use base::{Event, GroupId, Id, Refusal, envelope, limits, memory};
 pub use commands::{Adjustment, Command, GroupChange, Order, PeopleChange, Reply, SceneChange, Setting};
-pub use crowd::COMPANY_SHARE;
 pub use gentio_bake::{Bake, BakeError, BakeSettings, BakedCell, CELL_ORIGIN, CELL_SIZE, Cell, INSET, Solid};
 pub use groups::Formation;
 pub use lod::{Clustering, Detail, Viewpoint};
 pub use motion::{Obstacle, SteeringParams, WalkingSide};
-pub use nav::level::{BakedTiles, GroundError, Level, Link, Patch, Surface};
+pub use nav::level::{BakedTiles, Coat, GroundError, Level, Link, Paint, Patch, Surface};
 pub use orders::{OrderStatus, Outcome};
 pub use recording::Recording;
 pub use save::{EnginePart, LoadError, Save};
 pub use saving::Start;
-pub use scenery::{Face, FirstGround, Floors, Notice, Source};
+pub use scenery::{Area, COMPANY_SHARE, Face, FirstGround, Floors, Notice, Source, Station};
 pub use snapshot::{
     Census, GroundView, Nearby, People, Person, Places, Portrait, Pose, Poses, Search, Selection, Snapshot,
     Vicinity,
 };
 pub use stepper::{Profile, Stage};
 pub use world::World;
-pub use zones::{Activity, Crossing, Diagram, HOURS_A_DAY, Hours, Passage, Place, Preset, Seat, Shape};
+pub use zones::{
+    Activity, Crossing, Diagram, HOURS_A_DAY, Hours, Passage, Place, Preset, Seat, SeatBlock, Shape,
+};

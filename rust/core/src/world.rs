@@ -2,11 +2,12 @@
 
 use crate::base::{Event, Id, Refusal};
 use crate::commands::{Command, Reply, Setting, exploring};
-use crate::crowd::{Alarms, COMPANY_SHARE, Crowd, Roster};
+use crate::crowd::{Alarms, Crowd, Roster};
 use crate::groups::Groups;
 use crate::nav::level::{GroundError, Level};
 use crate::save::{LoadError, Save};
 use crate::saving::{EarlySave, Start};
+use crate::scenery::COMPANY_SHARE;
 use crate::scenery::{FirstGround, Scenery};
 use crate::snapshot::Snapshot;
 use crate::stepper::Stepper;
@@ -65,6 +66,7 @@ impl World {
         }
         commands::ground::start(ground, crowd, scenery, stepper)?;
         let start = early_save.take().map_or(Start::Fresh, |early| early.resume(crowd, scenery, stepper));
+        commands::stations::staff(crowd, scenery, stepper);
         exploring::take_pending(crowd, scenery);
         Ok(start)
     }
@@ -97,6 +99,7 @@ impl World {
         exploring::look_ahead(crowd, scenery, seconds);
         scenery.pass(seconds);
         commands::sources::let_people_in(seconds, crowd, scenery, stepper);
+        commands::stations::staff(crowd, scenery, stepper);
         stepper.step(crowd, scenery, seconds);
     }
 

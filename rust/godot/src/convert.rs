@@ -84,6 +84,11 @@ pub fn text(value: &Variant) -> Option<String> {
     matches!(value.get_type(), VariantType::STRING | VariantType::STRING_NAME).then(|| value.to_string())
 }
 
+/// Without the blank ones, which the inspector adds before they are typed.
+pub fn words(list: &PackedStringArray) -> impl Iterator<Item = String> {
+    list.as_slice().iter().map(|word| word.to_string().trim().to_owned()).filter(|word| !word.is_empty())
+}
+
 /// An entry of a script's dictionary of numbers.
 pub fn named_number((name, value): &(Variant, Variant)) -> Option<(String, f32)> {
     text(name).zip(number(value))

@@ -6,7 +6,7 @@
 //! - `tree`: finding and naming nodes
 //! - `report`: errors and warnings for the user
 //! - `character`: `CrowdCharacter`, and the baking of its model
-//! - `nodes`: the nodes that describe a crowd: `AgentRole`, `LcpZone` and `CrowdSource`
+//! - `nodes`: the nodes that describe a crowd: roles, zones, seats, areas, posts and sources
 //! - `runner`: owns the simulation, its thread and its clock
 //! - `scene`: reads the scene's ground, roles, zones, obstacles and cameras into the simulation
 //! - `proxies`: the game's nodes and values that stand for people, or govern them

@@ -93,7 +93,7 @@ impl ClipTable {
         self.kinds[ClipKind::Idle as usize].start
     }
 
-    /// What they play at `time` if they stand: the script's clip if this look has it, and else their stance's. On a
+    /// What they play at `time` if they stand: the script's or the place's clip if this look has it, and else their stance's. On a
     /// seat they go on sitting, and the script's comes second, for above the hips.
     pub fn at_rest(&self, id: Id, portrait: &Portrait, time: f64) -> (Playing, Option<Playing>) {
         let own = self.by_the_clock(id, self.clip_of(id, portrait.stance.into()), time);
@@ -105,6 +105,7 @@ impl ClipTable {
             let phase = phase_of(self.loops(clip, (time - cued.from).max(0.0)));
             Some(Playing { clip, phase, rate: self.loops(clip, 1.0) as f32 })
         });
+        let cued = cued.or_else(|| Some(self.by_the_clock(id, self.named(id, portrait.pastime?)?, time)));
         if portrait.stance != Stance::Sit {
             return (cued.unwrap_or(own), None);
         }

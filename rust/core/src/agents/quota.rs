@@ -12,15 +12,23 @@ pub(crate) struct Resident {
     pub role: u32,
     /// Whether they go only when nobody else is left.
     pub is_spared: bool,
+    /// Whether a camera sees them.
+    pub is_seen: bool,
 }
 
 /// Those who go, and how many each role lacks, for the roles to have the `wanted` numbers. Where the spared are more
-/// than their role's number, the other roles make up for it. The newest go first.
+/// than their role's number, the other roles make up for it. So they do for the seen, unless some of those must go.
+/// The newest go first.
 pub(crate) fn changes(mut residents: Vec<Resident>, wanted: Vec<usize>) -> (Vec<Id>, Vec<usize>) {
     let total: usize = wanted.iter().sum();
-    residents.sort_unstable_by_key(|it| (!it.is_spared, it.id));
+    residents.sort_unstable_by_key(|it| (!it.is_spared, !it.is_seen, it.id));
+    let keeps_seen = residents.get(total).is_none_or(|it| !it.is_seen);
     let mut spared = vec![0; wanted.len()];
-    residents.iter().take(total).filter(|it| it.is_spared).for_each(|it| spared[it.role as usize] += 1);
+    residents
+        .iter()
+        .take(total)
+        .filter(|it| it.is_spared || it.is_seen && keeps_seen)
+        .for_each(|it| spared[it.role as usize] += 1);
 
     let mut room: Vec<_> = wanted.iter().zip(&spared).map(|(&wanted, &spared)| wanted.max(spared)).collect();
     let mut slack: BinaryHeap<_> = (0..room.len()).map(|role| (room[role] - spared[role], role)).collect();
@@ -47,7 +55,9 @@ mod tests {
 
     /// Ids 0 to 3 are of the first role, and 4 to 7 of the second.
     fn residents(spared: &[Id]) -> Vec<Resident> {
-        (0..8).map(|id| Resident { id, role: id as u32 / 4, is_spared: spared.contains(&id) }).collect()
+        (0..8)
+            .map(|id| Resident { is_seen: false, id, role: id as u32 / 4, is_spared: spared.contains(&id) })
+            .collect()
     }
 
     #[test]

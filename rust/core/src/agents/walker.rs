@@ -201,6 +201,11 @@ impl Walker {
             (0.0, 0.0, 0.0, 0.0, 0.0);
     }
 
+    /// At once, along a unit vector.
+    pub fn turn_to(&mut self, heading: Vec2) {
+        (self.heading, self.previous_heading, self.course) = (heading, heading, heading);
+    }
+
     /// Takes back the rest of their step, so that they are due in the next tick.
     pub fn cut_step_short(&mut self, terrain: &Terrain, grounds: &[Ground], time: Time) {
         let now = time.ticks;

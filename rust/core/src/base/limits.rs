@@ -8,6 +8,17 @@ pub const PEOPLE: usize = 4_000_000;
 pub const PLACES: usize = 20_000;
 /// Places that one call lays out.
 pub const GENERATED_PLACES: usize = 2_000;
+/// Areas in one crowd, and the different lists of roles that they have.
+pub const AREAS: usize = 10_000;
+pub const AUDIENCES: usize = 32;
+/// Posts in one crowd.
+pub const STATIONS: usize = 20_000;
+/// Seats of one place.
+pub const SEATS: usize = u16::MAX as usize;
+/// What a metre of ground counts for.
+pub const COST: RangeInclusive<f32> = 0.01..=1000.0;
+/// Factors on the wanderers that an area holds.
+pub const DENSITY: RangeInclusive<f32> = 0.0..=100.0;
 /// Links in one level.
 pub const LINKS: usize = 10_000;
 /// People in one group.

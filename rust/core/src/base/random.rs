@@ -26,6 +26,7 @@ pub(crate) enum Purpose {
     Gesture = 14,
     Source = 15,
     Reaction = 16,
+    Pastime = 17,
     Layout = 100,
 }
 

@@ -22,6 +22,15 @@ pub enum Refusal {
     TooManyPeople(usize),
     #[error("the level has {0} zones, and the limit is {limit}. Remove some", limit = limits::PLACES)]
     TooManyPlaces(usize),
+    #[error("the level has {0} areas, and the limit is {limit}. Remove some", limit = limits::AREAS)]
+    TooManyAreas(usize),
+    #[error(
+        "the level's areas have {0} different lists of roles, and the limit is {limit}. Give more of them the same list",
+        limit = limits::AUDIENCES
+    )]
+    TooManyAudiences(usize),
+    #[error("the level has {0} posts, and the limit is {limit}. Remove some", limit = limits::STATIONS)]
+    TooManyStations(usize),
     #[error("that makes a group of {0}, and the limit is {limit}. Form several", limit = limits::GROUP)]
     GroupTooLarge(usize),
     #[error("none of the ids names anyone. Pass the ids of people who are in the crowd")]

@@ -209,6 +209,7 @@ pub(super) fn wait_for(turn: &mut Turn, straggler: Companion, may_stop: bool) ->
 pub(super) fn is_in_the_way(turn: &Turn) -> bool {
     turn.walker.density > THRONG
         || turn.ground.triangle(turn.walker.spot.triangle).cost > turn.ground.summary().cheapest
+        || turn.ground.triangle(turn.walker.spot.triangle).rules.is_road && turn.ground.summary().has_costs
         || turn.perception.crossings.is_on_any(turn.walker.position)
 }
 

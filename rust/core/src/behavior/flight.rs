@@ -216,7 +216,7 @@ fn way_out(turn: &Turn, exit: u32) -> Option<Spot> {
     let site = &turn.perception.sites[exit];
     site.floors[turn.walker.ground as usize]
         .map(|floor| floor.anchor)
-        .filter(|&it| site.is_open && turn.can_get_to(it))
+        .filter(|&it| site.is_open && !turn.decision.mind.keeps_post && turn.can_get_to(it))
 }
 
 fn is_through(turn: &Turn, exit: u32) -> bool {

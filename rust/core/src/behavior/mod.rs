@@ -5,6 +5,7 @@
 //! Each behaviour is a module, and `task.rs` lists them.
 
 mod company;
+mod duty;
 mod errand;
 mod escort;
 mod flight;
@@ -19,6 +20,7 @@ mod perception;
 mod pursuit;
 mod roaming;
 mod seating;
+mod sequence;
 mod shun;
 mod single_file;
 mod task;
@@ -27,6 +29,7 @@ mod turn;
 mod two_way;
 mod visit;
 mod wander;
+mod warm_start;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -35,6 +38,7 @@ use crate::agents::{Identity, Mood, Stance};
 use crate::groups::Membership;
 use crate::nav::routes::{DestinationId, Progress};
 pub(crate) use company::Accompany;
+pub(crate) use duty::Duty;
 pub(crate) use errand::{Errand, Hold};
 pub(crate) use flight::{Alarm, Flee, listeners};
 pub(crate) use pastime::SEAT_HEIGHT;
@@ -45,6 +49,7 @@ pub(crate) use task::{Goal, Task};
 use turn::Turn;
 pub(crate) use two_way::TwoWay;
 pub(crate) use visit::{Visit, VisitStage};
+pub(crate) use warm_start::{Opening, Rounds};
 
 /// All of a person but what moves.
 #[derive(Clone)]
@@ -95,6 +100,8 @@ pub(crate) struct Mind {
     pub stance: Stance,
     /// Whether they wait for a crossing to open.
     pub is_at_kerb: bool,
+    /// Whether they have a post to come back to, and so flee by no exit.
+    pub keeps_post: bool,
     pub passage: Passage,
     pub two_way: TwoWay,
     /// The site that they last left or gave up on, and until when they keep from it and what is nested in it.
@@ -114,6 +121,7 @@ impl Mind {
             looks_at: None,
             stance: Stance::Idle,
             is_at_kerb: false,
+            keeps_post: false,
             passage: Passage::default(),
             two_way: TwoWay::default(),
             done_with: None,

@@ -26,6 +26,8 @@ const NEAR_POST: f32 = 1.5;
 /// Seconds of being held up after which they settle for that, and for anywhere inside.
 const RESIGNED: f32 = 0.8;
 const LONG_WAIT: f32 = 3.0;
+/// Metres from their seat within which someone who is wedged in squeezes through to it.
+const SQUEEZE: f32 = 4.0;
 /// Seconds between the turns of someone at their post.
 const AT_REST: f32 = 0.6;
 /// Seconds for which someone keeps talking or listening, and cheering or watching.
@@ -57,6 +59,7 @@ pub(super) fn enter(turn: &mut Turn, visit: Visit, site: &Site, outside: f32, an
             distance < if is_in_line { 2.0 * AT_POST } else { AT_POST }
                 || distance < NEAR_POST && stalled > RESIGNED
                 || may_stand_anywhere && stalled > LONG_WAIT
+                || site.place.activity == Activity::Sit && distance < SQUEEZE && stalled > 2.0 * LONG_WAIT
         }
         None => {
             if let Some(route) = travel::own_route(turn) {
@@ -130,7 +133,8 @@ fn watch(turn: &mut Turn, visit: Visit, site: &Site, home: Vec2) {
     let wave = (turn.perception.now / APPLAUSE) as u64;
     let is_applause = (wave as f32 * 0.618).fract() < CHEERING;
     let joins = turn.own_number(Purpose::Gesture, wave) < 0.2 + turn.who.personality.sociability;
-    turn.decision.mind.stance = if is_applause && joins { Stance::Cheer } else { Stance::Idle };
+    turn.decision.mind.stance =
+        if is_applause && joins && site.place.clips.is_empty() { Stance::Cheer } else { Stance::Idle };
 }
 
 /// Stands in a circle.

@@ -154,8 +154,14 @@ impl Perception<'_> {
         }
     }
 
-    /// The turn of the person in `slot`.
-    pub fn think(&self, slot: u32, who: &Identity, mind: Mind) -> Decision {
+    /// A turn of the person in `row` that nothing comes of.
+    pub(super) fn turn_of(&self, row: usize) -> Turn<'_> {
+        let Record { who, mind } = &self.records[row];
+        self.turn(self.slots[row].load(Ordering::Relaxed), who, *mind)
+    }
+
+    #[inline(always)]
+    fn turn<'a>(&'a self, slot: u32, who: &'a Identity, mind: Mind) -> Turn<'a> {
         let walker = &self.walkers[slot as usize];
         let mut random = random::keyed(self.seed, who.number, Purpose::Decision, mind.turns.into());
         let is_hindered =
@@ -167,7 +173,7 @@ impl Perception<'_> {
         };
         let rest = DECISION_INTERVAL * stretch * random::between(&mut random, 0.75, 1.25);
         let mind = Mind { turns: mind.turns.wrapping_add(1), stance: Stance::Idle, ..mind };
-        let mut turn = Turn {
+        Turn {
             perception: self,
             ground: self.grounds[walker.ground as usize].walkable(walker.size),
             routes: &self.routes[walker.ground as usize],
@@ -178,7 +184,12 @@ impl Perception<'_> {
             eagerness: who.personality.eagerness(),
             route: None,
             decision: Decision { mind, intent: walker.intent, rest, ..Decision::new(slot) },
-        };
+        }
+    }
+
+    /// The turn of the person in `slot`.
+    pub fn think(&self, slot: u32, who: &Identity, mind: Mind) -> Decision {
+        let (mut turn, walker) = (self.turn(slot, who, mind), &self.walkers[slot as usize]);
         if !INTERRUPTS.iter().any(|interrupt| interrupt(&mut turn)) {
             mind.task.behaviour().act(&mut turn);
         }

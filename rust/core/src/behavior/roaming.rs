@@ -1,11 +1,15 @@
 //! Which way someone walks who has no goal: straight on, along the street and on their side of it, and now and then round
 //! a corner.
 
+use std::f32::consts::TAU;
+
 use glam::Vec2;
 
 use super::Turn;
+use super::{Task, sequence};
 use crate::base::math::unit_at;
 use crate::base::random::{self, Purpose};
+use crate::nav::ground::{Rules, Triangle};
 
 /// Metres that must be free ahead, and that make a way worth taking.
 const LOOK: f32 = 5.0;
@@ -91,8 +95,36 @@ fn along_street(turn: &Turn, direction: Vec2) -> Option<Vec2> {
     Some(street.axis.rotate(Vec2::new(MERGING, astray)).normalize())
 }
 
-/// A wanderer does not step from the pavement into the road.
+/// The way off a road, or off ground that is emptier than `emptiest`: straight on if that is not much further than the
+/// nearest.
+pub(super) fn way_off(turn: &Turn, direction: Vec2, emptiest: f32) -> Option<(Vec2, f32)> {
+    const RAYS: u8 = 8;
+    const RESOLVE: f32 = 2.5;
+    let (here, own) = (turn.walker.spot, turn.ground.triangle(turn.walker.spot.triangle));
+    let is_road = own.cost >= Rules::ROAD && own.cost > turn.ground.summary().cheapest;
+    if !is_road && own.rules.density() >= emptiest {
+        return None;
+    }
+    let is_better =
+        |it: &Triangle| if is_road { it.cost < own.cost } else { it.rules.density() > own.rules.density() };
+    let ways =
+        (0..RAYS).map(|ray| unit_at(f32::from(ray) * TAU / f32::from(RAYS)).rotate(direction).normalize());
+    let runs = ways.map(|way| (way, turn.ground.run_before(here, way, LONG, is_better)));
+    let found = runs.filter(|&(way, run)| run + 0.5 < free_run(turn, way, LONG));
+    let toil = |it: &(Vec2, f32)| it.1 * (1.0 + RESOLVE * (1.0 - it.0.dot(direction)).min(1.0));
+    found.min_by(|a, b| toil(a).total_cmp(&toil(b)))
+}
+
+/// A wanderer does not step from the pavement into the road, against a one-way, in through a gate, or onto ground that
+/// is emptier than they care for.
 pub(super) fn free_run(turn: &Turn, direction: Vec2, most: f32) -> f32 {
-    let here = turn.walker.spot;
-    turn.ground.free_run(here, direction, most, turn.ground.triangle(here.triangle).cost)
+    let (here, own) = (turn.walker.spot, turn.ground.triangle(turn.walker.spot.triangle));
+    let emptiest = match turn.decision.mind.task {
+        Task::Wander(wander) => wander.emptiest().min(own.rules.density()),
+        _ => 0.0,
+    };
+    let stops =
+        |it: &Triangle| it.cost > own.cost || it.rules.density() < emptiest || it.rules.toll(direction) > 0.0;
+    let run = turn.ground.run_before(here, direction, most, stops);
+    sequence::barrier_ahead(turn, direction, run).map_or(run, |barrier| barrier.1)
 }

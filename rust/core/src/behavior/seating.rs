@@ -45,6 +45,20 @@ pub(super) fn make_for(turn: &mut Turn, posts: &[Post], post: &Post, spot: Spot)
     }
 }
 
+/// Someone who is wedged in beside those who sit steps out before them.
+pub(super) fn step_into_lane(turn: &mut Turn) {
+    /// Seconds of being held up.
+    const WEDGED: f32 = 2.0;
+    if turn.walker.stalled > WEDGED && turn.walker.is_walking() {
+        let is_beside = |it: &&Walker| {
+            it.is_aloft()
+                && (turn.at() - glam::Vec3Swizzles::xz(it.position)).dot(it.heading).abs() < IN_THE_WAY
+        };
+        let sitter = turn.neighbours(2.0 * IN_THE_WAY).find(is_beside);
+        sitter.into_iter().for_each(|it| turn.divert(turn.at() + it.heading * CLOSE));
+    }
+}
+
 /// Someone who sits on the first `metres` of the line to `aim`.
 fn sitter_before<'a>(turn: &Turn<'a>, aim: Vec2, metres: f32) -> Option<&'a Walker> {
     const STRETCH: f32 = 3.0;

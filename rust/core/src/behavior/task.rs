@@ -3,6 +3,8 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::Duty;
+use super::seating;
 use super::wander::Wander;
 use super::{Accompany, Errand, Flee, Follow, Hold, Mood, TakenOver, Turn, Visit, VisitStage};
 use super::{company, flight, kerb, lanes, single_file};
@@ -19,13 +21,14 @@ pub(crate) enum Task {
     Flee(Flee),
     Follow(Follow),
     TakenOver(TakenOver),
+    Duty(Duty),
 }
 
 /// What may come before the task, the most urgent first. Each says whether it has taken the turn.
 pub(super) const INTERRUPTS: [fn(&mut Turn) -> bool; 2] = [flight::heed_alarms, company::keep_company];
 /// What may overrule the intent that a turn has come to.
-pub(super) const CONSTRAINTS: [fn(&mut Turn); 3] =
-    [single_file::take_turns, lanes::share_the_way, kerb::heed_crossings];
+pub(super) const CONSTRAINTS: [fn(&mut Turn); 4] =
+    [seating::step_into_lane, single_file::take_turns, lanes::share_the_way, kerb::heed_crossings];
 
 /// Where a task leads. The world keeps a route there for as long as it does.
 #[derive(Clone, Copy)]
@@ -67,6 +70,7 @@ impl Task {
             Self::Flee(it) => it,
             Self::Follow(it) => it,
             Self::TakenOver(it) => it,
+            Self::Duty(it) => it,
         }
     }
 
@@ -85,7 +89,7 @@ impl Task {
             Self::Go(_) | Self::Hold(_) | Self::Follow(_) | Self::TakenOver(_) => true,
             Self::Visit(visit) => visit.is_ordered,
             Self::Accompany(own) => own.is_sent,
-            Self::Wander(_) | Self::Flee(_) => false,
+            Self::Wander(_) | Self::Flee(_) | Self::Duty(_) => false,
         }
     }
 

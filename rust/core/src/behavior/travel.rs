@@ -45,6 +45,7 @@ pub(super) fn sees(turn: &Turn, goal: Spot) -> bool {
     turn.walker.stalled < BAULKED
         && !(turn.ground.summary().has_costs && goal.at.distance(turn.at()) > NEAR)
         && turn.ground.sees(turn.walker.spot, goal)
+        && !turn.ground.is_against(turn.walker.spot, goal.at)
 }
 
 /// Whether no wall is between.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::task::{Behaviour, Goal};
 use super::wander::Wander;
 use super::{Mood, News, Task, Turn};
-use super::{company, interest, pace, pastime, shun, travel};
+use super::{company, interest, pace, pastime, sequence, shun, travel};
 use crate::agents::Gait;
 use crate::orders::Outcome;
 use crate::zones::{Activity, Admission, Site};
@@ -25,7 +25,8 @@ const OUTINGS: f32 = 0.5;
 /// Seconds allowed for the way there, beyond `DETOUR` times the straight walk.
 const WAY_THERE: f32 = 90.0;
 const DETOUR: f32 = 4.0;
-/// Seconds for which someone of middling patience waits for room, and anyone tries to get in once there is.
+/// Seconds for which someone of middling patience waits for room, and anyone tries to get in once there is,
+/// besides one for each metre across the place.
 const WAITING: [f32; 2] = [15.0, 40.0];
 const ENTERING: f64 = 60.0;
 /// People in the longest line that someone of middling patience joins.
@@ -42,8 +43,14 @@ pub(crate) struct Visit {
     pub until: f64,
     /// Of the site's posts, the one that they hold while room is kept for them.
     pub post: Option<u16>,
-    /// Whether a script sent them, so that neither their interests nor the hours count.
+    /// Whether they were sent, so that their interests do not count and they wait as long as it takes.
     pub is_ordered: bool,
+    /// Whether that was by a source or a sequence, and by no script.
+    pub is_led: bool,
+    /// Whether they have passed, or need not pass, the gates before it.
+    pub is_cleared: bool,
+    /// The site that they pass this one for.
+    pub beyond: Option<u16>,
     /// Whether they only bring a companion there.
     pub is_escort: bool,
 }
@@ -61,11 +68,42 @@ pub(crate) enum VisitStage {
 
 impl Visit {
     pub fn new(site: u32, stage: VisitStage, until: f64) -> Self {
-        Self { site, stage, until, post: None, is_ordered: false, is_escort: false }
+        Self {
+            site,
+            stage,
+            until,
+            post: None,
+            is_ordered: false,
+            is_led: false,
+            is_cleared: false,
+            beyond: None,
+            is_escort: false,
+        }
     }
 
     pub fn ordered(site: u32, stage: VisitStage) -> Self {
         Self { is_ordered: true, ..Self::new(site, stage, f64::MAX) }
+    }
+
+    pub fn led(site: u32) -> Self {
+        Self { is_led: true, ..Self::ordered(site, VisitStage::Approaching) }
+    }
+
+    pub fn on_the_way_to(self, goal: Option<u32>) -> Self {
+        Self { beyond: goal.map(|site| site as u16), ..self }
+    }
+
+    pub fn goal(&self) -> Option<u32> {
+        self.beyond.map(u32::from)
+    }
+
+    pub fn is_approaching(&self) -> bool {
+        self.stage == VisitStage::Approaching
+    }
+
+    /// Whether they are about what the place is for. In a line, only the first is.
+    pub fn is_engaged(&self) -> bool {
+        self.is_staying() && self.until < f64::MAX
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -102,7 +140,9 @@ impl Behaviour for Visit {
     fn act(&self, turn: &mut Turn) {
         let site = &turn.perception.sites[self.site];
         let floor = site.floors[turn.walker.ground as usize].filter(|floor| turn.can_get_to(floor.anchor));
+        let heeds_hours = site.links.is_in_sequence && (self.is_led || self.beyond.is_some());
         let is_for_them = site.is_usable()
+            && (site.is_open || !heeds_hours)
             && (self.is_ordered || !self.is_escort && interest::suits(turn, turn.who, self.site));
         let is_escort = !is_for_them
             && self.stage == VisitStage::Approaching
@@ -118,7 +158,10 @@ impl Behaviour for Visit {
         let is_level = site.is_level_with(turn.walker.ground, turn.walker.position.y);
         let outside = if is_level { site.edge(turn.at()).0 } else { f32::INFINITY };
         match self.stage {
-            VisitStage::Approaching if outside > DOORSTEP => approach(turn, *self, site, outside),
+            VisitStage::Approaching if sequence::heed_gates(turn, *self) => {}
+            VisitStage::Approaching if outside > DOORSTEP && !is_at_tail(turn, site) => {
+                approach(turn, *self, site, outside)
+            }
             VisitStage::Approaching if is_escort => company::see_off(turn, floor.anchor.at),
             VisitStage::Approaching | VisitStage::Waiting(_) => seek_room(turn, *self, site, outside),
             VisitStage::Entering => pastime::enter(turn, *self, site, outside, floor.anchor),
@@ -165,6 +208,17 @@ pub(super) fn is_on_doorstep(turn: &Turn, site: u32, slack: f32) -> bool {
         && site.is_level_with(turn.walker.ground, turn.walker.position.y)
 }
 
+/// Whether they have come to the end of a line that reaches out of its place, and has room.
+fn is_at_tail(turn: &Turn, site: &Site) -> bool {
+    let admission = turn.admission(site);
+    let tail = (site.place.activity == Activity::Queue)
+        .then(|| site.posts.get(admission.booked() + admission.queue().len()));
+    tail.flatten().is_some_and(|tail| {
+        let (spot, is_nearer) = (tail.spot, |it: Vec2| site.edge(turn.at()).0 < site.edge(it).0 + DOORSTEP);
+        is_nearer(spot.at) && travel::is_in_line_with(turn, turn.own_spot(tail.ground, spot))
+    })
+}
+
 fn approach(turn: &mut Turn, visit: Visit, site: &Site, outside: f32) {
     if !visit.is_ordered {
         if turn.walker.density > CROWD && gives_up(turn, site, outside) {
@@ -174,6 +228,11 @@ fn approach(turn: &mut Turn, visit: Visit, site: &Site, outside: f32) {
     } else if visit.awaits_the_queue(turn.admission(site)) && is_behind_those_who_wait(turn, visit, site) {
         turn.pause();
         return turn.face(site.centre() - turn.at());
+    } else if visit.is_led {
+        if sequence::keep_together(turn, visit) {
+            return sequence::stop_at_barriers(turn, visit);
+        }
+        pace::hurry_across(turn);
     }
     let Some(route) = travel::own_route(turn) else { return };
     travel::travel(turn, route);
@@ -184,6 +243,7 @@ fn approach(turn: &mut Turn, visit: Visit, site: &Site, outside: f32) {
         turn.walk(Gait::Walk, turn.at() + shunning * 2.0);
     }
     turn.think_within(outside - DOORSTEP);
+    sequence::stop_at_barriers(turn, visit);
 }
 
 /// Someone in a crowd sees from further off that a place is full, and has only so much patience for the way there.
@@ -216,7 +276,7 @@ fn seek_room(turn: &mut Turn, visit: Visit, site: &Site, outside: f32) {
     let is_put_off = !visit.is_waiting() && (is_too_long || admission.is_queue_full() && !has_room);
     let (stage, until) = match visit.stage {
         _ if is_put_off && !visit.is_ordered => return leave(turn, visit),
-        _ if has_room => (VisitStage::Entering, now + ENTERING),
+        _ if has_room => (VisitStage::Entering, now + ENTERING + f64::from(site.bounds().size().length())),
         VisitStage::Waiting(_) if is_line => {
             let ahead = admission.queue().iter().take_while(|&&id| id != turn.who.id).count();
             return match site.posts.get(admission.booked() + ahead) {
@@ -261,6 +321,16 @@ pub(super) fn end_of_stay(turn: &mut Turn, visit: Visit) -> f64 {
 
 pub(super) fn leave(turn: &mut Turn, visit: Visit) {
     let site = &turn.perception.sites[visit.site];
+    // Someone who was pushed out of a gate's line goes back to it.
+    if visit.is_staying() && !visit.is_engaged() && visit.is_ordered && site.is_gate() && site.is_open {
+        return turn.switch_to(Task::Visit(Visit { stage: VisitStage::Approaching, ..visit }));
+    }
+    let next = visit.is_engaged().then(|| sequence::next(turn, visit)).flatten();
+    if let Some(next) = next.or_else(|| sequence::way_out(turn, visit)) {
+        turn.decision.mind.done_with =
+            visit.is_engaged().then(|| (visit.site, turn.later(BREATHER[0], BREATHER[1])));
+        return turn.switch_to(Task::Visit(next));
+    }
     let outward = site.edge(turn.at()).1;
     // Someone who has not been in walks on past it.
     let aside = if visit.is_booked() {
@@ -272,9 +342,11 @@ pub(super) fn leave(turn: &mut Turn, visit: Visit) {
     // From the swings they go back to the park, and may come again.
     let stays_about = site.parent.is_some_and(|parent| interest::suits(turn, turn.who, parent));
     let [shortest, longest] = if stays_about { BREATHER } else { SATED };
-    turn.decision.mind.done_with = Some((visit.site, turn.later(shortest, longest)));
-    turn.decision.news =
-        (visit.is_ordered && !visit.is_staying()).then_some(News::OrderEnded(Outcome::Unreachable));
+    // To be done with a gate is to have passed it.
+    let left = if site.is_gate() && !visit.is_engaged() { visit.goal() } else { Some(visit.site) };
+    turn.decision.mind.done_with = left.map(|it| (it, turn.later(shortest, longest)));
+    turn.decision.news = (visit.is_ordered && (!visit.is_staying() || visit.beyond.is_some()))
+        .then_some(News::OrderEnded(Outcome::Unreachable));
     let is_off = !stays_about && turn.between(0.0, 1.0) < OUTINGS;
     let wander =
         if is_off { Wander::outing(turn, direction) } else { Wander::new(direction, turn.perception.now) };

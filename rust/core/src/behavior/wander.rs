@@ -36,6 +36,9 @@ pub(crate) struct Wander {
     /// Seconds that are left of this leg, and of a pause. A leg of 0 has not begun.
     leg: f32,
     pause: f32,
+    /// The least density of the ground that they enter. It is drawn now and then, evenly up to that underfoot, which
+    /// spreads wanderers in proportion to the densities (slice sampling, Neal 2003).
+    emptiest: f32,
 }
 
 impl Wander {
@@ -50,12 +53,29 @@ impl Wander {
             is_outing: false,
             leg: 0.0,
             pause: 0.0,
+            emptiest: 0.0,
         }
     }
 
     /// A long walk for its own sake, which keeps streets alive that have no place.
     pub(super) fn outing(turn: &mut Turn, direction: Vec2) -> Self {
         Self { restless_at: turn.later(OUTING[0], OUTING[1]), is_outing: true, ..Self::new(direction, 0.0) }
+    }
+
+    /// An outing that is under way. Within so many `metres` of a place, one that was nearly over would have ended.
+    pub(super) fn midway(turn: &mut Turn, metres: f32) -> Self {
+        let (least, whole) =
+            (if metres < 2.0 * PASSING { HOMEWARD as f32 } else { 0.0 }, turn.between(OUTING[0], OUTING[1]));
+        let left = turn.between(least, whole);
+        Self {
+            restless_at: turn.perception.now + f64::from(left),
+            is_outing: true,
+            ..Self::new(turn.walker.heading, 0.0)
+        }
+    }
+
+    pub(super) fn emptiest(&self) -> f32 {
+        self.emptiest.max(f32::MIN_POSITIVE)
     }
 
     fn find_place(&mut self, turn: &mut Turn) -> Option<u32> {
@@ -89,6 +109,16 @@ impl Wander {
         }
     }
 
+    /// At first, and then once in a leg's time.
+    fn weigh_density(&mut self, turn: &mut Turn) {
+        if turn.ground.summary().has_densities
+            && (self.emptiest == 0.0 || turn.between(0.0, LEG[1]) < turn.decision.rest)
+        {
+            self.emptiest =
+                turn.between(0.0, turn.ground.triangle(turn.walker.spot.triangle).rules.density());
+        }
+    }
+
     fn walk_on(&mut self, turn: &mut Turn) {
         let me = turn.walker;
         if me.stalled > HELD_UP && turn.between(0.0, 1.0) < 0.3
@@ -98,6 +128,11 @@ impl Wander {
         } else if me.steering == Steering::Flocking && me.speed > 0.0 {
             // One of a flock goes on the way that the flock has turned them.
             self.direction = (self.direction + me.course).normalize_or(self.direction);
+        }
+        if let Some((way, run)) = roaming::way_off(turn, self.direction, self.emptiest()) {
+            self.direction = way;
+            pace::take_own(turn);
+            return turn.walk(Gait::Walk, turn.at() + way * (run + 0.5));
         }
         let run;
         (self.direction, run) =
@@ -132,6 +167,7 @@ impl Behaviour for Wander {
             turn.decision.rest = turn.decision.rest.min(until_restless.max(DECISION_INTERVAL));
         }
         own.end_leg(turn);
+        own.weigh_density(turn);
         if own.pause > 0.0 {
             turn.pause();
             turn.decision.rest = turn.decision.rest.min(own.pause);

@@ -6,6 +6,7 @@ use super::{Adjustment, Command, GroupChange, Order, PeopleChange, SceneChange, 
 use crate::agents::{Personality, Traits};
 use crate::base::refusal::{check_number, check_points};
 use crate::base::{Refusal, limits};
+use crate::scenery::area;
 
 impl Command {
     /// Whether the crowd has to answer it: it has a reply, or may be refused though it passes [`Self::check`]. Any
@@ -28,6 +29,16 @@ impl Command {
         match self {
             Self::Scene(SceneChange::Places(places)) if places.len() > limits::PLACES => {
                 Err(Refusal::TooManyPlaces(places.len()))
+            }
+            Self::Scene(SceneChange::Areas(areas)) => {
+                match (areas.iter().filter(|it| !it.is_seating).count(), area::audiences(areas).len()) {
+                    (count, _) if count > limits::AREAS => Err(Refusal::TooManyAreas(count)),
+                    (_, count) if count > limits::AUDIENCES => Err(Refusal::TooManyAudiences(count)),
+                    _ => Ok(()),
+                }
+            }
+            Self::Scene(SceneChange::Stations(all)) if all.len() > limits::STATIONS => {
+                Err(Refusal::TooManyStations(all.len()))
             }
             Self::Set(Setting::DayLength(seconds)) if *seconds != 0.0 => {
                 check_number("day_length", *seconds, 1.0..=1e9)

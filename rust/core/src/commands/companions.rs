@@ -60,7 +60,7 @@ pub(super) fn find_owners(first: usize, crowd: &mut Crowd, scenery: &Scenery) {
 }
 
 /// Puts someone new beside `leader`, in their company.
-fn join(leader: usize, row: usize, crowd: &mut Crowd, scenery: &Scenery) {
+pub(super) fn join(leader: usize, row: usize, crowd: &mut Crowd, scenery: &Scenery) {
     let group = crowd.roster[leader].mind.membership.map(|it| it.group).unwrap_or_else(|| {
         let group = crowd.groups.add();
         membership::add(crowd, group, &[leader as u32]);
@@ -83,6 +83,6 @@ fn join(leader: usize, row: usize, crowd: &mut Crowd, scenery: &Scenery) {
     membership::add(crowd, group, &[row as u32]);
     membership::fall_in(crowd, scenery, row, false);
     let (until_decision, walker) = (crowd.roster.walker(leader).until_decision, crowd.roster.walker_mut(row));
-    (walker.heading, walker.previous_heading, walker.course, walker.until_decision) =
-        (heading, heading, heading, until_decision);
+    walker.turn_to(heading);
+    walker.until_decision = until_decision;
 }

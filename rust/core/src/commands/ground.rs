@@ -130,6 +130,8 @@ fn resettle(crowd: &mut Crowd, scenery: &Scenery, slot: usize) -> Option<usize> 
                 Task::hold(walker.resting_point(), None)
             })
         }
+        // Their station gives them the point anew.
+        Task::Duty(duty) if is_gone(duty.target) => mind.task = Task::wander(walker.heading, crowd.time.now),
         Task::Hold(hold) => {
             hold.errand = hold.errand.and_then(|it| if is_gone(it.target) { moved(it) } else { Some(it) })
         }
@@ -209,7 +211,7 @@ fn change_layers(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
             crowd,
             scenery,
             row,
-            Task::Visit(Visit::ordered(visit.site, VisitStage::Approaching)),
+            Task::Visit(Visit { stage: VisitStage::Approaching, post: None, ..visit }),
         ),
         Task::Hold(_) => {
             tasks::command(crowd, scenery, row, Task::hold(crowd.roster.walker(row).spot.at, None))
@@ -220,6 +222,6 @@ fn change_layers(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
         Task::Flee(flight) => {
             tasks::command(crowd, scenery, row, Task::Flee(Flee::new(flight.alarm, crowd.time.now)))
         }
-        Task::Visit(_) | Task::Wander(_) => tasks::set_free(crowd, scenery, row),
+        Task::Visit(_) | Task::Wander(_) | Task::Duty(_) => tasks::set_free(crowd, scenery, row),
     }
 }

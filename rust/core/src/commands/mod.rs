@@ -14,6 +14,8 @@ pub(crate) mod population;
 mod scene;
 mod shift;
 pub(crate) mod sources;
+pub(crate) mod stations;
+mod warm_start;
 
 use glam::{Vec2, Vec3};
 
@@ -24,6 +26,7 @@ use crate::groups::Formation;
 use crate::lod::{Detail, Viewpoint};
 use crate::motion::{Obstacle, SteeringParams, WalkingSide};
 use crate::nav::level::Level;
+use crate::scenery::{Area, Station};
 use crate::scenery::{Scenery, Source};
 use crate::stepper::Stepper;
 use crate::zones::{Crossing, Place};
@@ -68,6 +71,10 @@ pub enum SceneChange {
     /// The same for those of a save that has just been loaded, which its people have heeded already.
     LoadedCrossings(Vec<Crossing>),
     Sources(Vec<Source>),
+    /// They take over some ticks from now, as a level does.
+    Areas(Vec<Area>),
+    /// Each gets a keeper at once, who goes when it does.
+    Stations(Vec<Station>),
     /// Those out of range, with no size or with too many corners are left out.
     Obstacles(Vec<Obstacle>),
     /// In place of those with their keys. The others are where they were.
@@ -101,6 +108,8 @@ pub enum Setting {
     DayLength(f32),
     /// It counts for those who are placed from now on.
     CompanyShare(f32),
+    /// Whether a population that is placed before the first tick is already about its day.
+    WarmStart(bool),
     /// Whether those of every role are offered to a script, and not only those of scripted roles.
     OffersAll(bool),
 }
@@ -117,6 +126,7 @@ pub enum PeopleChange {
     Despawn(Vec<Id>),
     /// Adds or removes people until there are `count`, split by the roles' shares. Those who were spawned are not
     /// counted and not removed. Those who have an order, and the `spared`, go only when nobody else is left.
+    /// But for the first population, people come and go where no camera sees them, as far as there is such ground.
     Population {
         count: usize,
         spared: Vec<Id>,
@@ -229,6 +239,7 @@ impl Command {
             Self::Scene(SceneChange::Places(places)) => Box::new(places.iter().map(|it| it.position)),
             Self::Scene(SceneChange::Place(place)) => Box::new([place.position].into_iter()),
             Self::Scene(SceneChange::Sources(sources)) => Box::new(sources.iter().map(|it| it.position)),
+            Self::Scene(SceneChange::Stations(stations)) => Box::new(stations.iter().map(|it| it.position)),
             _ => Box::new([].into_iter()),
         }
     }

@@ -4,6 +4,7 @@ use glam::Vec3;
 use rand::RngExt;
 use rustc_hash::FxHashSet;
 
+use super::warm_start::WarmStart;
 use super::{PeopleChange, Reply, adjustments, companions};
 use crate::agents::quota::Resident;
 use crate::agents::{Body, Companionship, Identity, Personality, RoleTable, Traits, quota};
@@ -12,6 +13,7 @@ use crate::base::{Event, Id, Refusal, limits, memory};
 use crate::behavior::{DECISION_INTERVAL, Mind, Record, Task};
 use crate::crowd::{Crowd, placing, presence, tasks};
 use crate::groups::Matchmaker;
+use crate::lod::Viewpoint;
 use crate::scenery::Scenery;
 use crate::scenery::starts::Starts;
 use crate::stepper::{BYTES_PER_PERSON, Stepper};
@@ -76,35 +78,50 @@ fn set_population(
     for (&role, count) in roles.present_rows().iter().zip(split) {
         wanted[role as usize] = count;
     }
-    let (leaving, lacking) = quota::changes(residents(crowd, spared), wanted);
+    let is_first = crowd.time.now == 0.0 && !crowd.roster.records().iter().any(|it| it.who.is_resident);
+    let viewpoints = if is_first { Vec::new() } else { stepper.viewpoints().to_vec() };
+    let residents = residents(crowd, spared, &viewpoints);
+    let (leaving, lacking) = quota::changes(residents, wanted);
     let coming: usize = lacking.iter().sum();
     if coming > 0 && scenery.has_no_ground() {
         return Err(Refusal::NoGround);
     }
     make_room(coming.saturating_sub(leaving.len()), crowd, scenery, stepper)?;
     presence::despawn(crowd, scenery, &leaving);
-    settle_in(lacking, crowd, scenery);
+    let warm_start = (crowd.starts_warm && is_first).then(|| WarmStart::new(scenery, stepper));
+    settle_in(lacking, &viewpoints, warm_start, crowd, scenery);
     Ok(())
 }
 
-fn residents(crowd: &Crowd, spared: &[Id]) -> Vec<Resident> {
+fn residents(crowd: &Crowd, spared: &[Id], viewpoints: &[Viewpoint]) -> Vec<Resident> {
     let spared: FxHashSet<_> = spared.iter().copied().collect();
-    let present =
-        crowd.roster.records().iter().filter(|it| it.who.is_resident).map(|Record { who, mind }| {
-            let is_directed = mind.task.is_order()
-                || mind.membership.is_some_and(|it| crowd.groups[it.group].frame.is_some())
-                || crowd.orders.pending(who.id).is_some();
-            (who.id, who.role, is_directed || mind.pace != 1.0 || mind.looks_at.is_some())
-        });
-    let away = crowd.away.people().filter(|it| it.is_resident).map(|it| (it.id, it.role, it.is_directed()));
-    present
-        .chain(away)
-        .map(|(id, role, is_directed)| Resident { id, role, is_spared: is_directed || spared.contains(&id) })
-        .collect()
+    let records = crowd.roster.records().iter().enumerate().filter(|it| it.1.who.is_resident);
+    let present = records.map(|(row, Record { who, mind })| {
+        let is_directed = mind.task.is_order() && !mind.task.visit().is_some_and(|it| it.is_led)
+            || mind.membership.is_some_and(|it| crowd.groups[it.group].frame.is_some())
+            || crowd.orders.pending(who.id).is_some();
+        let is_seen = viewpoints.iter().any(|it| it.shows(crowd.roster.walker(row).position, 0.0));
+        (who.id, who.role, is_directed || mind.pace != 1.0 || mind.looks_at.is_some(), is_seen)
+    });
+    let away =
+        crowd.away.people().filter(|it| it.is_resident).map(|it| (it.id, it.role, it.is_directed(), false));
+    let resident = |(id, role, is_directed, is_seen)| Resident {
+        id,
+        role,
+        is_spared: is_directed || spared.contains(&id),
+        is_seen,
+    };
+    present.chain(away).map(resident).collect()
 }
 
 /// Places `lacking` more of each role. The roles take turns, so any run of ids is a fair sample.
-fn settle_in(lacking: Vec<usize>, crowd: &mut Crowd, scenery: &Scenery) {
+fn settle_in(
+    lacking: Vec<usize>,
+    viewpoints: &[Viewpoint],
+    mut warm_start: Option<WarmStart>,
+    crowd: &mut Crowd,
+    scenery: &Scenery,
+) {
     let turns =
         |(role, count): (u32, usize)| (0..count).map(move |nth| ((nth as f32 + 0.5) / count as f32, role));
     let mut queue: Vec<_> = (0..).zip(lacking).flat_map(turns).collect();
@@ -112,7 +129,8 @@ fn settle_in(lacking: Vec<usize>, crowd: &mut Crowd, scenery: &Scenery) {
         return;
     }
     queue.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut starts = Starts::new(scenery.networks().grounds(), scenery.sites(), crowd.roster.walkers());
+    let mut starts = Starts::new(scenery.networks().grounds(), scenery.sites(), crowd.roster.walkers())
+        .hidden_from(viewpoints);
     let mut matchmaker = Matchmaker::new(crowd.company_share, next_random(crowd, Purpose::Company));
     for batch in queue.chunks(queue.len().div_ceil(queue.len().div_ceil(companions::ACQUAINTANCES))) {
         let first = crowd.roster.count();
@@ -127,6 +145,7 @@ fn settle_in(lacking: Vec<usize>, crowd: &mut Crowd, scenery: &Scenery) {
         }
         companions::find_company(first, &mut matchmaker, crowd, scenery);
         companions::find_owners(first, crowd, scenery);
+        warm_start.iter_mut().for_each(|it| it.apply(first..crowd.roster.count(), crowd));
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use glam::{Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
+use super::stations;
 use super::{SceneChange, Setting, exploring, ground, shift};
 use crate::agents::Role;
 use crate::base::limits;
@@ -31,6 +32,8 @@ pub(super) fn apply(change: SceneChange, crowd: &mut Crowd, scenery: &mut Scener
         SceneChange::Crossings(crossings) => set_crossings(crossings, crowd, scenery, stepper),
         SceneChange::LoadedCrossings(crossings) => _ = scenery.set_crossings(crossings),
         SceneChange::Sources(sources) => scenery.set_sources(&sources),
+        SceneChange::Areas(areas) => scenery.set_areas(areas),
+        SceneChange::Stations(all) => stations::set(all, crowd, scenery, stepper),
         SceneChange::Obstacles(all) => {
             scenery.obstacles_mut().set(all.iter().filter(|it| it.is_usable()), crowd.time.now)
         }
@@ -58,6 +61,7 @@ pub(super) fn set(setting: Setting, crowd: &mut Crowd, scenery: &mut Scenery, st
         Setting::Hour(hour) => scenery.set_day(DayClock::new(hour, day.day_length())),
         Setting::DayLength(seconds) => scenery.set_day(DayClock::new(day.hour(), seconds)),
         Setting::CompanyShare(share) => crowd.company_share = share,
+        Setting::WarmStart(is_warm) => crowd.starts_warm = is_warm,
         Setting::OffersAll(offers_all) => crowd.offers_all = offers_all,
     }
 }

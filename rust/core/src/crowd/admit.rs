@@ -159,8 +159,9 @@ fn take_up(crowd: &mut Crowd, scenery: &Scenery, row: usize, person: &Person, ke
     let task = match person.task {
         records::Task::Wander => return,
         records::Task::Visit(it) => {
-            let site = keys[it.zone as usize].and_then(|key| scenery.sites().find(key));
-            return take_up_visit(crowd, scenery, row, it, site, person.is_away);
+            let site = |zone: u32| keys[zone as usize].and_then(|key| scenery.sites().find(key));
+            let onward = records::Onward { goal: person.onward.goal.and_then(site), ..person.onward };
+            return take_up_visit(crowd, scenery, row, (it, onward), site(it.zone), person.is_away);
         }
         records::Task::Go(target) => errand(target).map(Task::Go).unwrap_or_else(|| {
             crowd.orders.finish(person.id, Outcome::Unreachable, &mut crowd.events);
@@ -183,7 +184,7 @@ fn take_up_visit(
     crowd: &mut Crowd,
     scenery: &Scenery,
     row: usize,
-    saved: records::Visit,
+    (saved, onward): (records::Visit, records::Onward),
     site: Option<u32>,
     was_away: bool,
 ) {
@@ -201,7 +202,9 @@ fn take_up_visit(
     let visit = Visit {
         is_ordered: saved.is_ordered,
         is_escort: saved.is_escort,
-        ..Visit::new(site, stage, saved.until)
+        is_led: onward.is_led,
+        is_cleared: onward.is_cleared,
+        ..Visit::new(site, stage, saved.until).on_the_way_to(onward.goal)
     };
     let visit = visit.with_an_end(scenery.sites()[site].place.activity, crowd.time.now);
     // Room was not kept for them meanwhile.

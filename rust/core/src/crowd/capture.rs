@@ -78,7 +78,8 @@ pub(crate) fn person(crowd: &Crowd, scenery: &Scenery, row: usize) -> records::P
         looks_at: mind.looks_at,
         is_at_kerb: mind.is_at_kerb,
         task: match mind.task {
-            Task::Wander(_) => records::Task::Wander,
+            // A keeper finds the way back by themselves.
+            Task::Wander(_) | Task::Duty(_) => records::Task::Wander,
             Task::Visit(it) => records::Task::Visit(visit(crowd, scenery, who.id, it)),
             Task::Go(errand) => records::Task::Go(target(errand)),
             Task::Hold(hold) => {
@@ -94,6 +95,11 @@ pub(crate) fn person(crowd: &Crowd, scenery: &Scenery, row: usize) -> records::P
             PendingOrder::Visit(key) => scenery.sites().find(key).map(Pending::Visit),
         }),
         company,
+        onward: mind
+            .task
+            .visit()
+            .map(|it| records::Onward { is_led: it.is_led, is_cleared: it.is_cleared, goal: it.goal() })
+            .unwrap_or_default(),
         steps: records::Steps { walked, run, movement: walker.legs.movement as u8 },
     }
 }

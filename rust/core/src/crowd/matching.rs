@@ -33,6 +33,11 @@ fn pair_off<K: Eq + Hash, V: Copy + Eq + Hash>(
 /// The key of each zone's place: by name and position, then by name, then by position. Those with no name of their
 /// own then pair off in order.
 pub(crate) fn zones(saved: &[records::Zone], places: &[Place]) -> Vec<Option<u64>> {
+    nodes(saved, &Vec::from_iter(places.iter().map(|it| (it.key, it.name.as_str(), it.position))))
+}
+
+/// The same among any nodes, each given as its key, its name and its position.
+pub(super) fn nodes(saved: &[records::Zone], places: &[(u64, &str, Vec3)]) -> Vec<Option<u64>> {
     fn name(name: &str) -> &str {
         if name.contains(UNNAMED) { "" } else { name }
     }
@@ -41,17 +46,17 @@ pub(crate) fn zones(saved: &[records::Zone], places: &[Place]) -> Vec<Option<u64
     pair_off(
         &mut matches,
         |index| Some((name(&saved[index].name), spot(saved[index].position))),
-        places.iter().map(|it| ((name(&it.name), spot(it.position)), it.key)),
+        places.iter().map(|it| ((name(it.1), spot(it.2)), it.0)),
     );
     // Those who are away may know one zone by two positions, so this match is not exclusive.
     let named: HashMap<_, _> =
-        places.iter().map(|it| (name(&it.name), it.key)).filter(|it| !it.0.is_empty()).collect();
+        places.iter().map(|it| (name(it.1), it.0)).filter(|it| !it.0.is_empty()).collect();
     for (found, zone) in matches.iter_mut().zip(saved) {
         *found = found.or_else(|| named.get(name(&zone.name)).copied());
     }
-    let by_spot = places.iter().map(|it| (spot(it.position), it.key));
+    let by_spot = places.iter().map(|it| (spot(it.2), it.0));
     pair_off(&mut matches, |index| Some(spot(saved[index].position)), by_spot);
-    let unnamed = places.iter().filter(|it| name(&it.name).is_empty()).map(|it| ((), it.key));
+    let unnamed = places.iter().filter(|it| name(it.1).is_empty()).map(|it| ((), it.0));
     pair_off(&mut matches, |index| name(&saved[index].name).is_empty().then_some(()), unnamed);
     matches
 }

@@ -5,6 +5,7 @@ mod alarms;
 mod away;
 pub(crate) mod capture;
 mod cues;
+mod keepers;
 pub(crate) mod matching;
 pub(crate) mod membership;
 pub(crate) mod placing;
@@ -19,6 +20,7 @@ pub(crate) mod visits;
 pub(crate) use self::alarms::Alarms;
 pub(crate) use self::away::Away;
 pub(crate) use self::cues::Cues;
+pub(crate) use self::keepers::Keepers;
 pub(crate) use self::roster::Roster;
 pub(crate) use self::targets::FollowTargets;
 use crate::base::{Event, Id, Time};
@@ -26,9 +28,6 @@ use crate::groups::Groups;
 use crate::nav::Routing;
 use crate::orders::Orders;
 use crate::zones::Attendance;
-
-/// The usual share of the population that walks in company. In streets it is 22–70% (ETH and UCY recordings).
-pub const COMPANY_SHARE: f32 = 0.4;
 
 /// The parts, side by side, so that a stage can borrow just those that it needs.
 #[derive(Default)]
@@ -44,11 +43,14 @@ pub(crate) struct Crowd {
     pub alarms: Alarms,
     pub targets: FollowTargets,
     pub cues: Cues,
+    pub keepers: Keepers,
     /// Oldest first.
     pub events: Vec<Event>,
     /// Those who have reached an exit, and leave at the end of the tick.
     pub departures: Vec<Id>,
     pub company_share: f32,
+    /// Whether the first population starts in the middle of its day.
+    pub starts_warm: bool,
     /// Whether a script decides for everyone, and not only for scripted roles.
     pub offers_all: bool,
 }

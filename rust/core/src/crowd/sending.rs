@@ -135,13 +135,13 @@ pub(crate) fn visit(crowd: &mut Crowd, scenery: &Scenery, row: usize, key: u64) 
         None => return crowd.orders.defer(id, PendingOrder::Visit(key)),
     };
     crowd.orders.drop_pending(id);
-    match held.visit().filter(|visit| visit.site == site) {
-        Some(visit) if visit.is_staying() => {
+    match held.visit().filter(|visit| visit.goal().unwrap_or(visit.site) == site) {
+        Some(visit) if visit.is_staying() && visit.site == site => {
             tasks::assign(
                 crowd,
                 scenery,
                 row,
-                Task::Visit(Visit { is_ordered: true, is_escort: false, ..visit }),
+                Task::Visit(Visit { is_ordered: true, is_led: false, is_escort: false, ..visit }),
             );
             if !visit.is_ordered || crowd.orders.status(id) != OrderStatus::Ended(Outcome::Arrived) {
                 crowd.orders.begin(id, OrderKind::Journey);
@@ -149,7 +149,10 @@ pub(crate) fn visit(crowd: &mut Crowd, scenery: &Scenery, row: usize, key: u64) 
             }
             return;
         }
-        Some(visit) if visit.is_ordered => return crowd.orders.repeat(id, OrderKind::Journey),
+        Some(visit) if visit.is_ordered => {
+            tasks::assign(crowd, scenery, row, Task::Visit(Visit { is_led: false, ..visit }));
+            return crowd.orders.repeat(id, OrderKind::Journey);
+        }
         _ => tasks::command(crowd, scenery, row, Task::Visit(Visit::ordered(site, VisitStage::Approaching))),
     }
     crowd.orders.begin(id, OrderKind::Journey);

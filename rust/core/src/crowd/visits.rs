@@ -2,6 +2,7 @@
 
 use super::{Crowd, tasks};
 use crate::base::{Event, Id};
+use crate::behavior::VisitStage;
 use crate::behavior::{Flee, Task, Visit};
 use crate::orders::Outcome;
 use crate::scenery::{Renumbering, Scenery};
@@ -26,6 +27,9 @@ pub(super) fn book(crowd: &mut Crowd, sites: &Sites, row: usize, held: Task, tas
     let (id, attendance) = (crowd.roster[row].who.id, &mut crowd.attendance);
     let [queue, booking, stay] =
         [Visit::is_waiting, Visit::is_booked, Visit::is_staying].map(|claims| change(held, *task, claims));
+    for (site, change) in change(held, *task, Visit::is_approaching).into_iter().zip([-1, 1]) {
+        site.into_iter().for_each(|site| attendance[site].count_coming(change));
+    }
     queue[0].into_iter().for_each(|site| attendance[site].leave_queue(id));
     queue[1].into_iter().for_each(|site| attendance[site].join_queue(id));
     booking[0]
@@ -45,7 +49,9 @@ pub(super) fn book(crowd: &mut Crowd, sites: &Sites, row: usize, held: Task, tas
     if let Some(site) = stay[1] {
         attendance[site].begin_stay(id);
         crowd.events.push(Event::Entered(id, sites[site].place.key));
-        crowd.orders.finish(id, Outcome::Arrived, &mut crowd.events);
+        if task.visit().is_some_and(|it| it.goal().is_none()) {
+            crowd.orders.finish(id, Outcome::Arrived, &mut crowd.events);
+        }
         crowd.departures.extend((sites[site].place.activity == Activity::Exit).then_some(id));
     }
 }
@@ -74,8 +80,20 @@ pub(crate) fn follow_numbers(crowd: &mut Crowd, scenery: &Scenery, renumbering: 
                 Task::Flee(Flee { exit, ..flight })
             }
             Task::Visit(visit) => match new(visit.site) {
-                Some(site) => go_on(crowd, row, Visit { site, ..visit }, sites[site].place.activity),
-                None => give_up(crowd, row, visit, renumbering.former_keys[visit.site as usize]),
+                Some(site) => go_on(
+                    crowd,
+                    row,
+                    Visit { site, ..visit },
+                    visit.goal().map(new),
+                    sites[site].place.activity,
+                ),
+                None => give_up(
+                    crowd,
+                    row,
+                    visit,
+                    visit.goal().and_then(new),
+                    renumbering.former_keys[visit.site as usize],
+                ),
             },
             _ => continue,
         };
@@ -85,7 +103,13 @@ pub(crate) fn follow_numbers(crowd: &mut Crowd, scenery: &Scenery, renumbering: 
     }
 }
 
-fn go_on(crowd: &mut Crowd, row: usize, visit: Visit, activity: Activity) -> Task {
+/// `goal` has the new number of the site that they pass this one for.
+fn go_on(crowd: &mut Crowd, row: usize, visit: Visit, goal: Option<Option<u32>>, activity: Activity) -> Task {
+    if goal == Some(None) {
+        crowd.orders.finish(crowd.roster[row].who.id, Outcome::Unreachable, &mut crowd.events);
+    }
+    let visit = visit.on_the_way_to(goal.flatten());
+    crowd.attendance[visit.site].count_coming(visit.is_approaching().into());
     crowd
         .departures
         .extend((activity == Activity::Exit && visit.is_staying()).then_some(crowd.roster[row].who.id));
@@ -94,9 +118,13 @@ fn go_on(crowd: &mut Crowd, row: usize, visit: Visit, activity: Activity) -> Tas
 }
 
 /// For a visit to the place with this key, which has gone.
-fn give_up(crowd: &mut Crowd, row: usize, visit: Visit, key: u64) -> Task {
+fn give_up(crowd: &mut Crowd, row: usize, visit: Visit, goal: Option<u32>, key: u64) -> Task {
     let id = crowd.roster[row].who.id;
     crowd.events.extend(visit.is_staying().then_some(Event::Left(id, key)));
+    if let Some(goal) = goal {
+        crowd.attendance[goal].count_coming(1);
+        return Task::Visit(Visit { is_led: visit.is_led, ..Visit::ordered(goal, VisitStage::Approaching) });
+    }
     crowd.orders.finish(id, Outcome::Unreachable, &mut crowd.events);
     Task::wander(crowd.roster.walker(row).heading, crowd.time.now)
 }

@@ -97,7 +97,14 @@ impl Viewpoint {
         view.planes.iter().map(|plane| -math::dot(*plane, point)).fold(f32::MIN, greater)
     }
 
-    /// The same for a view whose sides are turned outward by the angle with this sine.
+    /// Whether it may see someone whose `feet` are there, their first steps or what is within `margin` metres.
+    pub(crate) fn shows(&self, feet: Vec3, margin: f32) -> bool {
+        /// Metres.
+        const UNSEEN: f32 = 1.5;
+        self.outside(feet + Vec3::Y) < UNSEEN + margin
+    }
+
+    /// As [`Self::outside`], for a view whose sides are turned outward by the angle with this sine.
     #[inline(always)]
     pub(crate) fn outside_widened(&self, point: Vec3, sine: f32) -> f32 {
         let Some(view) = self.view.as_ref().filter(|_| sine > 0.0) else { return self.outside(point) };

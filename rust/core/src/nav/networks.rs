@@ -1,4 +1,5 @@
-//! The level as each role sees it. Roles whose layers open the same parts share one ground.
+//! The level as each role sees it. Roles whose layers open the same parts, and to whom the same tracts apply, share
+//! one ground.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -6,6 +7,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::ground::{Arrangement, CellTiles, Change, Ground};
+use super::level::Access;
 use super::level::footprint::Corners;
 use super::level::{Atlas, Blueprint, GroundError, Surface, Terrain, Window};
 use super::tiling::tile_all;
@@ -19,8 +21,8 @@ pub(crate) struct Networks {
     grounds: Vec<Ground>,
     /// The ground of each row of the role table, and whether its layers gave it none.
     of_role: Vec<(u32, bool)>,
-    /// For each ground, layers that open it.
-    layers: Vec<u32>,
+    /// For each ground, one that opens it.
+    accesses: Vec<Access>,
     /// Each set of layers that the atlas has, and all that may have ground.
     masks: BTreeSet<u32>,
     paved: u32,
@@ -37,16 +39,16 @@ pub(crate) struct Heritage {
 /// The tiling that a change calls for. It can be done on any thread.
 #[derive(Clone)]
 pub(crate) struct Job {
-    /// The layers of the grounds that there are, and the windows that have changed.
-    changed: (Vec<u32>, Vec<Window>),
+    /// The accesses of the grounds that there are, and the windows that have changed.
+    changed: (Vec<Access>, Vec<Window>),
     /// Those of the grounds that are lacking, and all windows.
-    new: (Vec<u32>, Vec<Window>),
+    new: (Vec<Access>, Vec<Window>),
     surface: Option<Arc<Surface>>,
 }
 
-/// What comes of a job: the tiles for each set of layers.
+/// What comes of a job: the tiles for each access.
 pub(crate) struct Tiled {
-    grounds: Vec<(u32, Vec<CellTiles>)>,
+    grounds: Vec<(Access, Vec<CellTiles>)>,
     surface: Option<Arc<Surface>>,
 }
 
@@ -55,14 +57,15 @@ impl Job {
     pub fn work(&self) -> usize {
         [&self.changed, &self.new]
             .into_iter()
-            .map(|(layers, windows)| layers.len() * Atlas::work(windows))
+            .map(|(accesses, windows)| accesses.len() * Atlas::work(windows))
             .sum()
     }
 
     pub fn run(self) -> Tiled {
         let all = [&self.changed, &self.new].into_iter();
-        let grounds =
-            all.flat_map(|(layers, windows)| layers.iter().map(|&it| (it, tile_all(windows, it)))).collect();
+        let grounds = all
+            .flat_map(|(accesses, windows)| accesses.iter().map(|&it| (it, tile_all(windows, it))))
+            .collect();
         Tiled { grounds, surface: self.surface }
     }
 }
@@ -78,7 +81,7 @@ impl Networks {
         networks.terrain.shift_by(shift);
         networks.terrain.set_anchor(anchor);
         networks.terrain.set_surface(blueprint.level.surface.clone());
-        networks.begin(blueprint, [].into_iter())?;
+        networks.begin(blueprint, Vec::new())?;
         Ok(networks)
     }
 
@@ -106,9 +109,9 @@ impl Networks {
         self.atlas.corners()
     }
 
-    /// For each ground, layers that open it.
-    pub fn layers(&self) -> &[u32] {
-        &self.layers
+    /// For each ground, one that opens it.
+    pub fn accesses(&self) -> &[Access] {
+        &self.accesses
     }
 
     /// Round all the grounds.
@@ -130,10 +133,10 @@ impl Networks {
         self.of_role.get(role as usize).is_some_and(|entry| entry.1)
     }
 
-    /// The ground that a role with these `layers` would walk on, if it has been made.
-    pub fn ground_of(&self, layers: u32) -> Option<u32> {
-        let own = if layers & self.paved == 0 { None } else { Some(self.made(layers)?) };
-        own.filter(|&it| !self.grounds[it as usize].is_empty()).or_else(|| self.made(u32::MAX))
+    /// The ground that a role with this `access` would walk on, if it has been made.
+    pub fn ground_of(&self, access: Access) -> Option<u32> {
+        let own = if access.layers & self.paved == 0 { None } else { Some(self.made(access)?) };
+        own.filter(|&it| !self.grounds[it as usize].is_empty()).or_else(|| self.made(access.on_all_layers()))
     }
 
     /// Whether any ground lies within `reach` metres of the global `point`.
@@ -142,52 +145,51 @@ impl Networks {
         point.is_finite() && self.grounds.iter().any(|it| it.nearest_within(point, reach, |_| true).is_some())
     }
 
-    fn made(&self, layers: u32) -> Option<u32> {
-        self.layers.iter().position(|&other| self.open_the_same([layers, other])).map(|index| index as u32)
+    fn made(&self, access: Access) -> Option<u32> {
+        self.accesses.iter().position(|&other| self.open_the_same([access, other])).map(|index| index as u32)
     }
 
-    fn open_the_same(&self, [one, other]: [u32; 2]) -> bool {
-        self.masks.iter().all(|mask| (mask & one == 0) == (mask & other == 0))
+    fn open_the_same(&self, [one, other]: [Access; 2]) -> bool {
+        one.audiences == other.audiences
+            && self.masks.iter().all(|mask| (mask & one.layers == 0) == (mask & other.layers == 0))
     }
 }
 
 /// Changing.
 impl Networks {
-    /// Makes the grounds that are lacking for roles with these `layers`, one for each row of the table.
-    pub fn serve(&mut self, layers: impl Iterator<Item = u32>) {
-        let ground_of = |layers| {
-            let own = (layers & self.paved != 0).then(|| self.make(layers));
+    /// Makes the grounds that are lacking for these `accesses`, one for each row of the role table.
+    pub fn serve(&mut self, accesses: Vec<Access>) {
+        let ground_of = |access: Access| {
+            let own = (access.layers & self.paved != 0).then(|| self.make(access));
             match own.filter(|&it| !self.grounds[it as usize].is_empty()) {
                 Some(ground) => (ground, false),
-                None => (self.make(u32::MAX), true),
+                None => (self.make(access.on_all_layers()), true),
             }
         };
-        self.of_role = layers.map(ground_of).collect();
+        self.of_role = accesses.into_iter().map(ground_of).collect();
     }
 
     /// Adds a ground that is numbered as one was before. None if it does not have the same tiles.
-    pub fn restore(&mut self, layers: u32, arrangement: &Arrangement) -> Option<()> {
-        self.grounds.push(Ground::arranged(tile_all(&self.atlas.windows(), layers), arrangement)?);
-        self.layers.push(layers);
+    pub fn restore(&mut self, access: Access, arrangement: &Arrangement) -> Option<()> {
+        self.grounds.push(Ground::arranged(tile_all(&self.atlas.windows(), access), arrangement)?);
+        self.accesses.push(access);
         Some(())
     }
 
-    /// Takes up `blueprint`, for roles with these `layers`. If it is refused, nothing has changed.
-    pub fn begin(
-        &mut self,
-        blueprint: Blueprint,
-        layers: impl Iterator<Item = u32>,
-    ) -> Result<Job, GroundError> {
+    /// Takes up `blueprint`, for roles with these `accesses`. If it is refused, nothing has changed.
+    pub fn begin(&mut self, blueprint: Blueprint, accesses: Vec<Access>) -> Result<Job, GroundError> {
         let (surface, is_same_level) =
             (blueprint.level.surface.clone(), Arc::ptr_eq(&blueprint.level, &self.blueprint().level));
-        let changed = (self.layers.clone(), self.atlas.update(blueprint)?);
+        let changed = (self.accesses.clone(), self.atlas.update(blueprint)?);
         if !is_same_level {
             (self.masks, self.paved) = self.atlas.layers();
         }
         let mut lacking = Vec::new();
-        for layers in layers.map(|layers| if layers & self.paved == 0 { u32::MAX } else { layers }) {
-            if !self.layers.iter().chain(&lacking).any(|&other| self.open_the_same([layers, other])) {
-                lacking.push(layers);
+        for access in
+            accesses.into_iter().map(|it| if it.layers & self.paved == 0 { it.on_all_layers() } else { it })
+        {
+            if !self.accesses.iter().chain(&lacking).any(|&other| self.open_the_same([access, other])) {
+                lacking.push(access);
             }
         }
         let windows = if lacking.is_empty() { Vec::new() } else { self.atlas.windows() };
@@ -197,8 +199,8 @@ impl Networks {
     /// Puts the tiles in force, and returns what has changed of each ground.
     pub fn finish(&mut self, tiled: Tiled) -> Vec<Change> {
         let mut changes = Vec::new();
-        for (layers, cells) in tiled.grounds {
-            let index = self.layers.iter().position(|&it| it == layers).unwrap_or_else(|| self.add(layers));
+        for (access, cells) in tiled.grounds {
+            let index = self.accesses.iter().position(|&it| it == access).unwrap_or_else(|| self.add(access));
             changes.resize_with(self.grounds.len(), Change::default);
             changes[index] = self.grounds[index].replace(cells);
         }
@@ -220,16 +222,16 @@ impl Networks {
         self.atlas.add_corners(hashes.iter().copied());
     }
 
-    fn make(&mut self, layers: u32) -> u32 {
-        self.made(layers).unwrap_or_else(|| {
-            let index = self.add(layers);
-            self.grounds[index].replace(tile_all(&self.atlas.windows(), layers));
+    fn make(&mut self, access: Access) -> u32 {
+        self.made(access).unwrap_or_else(|| {
+            let index = self.add(access);
+            self.grounds[index].replace(tile_all(&self.atlas.windows(), access));
             index as u32
         })
     }
 
-    fn add(&mut self, layers: u32) -> usize {
-        self.layers.push(layers);
+    fn add(&mut self, access: Access) -> usize {
+        self.accesses.push(access);
         self.grounds.push(Ground::default());
         self.grounds.len() - 1
     }

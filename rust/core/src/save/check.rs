@@ -45,6 +45,10 @@ pub(super) fn is_sound(save: &Save) -> bool {
         && save.cues.iter().all(|it| it.looks.props.len() <= limits::PROPS)
         && save.roles.iter().all(|role| (0.0..=1.0).contains(&role.pushy_share))
         && save.followed.iter().all(|&it| limits::is_in_range(it))
+        && save
+            .keepers
+            .iter()
+            .all(|it| it.1.id < save.crowd.next_id && it.1.pauses_until.is_none_or(f64::is_finite))
         && is_near(save.shift)
         && save.level.points.iter().all(|&point| is_near(point))
         && save.signals.iter().all(is_signal_sound)
@@ -86,6 +90,7 @@ fn is_person_sound(person: &Person, save: &Save) -> bool {
         Footing::Ground | Footing::Above(_) => true,
     };
     is_task_sound
+        && person.onward.goal.is_none_or(is_zone)
         && is_pending_sound
         && is_link_sound
         && (0..save.crowd.next_id).contains(&person.id)

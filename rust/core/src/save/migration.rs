@@ -60,6 +60,7 @@ pub(super) fn from_version_1(save: old::Save) -> Option<Save> {
         roles: (0..).zip(save.roles).map(role).collect(),
         zones: save.sites.into_iter().map(zone).collect(),
         followed: followed.into_iter().map(Vec3::from).collect(),
+        keepers: Vec::new(),
         orders: people.iter().filter_map(order).collect(),
         people,
         cues: Vec::new(),
@@ -165,5 +166,6 @@ fn person(
         pending: None,
         company,
         steps: records::Steps::default(),
+        onward: records::Onward::default(),
     })
 }

@@ -64,6 +64,8 @@ pub struct Save {
     pub(crate) followed: Vec<glam::Vec3>,
     /// Those who are away come last.
     pub(crate) people: Vec<records::Person>,
+    /// Each with the name and the position of their post.
+    pub(crate) keepers: Vec<(records::Zone, records::Keeper)>,
     pub(crate) orders: Vec<records::Order>,
     pub(crate) cues: Vec<records::Cue>,
     pub(crate) signals: Vec<records::Signal>,
@@ -97,6 +99,7 @@ impl Save {
             zones: sections.take("zones")?,
             followed: sections.take("followed")?,
             people: sections.take("people")?,
+            keepers: sections.take("keepers")?,
             orders: sections.take("orders")?,
             cues: sections.take("cues")?,
             signals: sections.take("signals")?,
@@ -105,6 +108,8 @@ impl Save {
         };
         let steps: Vec<records::Steps> = sections.take("steps")?;
         save.people.iter_mut().zip(steps).for_each(|(person, steps)| person.steps = steps);
+        let onward: Vec<records::Onward> = sections.take("onward")?;
+        save.people.iter_mut().zip(onward).for_each(|(person, onward)| person.onward = onward);
         let looks: Vec<records::Looks> = sections.take("looks")?;
         save.cues.iter_mut().zip(looks).for_each(|(cue, looks)| cue.looks = looks);
         sections.finish().map(|()| save)
@@ -121,6 +126,8 @@ impl Save {
         write_section(&mut body, "followed", &self.followed);
         write_section(&mut body, "people", &self.people);
         write_section(&mut body, "steps", &self.people.iter().map(|it| it.steps).collect::<Vec<_>>());
+        write_section(&mut body, "onward", &self.people.iter().map(|it| it.onward).collect::<Vec<_>>());
+        write_section(&mut body, "keepers", &self.keepers);
         write_section(&mut body, "orders", &self.orders);
         write_section(&mut body, "cues", &self.cues);
         write_section(&mut body, "looks", &self.cues.iter().map(|it| &it.looks).collect::<Vec<_>>());

@@ -87,6 +87,29 @@ pub(crate) struct Person {
     /// Stored in a section of its own, in the order of the people.
     #[serde(skip)]
     pub steps: Steps,
+    /// The same.
+    #[serde(skip)]
+    pub onward: Onward,
+}
+
+/// What a sequence adds to someone's visit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Onward {
+    /// Whether the level sent them there, and no script.
+    pub is_led: bool,
+    /// Whether they have passed any gate that it has.
+    pub is_cleared: bool,
+    /// The zone that they pass this one for.
+    pub goal: Option<u32>,
+}
+
+/// The person of a post.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Keeper {
+    pub id: i64,
+    /// Of their patrol.
+    pub leg: u32,
+    pub pauses_until: Option<f64>,
 }
 
 /// What the phase of someone's walk follows from.
@@ -235,6 +258,7 @@ impl Person {
         if let Task::Visit(visit) = &mut self.task {
             visit.zone = new(visit.zone);
         }
+        self.onward.goal = self.onward.goal.map(&mut new);
         if let Some(Pending::Visit(zone)) = &mut self.pending {
             *zone = new(*zone);
         }

@@ -9,6 +9,7 @@ impl Save {
     pub(crate) fn shift_by(&mut self, by: Vec3) {
         (self.crowd.alarms.iter_mut().map(|it| &mut it.position))
             .chain(self.zones.iter_mut().map(|it| &mut it.position))
+            .chain(self.keepers.iter_mut().map(|it| &mut it.0.position))
             .chain(&mut self.followed)
             .for_each(|point| *point += by);
         self.people.iter_mut().for_each(|person| person.shift_by(by));

@@ -56,9 +56,11 @@ impl Checkpoint<'_> {
             }
             Task::Follow(follow) => (follow.target as usize) < save.followed.len(),
             Task::Wander(wander) => wander.is_sound(),
+            Task::Duty(duty) => [duty.wish, duty.target.at, duty.facing].into_iter().all(is_near),
             Task::Go(_) | Task::Accompany(_) | Task::TakenOver(_) => true,
         };
         is_task_sound
+            && mind.task.visit().and_then(|it| it.goal()).is_none_or(is_site)
             && mind
                 .task
                 .errand()
@@ -114,7 +116,10 @@ impl Checkpoint<'_> {
             let (ground, routes) =
                 (&grounds[walker.ground as usize], &self.networks[walker.ground as usize].routes);
             let mind = &self.minds[walker.row as usize];
-            let target = mind.task.errand().map(|it| it.target).or_else(|| mind.task.flight()?.refuge);
+            let target = match mind.task {
+                Task::Duty(duty) => Some(duty.target),
+                task => task.errand().map(|it| it.target).or_else(|| task.flight()?.refuge),
+            };
             target.into_iter().chain([walker.spot]).chain(walker.link_exit()).all(|spot| ground.has(spot))
                 && mind.route.into_iter().chain(walker.settled_at).all(|route| routes.has(route, ground))
                 && mind.progress.fits(ground)

@@ -19,11 +19,13 @@ use crate::crowd::{Crowd, Roster, admit, capture, visits};
 use crate::groups::Groups;
 use crate::motion::Mover;
 use crate::nav::ground::{Arrangement, Spot};
+use crate::nav::level::Access;
 use crate::nav::level::Blueprint;
 use crate::nav::routes::{DestinationId, SavedRoutes};
 use crate::nav::{Hole, Networks, Routing};
 use crate::orders::SavedHeadways;
 use crate::save::Save;
+use crate::scenery::area;
 use crate::scenery::{Renumbering, Scenery};
 use crate::stepper::{SavedSorting, Sorting, Stepper};
 use crate::zones::Site;
@@ -63,7 +65,7 @@ pub(super) struct SavedSite {
 /// It holds only where the ground is built exactly as it was.
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedNetwork {
-    layers: u32,
+    access: Access,
     arrangement: Arrangement,
     pub routes: SavedRoutes,
 }
@@ -76,7 +78,7 @@ pub(super) fn write(crowd: &Crowd, scenery: &Scenery, stepper: &Stepper) -> Vec<
         queue: crowd.attendance[site.number].queue().iter().copied().collect(),
     };
     let network = |index: usize| SavedNetwork {
-        layers: networks.layers()[index],
+        access: networks.accesses()[index],
         arrangement: Arrangement::of(&networks.grounds()[index]),
         routes: crowd.routing.all()[index].saved(),
     };
@@ -106,10 +108,10 @@ impl Checkpoint<'_> {
     /// Whether these are its grounds, as they are.
     fn is_of(&self, networks: &Networks) -> bool {
         let Blueprint { holes, further_cells, .. } = networks.blueprint();
-        let grounds = networks.layers().iter().copied().zip(networks.grounds().iter().map(Arrangement::of));
+        let grounds = networks.accesses().iter().copied().zip(networks.grounds().iter().map(Arrangement::of));
         (self.anchor, &*self.holes, &*self.further_cells)
             == (networks.terrain().anchor(), holes, further_cells)
-            && self.networks.iter().map(|it| (it.layers, it.arrangement.clone())).eq(grounds)
+            && self.networks.iter().map(|it| (it.access, it.arrangement.clone())).eq(grounds)
     }
 
     /// Its grounds, if the level of `former` still gives them.
@@ -117,10 +119,11 @@ impl Checkpoint<'_> {
         let blueprint = Blueprint {
             level: Arc::clone(&former.blueprint().level),
             holes: Arc::new(self.holes.to_vec()),
+            tracts: Arc::clone(&former.blueprint().tracts),
             further_cells: self.further_cells.clone().into_owned(),
         };
         let mut networks = Networks::new(blueprint, self.anchor, former.heritage()).ok()?;
-        self.networks.iter().try_for_each(|it| networks.restore(it.layers, &it.arrangement))?;
+        self.networks.iter().try_for_each(|it| networks.restore(it.access, &it.arrangement))?;
         Some(networks)
     }
 }
@@ -148,8 +151,10 @@ impl Resumption {
             Some(checkpoint.build(scenery.networks())?)
         };
         let networks = built.as_ref().unwrap_or(scenery.networks());
-        let ground_of: Vec<_> =
-            roles.rows().iter().map(|role| networks.ground_of(role.layers)).collect::<Option<_>>()?;
+        let ground_of: Vec<_> = area::accesses(roles, &networks.blueprint().tracts)
+            .into_iter()
+            .map(|it| networks.ground_of(it))
+            .collect::<Option<_>>()?;
         let is_on_own_ground =
             |it: &Walker| it.is_gone || it.ground == ground_of[save.people[it.row as usize].role as usize];
         (checkpoint.walkers.iter().all(is_on_own_ground) && checkpoint.fits(networks.grounds()))

@@ -2,6 +2,7 @@
 
 use super::ledger::Ledger;
 use super::{loading, sections};
+use crate::crowd::Keepers;
 use crate::crowd::{Alarms, Crowd, presence};
 use crate::save::{LoadError, Save};
 use crate::scenery::Scenery;
@@ -39,6 +40,7 @@ impl EarlySave {
             ..self.save
         };
         if !(is_untouched && loading::load(&mut save, &[], crowd, scenery, stepper).is_ok()) {
+            crowd.keepers = Keepers::restored(&save.keepers, scenery.stations());
             crowd.away.shift(by);
             crowd.alarms.shift(by);
             presence::bring_back(crowd, scenery);
@@ -52,6 +54,7 @@ impl EarlySave {
         presence::despawn(crowd, scenery, &crowd.away.people().map(|it| it.id).collect::<Vec<_>>());
         let later = crowd.alarms.all().iter().copied().filter(|alarm| alarm.id > self.save.crowd.last_alarm);
         crowd.alarms = Alarms::new(later.collect(), crowd.alarms.last_id());
+        crowd.keepers = Keepers::default();
         scenery.set_day(self.day);
         crowd.events = told.changes_to(&Ledger::of(crowd, scenery.sites()));
     }

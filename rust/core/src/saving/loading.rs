@@ -11,6 +11,7 @@ use crate::agents::{RoleTable, Row};
 use crate::base::{Event, Id, Time, memory};
 use crate::behavior::Alarm;
 use crate::commands::{exploring, ground, population};
+use crate::crowd::Keepers;
 use crate::crowd::presence::RESCUE;
 use crate::crowd::{Alarms, Away, Crowd, FollowTargets, Roster, admit, matching, visits};
 use crate::groups::Groups;
@@ -102,7 +103,9 @@ fn begin_anew(save: &Save, roles: RoleTable, crowd: &mut Crowd, scenery: &mut Sc
         alarms: Alarms::new(alarms.collect(), crowd.alarms.last_id().max(saved.last_alarm)),
         targets: FollowTargets::at(&save.followed),
         cues: sections::cues(&save.cues),
+        keepers: Keepers::restored(&save.keepers, scenery.stations()),
         company_share: crowd.company_share,
+        starts_warm: crowd.starts_warm,
         offers_all: crowd.offers_all,
         ..Crowd::default()
     };

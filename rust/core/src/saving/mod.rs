@@ -49,6 +49,7 @@ pub(crate) fn save(
         zones,
         followed: crowd.targets.all().iter().map(|it| it.position).collect(),
         people,
+        keepers: crowd.keepers.saved(scenery.stations()),
         orders: sections::order_records(&crowd.orders),
         cues: sections::cue_records(&crowd.cues),
         signals: untold

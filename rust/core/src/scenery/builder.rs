@@ -6,7 +6,9 @@ use std::thread::JoinHandle;
 
 use gentio_bake::Cell;
 
+use super::area;
 use crate::agents::RoleTable;
+use crate::nav::level::Tracts;
 use crate::nav::level::{Blueprint, GroundError, Level};
 use crate::nav::{Hole, Job, Networks, Tiled};
 
@@ -79,6 +81,12 @@ impl GroundBuilder {
         (self.wanted.holes, self.latest) = (Arc::new(holes), self.latest + 1);
     }
 
+    pub(super) fn want_tracts(&mut self, tracts: Tracts) {
+        if !tracts.are_like(&self.wanted.tracts) {
+            (self.wanted.tracts, self.latest) = (Arc::new(tracts), self.latest + 1);
+        }
+    }
+
     /// Says whether any of them is new.
     pub fn want_cells(&mut self, cells: impl IntoIterator<Item = Cell>) -> bool {
         let before = self.wanted.further_cells.len();
@@ -110,7 +118,7 @@ impl GroundBuilder {
             return;
         }
         let bakes = self.wanted.further_cells.len().saturating_sub(networks.blueprint().further_cells.len());
-        let job = match networks.begin(self.wanted.clone(), roles.rows().iter().map(|role| role.layers)) {
+        let job = match networks.begin(self.wanted.clone(), area::accesses(roles, &self.wanted.tracts)) {
             Ok(job) => job,
             Err(problem) => {
                 // All else that is wanted is tried on the level as it was.

@@ -5,6 +5,7 @@ use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 use super::starts::Inhabited;
 use super::{Scenery, layout};
 use crate::base::plan::{Rect, clip_polygon};
+use crate::nav::ground::Rules;
 use crate::nav::ground::{Ground, Spot, Triangle};
 use crate::nav::{Size, Terrain};
 
@@ -28,6 +29,8 @@ pub struct Face {
     pub island: u32,
     /// Metres; infinite under the sky.
     pub headroom: f32,
+    /// Whether it costs more than plain ground, for anything but seats.
+    pub is_dear: bool,
 }
 
 impl<'a> Floors<'a> {
@@ -51,6 +54,7 @@ impl<'a> Floors<'a> {
             tile: self.ground.tile_at(Spot { at: triangle.centre(), triangle: id }),
             island: self.inhabited.piece_of(id),
             headroom: triangle.headroom.metres(),
+            is_dear: triangle.cost > 1.0 && (triangle.rules.is_road || triangle.cost < Rules::ROAD),
         })
     }
 

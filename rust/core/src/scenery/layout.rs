@@ -11,6 +11,7 @@ use crate::base::math::unit_at;
 use crate::base::random::{self, Purpose};
 use crate::nav::Size;
 use crate::nav::ground::{Ground, Spot};
+use crate::nav::ground::{Rules, Triangle};
 use crate::zones::generator::{self, Claim, Lot};
 use crate::zones::{Place, Shape};
 
@@ -35,7 +36,12 @@ pub(crate) fn lay_out(
     let mut random = random::keyed(seed, scenery.places().len() as u64, Purpose::Layout, 0);
     let mut draw = || starts.draw(index as u32, Size::ORDINARY, &mut random);
     let samples = ((count + scenery.places().len()) * LOTS_PER_PLACE).clamp(LOTS[0], LOTS[1]);
-    let lots: Vec<_> = (0..samples).map(|_| lot(scenery, ground, draw())).collect();
+    let spots: Vec<_> = (0..samples).map(|_| draw()).collect();
+    let is_fit = |spot: &&Spot| !is_dear(ground, ground.triangle(spot.triangle));
+    let lots: Vec<_> = spots.iter().filter(is_fit).map(|&spot| lot(scenery, ground, spot)).collect();
+    if lots.is_empty() {
+        return Vec::new();
+    }
 
     let area = Inhabited::of(ground, index, scenery.sites(), Size::ORDINARY).area();
     let claim = |place: &Place| Claim { position: place.position, radius: radius_of(place) };
@@ -83,12 +89,24 @@ fn lot(scenery: &Scenery, ground: &Ground, spot: Spot) -> Lot {
         ground.walkable(Size::ORDINARY).free_run(spot, unit_at(ray as f32 * TAU / RAYS as f32), REACH, cost)
     });
     runs.sort_by(f32::total_cmp);
-    // The roots make the nearest walls count most. Dear ground, such as a road, is a poor place to stay.
+    // The roots make the nearest walls count most.
     let openness = runs.iter().map(|run| (run / REACH).sqrt()).sum::<f32>() / RAYS as f32
         * ground.summary().cheapest
         / cost;
     let position = scenery.networks().terrain().footing(ground.point(spot));
-    Lot { position, room: runs[RAYS / 3], openness }
+    let to_road = |ray: usize| {
+        let (way, ground) = (unit_at(ray as f32 * TAU / RAYS as f32), ground.walkable(Size::ORDINARY));
+        let run = ground.run_before(spot, way, REACH, |it| is_dear(&ground, it));
+        if run < ground.free_run(spot, way, REACH, f32::MAX) { run } else { REACH }
+    };
+    let clear = (0..RAYS).filter(|_| ground.summary().has_costs).map(to_road).fold(REACH, f32::min);
+    Lot { position, room: runs[RAYS / 3].min(clear), openness: openness * (clear / LEAST_ROOM).min(1.0) }
+}
+
+/// Whether it is dearer than both plain ground and the cheapest, or a crossing over that.
+fn is_dear(ground: &Ground, triangle: &Triangle) -> bool {
+    let plain = ground.summary().cheapest.max(1.0);
+    triangle.cost > plain || triangle.rules.is_road && plain < Rules::ROAD
 }
 
 /// Of the circle round its shape.

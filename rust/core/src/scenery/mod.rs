@@ -1,27 +1,32 @@
-//! All that the scene gives: the ground, roles, places, crossings, obstacles, sources and the hour. Commands change
+//! All that the scene gives: the ground, roles, places, crossings, obstacles, areas, stations, sources and the hour. Commands change
 //! it, and people only read it.
 
+pub(crate) mod area;
 mod builder;
 mod floors;
 pub(crate) mod layout;
 pub(crate) mod notices;
 mod source;
 pub(crate) mod starts;
+mod station;
 
 use std::sync::Arc;
 
 use gentio_bake::Cell;
 use glam::{Vec3, Vec3Swizzles};
 
+pub use self::area::Area;
 pub(crate) use self::builder::GroundBuilder;
 pub use self::floors::{Face, Floors};
 pub use self::notices::Notice;
-pub use self::source::Source;
+pub use self::source::{COMPANY_SHARE, Source};
+pub use self::station::Station;
 use crate::agents::RoleTable;
 use crate::base::plan::Rect;
 use crate::base::validate::Validator;
 use crate::motion::Obstacles;
 use crate::nav::ground::{Change, Ground, Spot};
+use crate::nav::level::Tracts;
 use crate::nav::level::{Blueprint, GroundError, Level};
 use crate::nav::{Heritage, Hole, Networks, Tiled};
 use crate::zones::{Crossing, Crossings, DayClock, Place, Sites};
@@ -38,6 +43,8 @@ pub(crate) struct Scenery {
     networks: Networks,
     builder: GroundBuilder,
     obstacles: Obstacles,
+    areas: Vec<Area>,
+    stations: Vec<Station>,
     sources: Vec<Source>,
     day: DayClock,
     /// The hour that the sites know.
@@ -118,6 +125,10 @@ impl Scenery {
         &self.obstacles
     }
 
+    pub fn stations(&self) -> &[Station] {
+        &self.stations
+    }
+
     pub fn sources(&self) -> &[Source] {
         &self.sources
     }
@@ -134,28 +145,33 @@ impl Scenery {
         &self,
         level: Level,
     ) -> impl FnOnce() -> Result<FirstGround, GroundError> + Send + use<> {
-        let (anchor, layers): (_, Vec<_>) =
-            (level.anchor(), self.roles.rows().iter().map(|role| role.layers).collect());
+        let anchor = level.anchor();
+        let tracts = Arc::new(self.first_tracts(anchor));
+        let accesses = area::accesses(&self.roles, &tracts);
         let holes = Arc::new(self.first_holes(anchor));
-        let (blueprint, former) =
-            (Blueprint { level: Arc::new(level), holes, ..Blueprint::default() }, self.networks.heritage());
+        let (blueprint, former) = (
+            Blueprint { level: Arc::new(level), holes, tracts, ..Blueprint::default() },
+            self.networks.heritage(),
+        );
         move || {
             let mut networks = Networks::new(blueprint, anchor, former.clone())?;
-            networks.serve(layers.into_iter());
+            networks.serve(accesses);
             Ok(FirstGround(Box::new(networks), former))
         }
     }
 
-    /// It is built again if the standing obstacles are not those that it was prepared for.
+    /// It is built again if the standing obstacles or the areas are not those that it was prepared for.
     pub fn start(
         &mut self,
         FirstGround(networks, heritage): FirstGround,
     ) -> Result<Renumbering, GroundError> {
         let (blueprint, anchor) = (networks.blueprint(), networks.terrain().anchor());
-        let is_current = *blueprint.holes == self.first_holes(anchor) && heritage == self.networks.heritage();
+        let is_current = *blueprint.holes == self.first_holes(anchor)
+            && blueprint.tracts.are_like(&self.first_tracts(anchor))
+            && heritage == self.networks.heritage();
         let mut networks =
             if is_current { *networks } else { *self.prepare_start(Level::clone(&blueprint.level))()?.0 };
-        networks.serve(self.roles.rows().iter().map(|role| role.layers));
+        networks.serve(area::accesses(&self.roles, &networks.blueprint().tracts));
         if networks.is_empty() {
             return Err(GroundError::Empty);
         }
@@ -165,6 +181,22 @@ impl Scenery {
 
     fn first_holes(&self, anchor: Vec3) -> Vec<Hole> {
         self.obstacles.holes(f64::MAX).into_iter().map(|hole| hole.moved(-anchor)).collect()
+    }
+
+    fn first_tracts(&self, anchor: Vec3) -> Tracts {
+        area::tracts(&self.areas, self.origin() + anchor)
+    }
+
+    /// They take over with the next ground.
+    pub fn set_areas(&mut self, areas: Vec<Area>) {
+        self.areas = areas;
+        if self.is_started() {
+            self.builder.want_tracts(area::tracts(&self.areas, self.origin()));
+        }
+    }
+
+    pub fn set_stations(&mut self, stations: Vec<Station>) {
+        self.stations = stations.into_iter().filter_map(Station::validated).collect();
     }
 
     pub fn set_roles(&mut self, roles: RoleTable) -> Renumbering {
@@ -232,6 +264,8 @@ impl Scenery {
         self.networks.shift_by(by);
         self.obstacles.shift(by);
         self.sources.iter_mut().for_each(|source| source.position += by);
+        self.areas.iter_mut().for_each(|area| area.position += by);
+        self.stations.iter_mut().for_each(|station| station.shift(by));
         self.given_crossings.iter_mut().for_each(|crossing| crossing.passage.shift(by));
         self.places = std::mem::take(&mut self.places).into_iter().map(|place| place.moved(by)).collect();
         self.lay_out()
@@ -249,6 +283,7 @@ impl Scenery {
 
     pub fn set_day(&mut self, day: DayClock) {
         self.day = day;
+        self.pass(0.0);
     }
 
     pub fn builder_mut(&mut self) -> &mut GroundBuilder {
@@ -297,7 +332,7 @@ impl Scenery {
     }
 
     fn serve_roles(&mut self) {
-        self.networks.serve(self.roles.rows().iter().map(|role| role.layers));
+        self.networks.serve(area::accesses(&self.roles, &self.networks.blueprint().tracts));
     }
 
     fn lay_out(&mut self) -> Renumbering {

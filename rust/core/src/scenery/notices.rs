@@ -4,6 +4,7 @@ use super::Scenery;
 use super::starts::Inhabited;
 use crate::nav::Size;
 use crate::zones::Activity;
+use crate::zones::Site;
 
 /// Each holds a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +16,12 @@ pub enum Notice {
     RoleWithoutGround(u64),
     /// So many of the place's seats have no ground near them that its visitors can get to.
     SeatsOutOfReach(u64, usize),
+    /// Its sequence leads back to it.
+    Loop(u64),
+    /// The second, which it leads on to, is none of the level's places.
+    NextUnknown(u64, u64),
+    /// There is no way from it to the second.
+    NextUnreachable(u64, u64),
 }
 
 pub(crate) fn find(scenery: &Scenery) -> Vec<Notice> {
@@ -40,5 +47,25 @@ pub(crate) fn find(scenery: &Scenery) -> Vec<Notice> {
         }
     });
     let stranded = roles.present_rows().iter().filter(|&&row| scenery.networks().is_stranded(row));
-    of_places.chain(stranded.map(|&row| Notice::RoleWithoutGround(roles.row(row).key))).collect()
+    of_places
+        .chain(sites.all().iter().flat_map(|site| of_sequence(scenery, site)))
+        .chain(stranded.map(|&row| Notice::RoleWithoutGround(roles.row(row).key)))
+        .collect()
+}
+
+fn of_sequence(scenery: &Scenery, site: &Site) -> impl Iterator<Item = Notice> {
+    let (key, sites) = (site.place.key, scenery.sites());
+    let leads = move |next: &Site| {
+        let mut floors = scenery.networks().grounds().iter().zip(site.floors.iter().zip(&next.floors));
+        floors.any(|(ground, (from, to))| {
+            from.zip(*to)
+                .is_some_and(|(from, to)| ground.walkable(Size::ORDINARY).leads(from.anchor, to.anchor))
+        })
+    };
+    let is_on_ground = site.floors.iter().any(Option::is_some);
+    let of_link = move |&next: &u64| match sites.find(next) {
+        None => Some(Notice::NextUnknown(key, next)),
+        Some(found) => (is_on_ground && !leads(&sites[found])).then_some(Notice::NextUnreachable(key, next)),
+    };
+    site.place.next.iter().filter_map(of_link).chain(site.links.ring.map(|_| Notice::Loop(key)))
 }

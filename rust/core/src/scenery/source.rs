@@ -6,6 +6,8 @@ use crate::agents::{Role, unknown_role};
 use crate::base::limits;
 use crate::base::validate::Validator;
 
+/// The usual share of people who walk in company. In streets it is 22–70% (ETH and UCY recordings).
+pub const COMPANY_SHARE: f32 = 0.4;
 /// Metres beyond the radius within which there must be ground.
 const OFF_GROUND: f32 = 3.0;
 
@@ -18,6 +20,8 @@ pub struct Source {
     pub rate: f32,
     /// Role names or tags, each with its share. With none, the role table's shares apply.
     pub mix: Vec<(String, f32)>,
+    /// The share of its people who come with family or friends.
+    pub company_share: f32,
     pub is_only_out_of_sight: bool,
     /// It rests while the crowd has so many people.
     pub most_people: usize,
@@ -32,6 +36,7 @@ impl Default for Source {
             radius: 1.0,
             rate: 1.0,
             mix: Vec::new(),
+            company_share: COMPANY_SHARE,
             is_only_out_of_sight: false,
             most_people: limits::PEOPLE,
             destination: None,
@@ -62,6 +67,7 @@ impl Source {
         Self {
             rate: if limits::is_in_range(self.position) { rate } else { 0.0 },
             radius: validator.number("radius", self.radius, 0.0..=limits::DISTANCE, 1.0),
+            company_share: validator.number("company_share", self.company_share, 0.0..=1.0, 0.0),
             mix,
             ..*self
         }

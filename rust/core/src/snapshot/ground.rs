@@ -3,8 +3,11 @@
 use glam::Vec3;
 
 use crate::base::limits;
+use crate::base::plan::lift;
+use crate::base::validate::Validator;
 use crate::crowd::sending::OUT_OF_REACH;
 use crate::nav::Size;
+use crate::scenery::Area;
 use crate::scenery::{Floors, Scenery, Source};
 
 #[derive(Clone, Copy)]
@@ -48,6 +51,22 @@ impl<'a> GroundView<'a> {
         self.scenery.is_started()
             && (self.scenery.has_no_ground()
                 || some.any(|&it| !self.scenery.networks().has_ground_near(it, OUT_OF_REACH)))
+    }
+
+    /// Whether any lies within so many `metres` of `point`. Only once started.
+    pub fn is_near(self, point: Vec3, metres: f32) -> bool {
+        self.scenery.networks().has_ground_near(point, metres)
+    }
+
+    /// Whether any lies in the box of `area`, or that is no box at all.
+    pub fn is_in(self, area: &Area) -> bool {
+        let Some(tract) = area.tract(self.scenery.origin(), &mut Validator::default()) else { return true };
+        let grounds = self.scenery.networks().grounds().iter();
+        let mut near = grounds.flat_map(|ground| ground.triangles_within(tract.bounds()));
+        near.any(|(_, triangle)| {
+            let at = triangle.nearest(tract.bounds().centre());
+            tract.covers(lift(at, triangle.height_at(at)))
+        })
     }
 
     /// Whether there is any for the people of `source`. Only once started.

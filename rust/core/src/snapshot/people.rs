@@ -154,6 +154,11 @@ impl<'a> People<'a> {
         Some(self.scenery.sites()[self.task(id)?.visit()?.site].place.key)
     }
 
+    /// The person of the station with this key.
+    pub fn keeper(self, key: u64) -> Option<Id> {
+        self.crowd.keepers.of(key).filter(|&id| self.has(id))
+    }
+
     /// Whether sending them to within `radius` metres of `point` would find a way. Only once started.
     pub fn can_reach(self, id: Id, point: Vec3, radius: f32) -> bool {
         self.walker(id).filter(|_| self.scenery.is_started() && limits::is_in_range(point)).is_some_and(
@@ -183,6 +188,7 @@ impl<'a> People<'a> {
             (Task::Hold(_), OrderStatus::Ended(Outcome::Stuck)) => "they were stuck, and gave up",
             (Task::Hold(_), OrderStatus::Ended(Outcome::Arrived)) => "they have arrived",
             (Task::Hold(_), _) => "told to hold",
+            (Task::Duty(_), _) => "keeping their post",
             (Task::TakenOver(_), _) => "a script moves them",
             (Task::Visit(visit), _) if visit.is_staying() => "staying at a zone",
             _ if self.state(row) == "waiting" => "waiting for room in a zone",

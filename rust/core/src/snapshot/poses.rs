@@ -10,7 +10,9 @@ use crate::agents::{
 };
 use crate::base::Id;
 use crate::base::plan::{Rect, lift};
+use crate::base::random::{self, Purpose};
 use crate::behavior::SEAT_HEIGHT;
+use crate::behavior::{Record, Task};
 use crate::crowd::{Crowd, admit};
 use crate::lod::Viewpoint;
 use crate::scenery::Scenery;
@@ -94,6 +96,8 @@ pub struct Portrait<'a> {
     /// What they play whenever they stand, and what a script has asked for in its place.
     pub stance: Stance,
     pub cued_clip: Option<&'a CuedClip>,
+    /// What their place or their post has them play, if the script has not.
+    pub pastime: Option<&'a str>,
     /// What their state shows, and what a script has asked for in its place.
     pub mood: Mood,
     pub cued_mood: Option<Mood>,
@@ -201,6 +205,7 @@ impl<'a> Poses<'a> {
             body,
             stance,
             cued_clip: cue.and_then(|it| it.clip_at(self.crowd.time.now)),
+            pastime: self.pastime(pose),
             mood,
             cued_mood: cue.and_then(|it| it.mood),
             seat: (stance == Stance::Sit).then(|| self.seat(pose)).flatten(),
@@ -215,6 +220,30 @@ impl<'a> Poses<'a> {
     /// In no fixed order.
     pub fn cues(self) -> impl Iterator<Item = &'a Cue> {
         self.crowd.cues.all().map(|it| it.1)
+    }
+
+    /// A visitor takes up another of the place's clips now and then.
+    #[inline]
+    fn pastime(self, pose: &Pose) -> Option<&'a str> {
+        const SECONDS: f64 = 9.0;
+        let walker = self.crowd.roster.walkers().get(pose.slot as usize)?;
+        let Record { who, mind } = &self.crowd.roster[walker.row as usize];
+        let clips = match mind.task {
+            Task::Duty(duty) if duty.is_near(walker.spot.at) => {
+                self.scenery.stations().get(duty.station as usize)?.clip.as_slice()
+            }
+            Task::Visit(visit) if visit.is_engaged() => &self.scenery.sites()[visit.site].place.clips,
+            _ => return None,
+        };
+        let draw = |occasion| {
+            random::between(
+                &mut random::keyed(self.crowd.seed, who.number, Purpose::Pastime, occasion),
+                0.0,
+                0.999,
+            )
+        };
+        let spell = || 1 + (self.crowd.time.now / SECONDS + f64::from(draw(0))) as u64;
+        (!clips.is_empty()).then(|| &*clips[(draw(spell()) * clips.len() as f32) as usize])
     }
 
     /// Over a marker that lies on the floor it is the level's own, if that has one.

@@ -101,7 +101,7 @@ impl Deciding {
     }
 }
 
-fn perception<'a>(
+pub(crate) fn perception<'a>(
     crowd: &'a Crowd,
     scenery: &'a Scenery,
     grid: &'a Grid,

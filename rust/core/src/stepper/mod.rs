@@ -12,6 +12,7 @@ use fearless_simd::Level as Simd;
 use glam::{Vec2, Vec3};
 
 use self::deciding::Deciding;
+pub(crate) use self::deciding::perception;
 pub use self::profile::{Profile, Stage};
 pub(crate) use self::sorting::{SavedSorting, Sorting};
 use crate::agents::Walker;

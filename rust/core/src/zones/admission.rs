@@ -55,6 +55,7 @@ pub(crate) struct Admission {
     queue: VecDeque<Id>,
     posts: Vacancies,
     jammed: u32,
+    coming: u32,
 }
 
 impl Admission {
@@ -65,7 +66,7 @@ impl Admission {
             true => site.posts.len().saturating_sub(site.capacity),
             false => (site.capacity / 2).clamp(QUEUE[0], QUEUE[1]),
         };
-        (self.posts, self.jammed) = (Vacancies::new(&site.posts), 0);
+        (self.posts, self.jammed, self.coming) = (Vacancies::new(&site.posts), 0, 0);
         // A hash table that is over half full grows as people come and go.
         self.visitors
             .reserve((2 * site.capacity.min(site.most_expected) + 2).saturating_sub(self.visitors.len()));
@@ -94,6 +95,15 @@ impl Admission {
 
     pub fn count_jammed(&mut self, change: i32) {
         self.jammed = self.jammed.saturating_add_signed(change);
+    }
+
+    /// Those who are in it, wait for it or are on their way.
+    pub fn load(&self) -> usize {
+        self.booked + self.queue.len() + self.coming as usize
+    }
+
+    pub fn count_coming(&mut self, change: i32) {
+        self.coming = self.coming.saturating_add_signed(change);
     }
 
     /// Whether there is room for `id` once those ahead in the queue have theirs.

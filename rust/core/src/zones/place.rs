@@ -1,5 +1,7 @@
 //! A place as the user describes it.
 
+use std::sync::Arc;
+
 use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
 
 use super::Hours;
@@ -72,6 +74,12 @@ pub struct Place {
     pub queue: Vec<Vec3>,
     /// For [`Activity::Watch`]. With none, they face `position`.
     pub focus: Option<Vec3>,
+    /// The keys of the places that its visitors go on to.
+    pub next: Vec<u64>,
+    /// For [`Activity::Queue`], the way to those. The crowd works it out.
+    pub onward: Option<Vec2>,
+    /// What visitors play while they stay.
+    pub clips: Vec<Arc<str>>,
 }
 
 impl Default for Place {
@@ -92,6 +100,9 @@ impl Default for Place {
             seats: Vec::new(),
             queue: Vec::new(),
             focus: None,
+            next: Vec::new(),
+            onward: None,
+            clips: Vec::new(),
         }
     }
 }
@@ -132,7 +143,13 @@ impl Place {
         }
         if self.activity == Activity::Sit && self.seats.is_empty() {
             let cause = "its activity is to sit and it has no seat, so nobody visits it.";
-            validator.problems.push(format!("{cause} Add a Marker3D under it for each seat."));
+            validator
+                .problems
+                .push(format!("{cause} Add a CrowdSeats under it, or a Marker3D for each seat."));
+        }
+        if self.seats.len() > limits::SEATS {
+            let cause = format!("it has {} seats, and only {} are used.", self.seats.len(), limits::SEATS);
+            validator.problems.push(cause + " Share them out among several zones.");
         }
         let is_usable_seat = |seat: &&Seat| limits::is_in_range(seat.position) && seat.facing.is_finite();
         let mut size = |name, value| validator.number(name, value, SIZES, USUAL_SIZE);
@@ -156,6 +173,8 @@ impl Place {
             queue: self.queue.iter().copied().filter(|&point| limits::is_in_range(point)).collect(),
             focus: self.focus.filter(|&point| limits::is_in_range(point)),
             name: self.name.clone(),
+            next: self.next.clone(),
+            clips: self.clips.clone(),
             ..*self
         })
     }

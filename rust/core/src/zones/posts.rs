@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::rows::{self, Row};
 use super::{Activity, Site};
+use crate::base::limits;
 use crate::base::math::unit_at;
 use crate::base::plan::lift;
 use crate::base::random::{self, Purpose, Random};
@@ -23,9 +24,10 @@ const CIRCLE_SIZES: [u8; 4] = [3, 4, 4, 5];
 const AUDIENCE_PITCH: [f32; 2] = [0.52, 0.78];
 const THINNING: f32 = 0.2;
 const STAGE: f32 = 2.2;
-/// Metres between those in a line, and the most of them in a line that is its own, and along a path.
+/// Metres between those in a line, and the most of them in a line that is its own, in a gate's, and along a path.
 const LINE_PITCH: f32 = 0.72;
 const OWN_LINE: usize = 48;
+const GATE_LINE: usize = 24;
 const LONGEST_LINE: usize = 512;
 /// Metres from a seat, or a point of a line, within which there must be ground.
 const REACH: f32 = 2.0;
@@ -151,7 +153,7 @@ impl Layout<'_> {
 
     fn seats(&self) -> Vec<Post> {
         const LEGS: f32 = 0.45;
-        let posts = self.site.place.seats.iter().take(usize::from(u16::MAX)).filter_map(|seat| {
+        let posts = self.site.place.seats.iter().take(limits::SEATS).filter_map(|seat| {
             let facing = seat.facing.normalize_or(Vec2::NEG_Y);
             let spot = self.floor_before_seat(seat.position + lift(facing * LEGS, 0.0))?;
             Some(Post { seat: Some(seat.position), ..self.post(spot, facing) })
@@ -194,12 +196,23 @@ impl Layout<'_> {
 
     /// Each faces the one before, and the head on along the line.
     fn line(&mut self) -> Vec<Post> {
-        let behind = self.site.place.basis.y_axis.normalize_or(Vec2::Y);
+        let behind = self.behind();
         let spots = Some(self.along_path()).filter(|spots| !spots.is_empty());
         let spots = spots.unwrap_or_else(|| self.own_line(behind));
         let facing =
             |index: usize| spots.get(index.max(1)).map_or(-behind, |it| spots[index.max(1) - 1].at - it.at);
         (0..spots.len()).map(|index| self.post(spots[index], facing(index))).collect()
+    }
+
+    /// A gate's line leads away from what follows it, along one of its axes that has the room.
+    fn behind(&self) -> Vec2 {
+        const ROOM: f32 = 3.0;
+        let [x, z] =
+            [self.site.place.basis.x_axis, self.site.place.basis.y_axis].map(|it| it.normalize_or(Vec2::Y));
+        let Some(onward) = self.site.place.onward else { return z };
+        let run = |way: Vec2| self.ground.free_run(self.anchor, way, ROOM, f32::MAX);
+        let merit = |way: Vec2| run(way) + run(-way) - way.dot(onward.normalize_or_zero());
+        [x, -x, -z, z].into_iter().max_by(|&a, &b| merit(a).total_cmp(&merit(b))).unwrap_or(z)
     }
 
     fn along_path(&self) -> Vec<Spot> {
@@ -221,15 +234,22 @@ impl Layout<'_> {
         spots
     }
 
-    /// It starts at the middle, and bends where it meets the edge, a wall or itself.
+    /// It starts at the middle, and bends where it meets a wall, itself or, unless it is a gate's, the edge.
     fn own_line(&mut self, mut direction: Vec2) -> Vec<Spot> {
         const BENDS: [f32; 7] = [0.0, 0.5, -0.5, 1.0, -1.0, 1.6, -1.6];
         let mut spots = vec![self.anchor];
-        while spots.len() < OWN_LINE {
+        while spots.len() < if self.site.place.onward.is_some() { GATE_LINE } else { OWN_LINE } {
             let (last, sway) = (spots[spots.len() - 1], random::between(&mut self.random, -0.12, 0.12));
             let step = |bend: f32| {
                 let way = direction.rotate(unit_at(bend));
-                let spot = self.inside(last.at + way.rotate(unit_at(sway)) * LINE_PITCH)?;
+                let at = last.at + way.rotate(unit_at(sway)) * LINE_PITCH;
+                let beyond = || {
+                    let spot = self.ground.trace(last, at).end;
+                    let is_clear = self.ground.wall_distance(spot) > CLEAR / 2.0
+                        && !self.ground.triangle(spot.triangle).rules.is_road;
+                    (self.site.place.onward.is_some() && spot.at == at && is_clear).then_some(spot)
+                };
+                let spot = self.inside(at).or_else(beyond)?;
                 let is_apart =
                     spots.iter().rev().skip(1).all(|it| it.at.distance(spot.at) > 1.3 * LINE_PITCH);
                 (is_apart && self.ground.trace(last, spot.at).wall.is_none()).then_some((spot, way))

@@ -1,4 +1,4 @@
-//! The six places of Rebollar Castelán's thesis, ready to use.
+//! Places that are ready to use. The first six are those of Rebollar Castelán's thesis.
 
 use super::{Activity, Hours, Place, Shape};
 
@@ -10,19 +10,41 @@ pub enum Preset {
     Park,
     Shop,
     BusStop,
+    Bench,
+    Stall,
+    Stage,
+    Gate,
+    Exit,
 }
 
 impl Preset {
-    pub const ALL: [Self; 6] =
-        [Self::School, Self::Bar, Self::Greengrocer, Self::Park, Self::Shop, Self::BusStop];
+    pub const ALL: [Self; 11] = [
+        Self::School,
+        Self::Bar,
+        Self::Greengrocer,
+        Self::Park,
+        Self::Shop,
+        Self::BusStop,
+        Self::Bench,
+        Self::Stall,
+        Self::Stage,
+        Self::Gate,
+        Self::Exit,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["School", "Bar", "Greengrocer", "Park", "Shop", "BusStop"][self as usize]
+        ["School", "Bar", "Greengrocer", "Park", "Shop", "BusStop", "Bench", "Stall", "Stage", "Gate", "Exit"]
+            [self as usize]
+    }
+
+    /// Whether the generator lays it out unasked.
+    pub fn is_of_any_town(self) -> bool {
+        self as usize <= Self::BusStop as usize
     }
 
     /// It lies at the origin, and its interests name the default roles' tags.
     pub fn place(self) -> Place {
-        use Activity::{Queue, Stroll, Talk};
+        use Activity::{Exit, Queue, Sit, Stroll, Talk, Watch};
         // The factors stand three hours apart, from midnight.
         #[rustfmt::skip]
         let (radius, activity, stay, interests, open, factors) = match self {
@@ -32,6 +54,11 @@ impl Preset {
             Self::Park =>        (9.0, Stroll, [30.0, 90.0],  [0.9, 0.3, 0.3, 0.9],  [0.0, 0.0],  [0.05, 0.0, 0.1, 0.4, 0.7, 1.0, 1.0, 0.3]),
             Self::Shop =>        (4.0, Stroll, [20.0, 60.0],  [0.1, 0.8, 0.5, 0.4],  [9.0, 21.0], [0.0, 0.0, 0.2, 0.5, 0.9, 0.8, 1.0, 0.6]),
             Self::BusStop =>     (3.0, Queue,  [3.0, 8.0],    [0.1, 0.6, 0.5, 0.4],  [0.0, 0.0],  [0.2, 0.1, 0.7, 1.0, 0.5, 0.6, 1.0, 0.4]),
+            Self::Bench =>       (1.5, Sit,    [30.0, 120.0], [0.1, 0.3, 0.4, 0.9],  [0.0, 0.0],  [0.1, 0.0, 0.3, 0.8, 1.0, 1.0, 1.0, 0.4]),
+            Self::Stall =>       (2.0, Watch,  [10.0, 35.0],  [0.3, 0.5, 0.8, 0.8],  [0.0, 0.0],  [0.1, 0.1, 0.6, 1.0, 1.0, 0.8, 0.6, 0.2]),
+            Self::Stage =>       (6.0, Watch,  [60.0, 180.0], [0.7, 0.9, 0.6, 0.4],  [0.0, 0.0],  [0.5, 0.1, 0.1, 0.4, 0.7, 0.8, 1.0, 1.0]),
+            Self::Gate =>        (1.0, Queue,  [1.0, 2.0],    [0.0; 4],              [0.0, 0.0],  [1.0; 8]),
+            Self::Exit =>        (2.0, Exit,   [0.0, 0.0],    [0.0; 4],              [0.0, 0.0],  [1.0; 8]),
         };
         const OF_AGE: f32 = 18.0;
         let usual = Place::default();
@@ -41,6 +68,11 @@ impl Preset {
             interests: bands.filter(|band| band.1 != 0.0).map(|(tag, value)| (tag.into(), value)).collect(),
             age: [if self == Self::Bar { OF_AGE } else { 0.0 }, usual.age[1]],
             hours: Hours { open, factors: factors.into() },
+            clips: if self == Self::Stall {
+                ["browse", "browse", "talk", "point"].map(Into::into).into()
+            } else {
+                Vec::new()
+            },
             activity,
             stay,
             ..usual

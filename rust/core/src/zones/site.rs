@@ -2,6 +2,7 @@
 
 use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
 
+use super::links::{Barrier, Links};
 use super::{Activity, Place, Post, Shape, posts};
 use crate::base::plan::Rect;
 use crate::base::random::{Random, between, direction};
@@ -56,6 +57,8 @@ pub(crate) struct Site {
     pub parent: Option<u32>,
     pub root: u32,
     pub children: Vec<u32>,
+    pub links: Links,
+    pub barrier: Option<Barrier>,
 }
 
 impl Site {
@@ -76,6 +79,8 @@ impl Site {
             parent: None,
             root: 0,
             children: Vec::new(),
+            links: Links::default(),
+            barrier: None,
         };
         let outline = |place: &Place| (place.position, place.basis, place.shape);
         let is_unmoved = former.as_ref().is_some_and(|former| outline(&former.place) == outline(&site.place));
@@ -87,7 +92,7 @@ impl Site {
         let is_same = |former: &&Site| former.place == site.place && former.floors.len() == grounds.len();
         site.posts =
             former.filter(is_same).map_or_else(|| site.lay_out_posts(grounds), |former| former.posts.clone());
-        site.count_room();
+        site.count_room(grounds);
         site
     }
 
@@ -102,6 +107,7 @@ impl Site {
             parent,
             root,
             children,
+            links: self.links.clone(),
             ..Self::new(self.number, place, grounds, Some(self))
         }
     }
@@ -129,10 +135,11 @@ impl Site {
         };
         self.floors = grounds.iter().zip(&self.floors).map(floor).collect();
         self.posts = self.lay_out_posts(grounds);
-        self.count_room();
+        self.count_room(grounds);
     }
 
-    fn count_room(&mut self) {
+    fn count_room(&mut self, grounds: &[Ground]) {
+        self.barrier = self.find_barrier(grounds);
         let area = self.floors.iter().flatten().map(|floor| floor.area).fold(0.0, f32::max);
         let capacity = match self.place.capacity {
             0 => (area.round() as usize).max(1),
@@ -141,7 +148,9 @@ impl Site {
         self.capacity = match (self.place.activity, self.place.capacity) {
             (Activity::Exit, _) => usize::MAX,
             (Activity::Sit, 0) => self.posts.len(),
-            (Activity::Queue, 0) if !self.place.queue.is_empty() => self.posts.len(),
+            (Activity::Queue, 0) if !self.place.queue.is_empty() || self.place.onward.is_some() => {
+                self.posts.len()
+            }
             (Activity::Sit | Activity::Queue, _) => capacity.min(self.posts.len()),
             (_, 0) if !self.posts.is_empty() => capacity.min(self.posts.len()),
             _ => capacity,
@@ -168,7 +177,7 @@ impl Site {
             {
                 floor.anchor = anchor;
                 self.posts = self.lay_out_posts(grounds);
-                self.count_room();
+                self.count_room(grounds);
             }
         }
     }

@@ -1,5 +1,6 @@
 //! All the places of a crowd, and the indexes by which minds find them.
 
+use std::collections::BTreeSet;
 use std::collections::HashMap;
 use std::ops::{ControlFlow, Index, IndexMut};
 
@@ -7,6 +8,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
+use super::links;
 use super::site::{self, Floor, Site};
 use super::{Activity, Diagram, Place};
 use crate::agents::Role;
@@ -37,6 +39,7 @@ pub(crate) struct Sites {
     has_new_storeys: bool,
     pub exits: Vec<u32>,
     pub is_any_shunned: bool,
+    pub has_gates: bool,
     pub diagram: Diagram,
 }
 
@@ -44,8 +47,16 @@ impl Sites {
     /// Lays `places` on `grounds`, whose origin is at `origin`. A place keeps the visitors that
     /// it had in `former`.
     pub fn new(places: &[Place], roles: &[Role], grounds: &[Ground], origin: Vec3, former: Self) -> Self {
-        let places: Vec<_> =
+        let mut places: Vec<_> =
             places.iter().filter_map(|place| place.validated(&mut Validator::default())).collect();
+        let positions: HashMap<_, _> = places.iter().map(|it| (it.key, it.position.xz())).collect();
+        for place in places.iter_mut().filter(|it| it.activity == Activity::Queue) {
+            let ways = place
+                .next
+                .iter()
+                .filter_map(|key| Some((positions.get(key)? - place.position.xz()).normalize_or_zero()));
+            place.onward = ways.reduce(|sum, way| sum + way);
+        }
         let bounds = grounds.iter().fold(Rect::EMPTY, |rect, ground| rect.union(ground.summary().bounds));
         let diagram =
             Diagram::new(&places, bounds.moved(origin.xz()), |at| site::floor_heights(grounds, at - origin));
@@ -66,6 +77,7 @@ impl Sites {
             sites.all.push(site);
         }
         sites.nest();
+        sites.link();
         sites.plant_trees();
         sites
     }
@@ -87,7 +99,10 @@ impl Sites {
         let place = place.validated(&mut Validator::default())?;
         let (local, former) = (place.clone().moved(-origin), &self.all[index as usize]);
         let Place { position, basis, shape, focus, seats, queue, .. } = former.place.clone();
-        if former.place != (Place { position, basis, shape, focus, seats, queue, ..local.clone() }) {
+        // A gate turns to what it leads to.
+        if former.links.is_in_sequence
+            || former.place != (Place { position, basis, shape, focus, seats, queue, ..local.clone() })
+        {
             return None;
         }
         let holds = |site: &Site| {
@@ -112,6 +127,16 @@ impl Sites {
                 self[parent].children.push(index);
             }
         }
+    }
+
+    fn link(&mut self) {
+        for index in 0..self.all.len() {
+            let next: BTreeSet<_> =
+                self.all[index].place.next.iter().filter_map(|&key| self.find(key)).collect();
+            self.all[index].links.next = next.into_iter().collect();
+        }
+        links::complete(&mut self.all);
+        self.has_gates = self.all.iter().any(Site::is_gate);
     }
 
     /// With no hour, every place is open at its plain interests.

@@ -25,6 +25,7 @@ use crate::{report, tree};
 pub struct StartSettings {
     pub seed: u64,
     pub threads: usize,
+    pub is_warm: bool,
 }
 
 #[derive(Default)]
@@ -50,6 +51,7 @@ impl Crowd {
     ) -> impl FnOnce() -> Result<FirstGround, GroundError> + Send + use<> {
         self.prepare_to_spawn(host, seed);
         let level = self.scene.ground().begin(reading);
+        self.scene.read(host, &mut self.runner);
         self.read_obstacles(host, Look::All);
         self.runner.prepare_start(level)
     }
@@ -68,6 +70,7 @@ impl Crowd {
         self.scene.read(host, &mut self.runner);
         self.read_obstacles(host, Look::All);
         self.runner.submit(Setting::Threads(settings.threads));
+        self.runner.submit(Setting::WarmStart(settings.is_warm));
         let start = ground.and_then(|it| self.runner.start(it)).map_err(|error| error.to_string())?;
         let former = self.early_save.take().map(|it| it.1);
         match &start {
@@ -168,6 +171,7 @@ impl Crowd {
     /// Has a region that was added a moment ago count, and waits for that. Returns whether the ground was behind.
     pub fn update_ground(&mut self, host: &Host) -> bool {
         self.follow_shift();
+        self.scene.read_directions(host, &mut self.runner, Look::All);
         self.read_ground(host, Look::All);
         let is_behind = self.runner.snapshot().ground().is_behind();
         if is_behind {

@@ -5,6 +5,7 @@ mod behavior;
 mod crowd;
 mod frame;
 mod manager;
+mod post;
 mod preview;
 mod zone;
 

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use gentio_core::SceneChange;
 use gentio_core::{PeopleChange, Role, Setting};
 use godot::prelude::*;
 
@@ -18,6 +19,7 @@ pub struct PreviewRun {
     roles: Vec<Role>,
     seed: u64,
     company_share: f32,
+    is_warm: bool,
 }
 
 impl PreviewRun {
@@ -31,7 +33,12 @@ impl PreviewRun {
         }
         manager.hour_in_scene = Some(manager.snapshot().hour());
         let roles = manager.snapshot().roles().into();
-        Ok(Self { roles, seed: settings.seed, company_share: manager.company_share })
+        Ok(Self {
+            roles,
+            seed: settings.seed,
+            company_share: manager.company_share,
+            is_warm: settings.is_warm,
+        })
     }
 
     pub fn end(self, manager: &mut CrowdManager) {
@@ -40,7 +47,9 @@ impl PreviewRun {
 
     /// Whether something has changed that counts only from a start.
     pub fn is_outdated(&self, manager: &CrowdManager) -> bool {
-        (self.seed, self.company_share) != (manager.start_settings().seed, manager.company_share)
+        let settings = manager.start_settings();
+        (self.seed, self.company_share, self.is_warm)
+            != (settings.seed, manager.company_share, settings.is_warm)
             || !manager.snapshot().is_started()
     }
 
@@ -73,6 +82,9 @@ impl PreviewRun {
                 .is_some_and(|person| !former.iter().any(|role| bodies(role) == bodies(person.role)))
         });
         crowd.runner.submit(PeopleChange::Despawn(outdated));
+        // A post whose person was removed would stay empty.
+        crowd.runner.submit(SceneChange::Stations(Vec::new()));
+        crowd.scene.read_with_names(&host, &mut crowd.runner);
         if self.roles.iter().any(|role| role.share > 0.0) {
             crowd.populate(&host, manager.population);
         }

@@ -9,3 +9,4 @@ pub const GROUND: i32 = 32;
 pub const PICKING: i32 = 64;
 pub const TILES: i32 = 128;
 pub const CLEARANCE: i32 = 256;
+pub const FOOTFALL: i32 = 512;

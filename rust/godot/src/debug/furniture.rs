@@ -1,4 +1,4 @@
-//! A zone's seats, and its queue.
+//! A zone's seats, its queue, and the arrows to where it leads.
 
 use gentio_core::{Place, Seat, limits};
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -41,6 +41,25 @@ pub fn paint(paint: &mut Paint, place: &Place, color: Color) {
             }
         }
         next = (next - length).max(0.0);
+    }
+}
+
+/// From the edge of one zone to that of the next.
+pub fn link(place: &Place, next: &Place) -> [Vec3; 2] {
+    let inset = |own: &Place, toward: Vec3| {
+        let way = (toward - own.position).xz();
+        let along = own.outline().into_iter().map(|at| (at - own.position.xz()).dot(way.normalize_or_zero()));
+        own.position.move_towards(toward, along.fold(0.0, f32::max).min(0.35 * way.length()))
+    };
+    [inset(place, next.position), inset(next, place.position)]
+}
+
+pub fn paint_link(paint: &mut Paint, [from, to]: [Vec3; 2]) {
+    let back = (from - to).clamp_length_max(4.0) * 0.3;
+    for (width, color) in [(4.0 * WIDTH, Color::BLACK.with_alpha(0.5)), (2.0 * WIDTH, Color::WHITE)] {
+        for end in [from, to + back + back.cross(Vec3::Y) * 0.5, to + back - back.cross(Vec3::Y) * 0.5] {
+            paint.line(to, end, width, color);
+        }
     }
 }
 

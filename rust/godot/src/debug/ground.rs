@@ -1,4 +1,4 @@
-//! The ground itself: its islands, its tiles, and where it is narrow or low.
+//! The ground itself: its islands, its tiles, and where it is dear, narrow or low.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,9 +13,10 @@ use super::tags::{Rank, Tag};
 use crate::convert;
 
 /// Those that this draws.
-pub const FLAGS: i32 = flags::GROUND | flags::TILES | flags::CLEARANCE;
+pub const FLAGS: i32 = flags::CELLS | flags::GROUND | flags::TILES | flags::CLEARANCE;
 
 const REACHED: Color = Color::from_rgba(0.1, 0.8, 0.85, 0.4);
+const DEAR: Color = Color::from_rgba(1.0, 0.5, 0.05, 0.2);
 /// The hues that islands have, from violet to orange, and that keep clear of turquoise.
 const ISLAND_HUES: [f64; 2] = [0.76, 1.1];
 /// The range of the hues of the tiles in one square.
@@ -70,6 +71,10 @@ impl GroundView {
         let has = |flag: i32| source.1 & i64::from(flag) != 0;
         if has(flags::GROUND) {
             paint_islands(&mut paint, floors);
+        }
+        if has(flags::CELLS | flags::GROUND) {
+            let dear = floors.faces().filter(|face| face.is_dear && face.is_reached);
+            dear.for_each(|face| paint.fill(&face.corners, DEAR, Pattern::Hatched));
         }
         if has(flags::TILES) {
             paint_tiles(&mut paint, floors, !has(flags::GROUND));

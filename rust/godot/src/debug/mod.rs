@@ -2,6 +2,7 @@
 
 mod density;
 pub mod flags;
+mod footfall;
 mod furniture;
 mod ground;
 mod in_game;
@@ -17,6 +18,8 @@ use gentio_core::{Diagram, Floors, Id, Place, Role, Search, Snapshot};
 use godot::classes::{EditorInterface, Engine, Viewport};
 use godot::prelude::*;
 
+use self::density::HeatMap;
+use self::footfall::Footfall;
 use self::ground::GroundView;
 pub use self::in_game::GameOverlay;
 use self::paint::{Canvas, Layer, Paint, Shown};
@@ -74,6 +77,7 @@ pub struct Overlay {
     ground: Option<GroundView>,
     zones: Zones,
     people: [Option<Shown>; 2],
+    footfall: Footfall,
     card: Option<Tag>,
     /// What the people were last painted for.
     moment: Option<(OverlaySettings, f64, Id, usize, Vec<Transform3D>)>,
@@ -120,7 +124,7 @@ impl Overlay {
 
     fn show_level(&mut self, subject: &Subject, settings: OverlaySettings) {
         let Some(canvas) = &self.canvas else { return };
-        let needs_floors = settings.has(ground::FLAGS | flags::CELLS);
+        let needs_floors = settings.has(ground::FLAGS);
         let floors =
             subject.snapshot.filter(|_| needs_floors).and_then(|snapshot| snapshot.ground().floors());
         let fingerprint =
@@ -164,8 +168,15 @@ impl Overlay {
                 .for_each(|pose| painter(&mut paint, snapshot, pose));
         }
         self.card = people::picked(&mut paint, snapshot, settings.picked);
-        seen.truncate(if has_heat { MOST_COUNTED } else { 0 });
-        self.people = [canvas.show(paint, Layer::People), canvas.show(density::paint(&seen), Layer::Density)];
+        let mut heat = HeatMap::default();
+        seen.iter()
+            .take(if has_heat { MOST_COUNTED } else { 0 })
+            .for_each(|pose| heat.add(pose.position, 1.0));
+        match settings.has(flags::FOOTFALL) {
+            true => self.footfall.follow(canvas, snapshot),
+            false => self.footfall = Footfall::default(),
+        }
+        self.people = [canvas.show(paint, Layer::People), canvas.show(heat.paint(1.0), Layer::Density)];
     }
 
     fn show_tags(&mut self, viewports: &[Gd<Viewport>], tags: &[Tag]) {

@@ -61,15 +61,18 @@ impl Zones {
         let heights: Vec<_> =
             subject.places.iter().map(|it| subject.diagram.storey_at(it.position.y)).collect();
         let storeys = heights.iter().max().copied();
+        let by_key: HashMap<_, _> = subject.places.iter().map(|it| (it.key, it)).collect();
         for (place, storey) in subject.places.iter().zip(heights) {
             let (cell, outline) = (subject.diagram.cell(place.key), place.outline());
             let color = tint(place, subject.roles);
+            let links: Vec<_> =
+                place.next.iter().filter_map(|key| Some(furniture::link(place, by_key.get(key)?))).collect();
             let mut hasher = DefaultHasher::new();
             cell.iter().chain(&outline).for_each(|at| at.to_array().map(f32::to_bits).hash(&mut hasher));
             [color.r, color.g, color.b, place.position.y].map(f32::to_bits).hash(&mut hasher);
             let seats = place.seats.iter().flat_map(|seat| [seat.position, seat.facing.extend(0.0)]);
             seats
-                .chain(place.queue.iter().copied())
+                .chain(place.queue.iter().chain(links.as_flattened()).copied())
                 .for_each(|at| at.to_array().map(f32::to_bits).hash(&mut hasher));
             (ground, storey, storeys).hash(&mut hasher);
 
@@ -89,6 +92,7 @@ impl Zones {
                 let pattern = if cell.is_empty() { Pattern::Dotted } else { Pattern::Plain };
                 cover(&mut paint, &outline, &parts(&outline), color.with_alpha(SHAPE_FILL), pattern, RIM);
                 furniture::paint(&mut paint, place, color);
+                links.iter().for_each(|&ends| furniture::paint_link(&mut paint, ends));
                 (hasher.finish(), canvas.show(paint, Layer::Zones))
             };
             let kept = former.remove(&place.key).filter(|kept| kept.0 == hasher.finish());

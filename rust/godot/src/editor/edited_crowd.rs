@@ -1,6 +1,7 @@
 //! What the editor keeps for one manager: its ground, its preview, and what is drawn of both.
 
 use gentio_core::{BakedTiles, Place, Snapshot};
+use gentio_core::{Refusal, SceneChange};
 use godot::prelude::*;
 
 use super::edited_ground::EditedGround;
@@ -35,6 +36,8 @@ pub struct EditedCrowd {
     pub manager: Gd<CrowdManager>,
     pub ground: EditedGround,
     pub saved: Saved,
+    /// Why its areas are left out.
+    pub refusal: Option<Refusal>,
     pub preview: Preview,
     /// Steps that were asked for and are not taken yet.
     pub steps: u32,
@@ -44,8 +47,8 @@ pub struct EditedCrowd {
 
 impl EditedCrowd {
     pub fn new(manager: Gd<CrowdManager>) -> Self {
-        let (ground, saved, preview, steps, run, overlay) = Default::default();
-        Self { manager, ground, saved, preview, steps, run, overlay }
+        let (ground, saved, refusal, preview, steps, run, overlay) = Default::default();
+        Self { manager, ground, saved, refusal, preview, steps, run, overlay }
     }
 
     /// The level with no people on it.
@@ -56,6 +59,14 @@ impl EditedCrowd {
     pub fn follow_nodes(&mut self, place: impl Fn(&Gd<LcpZone>) -> Place) {
         if let Some(found) = &mut self.ground.found {
             self.manager.bind().host().describe_to(&mut found.world, place);
+        }
+    }
+
+    /// It waits for the ground that they change.
+    pub fn follow_areas(&mut self) {
+        if let Some(found) = &mut self.ground.found {
+            self.refusal = self.manager.bind().host().give_areas(&mut found.world).err();
+            found.world.apply(SceneChange::WaitForGround).expect("it is never refused");
         }
     }
 

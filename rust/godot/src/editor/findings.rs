@@ -7,7 +7,8 @@ use godot::prelude::*;
 
 use super::edited_crowd::{EditedCrowd, Saved};
 use crate::api::CrowdManager;
-use crate::nodes::{AgentRole, CrowdSource, LcpZone};
+use crate::nodes;
+use crate::nodes::{AgentRole, LcpZone};
 use crate::scene::problems;
 use crate::{convert, debug, report, tree};
 
@@ -59,11 +60,10 @@ fn notices(crowd: &EditedCrowd, snapshot: Snapshot) -> Vec<Finding> {
     let word = |notice| problems::of_notice(&host, snapshot, crowd.ground.tiles.is_none(), notice);
     let of_places =
         snapshot.notices().into_iter().filter_map(word).map(|(node, problem)| (node.instance_id(), problem));
-    let mut sources = CrowdSource::within(&host.level);
-    sources.retain(|source| !snapshot.ground().serves(&source.bind().to_source()));
-    of_places
-        .chain(sources.iter().map(|source| (source.instance_id(), CrowdSource::OFF_GROUND.into())))
-        .collect()
+    let off_ground =
+        |node: Gd<Node>| Some((node.instance_id(), problems::off_ground(&node, snapshot)?.into()));
+    let refusal = crowd.refusal.iter().map(|it| (crowd.manager.instance_id(), it.to_string()));
+    of_places.chain(nodes::within(&host.level).into_iter().filter_map(off_ground)).chain(refusal).collect()
 }
 
 /// A level with no zone is taken to be meant so.
@@ -73,7 +73,8 @@ fn unattracted(manager: &Gd<CrowdManager>) -> Vec<Finding> {
     let nodes = AgentRole::under(manager.upcast_ref());
     let mut roles = AgentRole::table(&nodes);
     let is_attracted = |role: &Role| places.iter().any(|place| debug::interest(place, role) > 0.0);
-    roles.retain(|role| !places.is_empty() && role.share > 0.0 && !is_attracted(role));
+    let has_population = manager.bind().population > 0;
+    roles.retain(|role| has_population && !places.is_empty() && role.share > 0.0 && !is_attracted(role));
     let word = |whom: &str| {
         format!(
             "no zone attracts {whom}, so they only wander. Raise their interest in a zone that admits their age"

@@ -9,6 +9,7 @@ use super::scene_monitor::{SceneMonitor, managers_in};
 use crate::api::{CrowdManager, NOBODY};
 use crate::debug::{self, OverlaySettings};
 use crate::scene::generator;
+use crate::scene::ground::surfaces;
 use crate::{convert, report};
 
 #[derive(GodotClass)]
@@ -114,6 +115,25 @@ impl GentioLevels {
         hit.map_or(Vector3::INF, convert::to_godot)
     }
 
+    /// What `ground_costs` can name in the level, each as its kind and its name.
+    #[func]
+    fn surfaces_of(&self, manager: Gd<CrowdManager>) -> Array<PackedStringArray> {
+        let (level, mask) = (manager.bind().host().level, manager.bind().ground_settings().collision_mask);
+        listed(surfaces::all(&level, mask))
+    }
+
+    /// The `names` of the surface at a `point` of the ground, and its `node`. Empty if there is none.
+    #[func]
+    fn surface_at(&self, manager: Gd<CrowdManager>, point: Vector3) -> VarDictionary {
+        let (level, mask) = (manager.bind().host().level, manager.bind().ground_settings().collision_mask);
+        let mut surface = VarDictionary::new();
+        if let Some((node, names)) = surfaces::at(&level, mask, convert::to_core(point)) {
+            surface.set("node", &node.and_then(|id| Gd::<Node>::try_from_instance_id(id).ok()).to_variant());
+            surface.set("names", &listed(names));
+        }
+        surface
+    }
+
     /// New zones with no parent, or why there are none.
     #[func]
     fn lay_out(&mut self, manager: Gd<CrowdManager>, count: i64, mix: VarDictionary, seed: i64) -> Variant {
@@ -180,4 +200,11 @@ impl GentioLevels {
 
 fn scene() -> Option<Gd<Node>> {
     EditorInterface::singleton().get_edited_scene_root().filter(|scene| scene.is_inside_tree())
+}
+
+fn listed(names: Vec<surfaces::Name>) -> Array<PackedStringArray> {
+    names
+        .iter()
+        .map(|(kind, name)| PackedStringArray::from([GString::from(*kind), GString::from(name)]))
+        .collect()
 }

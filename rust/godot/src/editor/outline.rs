@@ -1,11 +1,13 @@
-//! The lines of a zone's gizmo: its outline, and what a click meets. What lies on the ground is the overlay's.
+//! Draws a gizmo's outline, and what a click meets. What lies on the ground is the overlay's.
 
 use glam::Vec3;
+use godot::classes::base_material_3d::CullMode;
 use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
 use godot::classes::mesh::PrimitiveType;
 use godot::classes::{ArrayMesh, EditorNode3DGizmo, StandardMaterial3D, SurfaceTool};
 use godot::prelude::*;
 
+use super::figure::Figure;
 use crate::convert;
 use crate::debug::{self, sides};
 use crate::nodes::{AgentRole, LcpZone};
@@ -21,15 +23,16 @@ const MOST_DASHES: f32 = 200.0;
 
 type Line = [Vec3; 2];
 
-pub struct ZoneOutline {
+pub struct Outline {
     material: Gd<StandardMaterial3D>,
 }
 
-impl Default for ZoneOutline {
+impl Default for Outline {
     fn default() -> Self {
         let mut material = StandardMaterial3D::new_gd();
         material.set_shading_mode(ShadingMode::UNSHADED);
         material.set_transparency(Transparency::ALPHA);
+        material.set_cull_mode(CullMode::DISABLED);
         // A zone that has gone under a house or a hill has to show there too.
         for flag in [
             Flags::DISABLE_DEPTH_TEST,
@@ -43,9 +46,33 @@ impl Default for ZoneOutline {
     }
 }
 
-impl ZoneOutline {
-    /// The zone's transform must have an inverse.
-    pub fn draw(&self, gizmo: &mut EditorNode3DGizmo, zone: &Gd<LcpZone>) {
+impl Outline {
+    /// The transform of `node` must have an inverse.
+    pub fn draw_figure(&self, gizmo: &mut EditorNode3DGizmo, node: &Node3D, figure: &Figure) {
+        const FILL: f32 = 0.18;
+        let to_local = node.get_global_transform().affine_inverse();
+        let local = |&at: &Vec3| to_local * convert::to_godot(at + Vec3::Y * LIFT);
+        let ends: Vec<_> = figure.lines.as_flattened().iter().map(local).collect();
+        let fan: Vec<_> = figure
+            .floor
+            .windows(2)
+            .skip(1)
+            .flat_map(|it| [&figure.floor[0], &it[0], &it[1]])
+            .map(local)
+            .collect();
+        let floor = mesh(PrimitiveType::TRIANGLES, &fan, figure.color.with_alpha(FILL));
+        for mesh in floor.iter().chain(&mesh(PrimitiveType::LINES, &ends, figure.color)) {
+            gizmo.add_mesh_ex(mesh).material(&self.material).done();
+        }
+        gizmo.add_collision_segments(&ends.into());
+        floor
+            .and_then(|it| it.generate_triangle_mesh())
+            .into_iter()
+            .for_each(|it| gizmo.add_collision_triangles(&it));
+    }
+
+    /// The same for a zone.
+    pub fn draw_zone(&self, gizmo: &mut EditorNode3DGizmo, zone: &Gd<LcpZone>) {
         let (place, to_local) = (zone.bind().to_place(), zone.get_global_transform().affine_inverse());
         let outline: Vec<_> =
             place.outline().iter().map(|at| Vec3::new(at.x, place.position.y + LIFT, at.y)).collect();

@@ -5,7 +5,7 @@ use godot::prelude::*;
 
 use super::bake_panel::GentioCharacterInspector;
 use super::characters::GentioCharacters;
-use super::gizmo::GentioZoneGizmo;
+use super::gizmo::GentioGizmo;
 use super::levels::GentioLevels;
 use super::tables::GentioTables;
 
@@ -16,7 +16,7 @@ const PANELS: &str = "editor/tools.gd";
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 struct GentioEditorPlugin {
-    gizmo: Option<Gd<GentioZoneGizmo>>,
+    gizmo: Option<Gd<GentioGizmo>>,
     inspector: Option<Gd<GentioCharacterInspector>>,
     base: Base<EditorPlugin>,
 }
@@ -24,7 +24,7 @@ struct GentioEditorPlugin {
 #[godot_api]
 impl IEditorPlugin for GentioEditorPlugin {
     fn enter_tree(&mut self) {
-        let gizmo = GentioZoneGizmo::create(self.base().get_undo_redo());
+        let gizmo = GentioGizmo::create(self.base().get_undo_redo());
         self.base_mut().add_node_3d_gizmo_plugin(&gizmo);
         self.gizmo = Some(gizmo);
         let inspector = self.inspector.insert(GentioCharacterInspector::new_gd()).clone();

@@ -10,11 +10,13 @@ use godot::global::MouseButton;
 use godot::prelude::*;
 
 use super::edited_crowd::EditedCrowd;
+use super::figure::Figure;
 use super::findings;
 use crate::api::{self, CrowdManager};
 use crate::convert;
 use crate::debug::{self, Overlay, OverlaySettings, Subject};
-use crate::nodes::{AgentRole, CrowdSource, LcpZone};
+use crate::nodes;
+use crate::nodes::{AgentRole, LcpZone};
 use crate::scene::ground::GroundEstimate;
 use crate::tree::{self, fingerprint};
 
@@ -50,6 +52,8 @@ pub struct SceneMonitor {
     /// Fingerprints of the zones, the roles and the managers as they were last shown.
     shown: Vec<u64>,
     zones: HashMap<InstanceId, ZoneReading>,
+    /// The gizmos of the other nodes, as they were last drawn.
+    figures: HashMap<InstanceId, u64>,
     /// When the scene last changed, until the calm after it.
     changed_at: Option<Instant>,
     next_look: Option<Instant>,
@@ -87,7 +91,8 @@ impl SceneMonitor {
         let mut now =
             vec![fingerprint(&zones, LcpZone::fingerprint), fingerprint(&roles, AgentRole::fingerprint)];
         now.extend(managers.iter().flat_map(|it| [convert::key(it), convert::key(&it.bind().host().level)]));
-        let has_changed = std::mem::replace(&mut self.shown, now.clone()) != now;
+        let has_changed =
+            (std::mem::replace(&mut self.shown, now.clone()) != now) | self.follow_figures(scene.as_ref());
         if has_changed {
             self.note_change();
         }
@@ -110,17 +115,34 @@ impl SceneMonitor {
             shown.for_each(|crowd| crowd.follow_nodes(place));
         }
         if has_news {
-            managers.iter().for_each(|manager| self.crowd(manager).review_saved());
+            for manager in &managers {
+                self.crowd(manager).follow_areas();
+                self.crowd(manager).review_saved();
+            }
             findings::review(&Vec::from_iter(
                 self.crowds.iter().filter(|crowd| managers.contains(&crowd.manager)),
             ));
             zones.into_iter().for_each(refresh_warnings);
             managers.iter().cloned().for_each(refresh_warnings);
             roles.into_iter().for_each(refresh_warnings);
-            scene.iter().flat_map(CrowdSource::within).for_each(refresh_warnings);
+            scene.iter().flat_map(nodes::within::<Node>).for_each(refresh_warnings);
         }
         self.show(&managers, seconds, editing);
         has_changed || has_news
+    }
+
+    /// Redraws those that have changed, and says whether there are any.
+    fn follow_figures(&mut self, scene: Option<&Gd<Node>>) -> bool {
+        let (mut former, mut has_changed) = (std::mem::take(&mut self.figures), false);
+        for mut node in scene.into_iter().flat_map(nodes::within::<Node3D>) {
+            let fingerprint = Figure::of(&node).map_or(0, |figure| figure.fingerprint());
+            self.figures.insert(node.instance_id(), fingerprint);
+            if former.remove(&node.instance_id()) != Some(fingerprint) {
+                node.update_gizmos();
+                has_changed = true;
+            }
+        }
+        has_changed || !former.is_empty()
     }
 
     /// Returns whether the reading of any has begun or ended.

@@ -1,14 +1,28 @@
 //! The nodes that describe a crowd.
 
+mod area;
+pub mod clips;
 pub mod managers;
+mod post;
 mod renames;
 mod role;
+mod seats;
 mod source;
+mod stand;
 mod zone;
 
+use gentio_core::Role;
+use glam::Vec3;
+use godot::classes::Path3D;
+use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
+use crate::{convert, report, tree};
+
+pub use self::area::CrowdArea;
+pub use self::post::CrowdPost;
 pub use self::role::{AgentRole, color_of};
+pub use self::seats::CrowdSeats;
 pub use self::source::CrowdSource;
 pub use self::zone::LcpZone;
 
@@ -17,4 +31,41 @@ fn hide_if(property: &mut PropertyInfo, names: &[&str], is_unused: bool) {
     if is_unused && names.iter().any(|&name| property.property_name == name) {
         property.usage = PropertyUsageFlags::NO_EDITOR;
     }
+}
+
+/// Holds the nodes in the tree that direct a crowd, other than zones.
+const GROUP: &str = "_gentio_directions";
+
+/// Those of one such class in `level`, in tree order.
+pub fn within<T: Inherits<Node>>(level: &Gd<Node>) -> Vec<Gd<T>> {
+    let mut nodes = tree::members::<T>(level, GROUP);
+    nodes.retain(|node| tree::holds(level, &node.clone().upcast()));
+    nodes
+}
+
+/// What the Scene dock shows for `node`. Outside a manager's level its roles are not known, and nothing is said.
+fn warnings(node: Gd<Node>, problems: impl FnOnce(&[Role]) -> Vec<String>) -> PackedStringArray {
+    let roles = managers::serving(&node).map(|manager| AgentRole::table(&AgentRole::under(&manager)));
+    report::configuration_warnings(
+        node.instance_id(),
+        roles.map(|roles| problems(&roles)).unwrap_or_default(),
+    )
+}
+
+/// The global points along the curve of `node`, if it is a path that has one.
+fn path_points(node: &Gd<Node>) -> Option<Vec<Vec3>> {
+    let path = node.clone().try_cast::<Path3D>().ok().filter(|path| path.is_inside_tree())?;
+    let (transform, points) =
+        (path.get_global_transform(), path.get_curve().filter(|it| it.get_point_count() > 1)?.tessellate());
+    Some(points.as_slice().iter().map(|&point| convert::to_core(transform * point)).collect())
+}
+
+/// Takes a plain array for a typed one, as Godot's own properties do. None, after an error, for anything else.
+fn retyped<T: GodotClass>(node: &Node, property: &str, value: &Variant) -> Option<Array<Option<Gd<T>>>> {
+    let plain = || {
+        value.try_to::<AnyArray>().ok()?.iter_shared().map(|it| it.try_to::<Option<Gd<T>>>().ok()).collect()
+    };
+    let list = value.try_to().ok().or_else(plain);
+    report::accepts(node, property, value, list.is_some(), format_args!("an array of {}", T::class_id()));
+    list
 }

@@ -312,24 +312,13 @@ impl INode for AgentRole {
         report::configuration_warnings(node.instance_id(), problems)
     }
 
-    /// Takes a plain array of characters, as Godot's own typed arrays do.
     fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-        if property != "characters" || value.try_to::<Characters>().is_ok() {
+        let Some(list) =
+            (property == "characters").then(|| super::retyped(&self.base(), "characters", &value))
+        else {
             return false;
-        }
-        let listed = value.try_to::<AnyArray>().ok();
-        let characters = listed.and_then(|listed| {
-            listed.iter_shared().map(|it| it.try_to().ok()).collect::<Option<Characters>>()
-        });
-        if report::accepts(
-            &self.base(),
-            "characters",
-            &value,
-            characters.is_some(),
-            "an array of CrowdCharacter",
-        ) {
-            self.characters = characters.unwrap_or_default();
-        }
+        };
+        list.into_iter().for_each(|list| self.characters = list);
         true
     }
 

@@ -5,15 +5,13 @@ use godot::classes::INode3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
-use super::{AgentRole, LcpZone, managers};
-use crate::{convert, report, tree};
-
-const GROUP: &str = "_gentio_sources";
+use super::LcpZone;
+use crate::{convert, report};
 
 /// Lets people into a crowd, as a door or a station does.
 ///
 /// Put it on the ground, anywhere in the level of a [CrowdManager]. With an [LcpZone] whose activity is to exit,
-/// it holds a steady flow. Its people walk alone, and are not of the manager's population.
+/// it holds a steady flow. Its people are not of the manager's population.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct CrowdSource {
@@ -31,7 +29,13 @@ pub struct CrowdSource {
     #[export]
     roles: VarDictionary,
 
-    /// A zone that they visit first, such as an exit. With none they are free to wander.
+    /// The share of its people who come with family or friends. They count towards [member rate] one by one.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = Source::default().company_share)]
+    company_share: f32,
+
+    /// A zone that they visit first, such as a gate or an exit. If it is part of a sequence, the source rests while
+    /// that is closed. With none they are free to wander.
     #[export]
     #[var(get, set = _set_destination)]
     destination: PhantomVar<Option<Gd<LcpZone>>>,
@@ -75,30 +79,16 @@ impl CrowdSource {
 impl INode3D for CrowdSource {
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::ENTER_TREE {
-            self.base_mut().add_to_group(GROUP);
+            self.base_mut().add_to_group(super::GROUP);
         }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let manager = managers::serving(&self.to_gd().upcast());
-        let roles = manager.map(|manager| AgentRole::table(&AgentRole::under(&manager)));
-        report::configuration_warnings(
-            self.base().instance_id(),
-            roles.map(|roles| self.problems(&roles)).unwrap_or_default(),
-        )
+        super::warnings(self.to_gd().upcast(), |roles| self.problems(roles))
     }
 }
 
 impl CrowdSource {
-    pub const OFF_GROUND: &str = "it lies off the ground, so nobody comes. Move it onto open ground";
-
-    /// The sources in `level`, in tree order.
-    pub fn within(level: &Gd<Node>) -> Vec<Gd<Self>> {
-        let mut sources = tree::members::<Self>(level, GROUP);
-        sources.retain(|source| tree::holds(level, &source.clone().upcast()));
-        sources
-    }
-
     /// Only in the tree.
     pub fn to_source(&self) -> Source {
         let Transform3D { basis, origin } = self.base().get_global_transform();
@@ -107,6 +97,7 @@ impl CrowdSource {
             radius: self.radius * basis.col_a().length().max(basis.col_c().length()),
             rate: self.rate,
             mix: self.roles.iter_shared().filter_map(|entry| convert::named_number(&entry)).collect(),
+            company_share: self.company_share,
             is_only_out_of_sight: self.only_out_of_sight,
             most_people: self.max_agent_count.clamp(0, limits::PEOPLE as i64) as usize,
             destination: self.chosen_destination,

@@ -253,6 +253,7 @@ fn shows_at_once(command: &Command) -> bool {
         command,
         Command::People(_)
             | Command::Scene(SceneChange::Roles(_) | SceneChange::Shift(_) | SceneChange::WaitForGround)
+            | Command::Scene(SceneChange::Stations(_))
             | Command::Adjust(_, Adjustment::Clip(_) | Adjustment::Mood(_) | Adjustment::Tint(_))
             | Command::Adjust(_, Adjustment::Gait(_) | Adjustment::Watch(_) | Adjustment::Prop { .. })
     )
@@ -261,6 +262,8 @@ fn shows_at_once(command: &Command) -> bool {
 fn changes_summary(command: &Command) -> bool {
     matches!(
         command,
-        Command::People(PeopleChange::Despawn(_)) | Command::Set(Setting::Hour(_) | Setting::DayLength(_))
+        Command::People(PeopleChange::Despawn(_))
+            | Command::Scene(SceneChange::Stations(_))
+            | Command::Set(Setting::Hour(_) | Setting::DayLength(_))
     )
 }

@@ -4,6 +4,7 @@ use gentio_core::{Place, Preset, Shape, Snapshot, limits};
 use godot::prelude::*;
 
 use crate::convert;
+use crate::nodes::CrowdSeats;
 use crate::nodes::LcpZone;
 
 /// The presets that are wanted, each with its weight.
@@ -12,7 +13,7 @@ pub fn read_mix(count: i64, mix: &VarDictionary) -> Result<Vec<(Preset, f32)>, S
         return Err(format!("count is {count}. Pass a number from 0 to {}", limits::GENERATED_PLACES));
     }
     let plain = |name: &str| name.to_lowercase().replace([' ', '_'], "");
-    let mut weights = Preset::ALL.map(|_| if mix.is_empty() { 1.0 } else { 0.0 });
+    let mut weights = Preset::ALL.map(|preset| f32::from(mix.is_empty() && preset.is_of_any_town()));
     for (key, weight) in mix.iter_shared() {
         let named = |name: String| Preset::ALL.iter().position(|it| plain(it.name()) == plain(&name));
         let numbered = || usize::try_from(key.try_to::<i64>().ok()?).ok().filter(|&at| at < weights.len());
@@ -69,6 +70,16 @@ pub fn zone_of(preset: Preset, place: &Place) -> Gd<LcpZone> {
         interests.set(name.as_str(), (f64::from(*value) * 1000.0).round() / 1000.0);
     }
     zone.set("interests", &interests.to_variant());
+    if preset == Preset::Bench {
+        let mut seats = CrowdSeats::new_alloc();
+        seats.set_name("Seats");
+        for (name, value) in
+            [("rows", 1.to_variant()), ("columns", 3.to_variant()), ("builds_stand", true.to_variant())]
+        {
+            seats.set(name, &value);
+        }
+        zone.add_child(&seats);
+    }
     zone
 }
 
@@ -83,6 +94,10 @@ pub fn add_to(mut level: Gd<Node>, zones: Vec<Gd<LcpZone>>) -> Array<Gd<LcpZone>
         level.add_child_ex(&zone).force_readable_name(true).done();
         if zone.is_instance_valid() {
             zone.set_owner(&owner);
+            zone.get_children()
+                .iter_shared()
+                .filter(|it| it.is_class("CrowdSeats"))
+                .for_each(|mut it| it.set_owner(&owner));
         }
     }
     zones.into_iter().filter(Gd::is_instance_valid).collect()

@@ -1,9 +1,13 @@
 //! Where in the scene a crowd is.
 
+use gentio_core::Refusal;
 use gentio_core::{Place, Role, SceneChange, World, limits};
 use godot::prelude::*;
 
+use crate::nodes;
+use crate::nodes::CrowdSeats;
 use crate::nodes::{AgentRole, CrowdSource, LcpZone};
+use crate::nodes::{CrowdArea, CrowdPost};
 
 /// A manager's node and its level. A script may free either, so none is kept while one runs.
 pub struct Host {
@@ -26,18 +30,32 @@ impl Host {
         LcpZone::within(&self.level).iter().map(|zone| zone.get_global_position()).collect()
     }
 
-    /// The points of the level that matter most: its zones and sources or, with none, the manager. Only in the tree.
+    /// The points of the level that matter most: its zones, sources and posts or, with none, the manager. Only in the tree.
     pub fn focus(&self) -> Vec<Vector3> {
         let mut points = self.zone_positions();
-        points.extend(CrowdSource::within(&self.level).iter().map(|source| source.get_global_position()));
+        points.extend(
+            nodes::within::<CrowdSource>(&self.level).iter().map(|source| source.get_global_position()),
+        );
+        points.extend(nodes::within::<CrowdPost>(&self.level).iter().map(|post| post.get_global_position()));
         if points.is_empty() { vec![self.node.get_global_position()] } else { points }
     }
 
-    /// A world that has the roles and the zones, and is not started. Only in the tree.
+    /// A world that has the roles, the zones and the areas, and is not started. Only in the tree.
     pub fn empty_world(&self) -> World {
         let mut world = World::default();
         self.describe_to(&mut world, |zone| zone.bind().to_place());
+        self.give_areas(&mut world).ok();
         world
+    }
+
+    /// Gives `world` the areas, if they are within the limits. Only in the tree.
+    pub fn give_areas(&self, world: &mut World) -> Result<(), Refusal> {
+        let mut areas: Vec<_> =
+            nodes::within::<CrowdArea>(&self.level).iter().map(|area| area.bind().to_area()).collect();
+        areas.extend(
+            nodes::within::<CrowdSeats>(&self.level).iter().flat_map(|seats| seats.bind().to_areas()),
+        );
+        world.apply(SceneChange::Areas(areas)).map(drop)
     }
 
     /// Gives `world` the roles, and the zones as `place` reads them. Only in the tree.

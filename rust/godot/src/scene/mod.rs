@@ -1,5 +1,6 @@
 //! Reads the scene into the simulation, when something in it changes.
 
+mod directions;
 pub mod generator;
 pub mod ground;
 mod host;

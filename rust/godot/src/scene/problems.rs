@@ -2,10 +2,14 @@
 
 use std::collections::HashSet;
 
+use gentio_core::Station;
 use gentio_core::{Notice, Snapshot};
+use glam::Vec3;
 use godot::prelude::*;
 
 use super::Host;
+use crate::nodes;
+use crate::nodes::{CrowdArea, CrowdPost, CrowdSeats};
 use crate::nodes::{CrowdSource, LcpZone};
 use crate::{convert, report};
 
@@ -39,7 +43,7 @@ pub fn before_start(host: &Host, population: i64) -> Vec<String> {
     problems
 }
 
-/// The messages about the roles, zones and sources of a crowd that has started.
+/// The messages about the nodes of a crowd that has started.
 pub fn in_play(host: &Host, snapshot: Snapshot, is_on_regions: bool) -> Vec<String> {
     let (roles, mut warnings) = (host.roles(), Vec::new());
     for role in &roles {
@@ -48,20 +52,48 @@ pub fn in_play(host: &Host, snapshot: Snapshot, is_on_regions: bool) -> Vec<Stri
         }
     }
     for zone in LcpZone::within(&host.level) {
-        let problems = zone.bind().problems(&roles);
+        let problems = zone.bind().problems(&roles, Some(&host.node));
         warnings.extend(problems.iter().map(|problem| report::message(zone.upcast_ref(), problem)));
     }
-    for node in CrowdSource::within(&host.level) {
-        let mut problems = node.bind().problems(&roles);
-        if !snapshot.ground().serves(&node.bind().to_source()) {
-            problems.push(CrowdSource::OFF_GROUND.into());
-        }
-        warnings.extend(problems.iter().map(|problem| report::message(node.upcast_ref(), problem)));
+    for node in nodes::within::<Node>(&host.level) {
+        let own = match_class! { node.clone(),
+            it @ CrowdArea => it.bind().problems(&roles),
+            it @ CrowdPost => it.bind().problems(&roles, Some(&host.node)),
+            it @ CrowdSeats => it.bind().problems(),
+            it @ CrowdSource => it.bind().problems(&roles),
+            _ => Vec::new(),
+        };
+        let problems = own.into_iter().chain(off_ground(&node, snapshot).map(Into::into));
+        warnings.extend(problems.map(|problem| report::message(&node, problem)));
     }
     let notices =
         snapshot.notices().into_iter().filter_map(|it| of_notice(host, snapshot, is_on_regions, it));
     warnings.extend(notices.map(|(node, problem)| report::message(&node, problem)));
     warnings
+}
+
+/// For an area, a post or a source that the ground of `snapshot` does not serve.
+pub fn off_ground(node: &Gd<Node>, snapshot: Snapshot) -> Option<&'static str> {
+    let ground = snapshot.ground();
+    match_class! { node.clone(),
+        it @ CrowdSource => {
+            let problem = "it lies off the ground, so nobody comes. Move it onto open ground";
+            (!ground.serves(&it.bind().to_source())).then_some(problem)
+        },
+        it @ CrowdPost => {
+            let Station { position, patrol, .. } = it.bind().to_station();
+            let is_off = |&at: &Vec3| !ground.is_near(at, Station::REACH);
+            match patrol.is_empty() {
+                true => is_off(&position).then_some("it lies off the ground, so nobody keeps it. Move it onto open ground"),
+                false => patrol.iter().any(is_off).then_some("a point of its path lies off the ground, so that is left out. Move it onto open ground"),
+            }
+        },
+        it @ CrowdArea => {
+            let (area, problem) = (it.bind().to_area(), "it holds no ground, so it does nothing. Move it onto the ground, or make it taller");
+            (!area.is_blocked && !ground.has_further() && !ground.is_in(&area)).then_some(problem)
+        },
+        _ => None,
+    }
 }
 
 /// The node that a notice of `snapshot` is about, and its problem.
@@ -93,10 +125,22 @@ pub fn of_notice(
         Notice::SeatsOutOfReach(key, seats) => (
             convert::node_of(key)?,
             format!(
-                "{seats} of its seats have no ground within 2 m, so nobody sits there. Move those markers nearer"
+                "{seats} of its seats have no ground within 2 m, so nobody sits there. Move them nearer, or turn on builds_stand of their CrowdSeats"
             ),
         ),
-        Notice::RoleWithoutGround(key) => (
+        Notice::Loop(key) => (
+convert::node_of(key)?,
+"its next_zones lead back to it, so people go round until they have had enough. Take a zone out of one of those lists".into(),
+),
+Notice::NextUnknown(key, next) => (
+convert::node_of(key)?,
+format!("\"{}\" in its next_zones is not in the level, so that way leads nowhere. Put it there, or remove the entry", convert::node_of::<Node>(next)?.get_name()),
+),
+Notice::NextUnreachable(key, next) => (
+convert::node_of(key)?,
+format!("there is no way from it to \"{}\" in its next_zones, so nobody goes on there. Open a way, or move one of them", convert::node_of::<Node>(next)?.get_name()),
+),
+Notice::RoleWithoutGround(key) => (
             convert::node_of(key).unwrap_or_else(|| host.node.clone().upcast()),
             format!(
                 "the role \"{}\" has no ground on its navigation_layers. Give it and a region a layer \

@@ -1,6 +1,6 @@
 //! Keeps the simulation's roles, places, sources, obstacles and viewpoints the same as the scene's nodes.
 
-use gentio_core::{Place, SceneChange, Setting, Source, Viewpoint};
+use gentio_core::{Place, SceneChange, Setting, Viewpoint};
 use gentio_view::Lamp;
 use glam::Vec3;
 use godot::classes::light_3d::Param;
@@ -8,11 +8,12 @@ use godot::classes::{Engine, Light3D, NavigationObstacle3D, RenderingServer};
 use godot::prelude::*;
 
 use super::Host;
+use super::directions::DirectionReader;
 use super::ground::GroundReader;
 use super::obstacles::ObstacleReader;
 use super::problems::{self, WarningLog};
 use super::viewpoints::viewpoints;
-use crate::nodes::{AgentRole, CrowdSource, LcpZone, managers};
+use crate::nodes::{AgentRole, LcpZone, managers};
 use crate::runner::Runner;
 use crate::tree::{Changes, Look, READ_WHOLE, Watch, fingerprint, name_within};
 use crate::{convert, report};
@@ -22,7 +23,7 @@ pub struct SceneReader {
     /// The fingerprint of the nodes as they were last read.
     roles: Option<u64>,
     zones: Watch<LcpZone, u64>,
-    sources: Watch<CrowdSource, Source>,
+    directions: DirectionReader,
     lamps: Watch<Light3D, Option<Lamp>>,
     viewpoints: Option<Vec<Viewpoint>>,
     obstacles: ObstacleReader,
@@ -52,7 +53,7 @@ impl SceneReader {
     /// Has the next reading hand on all but the roles and the ground.
     fn forget(&mut self) {
         self.zones.forget();
-        self.sources.forget();
+        self.directions.forget();
         self.lamps.forget();
         self.obstacles.forget();
         self.viewpoints = None;
@@ -63,7 +64,7 @@ impl SceneReader {
         self.obstacles.forget();
     }
 
-    /// Reads the roles, the zones and the sources.
+    /// Reads the roles, the zones, the areas, the posts and the sources.
     pub fn read(&mut self, host: &Host, runner: &mut Runner) {
         self.look(host, runner, Look::All);
     }
@@ -71,15 +72,11 @@ impl SceneReader {
     /// The same, as closely as `look` says. The problems of zones that are on the move are looked for once those rest.
     pub fn look(&mut self, host: &Host, runner: &mut Runner, look: Look) {
         self.read_roles(host, runner);
-        let mut is_moving = false;
         // A level that is out of the tree keeps the zones that it had.
-        if host.level.is_inside_tree() {
-            is_moving = self.read_zones(host, runner, look) && self.zones.all().len() > READ_WHOLE;
-            self.read_sources(host, runner, look);
-        } else {
-            self.sources.forget();
-            runner.submit(SceneChange::Sources(Vec::new()));
-        }
+        let is_moving = host.level.is_inside_tree()
+            && self.read_zones(host, runner, look)
+            && self.zones.all().len() > READ_WHOLE;
+        self.read_directions(host, runner, look);
         if self.has_changed && !is_moving && runner.summary().is_started {
             self.report_problems(host, runner);
         }
@@ -88,7 +85,13 @@ impl SceneReader {
     /// The same whether or not the zones have changed, as their paths may have.
     pub fn read_with_names(&mut self, host: &Host, runner: &mut Runner) {
         self.zones.forget();
+        self.directions.forget();
         self.read(host, runner);
+    }
+
+    /// The areas, the posts and the sources.
+    pub fn read_directions(&mut self, host: &Host, runner: &mut Runner, look: Look) {
+        self.has_changed |= self.directions.look(host, runner, look);
     }
 
     pub fn read_roles(&mut self, host: &Host, runner: &mut Runner) {
@@ -151,7 +154,10 @@ impl SceneReader {
         // There, the Scene dock shows them.
         if !Engine::singleton().is_editor_hint() {
             let found = problems::in_play(host, runner.snapshot(), self.ground.is_on_regions());
-            self.warnings.print(&host.node, self.refusal.iter().cloned().chain(found).collect());
+            self.warnings.print(
+                &host.node,
+                self.refusal.iter().cloned().chain(self.directions.refusals()).chain(found).collect(),
+            );
         }
     }
 
@@ -179,16 +185,6 @@ impl SceneReader {
                 self.refusal = outcome.err().map(|refusal| report::message(&host.node, refusal));
                 false
             }
-        }
-    }
-
-    fn read_sources(&mut self, host: &Host, runner: &mut Runner, look: Look) {
-        let list = |_, _| CrowdSource::within(&host.level);
-        if !self.sources.look(&host.level, look, list, |it| it.bind().to_source()).is_empty() {
-            runner.submit(SceneChange::Sources(
-                self.sources.all().iter().map(|it| it.reading.clone()).collect(),
-            ));
-            self.has_changed = true;
         }
     }
 }

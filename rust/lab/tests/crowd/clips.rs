@@ -165,3 +165,29 @@ fn a_clip_of_the_users_own_begins_as_they_stop_and_goes_on_when_it_is_asked_for_
     assert!(began(&run) == before && before < now(&run) - 1.0);
     assert_eq!(playing(&run.world, id, 1.0).0, "idle", "a look that lacks it keeps to their stance");
 }
+
+#[test]
+fn a_place_and_a_post_give_their_clips_to_those_who_stand_there() {
+    use gentio_core::{Activity, Place, SceneChange, Stance, Station};
+    let mut run = Run::new(levels::square(20.0), 1);
+    let clips = vec!["browse".into(), "point".into()];
+    run.world.set_places(vec![Place { key: 1, activity: Activity::Watch, stay: [99.0; 2], clips, ..Place::default() }]).unwrap();
+    let station = Station { key: 2, position: at(9.0, 9.0), clip: Some("wave".into()), ..Station::default() };
+    run.world.apply(SceneChange::Stations(vec![station])).unwrap();
+    let keeper = run.world.snapshot().people().keeper(2).unwrap();
+    let ids = run.fill("adult", [-12.0, -3.0], [-8.0, 3.0], 12);
+    run.world.visit(&ids, 1).unwrap();
+    let played = |run: &Run, ids: &[i64]| {
+        let poses = run.world.snapshot().poses();
+        let portraits = ids.iter().map(|&id| poses.portrait(&poses.of(id, 1.0).unwrap()));
+        let calm = portraits.inspect(|it| assert_eq!(it.stance, Stance::Idle));
+        Vec::from_iter(calm.filter_map(|it| it.pastime.map(String::from)).collect::<std::collections::BTreeSet<_>>())
+    };
+    assert!(played(&run, &ids).is_empty());
+    run.advance(20.0);
+    for _ in 0..6 {
+        run.advance(4.0);
+        assert_eq!(played(&run, &ids), ["browse", "point"]);
+    }
+    assert_eq!(played(&run, &[keeper]), ["wave"]);
+}

@@ -127,6 +127,8 @@ fn add(
         bounds,
         costs: [costs().fold(f32::MAX, f32::min), costs().fold(0.0, f32::max)],
         has_enter_cost: triangles.iter().any(|it| it.enter_cost > 0.0),
+        has_one_way: triangles.iter().any(|it| it.rules.is_one_way()),
+        has_densities: triangles.iter().any(|it| it.rules.density() != 1.0),
         ..PlacedTile::default()
     };
     for (place, triangle) in ground.triangles[first as usize..].iter_mut().zip(triangles) {
@@ -173,7 +175,9 @@ fn summarise(ground: &mut Ground) -> Summary {
         summary.nodes += tile.nodes as usize;
         summary.edges += tile.tile.edges.len() + tile.seam_edges.len() + tile.tile.link_ends.len();
         summary.bounds = summary.bounds.union(tile.bounds);
-        summary.has_costs |= tile.has_enter_cost;
+        summary.has_costs |= tile.has_enter_cost || tile.has_one_way;
+        summary.has_one_way |= tile.has_one_way;
+        summary.has_densities |= tile.has_densities;
         (costs, link_rate) =
             ([costs[0].min(tile.costs[0]), costs[1].max(tile.costs[1])], link_rate.min(tile.link_rate));
     }

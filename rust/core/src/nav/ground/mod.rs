@@ -13,6 +13,7 @@ mod index;
 mod links;
 mod open;
 mod pieces;
+mod rules;
 mod seams;
 mod section;
 mod sight;
@@ -32,6 +33,7 @@ pub(super) use self::index::BoxIndex;
 use self::links::Links;
 pub(crate) use self::pieces::Pieces;
 use self::pieces::PiecesBySize;
+pub(crate) use self::rules::Rules;
 pub(super) use self::seams::{CRACK, STEP, faced_part, tidy, within};
 use self::tile::PlacedTile;
 pub(super) use self::tile::{Door, Edge, Gap, LinkEnd, Node, Port, Room, Tile};
@@ -61,6 +63,8 @@ pub(crate) struct Summary {
     pub least_rate: f32,
     /// Whether the shortest way may not be the cheapest.
     pub has_costs: bool,
+    pub has_one_way: bool,
+    pub has_densities: bool,
     pub rooms: usize,
     pub nodes: usize,
     pub edges: usize,
@@ -104,6 +108,8 @@ impl Summary {
         cheapest: 1.0,
         least_rate: 1.0,
         has_costs: false,
+        has_one_way: false,
+        has_densities: false,
         rooms: 0,
         nodes: 0,
         edges: 0,

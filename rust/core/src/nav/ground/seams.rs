@@ -91,7 +91,8 @@ fn edges_across(
     let seen = pairs.filter(move |pair| ports.iter().all(|port| crosses(pair.map(at), port.ends)));
     [[port.nodes[0], theirs.nodes[1]], [port.nodes[1], theirs.nodes[0]]].into_iter().chain(seen).map(
         move |[own, node]| {
-            let cost = rate * ground.node(own).point.distance(ground.node(node).point);
+            let toll = [here, there].map(|it| ground.triangle(it).rules.toll(at(own) - at(node)));
+            let cost = rate * ground.node(own).point.distance(ground.node(node).point) + toll[0].max(toll[1]);
             (own, Edge { node, cost, clearance: span.clearance })
         },
     )

@@ -193,6 +193,8 @@ pub(super) struct PlacedTile {
     /// The least and the most that a metre of it costs, and whether it costs to enter.
     pub costs: [f32; 2],
     pub has_enter_cost: bool,
+    pub has_one_way: bool,
+    pub has_densities: bool,
     /// The least that a link into it costs for each metre in plan view.
     pub link_rate: f32,
     pub first_room: u32,

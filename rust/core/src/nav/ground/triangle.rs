@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::Rules;
 use crate::base::plan::{Rect, lift, nearest_on_segment};
 use crate::nav::size::{Clearance, Headroom};
 use serde::Serialize;
@@ -71,6 +72,7 @@ pub(crate) struct Triangle {
     pub enter_cost: f32,
     pub headroom: Headroom,
     pub is_stairs: bool,
+    pub rules: Rules,
 }
 
 impl Triangle {
@@ -89,6 +91,7 @@ impl Triangle {
         enter_cost: 0.0,
         headroom: Headroom::SKY,
         is_stairs: false,
+        rules: Rules::NONE,
     };
 
     /// None for a triangle with no breadth in plan view.
@@ -116,7 +119,7 @@ impl Triangle {
 
     /// Orders ground by how much it is shunned.
     pub(in crate::nav) fn dearness(&self) -> f32 {
-        self.cost + self.enter_cost
+        self.cost + self.enter_cost + f32::from(self.rules.is_one_way())
     }
 
     /// The same for all that have this very corner.

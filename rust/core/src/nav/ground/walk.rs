@@ -5,6 +5,7 @@ use std::ops::Deref;
 
 use glam::{Vec2, Vec3};
 
+use super::Triangle;
 use super::{Ground, Side, Spot, WALL_REACH, Wall};
 use crate::nav::size::{Clearance, Headroom, Size};
 
@@ -66,7 +67,16 @@ impl<'a> Walkable<'a> {
 
     /// Like [`Self::trace`], and tells `visit` each triangle with the shares of the line at which
     /// it is entered and left.
+    #[inline]
     pub fn trace_through(self, from: Spot, to: Vec2, mut visit: impl FnMut(u32, [f32; 2])) -> Trace {
+        self.trace_while(from, to, |triangle, shares| {
+            visit(triangle, shares);
+            true
+        })
+    }
+
+    /// The same, for as long as `visit` says to go on. If it does not, the trace ends where that triangle is entered.
+    pub fn trace_while(self, from: Spot, to: Vec2, mut visit: impl FnMut(u32, [f32; 2]) -> bool) -> Trace {
         let line = to - from.at;
         let (mut current, mut entered) = (from.triangle, 0.0_f32);
         let (mut normal, mut clearance) = (-line, Clearance::OPEN);
@@ -86,7 +96,13 @@ impl<'a> Walkable<'a> {
             }
             // Along a side, rounding can put the crossing anywhere.
             let share = exit.0.max(entered).min(1.0);
-            visit(current, [entered, share]);
+            if !visit(current, [entered, share]) {
+                return Trace {
+                    end: Spot { at: from.at + line * entered, triangle: current },
+                    wall: None,
+                    clearance,
+                };
+            }
             let Some(side) = exit.1 else {
                 return Trace { end: Spot { at: to, triangle: current }, wall: None, clearance };
             };
@@ -145,6 +161,7 @@ impl<'a> Walkable<'a> {
         let trace = self.trace_through(from, to.at, |id, [entered, left]| {
             let triangle = self.triangle(id);
             cost += (left - entered) * length * (triangle.rate() - first);
+            cost += (left - entered) * triangle.rules.toll(to.at - from.at);
             if triangle.enter_cost > 0.0 && triangle.owner != self.triangle(last).owner {
                 cost += triangle.enter_cost;
             }
@@ -157,13 +174,36 @@ impl<'a> Walkable<'a> {
     /// Metres that one can walk from `from` along the unit vector `direction`, up to `most`, before
     /// a wall or ground that costs more than `dearest`.
     pub fn free_run(self, from: Spot, direction: Vec2, most: f32, dearest: f32) -> f32 {
+        self.run_before(from, direction, most, |triangle| triangle.cost > dearest)
+    }
+
+    /// The same, before ground that `stops` them.
+    pub fn run_before(
+        self,
+        from: Spot,
+        direction: Vec2,
+        most: f32,
+        stops: impl Fn(&Triangle) -> bool,
+    ) -> f32 {
         let mut share = 1.0_f32;
-        let trace = self.trace_through(from, from.at + direction * most, |triangle, [entered, _]| {
-            if self.triangle(triangle).cost > dearest {
-                share = share.min(entered);
-            }
+        let trace = self.trace_while(from, from.at + direction * most, |triangle, [entered, _]| {
+            let goes_on = !stops(self.triangle(triangle));
+            share = if goes_on { share } else { entered };
+            goes_on
         });
-        (share * most).min(trace.end.at.distance(from.at))
+        if share < 1.0 {
+            return share * most;
+        }
+        most.min(trace.end.at.distance(from.at))
+    }
+
+    /// Whether the straight line from `from` to `to` leads the wrong way over one-way ground.
+    pub fn is_against(self, from: Spot, to: Vec2) -> bool {
+        let mut toll = 0.0;
+        if self.summary().has_one_way {
+            self.trace_through(from, to, |id, _| toll += self.triangle(id).rules.toll(to - from.at));
+        }
+        toll > 0.0
     }
 
     /// The walls that may lie within [`WALL_REACH`] of `spot`, on its floor.

@@ -12,6 +12,7 @@ use super::footprint::Corners;
 use super::grid::{Grid, MARGIN, within};
 use super::window::{SortedPatch, Window, hash};
 use super::{GroundError, Hole, Level, Link, Patch, usable_cost, usable_enter_cost};
+use super::{Tract, Tracts};
 use crate::base::plan::Rect;
 use crate::base::{limits, memory};
 
@@ -23,6 +24,7 @@ const BYTES_PER_TRIANGLE: usize = 1000;
 pub(crate) struct Blueprint {
     pub level: Arc<Level>,
     pub holes: Arc<Vec<Hole>>,
+    pub tracts: Arc<Tracts>,
     /// The cells of the level's bake that are wanted besides its first.
     pub further_cells: BTreeSet<Cell>,
 }
@@ -102,10 +104,15 @@ impl Atlas {
         touched.extend(areas.drain(..).flat_map(|area| self.grid.cells(area.grown(MARGIN))));
         if !Arc::ptr_eq(&former.level, &self.blueprint.level) {
             areas.extend(self.update_links(former.level.link_reach));
+            let paints =
+                [&former, &self.blueprint].map(|it| it.level.paint.as_ref().map(|it| (it.stamp, it.bounds)));
+            let changed = paints.into_iter().flatten().filter(|_| paints[0] != paints[1]);
+            areas.extend(changed.map(|it| it.1.moved(-self.anchor.xz())));
         }
         if !Arc::ptr_eq(&former.holes, &self.blueprint.holes) {
             areas.extend(differing(&former.holes, &self.blueprint.holes).map(Hole::bounds));
         }
+        areas.extend(differing(&former.tracts.all, &self.blueprint.tracts.all).map(Tract::bounds));
         Ok(self.renew(&touched, &areas))
     }
 
@@ -267,12 +274,15 @@ fn bake_area(cell: Cell) -> Rect {
 }
 
 /// Those that are in only one of the two.
-fn differing<'a>(one: &'a [Hole], other: &'a [Hole]) -> impl Iterator<Item = &'a Hole> {
+fn differing<'a, T: PartialEq + serde::Serialize>(
+    one: &'a [T],
+    other: &'a [T],
+) -> impl Iterator<Item = &'a T> {
     let start = one.iter().zip(other).take_while(|(a, b)| a == b).count();
     let end = one[start..].iter().rev().zip(other[start..].iter().rev()).take_while(|(a, b)| a == b).count();
     let [one, other] = [one, other].map(|all| &all[start..all.len() - end]);
     [[one, other], [other, one]].into_iter().flat_map(|[own, other]| {
         let known: FxHashSet<_> = other.iter().map(hash).collect();
-        own.iter().filter(move |hole| !known.contains(&hash(hole)))
+        own.iter().filter(move |it| !known.contains(&hash(it)))
     })
 }

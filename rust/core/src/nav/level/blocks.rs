@@ -47,6 +47,11 @@ impl Contents<'_> {
                 whole.entry(block).and_modify(|window| window.holes.push(hole.clone()));
             }
         }
+        for tract in &self.blueprint.tracts.all {
+            for block in near(&whole, tract.bounds()) {
+                whole.entry(block).and_modify(|window| window.tracts.push(*tract));
+            }
+        }
         for (&key, &link) in self.links {
             for block in link.ends.map(|end| near(&whole, Rect::around([end.xz()]))).concat() {
                 let links = whole.get_mut(&block).map(|it| &mut it.links);
@@ -65,7 +70,7 @@ impl Contents<'_> {
         windows
     }
 
-    /// With no holes and no links.
+    /// With no holes, tracts or links.
     pub fn bare(&self, cell: Cell, span: i32) -> Window {
         let Blueprint { level, further_cells, .. } = self.blueprint;
         let area = self.grid.area(cell).union(self.grid.area(cell.map(|it| it + span - 1)));
@@ -88,6 +93,8 @@ impl Contents<'_> {
             span,
             area: area.moved(-self.anchor.xz()),
             holes: Vec::new(),
+            tracts: Vec::new(),
+            paint: level.paint.clone().filter(|it| it.bounds.meets(area.grown(MARGIN))),
             links: Vec::new(),
             link_reach: limits::up_to(level.link_reach, MARGIN),
             anchor: self.anchor,
@@ -108,6 +115,7 @@ impl Contents<'_> {
             let mut quarter = self.bare([whole.cell[0] + x, whole.cell[1] + z], half);
             let reach = quarter.reach();
             quarter.holes.extend(whole.holes.iter().filter(|it| it.bounds().meets(reach)).cloned());
+            quarter.tracts.extend(whole.tracts.iter().filter(|it| it.bounds().meets(reach)));
             quarter
                 .links
                 .extend(whole.links.iter().filter(|it| it.1.ends.iter().any(|end| reach.holds(end.xz()))));

@@ -27,6 +27,17 @@ impl Hole {
     /// Metres by which the ground stands back from it.
     pub const INSET: f32 = 0.125;
 
+    /// One that takes out the ground from the `low` height to the `high`.
+    pub fn between(corners: Vec<Vec2>, [low, high]: [f32; 2]) -> Self {
+        Self {
+            corners,
+            radius: 0.0,
+            bottom: low + HEAD,
+            height: high - low - HEAD - FLOATING,
+            is_fence: false,
+        }
+    }
+
     pub fn is_sound(&self) -> bool {
         matches!(self.corners.len(), 1 | 3..=limits::OUTLINE)
             && self.corners.iter().all(|&at| limits::is_in_range(lift(at, self.bottom) / 4.0))

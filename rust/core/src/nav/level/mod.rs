@@ -8,8 +8,10 @@ mod blocks;
 pub(crate) mod footprint;
 mod grid;
 mod hole;
+mod paint;
 mod surface;
 mod terrain;
+mod tract;
 mod window;
 
 use std::collections::BTreeSet;
@@ -23,8 +25,10 @@ pub(crate) use self::atlas::{Atlas, Blueprint};
 pub use self::baked::BakedTiles;
 use self::grid::Grid;
 pub(crate) use self::hole::Hole;
+pub use self::paint::{Coat, Paint};
 pub use self::surface::Surface;
 pub(crate) use self::terrain::Terrain;
+pub(crate) use self::tract::{Access, Tract, Tracts};
 pub(crate) use self::window::{Mesh, Paving, Window};
 use crate::base::limits;
 use crate::base::memory::OutOfMemory;
@@ -42,6 +46,8 @@ pub struct Level {
     pub bake: Option<Arc<Bake>>,
     /// Feet stand on this, as a navigation mesh lies centimetres off its floor.
     pub surface: Option<Arc<Surface>>,
+    /// It gives its costs to the ground that no mark lies on.
+    pub paint: Option<Arc<Paint>>,
     /// Metres from the ground within which a link's end is joined to it, up to 4.
     pub link_reach: f32,
 }
@@ -54,6 +60,7 @@ impl Default for Level {
             links: Vec::new(),
             bake: None,
             surface: None,
+            paint: None,
             link_reach: 1.5,
         }
     }
@@ -180,7 +187,7 @@ pub enum GroundError {
 
 /// Keeps a cost positive, and the ratio of any two within what `f32` can add up.
 fn usable_cost(cost: f32) -> f32 {
-    if cost.is_nan() { 1.0 } else { cost.clamp(0.01, 1000.0) }
+    if cost.is_nan() { 1.0 } else { cost.clamp(*limits::COST.start(), *limits::COST.end()) }
 }
 
 fn usable_enter_cost(cost: f32) -> f32 {

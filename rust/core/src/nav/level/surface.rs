@@ -21,21 +21,22 @@ const MOST_CELLS: [f32; 2] = [2e6, 1e4];
 const CELLS_PER_FACE: f32 = 64.0;
 
 /// A level's faces in grids, since every walker asks in every tick.
-pub struct Surface {
+pub struct Surface<T = ()> {
     /// In the level's coordinates. The faces are relative to it.
     middle: Vec3,
-    grids: Vec<Grid>,
+    grids: Vec<Grid<T>>,
 }
 
-struct Face {
+struct Face<T> {
     corners: [Vec2; 3],
     /// At the first corner.
     height: f32,
     slope: Vec2,
+    value: T,
 }
 
-struct Grid {
-    faces: Vec<Face>,
+struct Grid<T> {
+    faces: Vec<Face<T>>,
     cells: Lists<u32>,
     corner: Vec2,
     cell_size: f32,
@@ -45,16 +46,33 @@ struct Grid {
 impl Surface {
     /// `faces` are in the level's coordinates, and of either winding.
     pub fn new(faces: impl Iterator<Item = [Vec3; 3]>) -> Self {
-        let is_floor = |face: &[Vec3; 3]| {
-            face.iter().all(|&at| limits::is_in_range(at))
-                && Triangle::new(*face).is_some_and(|it| it.slope.length() < STEEPEST)
+        Self::with_values(faces.map(|face| (face, ())))
+    }
+
+    pub(super) fn floor(face: [Vec3; 3]) -> Option<Triangle> {
+        let is_in_range = face.into_iter().all(limits::is_in_range);
+        Triangle::new(face).filter(|it| is_in_range && it.slope.length() < STEEPEST)
+    }
+
+    /// The top of what one stands on at `point` of the navigation mesh, which is relative to `anchor`.
+    #[inline]
+    pub(super) fn height_near(&self, point: Vec3, anchor: Vec3) -> Option<f32> {
+        self.top_near(point, anchor).map(|top| top.0)
+    }
+}
+
+impl<T: Copy> Surface<T> {
+    pub(super) fn with_values(faces: impl Iterator<Item = ([Vec3; 3], T)>) -> Self {
+        let faces: Vec<_> = faces.filter(|face| Surface::floor(face.0).is_some()).collect();
+        let middle = faces.get(faces.len() / 2).map_or(Vec3::ZERO, |face| lift(face.0[0].xz().round(), 0.0));
+        let local = || {
+            faces
+                .iter()
+                .filter_map(|&(face, value)| Some((Triangle::new(face.map(|at| at - middle))?, value)))
         };
-        let faces: Vec<_> = faces.filter(is_floor).collect();
-        let middle = faces.get(faces.len() / 2).map_or(Vec3::ZERO, |face| lift(face[0].xz().round(), 0.0));
-        let local = || faces.iter().filter_map(|face| Triangle::new(face.map(|at| at - middle)));
         let grid = |kind: usize| {
             Grid::new(
-                || local().filter(|it| usize::from(it.area() > LARGE) == kind),
+                || local().filter(|it| usize::from(it.0.area() > LARGE) == kind),
                 FINEST_CELLS[kind],
                 MOST_CELLS[kind],
             )
@@ -62,14 +80,14 @@ impl Surface {
         Self { middle, grids: (0..2).filter_map(grid).collect() }
     }
 
-    /// The top of what one stands on at `point` of the navigation mesh, which is relative to `anchor`.
+    /// The height and the value of the face that one stands on there.
     #[inline]
-    pub(super) fn height_near(&self, point: Vec3, anchor: Vec3) -> Option<f32> {
+    pub(super) fn top_near(&self, point: Vec3, anchor: Vec3) -> Option<(f32, T)> {
         let at = point.xz() + (anchor - self.middle).xz();
         let faces = self.grids.iter().flat_map(|grid| grid.near(at)).filter(|face| face.contains(at));
-        (faces.map(|face| face.height + face.slope.dot(at - face.corners[0])))
-            .filter(|height| (point.y - BELOW..point.y + ABOVE).contains(height))
-            .reduce(f32::max)
+        (faces.map(|face| (face.height + face.slope.dot(at - face.corners[0]), face.value)))
+            .filter(|top| (point.y - BELOW..point.y + ABOVE).contains(&top.0))
+            .reduce(|best, top| if top.0 > best.0 { top } else { best })
     }
 }
 
@@ -79,7 +97,7 @@ impl std::fmt::Debug for Surface {
     }
 }
 
-impl Face {
+impl<T> Face<T> {
     #[inline]
     fn contains(&self, at: Vec2) -> bool {
         let [a, b, c] = self.corners;
@@ -87,10 +105,10 @@ impl Face {
     }
 }
 
-impl Grid {
-    fn new<I: Iterator<Item = Triangle>>(faces: impl Fn() -> I, finest: f32, most: f32) -> Option<Self> {
+impl<T> Grid<T> {
+    fn new<I: Iterator<Item = (Triangle, T)>>(faces: impl Fn() -> I, finest: f32, most: f32) -> Option<Self> {
         let (count, bounds) =
-            faces().fold((0.0, Rect::EMPTY), |(count, rect), it| (count + 1.0, rect.union(it.bounds())));
+            faces().fold((0.0, Rect::EMPTY), |(count, rect), it| (count + 1.0, rect.union(it.0.bounds())));
         let most = most.min(MOST_CELLS[1] + CELLS_PER_FACE * count);
         let cell_size = (bounds.size().element_product() / most)
             .sqrt()
@@ -100,7 +118,7 @@ impl Grid {
         let mut grid =
             Self { faces: Vec::new(), cells: Lists::default(), corner: bounds.min, cell_size, counts };
         let mut pairs = Vec::new();
-        for (index, face) in (0..).zip(faces()) {
+        for (index, (face, value)) in (0..).zip(faces()) {
             let (low, high) = (grid.cell(face.bounds().min), grid.cell(face.bounds().max));
             for cell in (low.y..=high.y).flat_map(|z| (low.x..=high.x).map(move |x| UVec2::new(x, z))) {
                 let centre = bounds.min + (cell.as_vec2() + 0.5) * cell_size;
@@ -108,13 +126,18 @@ impl Grid {
                     pairs.push((cell.y * counts.x + cell.x, index));
                 }
             }
-            grid.faces.push(Face { corners: face.corners, height: face.heights[0], slope: face.slope });
+            grid.faces.push(Face {
+                corners: face.corners,
+                height: face.heights[0],
+                slope: face.slope,
+                value,
+            });
         }
         (count > 0.0).then(|| Self { cells: Lists::new(counts.element_product() as usize, pairs), ..grid })
     }
 
     #[inline]
-    fn near(&self, at: Vec2) -> impl Iterator<Item = &Face> {
+    fn near(&self, at: Vec2) -> impl Iterator<Item = &Face<T>> {
         let cell = self.cell(at);
         self.cells[cell.y * self.counts.x + cell.x].iter().map(|&index| &self.faces[index as usize])
     }

@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::grid::{Grid, MARGIN};
 use super::{Hole, Link, Patch, usable_cost, usable_enter_cost};
+use super::{Paint, Tract};
 use crate::base::limits::up_to;
 use crate::base::plan::Rect;
 use crate::nav::ground::Triangle;
@@ -132,10 +133,13 @@ pub(crate) struct Window {
     /// That of the cells.
     pub area: Rect,
     pub holes: Vec<Hole>,
+    /// The smallest first.
+    pub tracts: Vec<Tract>,
+    pub paint: Option<Arc<Paint>>,
     /// Each with its key.
     pub links: Vec<(u64, Link)>,
     pub link_reach: f32,
-    pub(super) anchor: Vec3,
+    pub anchor: Vec3,
     /// In order of precedence.
     pub(super) patches: Vec<Arc<SortedPatch>>,
     pub(super) bake: Option<(Arc<Bake>, Vec<Cell>)>,
@@ -178,6 +182,11 @@ impl Window {
         meshes
     }
 
+    /// The edges at which its paint changes.
+    pub fn borders(&self) -> impl Iterator<Item = [Vec3; 2]> {
+        self.paint.iter().flat_map(|paint| paint.borders(self.reach(), self.anchor))
+    }
+
     /// Two that have the same one give the same tiles.
     pub(super) fn stamp(&self) -> u64 {
         let is_even = self.patches.windows(2).all(|pair| pair[0].paving.is_like(&pair[1].paving));
@@ -192,13 +201,15 @@ impl Window {
         let baked: Vec<_> =
             self.bake.iter().flat_map(|(bake, cells)| cells.iter().map(|&it| bake.stamp(it))).collect();
         let links: Vec<_> = self.links.iter().map(|it| it.0).collect();
-        hash(&(self.area, patches, baked, &self.holes, links, self.link_reach))
+        let paint = self.paint.as_ref().map(|it| it.stamp);
+        hash(&(self.area, patches, baked, &self.holes, &self.tracts, paint, links, self.link_reach))
     }
 
     /// About how many triangles it has to tile.
     pub(super) fn work(&self) -> usize {
         let own: usize = self.patches.iter().map(|it| self.triangles_of(it).len()).sum();
-        own + PER_HOLE * self.holes.len()
+        own + 2 * self.borders().count()
+            + PER_HOLE * (self.holes.len() + self.tracts.len())
             + PER_LINK * self.links.len()
             + PER_BAKED_CELL * usize::from(self.bake.is_some())
     }

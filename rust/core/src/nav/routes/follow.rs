@@ -304,8 +304,15 @@ impl View<'_> {
         let distaste = (DISTASTE * nearest.distance.max(crow)).min(MOST_DISTASTE);
         let mut best = (direct.cost, direct.cost.is_finite().then_some((TARGET, direct.cost)));
         let around = entries.clone().chain(entries.flat_map(|node| ground.edges(node).map(|edge| edge.node)));
-        for first in around.filter_map(|node| self.step(node)) {
-            for step in self.step(first.next).into_iter().chain([first]).filter(|step| step.distance < left) {
+        // Most nodes come several times. These are the latest that were weighed, and whose next was.
+        let [mut weighed, mut followed] = [[TARGET; 64]; 2];
+        let is_new = |known: &mut [u32; 64], node: u32| {
+            std::mem::replace(&mut known[node as usize % 64], node) != node
+        };
+        for first in around.filter(|&node| is_new(&mut followed, node)).filter_map(|node| self.step(node)) {
+            let next = is_new(&mut weighed, first.next).then(|| self.step(first.next)).flatten();
+            let steps = next.into_iter().chain(is_new(&mut weighed, first.node).then_some(first));
+            for step in steps.filter(|step| step.distance < left) {
                 let rest = step.distance - self.head_start(step.node);
                 let disliked = rest + distaste * self.leaning(step.node);
                 if disliked + self.spot(step.node).at.distance(here.at) < best.0 {

@@ -60,11 +60,13 @@ impl Routes {
         for _ in 0..LEGS {
             let to = self.corner_spot(&ground, id, corner);
             let (length, mut last) = (from.at.distance(to.at), from.triangle);
-            ground.trace_through(from, to.at, |index, [entered, _]| {
+            ground.trace_while(from, to.at, |index, [entered, _]| {
                 let between = [std::mem::replace(&mut last, index), index];
                 let (at, distance) = (from.at.lerp(to.at, entered), walked + entered * length);
-                if between[0] == index || FAR_OFF * distance > narrowest.0 {
-                    return;
+                // Nothing further on can be narrower.
+                let may_win = NARROWEST + FAR_OFF * distance < narrowest.0;
+                if between[0] == index || !may_win {
+                    return may_win;
                 }
                 let triangle = ground.triangle(index);
                 let miss = |[a, b]: [_; 2]| nearest_on_segment(at, a, b).distance_squared(at);
@@ -81,11 +83,14 @@ impl Routes {
                     narrowest =
                         (width + FAR_OFF * distance, Some(Opening { between, width, distance, section }));
                 }
+                true
             });
             walked += length;
             let step =
                 self.fields.step(&ground, self.destinations[id.0 as usize].plan(ground.size).field, corner);
-            match step.filter(|step| !step.is_link && walked < LONGEST_QUEUE) {
+            match step.filter(|step| {
+                !step.is_link && walked < LONGEST_QUEUE && NARROWEST + FAR_OFF * walked < narrowest.0
+            }) {
                 Some(step) => (from, corner) = (to, step.next),
                 None => break,
             }

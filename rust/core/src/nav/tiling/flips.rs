@@ -53,7 +53,7 @@ pub(super) fn improve(triangles: &mut [Triangle], may_change: impl Fn(&Triangle)
 /// The two that cover the same ground with the other diagonal, if those are better. Each has its shared side.
 fn flipped([(one, side), (other, its_side)]: [(&Triangle, usize); 2]) -> Option<[Triangle; 2]> {
     let ([a, b, c], d) = ([0, 1, 2].map(|it| one.point(side + it)), other.point(its_side + 2));
-    let kind = |it: &Triangle| (it.cost, it.owner, it.headroom);
+    let kind = |it: &Triangle| (it.cost, it.owner, it.headroom, it.rules);
     let is_alike = kind(one) == kind(other)
         && (one.plane_at(d.xz()) - d.y).abs() < FLAT
         && one.slope.distance(other.slope) < FLAT;

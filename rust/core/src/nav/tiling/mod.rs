@@ -24,16 +24,17 @@ use self::holes::Holes;
 use self::parts::Parts;
 use super::ground::{CellTiles, Tile};
 use super::level::{Mesh, Window};
+use crate::nav::level::{Access, Hole};
 
 /// Cells that are worth a thread.
 const CELLS_PER_THREAD: usize = 3;
 
-/// For the roles that have these `layers`, on all processors.
-pub(crate) fn tile_all(windows: &[Window], layers: u32) -> Vec<CellTiles> {
+/// For the roles that have this `access`, on all processors.
+pub(crate) fn tile_all(windows: &[Window], access: Access) -> Vec<CellTiles> {
     let next = AtomicUsize::new(0);
     let work = || {
         let taken = std::iter::from_fn(|| windows.get(next.fetch_add(1, Ordering::Relaxed)));
-        taken.map(|window| CellTiles { cell: window.cell, tiles: tile(window, layers) }).collect::<Vec<_>>()
+        taken.map(|window| CellTiles { cell: window.cell, tiles: tile(window, access) }).collect::<Vec<_>>()
     };
     let processors = || std::thread::available_parallelism().map_or(1, usize::from);
     let threads = windows.len() / CELLS_PER_THREAD;
@@ -52,9 +53,16 @@ pub(crate) fn tile_all(windows: &[Window], layers: u32) -> Vec<CellTiles> {
     all
 }
 
-fn tile(window: &Window, layers: u32) -> Vec<Tile> {
-    let (meshes, holes): (Vec<Mesh>, _) = (window.meshes(), Holes::new(&window.holes));
-    let mut triangles = marks::lay(window, &meshes, &holes, layers);
+fn tile(window: &Window, access: Access) -> Vec<Tile> {
+    let blocked = window.tracts.iter().filter(|it| it.is_blocked && it.applies_to(access));
+    let holes: Vec<_> = window
+        .holes
+        .iter()
+        .cloned()
+        .chain(blocked.map(|it| Hole::between(it.corners.into(), it.heights)))
+        .collect();
+    let (meshes, holes): (Vec<Mesh>, _) = (window.meshes(), Holes::new(&holes));
+    let mut triangles = marks::lay(window, &meshes, &holes, access);
     if !triangles.iter().any(|it| window.holds(it)) {
         return Vec::new();
     }
@@ -67,7 +75,7 @@ fn tile(window: &Window, layers: u32) -> Vec<Tile> {
         draft = Draft::new(triangles, &meshes, &holes, &gaps);
     }
     let parts = Parts::of(&draft, window);
-    let mut graph = nodes::find(&mut draft, &parts, window, layers);
+    let mut graph = nodes::find(&mut draft, &parts, window, access.layers);
     shortcuts::add(&draft.ground, &parts, &mut graph);
     split::into_tiles(&draft, &parts, graph, &gaps)
 }

@@ -172,8 +172,12 @@ fn edges(ground: &Ground, parts: &Parts, narrow: impl Iterator<Item = (u32, Span
                 [one, two].iter().all(|it| ground.triangle(it.spot.triangle).owner != within.owner);
             let cost = within.rate() * one.point.distance(two.point)
                 + if is_entered { within.enter_cost } else { 0.0 };
+            let line = one.spot.at - two.spot.at;
+            let [cost, back] = [line, -line].map(|it| cost + within.rules.toll(it));
             edges.push((node, Edge { node: other, cost, clearance }));
-            edges.extend((clearance != Clearance::OPEN).then_some((other, Edge { node, cost, clearance })));
+            edges.extend(
+                (clearance != Clearance::OPEN).then_some((other, Edge { node, cost: back, clearance })),
+            );
         }
     };
     for (triangle, _) in parts.inside() {

@@ -29,11 +29,15 @@ pub(super) fn add(ground: &Ground, parts: &Parts, graph: &mut Graph) {
             {
                 continue;
             }
-            let walk = ground.walkable(Size::POINT).walk(here, there, |_| {});
+            let (sight, mut is_one_way) = (ground.walkable(Size::POINT), false);
+            let walk =
+                sight.walk(here, there, |[_, into]| is_one_way |= ground.triangle(into).rules.is_one_way());
             if walk.cost.is_finite() {
                 known.push((direction, distance));
-                let edge = |node| Edge { node, cost: walk.cost, clearance: walk.clearance };
-                added.extend([(node, edge(other)), (other, edge(node))]);
+                let back = if is_one_way { sight.walk(there, here, |_| {}).cost } else { walk.cost };
+                let edge = |node, cost| Edge { node, cost, clearance: walk.clearance };
+                added.extend(back.is_finite().then(|| (node, edge(other, back))));
+                added.push((other, edge(node, walk.cost)));
             }
         }
     }

@@ -13,11 +13,11 @@ use crate::scene::ground::Loading;
 #[godot_api(secondary)]
 impl CrowdManager {
     /// Adds `count` ordinary zones to the level, at once, and returns them. They lie on open ground that the
-    /// population can reach, well apart from each other and from the zones that are there. If not all fit, a
+    /// population can reach, off dear ground, well apart from each other and from the zones that are there. If not all fit, a
     /// warning says so. The same level, zones and [member random_seed] give the same layout.
     ///
     /// `mix` weighs the presets, by name or by `PRESET_` constant of [LcpZone], as in `{park = 2, bar = 1}`.
-    /// Empty, it is all alike. Before the start, the call waits while the ground is read.
+    /// Empty, it is the first six alike. Before the start, the call waits while the ground is read.
     #[func(gd_self)]
     fn generate_zones(
         mut this: Gd<Self>,

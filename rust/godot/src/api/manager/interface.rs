@@ -1,13 +1,16 @@
 //! The constants, signals and setters of `CrowdManager`, which gdext wants in one block.
 
 use gentio_core::{Setting, limits};
+use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::settings::*;
 use super::*;
+use crate::api::frame;
 use crate::convert;
 use crate::nodes::LcpZone;
 use crate::proxies::{bodies, promotion};
+use crate::scene::Startup;
 
 #[godot_api]
 impl CrowdManager {
@@ -100,6 +103,9 @@ impl CrowdManager {
     /// does not.
     #[constant]
     pub const DEBUG_DRAW_CLEARANCE: i32 = 256;
+    /// A heat map of where people have walked since it was turned on, from blue for the least to red for the most.
+    #[constant]
+    pub const DEBUG_DRAW_FOOTFALL: i32 = 512;
 
     /// The ground is ready and the population placed.
     #[signal]
@@ -176,6 +182,11 @@ impl CrowdManager {
 
     #[func]
     pub fn set_population(&mut self, count: i64) {
+        if self.base().is_inside_tree() {
+            let node = self.host().node;
+            self.crowd.follow_shift();
+            self.crowd.scene.read_viewpoints(&node, self.render_layers as u32, &mut self.crowd.runner);
+        }
         if report::accepts_within(&self.base(), "population", count, 0..=limits::PEOPLE as i64)
             && (!self.snapshot().is_started() || self.crowd.populate(&self.host(), count))
         {
@@ -341,6 +352,21 @@ impl CrowdManager {
     pub fn set_max_step_height(&mut self, height: f32) {
         if report::accepts_within(&self.base(), "max_step_height", height, 0.0..=HIGHEST_STEP) {
             self.max_step_height = height;
+        }
+    }
+
+    #[func]
+    pub fn set_ground_costs(&mut self, costs: VarDictionary) {
+        self.ground_costs = costs;
+        if !Engine::singleton().is_editor_hint() {
+            if self.snapshot().is_started() {
+                frame::ground::call_at(self, "process_frame", frame::ground::rebake);
+            } else if matches!(
+                self.crowd.startup,
+                Startup::Baking(_) | Startup::Tiling(_) | Startup::Tiled(_)
+            ) {
+                self.crowd.startup.interrupt();
+            }
         }
     }
 

@@ -3,15 +3,13 @@
 use std::collections::BTreeSet;
 
 use gentio_core::{Adjustment, Command, CuedClip, Mood};
-use gentio_figures::built_in::Figure;
 use gentio_figures::plain_bone_name;
-use gentio_view::ClipTable;
 use godot::classes::Mesh;
 use godot::prelude::*;
 
 use super::CrowdManager;
 use crate::convert;
-use crate::nodes::AgentRole;
+use crate::nodes::clips::{self, visit_tables};
 use crate::render::Shown;
 
 /// By the value of an `EXPRESSION_` constant.
@@ -127,14 +125,7 @@ fn check_clip(manager: &Node, clip: &str, seconds: f64) -> Result<(), String> {
     if seconds.is_nan() || seconds < 0.0 {
         return Err(format!("seconds is {seconds}. Pass a time of 0 or more"));
     }
-    let mut known = Vec::new();
-    visit_tables(manager, |table| {
-        table.clips.iter().for_each(|it| known.extend((!known.contains(&it.name)).then(|| it.name.clone())));
-    });
-    match clip.is_empty() || known.iter().any(|name| name == clip) {
-        true => Ok(()),
-        false => Err(format!("nobody has a clip \"{clip}\". Use one of these: {}", known.join(", "))),
-    }
+    if clip.is_empty() { Ok(()) } else { clips::check(manager, clip) }
 }
 
 /// Its name as a cue has it, which is the same for all ways to write it.
@@ -152,16 +143,5 @@ fn offer_bones(known: BTreeSet<String>) -> String {
     match known.is_empty() {
         true => "Their character's bake has no names: bake it again".into(),
         false => format!("Use one of these: {}", Vec::from_iter(known).join(", ")),
-    }
-}
-
-/// That of the built-in people, and those of the roles' characters.
-fn visit_tables(manager: &Node, mut visit: impl FnMut(&ClipTable)) {
-    visit(ClipTable::of_figure(Figure::Man));
-    for role in AgentRole::under(manager) {
-        role.bind()
-            .listed_characters()
-            .filter_map(|it| it.1.bind().contents().ok())
-            .for_each(|it| visit(&it.table));
     }
 }

@@ -56,7 +56,7 @@ pub struct CrowdManager {
     level: PhantomVar<Option<Gd<Node>>>,
 
     /// How many people are placed at the start, split by the roles' shares. Setting it in play adds or
-    /// removes the difference.
+    /// removes the difference, where no camera sees it if that can be done.
     #[export(range = (0.0, 20000.0, 1.0, or_greater, suffix = "people"))]
     #[var(set)]
     #[init(val = 800)]
@@ -78,6 +78,12 @@ pub struct CrowdManager {
     #[var(set)]
     #[init(val = COMPANY_SHARE)]
     pub(super) company_share: f32,
+
+    /// If true, the first frame looks like the town minutes later: the population starts with its zones already
+    /// visited. It is read at the start and at [method restart].
+    #[export]
+    #[init(val = true)]
+    warm_start: bool,
 
     /// The side of a street or a corridor that people keep to: [constant SIDE_RIGHT] or [constant SIDE_LEFT].
     #[export(enum = (Right = 0, Left = 1))]
@@ -199,6 +205,14 @@ pub struct CrowdManager {
     #[var(set)]
     ground_source: i64,
 
+    /// From the name of a GridMap item, a group or a material to what a metre of it counts for in a route, such as
+    /// `{"road*": 6.0}`. `*` stands for any letters, and letter case does not matter. Other ground costs 1. People keep
+    /// to cheap ground and cross what costs 2 or more briskly, and [method generate_zones] keeps off dear ground.
+    /// Assigning it in play reads the level again, as [method rebake] does.
+    #[export]
+    #[var(set)]
+    ground_costs: VarDictionary,
+
     /// The bake leaves out bodies on none of these physics layers, and their meshes.
     #[export(flags_3d_physics)]
     #[init(val = u32::MAX.into())]
@@ -314,7 +328,7 @@ pub struct CrowdManager {
     debug_view: i64,
 
     /// What is drawn over the level in a game and in the editor's preview: a sum of `DEBUG_DRAW_` constants.
-    #[export(flags = (Routes = 1, Velocities = 2, Cells = 4, Clusters = 8, Density = 16, Ground = 32, Picking = 64, Tiles = 128, Clearance = 256))]
+    #[export(flags = (Routes = 1, Velocities = 2, Cells = 4, Clusters = 8, Density = 16, Ground = 32, Picking = 64, Tiles = 128, Clearance = 256, Footfall = 512))]
     debug_draw: i64,
 
     /// The id of the person whose body, state, goal and route are shown, and why they stand. It is -1 for

@@ -41,7 +41,8 @@ impl CrowdManager {
     }
 
     /// Someone's `role`, `sex`, `age`, `height`, `weight`, `preferred_speed`, `position`, `velocity`,
-    /// `state`, `zone` (where they are staying, else null), `group` (else -1), `patience`, `sociability`,
+    /// `state`, `zone` (where they are staying, else null), `destination` (the zone that they are heading for
+    /// or waiting at, else null), `group` (else -1), `patience`, `sociability`,
     /// `assertiveness` and `curiosity`. Empty for a stale id.
     #[func]
     fn get_agent(&mut self, id: i64) -> VarDictionary {
@@ -49,7 +50,8 @@ impl CrowdManager {
         let mut record = VarDictionary::new();
         let Some(person) = self.snapshot().people().get(id) else { return record };
         let name = |text: &str| StringName::from(text).to_variant();
-        let body = person.body;
+        let (body, destination) =
+            (person.body, self.snapshot().people().goal(id).filter(|_| person.place.is_none()));
         for (key, value) in [
             ("role", name(&person.role.name)),
             ("sex", name(if matches!(body.sex, Sex::Male) { "male" } else { "female" })),
@@ -61,6 +63,7 @@ impl CrowdManager {
             ("velocity", convert::to_godot(person.velocity).to_variant()),
             ("state", name(person.state)),
             ("zone", person.place.and_then(convert::node_of::<LcpZone>).to_variant()),
+            ("destination", destination.and_then(convert::node_of::<LcpZone>).to_variant()),
             ("group", person.group.unwrap_or(NOBODY).to_variant()),
         ] {
             record.set(key, &value);

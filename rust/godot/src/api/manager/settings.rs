@@ -11,6 +11,7 @@ use crate::debug::{OverlaySettings, flags};
 use crate::proxies::bodies::BodySettings;
 use crate::proxies::promotion::PromotionSettings;
 use crate::render::{Colouring, LayerSettings, Style};
+use crate::scene::ground::GroundCosts;
 use crate::scene::ground::{GroundSettings, GroundSource};
 
 pub const LONGEST_STEPS: RangeInclusive<f32> = 0.0..=0.6;
@@ -42,13 +43,18 @@ const _: () = assert!(
         && CrowdManager::DEBUG_DRAW_DENSITY == flags::DENSITY
         && CrowdManager::DEBUG_DRAW_GROUND == flags::GROUND
         && CrowdManager::DEBUG_DRAW_PICKING == flags::PICKING
+        && CrowdManager::DEBUG_DRAW_FOOTFALL == flags::FOOTFALL
         && CrowdManager::DEBUG_DRAW_TILES == flags::TILES
         && CrowdManager::DEBUG_DRAW_CLEARANCE == flags::CLEARANCE
 );
 
 impl CrowdManager {
     pub fn start_settings(&self) -> StartSettings {
-        StartSettings { seed: self.random_seed.cast_unsigned(), threads: self.thread_count as usize }
+        StartSettings {
+            seed: self.random_seed.cast_unsigned(),
+            threads: self.thread_count as usize,
+            is_warm: self.warm_start,
+        }
     }
 
     pub fn ground_settings(&self) -> GroundSettings {
@@ -59,6 +65,7 @@ impl CrowdManager {
             bounds: (bounds.size.x > 0.0 && bounds.size.z > 0.0).then_some(bounds),
             step_height: self.max_step_height,
             slope: self.max_slope,
+            costs: GroundCosts::new(&self.ground_costs),
             saved: self.baked_ground.clone(),
         }
     }

@@ -3,16 +3,20 @@
 use std::cell::Cell;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use gentio_core::limits;
 use gentio_core::{Activity, Seat};
 use glam::Vec3;
-use godot::classes::{Marker3D, Path3D};
+use godot::classes::Marker3D;
 use godot::prelude::*;
 
 use super::LcpZone;
 use crate::convert;
+use crate::nodes::{CrowdSeats, path_points};
 
 /// Nodes of one zone that are looked at for each poll. A zone with more is polled less often.
 const NODES_PER_POLL: usize = 64;
+/// Enough to tell that there are too many.
+const MOST_SEATS: usize = 2 * limits::SEATS;
 
 #[derive(Default)]
 pub struct Furniture {
@@ -24,34 +28,37 @@ pub struct Furniture {
 impl Furniture {
     /// `zone` is in the tree.
     pub fn of(zone: &Node, activity: Activity) -> Self {
-        Self::among(&nodes_under(zone, activity), activity)
+        let nodes = nodes_under(zone, activity);
+        let mut furniture = Self::among(&nodes, activity);
+        let seats =
+            blocks(&nodes).filter(|_| activity == Activity::Sit).flat_map(|block| block.bind().seats());
+        furniture.seats.extend(seats.take(MOST_SEATS));
+        furniture
     }
 
+    /// Without the seats of blocks.
     fn among(nodes: &[Gd<Node>], activity: Activity) -> Self {
         let mut markers = nodes
             .iter()
+            .filter(|node| !node.is_class("CrowdPost"))
             .filter_map(|node| node.clone().try_cast::<Marker3D>().ok())
             .map(|it| it.get_global_transform());
         let seat = |Transform3D { basis, origin }| Seat {
             position: convert::to_core(origin),
             facing: -convert::to_plan(basis.col_c()),
         };
-        let line = |node: &Gd<Node>| {
-            let path = node.clone().try_cast::<Path3D>().ok()?;
-            let (transform, points) = (
-                path.get_global_transform(),
-                path.get_curve().filter(|curve| curve.get_point_count() > 1)?.tessellate(),
-            );
-            Some(points.as_slice().iter().map(|&point| convert::to_core(transform * point)).collect())
-        };
         match activity {
             Activity::Sit => Self { seats: markers.map(seat).collect(), ..Self::default() },
             Activity::Watch => {
                 Self { focus: markers.next().map(|it| convert::to_core(it.origin)), ..Self::default() }
             }
-            _ => Self { queue: nodes.iter().find_map(line).unwrap_or_default(), ..Self::default() },
+            _ => Self { queue: nodes.iter().find_map(path_points).unwrap_or_default(), ..Self::default() },
         }
     }
+}
+
+fn blocks(nodes: &[Gd<Node>]) -> impl Iterator<Item = Gd<CrowdSeats>> {
+    nodes.iter().filter_map(|node| node.clone().try_cast().ok())
 }
 
 /// In tree order, without what belongs to a nested zone. Only for an activity that uses any.
@@ -81,7 +88,22 @@ impl FurnitureFingerprint {
             _ => {
                 let (nodes, mut hasher) = (nodes_under(zone, activity), DefaultHasher::new());
                 let Furniture { seats, queue, focus } = Furniture::among(&nodes, activity);
-                let seats = seats.into_iter().flat_map(|seat| [seat.position, seat.facing.extend(0.0)]);
+                let of_block = |node: Gd<CrowdSeats>| {
+                    let (block, Transform3D { basis, origin }) =
+                        (node.bind().block(), node.get_global_transform());
+                    let counts =
+                        Vec3::new(block.rows as f32, block.columns as f32, node.bind().seat_height());
+                    basis
+                        .rows
+                        .into_iter()
+                        .chain([origin])
+                        .map(convert::to_core)
+                        .chain([counts, block.spacing.extend(block.rise)])
+                };
+                let seats = seats
+                    .into_iter()
+                    .flat_map(|seat| [seat.position, seat.facing.extend(0.0)])
+                    .chain(blocks(&nodes).flat_map(of_block));
                 seats
                     .chain(queue)
                     .chain(focus)

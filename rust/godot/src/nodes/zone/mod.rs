@@ -81,6 +81,17 @@ pub struct LcpZone {
     #[var(set)]
     activity: i64,
 
+    /// The clips that visitors play while they stay, such as `talk`, `cheer` or their character's own. Each takes up
+    /// one of them at random every few seconds, so a name that is listed twice is played twice as much. Those who sit
+    /// play it above the hips. Empty, they do as the activity has them.
+    #[export]
+    clips: PackedStringArray,
+
+    /// Where visitors go on to after their stay, whatever their interests: the least busy of those that are open. A
+    /// zone whose activity is to queue is then a gate, which nobody passes unserved on the way to these.
+    #[export]
+    next_zones: Array<Option<Gd<LcpZone>>>,
+
     /// The hour at which it opens, once the game has set or started the manager's clock. If it equals
     /// [member closes_at], the zone never closes.
     #[export_group(name = "Hours")]
@@ -119,7 +130,7 @@ impl LcpZone {
     /// Visitors stand in small circles that face inward.
     #[constant]
     const ACTIVITY_TALK: i32 = 1;
-    /// Each [Marker3D] under the zone is a seat, whose sitter faces along its -Z.
+    /// Each [CrowdSeats] under the zone is a block of seats, and each [Marker3D] one seat, whose sitter faces its -Z.
     #[constant]
     const ACTIVITY_SIT: i32 = 2;
     /// Visitors line up along a [Path3D] under the zone, whose end nearer to the zone is the head, or else in a
@@ -151,9 +162,24 @@ impl LcpZone {
     /// Everyone, and children least, in a queue.
     #[constant]
     const PRESET_BUS_STOP: i32 = 5;
+    /// Everyone, and the elderly most, sitting. It needs seats.
+    #[constant]
+    const PRESET_BENCH: i32 = 6;
+    /// Everyone, and adults and the elderly most, looking and talking.
+    #[constant]
+    const PRESET_STALL: i32 = 7;
+    /// Everyone, and the young most, watching and cheering.
+    #[constant]
+    const PRESET_STAGE: i32 = 8;
+    /// A quick queue that draws nobody by itself. Give it [member next_zones].
+    #[constant]
+    const PRESET_GATE: i32 = 9;
+    /// An exit that draws nobody by itself.
+    #[constant]
+    const PRESET_EXIT: i32 = 10;
 
-    /// Sets the interests, ages, stay, activity and hours to those of one of the `PRESET_` constants. The shape
-    /// and the capacity stay.
+    /// Sets the interests, ages, stay, activity, clips and hours to those of one of the `PRESET_` constants. The shape,
+    /// the capacity and [member next_zones] stay.
     #[func]
     pub fn apply_preset(&mut self, preset: i64) {
         let Some(place) =
@@ -170,6 +196,7 @@ impl LcpZone {
         place.interests.iter().for_each(|(tag, interest)| self.interests.set(tag.as_str(), plain(*interest)));
         ([self.age_min, self.age_max], [self.stay_min, self.stay_max]) = (place.age, place.stay);
         ([self.opens_at, self.closes_at], self.activity) = (place.hours.open, place.activity as i64);
+        self.clips = place.clips.iter().map(|clip| GString::from(&**clip)).collect();
         let (mut curve, steps) = (Curve::new_gd(), place.hours.factors.len());
         curve.set_max_domain(HOURS_A_DAY);
         for hour in (0..=steps).map(|step| HOURS_A_DAY * step as f32 / steps as f32) {
@@ -224,11 +251,22 @@ impl INode3D for LcpZone {
         }
         // A scene with no manager may be instanced under any role table, so its names are taken on trust.
         let named = |(name, _)| Role { name, ..Role::default() };
-        let roles = match managers::serving(&self.to_gd().upcast()) {
-            Some(manager) => AgentRole::table(&AgentRole::under(&manager)),
+        let manager = managers::serving(&self.to_gd().upcast());
+        let roles = match &manager {
+            Some(manager) => AgentRole::table(&AgentRole::under(manager)),
             None => self.to_place().interests.into_iter().map(named).collect(),
         };
-        report::configuration_warnings(self.base().instance_id(), self.problems(&roles))
+        report::configuration_warnings(self.base().instance_id(), self.problems(&roles, manager.as_deref()))
+    }
+
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        let Some(zones) =
+            (property == "next_zones").then(|| super::retyped(&self.base(), "next_zones", &value))
+        else {
+            return false;
+        };
+        zones.into_iter().for_each(|zones| self.next_zones = zones);
+        true
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
@@ -273,6 +311,8 @@ impl LcpZone {
         (self.hourly_interest.as_ref().map(Gd::instance_id), self.curve_edits.count()).hash(hasher);
         self.furniture.poll(&self.base(), self.activity()).hash(hasher);
         self.interests.hash_u32().hash(hasher);
+        self.next_keys().for_each(|key| key.hash(hasher));
+        self.clips.as_slice().iter().for_each(|clip| clip.hash_u32().hash(hasher));
     }
 
     /// Only in the tree.
@@ -302,11 +342,14 @@ impl LcpZone {
             seats,
             queue,
             focus,
+            next: self.next_keys().flatten().collect(),
+            onward: None,
+            clips: convert::words(&self.clips).map(|clip| clip.to_lowercase().into()).collect(),
         }
     }
 
     /// What is wrong with it, each as "cause. Fix". Only in the tree.
-    pub fn problems(&self, roles: &[Role]) -> Vec<String> {
+    pub fn problems(&self, roles: &[Role], manager: Option<&Node>) -> Vec<String> {
         let unreadable = self.interests.iter_shared().filter(|entry| convert::named_number(entry).is_none());
         let explain = |(name, value): (Variant, Variant)| {
             format!(
@@ -314,10 +357,31 @@ impl LcpZone {
                  number from -1 to 1 as the value"
             )
         };
-        unreadable.map(explain).chain(self.to_place().problems(roles)).collect()
+        let place = self.to_place();
+        let nowhere = "an entry of its next_zones is empty, so that way leads nowhere. Assign a zone to it, or remove it";
+        let nowhere = self.next_keys().any(|key| key.is_none()).then(|| nowhere.into());
+        let beyond =
+            "it is an exit, so nobody goes on to its next_zones. Clear those, or choose another activity";
+        let beyond = (place.activity == Activity::Exit && !place.next.is_empty()).then(|| beyond.into());
+        let clips = super::clips::problems(manager, &place.clips);
+        unreadable
+            .map(explain)
+            .chain(place.problems(roles))
+            .chain(nowhere)
+            .chain(beyond)
+            .chain(clips)
+            .collect()
     }
 
-    fn activity(&self) -> Activity {
+    /// None for an entry that is empty, or has been freed.
+    fn next_keys(&self) -> impl Iterator<Item = Option<u64>> {
+        (0..self.next_zones.len()).map(|index| {
+            let entry = self.next_zones.clone().upcast_any_array().at(index);
+            Some(entry.try_to::<Gd<Object>>().ok()?.instance_id().to_i64().cast_unsigned())
+        })
+    }
+
+    pub fn activity(&self) -> Activity {
         Activity::ALL[self.activity as usize]
     }
 

@@ -119,10 +119,11 @@ impl Loading {
         };
         let mut loading =
             Self { reading, worker: None, patience, follows_focus: false, warnings: Vec::new() };
+        loading.warnings = settings.costs.problems(&geometry.pieces);
         let unreadable = unreadable_regions(&map);
         let job = match bakes {
             true => loading.bake_job(geometry, settings, focus, known),
-            false => loading.surface_job(&geometry, &focus),
+            false => loading.surface_job(&geometry, settings, &focus),
         };
         let job = job.map_err(|problem| {
             unreadable.iter().fold(problem, |it, more| format!("{it}. Besides, {more}"))
@@ -140,11 +141,12 @@ impl Loading {
     /// The level, once, if it is ready within `patience`.
     pub fn wait(&mut self, patience: Duration) -> Option<Result<Reading, String>> {
         if let Some(worker) = &self.worker {
-            let (surface, bake) = match worker.wait(patience)? {
+            let (surface, bake, paint) = match worker.wait(patience)? {
                 Ok(parts) => parts,
                 Err(problem) => return Some(Err(problem)),
             };
             (self.reading.level.surface, self.reading.level.bake) = (Some(surface), bake);
+            self.reading.level.paint = paint;
         }
         self.reading.renew_level();
         Some(Ok(std::mem::take(&mut self.reading)))
@@ -185,14 +187,25 @@ impl Loading {
         }
         solids::check(&geometry.pieces, area)?;
         let solids = solids::read(geometry.pieces.iter(), extent, offset)?;
+        let coats = settings.costs.coats(&geometry.pieces, extent, offset)?;
         self.reading.obstructions =
             geometry.obstructions.into_iter().map(|it| super::moved(it, -offset)).collect();
         let bounds = settings.box_corners().map(|corners| corners.map(|at| at - offset));
         let settings = BakeSettings { step_height: settings.step_height, slope: settings.slope, bounds };
-        Ok(Job { solids, area: area.moved(-offset.xz()), bake: Some(BakeJob { settings, focus, known }) })
+        Ok(Job {
+            solids,
+            coats,
+            area: area.moved(-offset.xz()),
+            bake: Some(BakeJob { settings, focus, known }),
+        })
     }
 
-    fn surface_job(&self, geometry: &Geometry, focus: &[Vec3]) -> Result<Job, String> {
+    fn surface_job(
+        &self,
+        geometry: &Geometry,
+        settings: &GroundSettings,
+        focus: &[Vec3],
+    ) -> Result<Job, String> {
         let areas = self.reading.navigation.areas();
         let covered = areas.map(Area::bounds).reduce(Rect::union).ok_or(NO_REGIONS)?.grown(BORDER);
         let offset = self.reading.shifts.offset().metres();
@@ -200,8 +213,12 @@ impl Loading {
             (covered.moved(offset.xz()), Rect::around(focus.iter().map(|at| (at + offset).xz())));
         let terrain =
             solids::terrain_limit(&geometry.pieces, around).map_or(area, |limit| limit.intersection(area));
-        let solids = solids::floors(&geometry.pieces, Extent { area, terrain, endless: area }, offset);
-        Ok(Job { solids, area: covered, bake: None })
+        let extent = Extent { area, terrain, endless: area };
+        let (solids, coats) = (
+            solids::floors(&geometry.pieces, extent, offset),
+            settings.costs.coats(&geometry.pieces, extent, offset)?,
+        );
+        Ok(Job { solids, coats, area: covered, bake: None })
     }
 }
 

@@ -8,6 +8,7 @@ mod reader;
 mod shift;
 mod signature;
 mod source;
+pub mod surfaces;
 mod survey;
 mod worker;
 
@@ -16,6 +17,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::prelude::*;
 
 pub use self::estimate::GroundEstimate;
+pub use self::geometry::costs::GroundCosts;
 pub use self::geometry::needs_physics_frame;
 pub use self::loading::{Loading, Reading};
 pub use self::navigation::{Navigation, NavigationMap, Stamp, passage};
@@ -42,6 +44,7 @@ pub struct GroundSettings {
     pub step_height: f32,
     /// Degrees.
     pub slope: f32,
+    pub costs: GroundCosts,
     /// What Bake Ground saved.
     pub saved: PackedByteArray,
 }
@@ -49,8 +52,16 @@ pub struct GroundSettings {
 /// For a level that has no manager. Nothing is baked with them.
 impl Default for GroundSettings {
     fn default() -> Self {
-        let (bounds, step_height, slope, saved) = Default::default();
-        Self { source: GroundSource::Auto, collision_mask: u32::MAX, bounds, step_height, slope, saved }
+        let (bounds, step_height, slope, costs, saved) = Default::default();
+        Self {
+            source: GroundSource::Auto,
+            collision_mask: u32::MAX,
+            bounds,
+            step_height,
+            slope,
+            costs,
+            saved,
+        }
     }
 }
 

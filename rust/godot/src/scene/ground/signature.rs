@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 
+use super::geometry::names;
 use super::geometry::{Form, Geometry};
 use super::navigation::{Navigation, NavigationMap};
 use super::shift::Offset;
@@ -32,7 +33,12 @@ pub fn signature(host: &Host, settings: &GroundSettings, navigation: &mut Naviga
         feed(&mut hasher, vslice![from, to, link.is_two_way, link.cost, link.enter_cost, link.layers]);
     }
     let mut forms = HashMap::new();
-    for piece in &Geometry::of(&host.level, &survey, settings).pieces {
+    let Geometry { pieces, .. } = Geometry::of(&host.level, &survey, settings);
+    settings.costs.problems(&pieces).hash(&mut hasher);
+    for (_, names) in names::of(if settings.costs.is_empty() { &[] } else { &pieces }) {
+        settings.costs.of(&names).iter().for_each(|cost| cost.map(f32::to_bits).hash(&mut hasher));
+    }
+    for piece in &pieces {
         let form = *forms.entry(Rc::as_ptr(&piece.form)).or_insert_with(|| of_form(&piece.form));
         (form, piece.sides).hash(&mut hasher);
         feed(&mut hasher, vslice![piece.bounds.unwrap_or_default(), piece.transform]);

@@ -8,6 +8,7 @@ use godot::prelude::*;
 
 use super::geometry::is_terrain;
 use super::navigation::NavigationNodes;
+use crate::nodes::CrowdSeats;
 use crate::nodes::managers;
 
 /// People walk through the nodes in this group, and through everything under them.
@@ -87,6 +88,9 @@ impl Survey {
             self.bodies.extend(cast(node));
             self.colliding_grids.extend(cast(node));
         }
+        let terraces =
+            cast::<CrowdSeats>(node).filter(|_| inherited.is_seen).and_then(|it| it.bind().terraces());
+        self.visuals.extend(terraces.map(Visual::Mesh));
         let is_far_only =
             || cast::<GeometryInstance3D>(node).is_some_and(|it| it.get_visibility_range_begin() > FAR_ONLY);
         if inherited.is_seen && (self.is_on_mask(node) == Some(true) || !is_far_only()) {

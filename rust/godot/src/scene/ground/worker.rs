@@ -7,8 +7,10 @@ use std::thread::{Builder, JoinHandle};
 use std::time::Duration;
 
 use gentio_core::{Bake, BakeSettings, BakedTiles, Rect, Solid, Surface};
+use gentio_core::{Coat, Paint};
 use glam::{Vec3, Vec3Swizzles};
 
+use super::geometry::solids;
 use crate::convert::Face;
 
 const NOTHING_WALKABLE: &str = "the bake found nowhere to walk. Check that the floor faces up, is wider \
@@ -17,6 +19,7 @@ const NOTHING_WALKABLE: &str = "the bake found nowhere to walk. Check that the f
 /// All in the level's coordinates.
 pub struct Job {
     pub solids: Vec<Solid>,
+    pub coats: Vec<Coat>,
     /// Where feet may be.
     pub area: Rect,
     /// None if the ground is regions.
@@ -29,7 +32,7 @@ pub struct BakeJob {
     pub known: BakedTiles,
 }
 
-pub type Outcome = Result<(Arc<Surface>, Option<Arc<Bake>>), String>;
+pub type Outcome = Result<(Arc<Surface>, Option<Arc<Bake>>, Option<Arc<Paint>>), String>;
 
 #[derive(Default)]
 struct Shared {
@@ -96,19 +99,18 @@ fn stopped() -> MutexGuard<'static, Vec<JoinHandle<()>>> {
     THREADS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn work(Job { solids, area, bake }: Job, shared: &Shared) -> Outcome {
+fn work(Job { solids, coats, area, bake }: Job, shared: &Shared) -> Outcome {
     let goes_on = || !shared.stop.load(Ordering::Relaxed);
     let is_near = |face: &Face| !Rect::around(face.map(|at| at.xz())).intersection(area).is_empty();
-    let floors = solids.iter().flat_map(|solid| {
-        solid.faces.iter().copied().filter(|[a, b, c]| solid.is_two_sided || (c - a).cross(b - a).y > 0.0)
-    });
+    let floors = solids.iter().flat_map(solids::upward);
+    let paint = Paint::new(&coats).map(Arc::new);
     let surface = Arc::new(Surface::new(floors.take_while(|_| goes_on()).filter(is_near)));
     let Some(BakeJob { settings, focus, known }) = bake.filter(|_| goes_on()) else {
-        return Ok((surface, None));
+        return Ok((surface, None, paint));
     };
     let bake = Arc::new(Bake::new(solids, settings, &focus, &known.0).map_err(|error| error.to_string())?);
     shared.bake.get_or_init(|| bake.clone()).bake_first(&shared.stop);
     let has_ground =
         goes_on() && bake.first_cells().iter().any(|&cell| !bake.cell(cell).triangles.is_empty());
-    has_ground.then_some((surface, Some(bake))).ok_or_else(|| NOTHING_WALKABLE.into())
+    has_ground.then_some((surface, Some(bake), paint)).ok_or_else(|| NOTHING_WALKABLE.into())
 }

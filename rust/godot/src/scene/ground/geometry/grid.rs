@@ -43,6 +43,10 @@ pub fn add(
         let Some(parts) = items.get_mut(&item) else { continue };
         let transform = global * cell_transform(map, cell);
         let parts = parts.get_or_insert_with(|| of_item(&library, item));
-        pieces.extend(parts.iter().map(|part| part.placed(node, transform * part.transform)));
+        pieces.extend(
+            parts
+                .iter()
+                .map(|part| Piece { item: Some(item), ..part.placed(node, transform * part.transform) }),
+        );
     }
 }

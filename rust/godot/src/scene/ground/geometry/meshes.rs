@@ -155,7 +155,7 @@ pub fn faces(mesh: &Gd<Mesh>) -> Vec<Face> {
     surfaces.filter_map(|surface| surface_faces(&mesh.surface_get_arrays(surface))).flatten().collect()
 }
 
-fn surface_faces(arrays: &VarArray) -> Option<Vec<Face>> {
+pub fn surface_faces(arrays: &VarArray) -> Option<Vec<Face>> {
     let vertices = convert::points(&arrays.get(ArrayType::VERTEX.ord() as usize)?.try_to().ok()?);
     match arrays.get(ArrayType::INDEX.ord() as usize)?.try_to::<PackedInt32Array>() {
         Ok(indices) if !indices.is_empty() => {

@@ -1,11 +1,13 @@
 //! The solid things of a level: what is baked, and what feet stand on.
 
 mod colliders;
+pub mod costs;
 mod grid;
 mod heights;
 mod hull;
 mod materials;
 mod meshes;
+pub mod names;
 mod parsers;
 mod piece;
 mod server_bodies;

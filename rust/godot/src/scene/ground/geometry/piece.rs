@@ -47,6 +47,8 @@ pub enum Purpose {
 pub struct Piece {
     /// None for a collider that belongs to no node.
     pub node: Option<InstanceId>,
+    /// The item of a GridMap's cell.
+    pub item: Option<i32>,
     pub form: Rc<Form>,
     /// The box round `form`, if that is known.
     pub bounds: Option<Aabb>,
@@ -66,7 +68,15 @@ impl Piece {
             Form::Plane(_) | Form::Missing(_) => None,
         };
         let (form, transform) = (Rc::new(form), Transform3D::IDENTITY);
-        Self { node: None, form, bounds, transform, sides: Sides::Front, purpose: Purpose::Collider }
+        Self {
+            node: None,
+            item: None,
+            form,
+            bounds,
+            transform,
+            sides: Sides::Front,
+            purpose: Purpose::Collider,
+        }
     }
 
     /// A copy that belongs to `node`.

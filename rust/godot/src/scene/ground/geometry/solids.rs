@@ -111,6 +111,11 @@ pub fn read<'a>(
     Ok(solids)
 }
 
+/// The faces that may look up.
+pub fn upward(solid: &Solid) -> impl Iterator<Item = Face> {
+    solid.faces.iter().copied().filter(|[a, b, c]| solid.is_two_sided || (c - a).cross(b - a).y > 0.0)
+}
+
 /// Leaves out the faces that are not finite or are too far away.
 fn place(piece: &Piece, faces: impl Iterator<Item = Face>, offset: Vec3) -> Solid {
     let transform = convert::affine(piece.transform.translated(-convert::to_godot(offset)));

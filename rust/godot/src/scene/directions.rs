@@ -1,0 +1,77 @@
+//! Keeps the simulation's areas, posts and sources the same as the scene's nodes.
+
+use gentio_core::{Area, SceneChange, Source, Station};
+use godot::prelude::*;
+
+use super::Host;
+use crate::nodes::CrowdSeats;
+use crate::nodes::{self, CrowdArea, CrowdPost, CrowdSource};
+use crate::report;
+use crate::runner::Runner;
+use crate::tree::{Look, Watch, name_within};
+
+#[derive(Default)]
+pub struct DirectionReader {
+    areas: Watch<CrowdArea, Area>,
+    seats: Watch<CrowdSeats, Vec<Area>>,
+    posts: Watch<CrowdPost, Station>,
+    sources: Watch<CrowdSource, Source>,
+    /// Why the areas and the posts were last refused.
+    refusals: [Option<String>; 2],
+}
+
+impl DirectionReader {
+    /// Has the next reading hand on all.
+    pub fn forget(&mut self) {
+        self.areas.forget();
+        self.seats.forget();
+        self.posts.forget();
+        self.sources.forget();
+    }
+
+    pub fn refusals(&self) -> impl Iterator<Item = String> {
+        self.refusals.iter().flatten().cloned()
+    }
+
+    /// Says whether any has changed. A level that is out of the tree keeps its areas and posts, and lets nobody in.
+    pub fn look(&mut self, host: &Host, runner: &mut Runner, look: Look) -> bool {
+        if !host.level.is_inside_tree() {
+            self.sources.forget();
+            runner.submit(SceneChange::Sources(Vec::new()));
+            return false;
+        }
+        let has_new_areas = changed(&mut self.areas, host, look, |it| it.bind().to_area()).is_some()
+            | changed(&mut self.seats, host, look, |it| it.bind().to_areas()).is_some();
+        let areas = has_new_areas.then(|| {
+            let (own, seats) = (self.areas.all().iter().map(|it| &it.reading), self.seats.all().iter());
+            SceneChange::Areas(own.chain(seats.flat_map(|it| &it.reading)).cloned().collect())
+        });
+        let posts = changed(&mut self.posts, host, look, |it| it.bind().to_station()).map(|mut stations| {
+            for (station, post) in stations.iter_mut().zip(self.posts.all()) {
+                station.name = name_within(&host.level, &post.node.clone().upcast());
+            }
+            SceneChange::Stations(stations)
+        });
+        let sources =
+            changed(&mut self.sources, host, look, |it| it.bind().to_source()).map(SceneChange::Sources);
+        let has_changed = areas.is_some() || posts.is_some() || sources.is_some();
+        for (change, refusal) in [areas, posts].into_iter().zip(&mut self.refusals) {
+            if let Some(change) = change {
+                *refusal = runner.apply(change).err().map(|refusal| report::message(&host.node, refusal));
+            }
+        }
+        sources.into_iter().for_each(|change| runner.submit(change));
+        has_changed
+    }
+}
+
+/// All the readings, if any has changed.
+fn changed<T: Inherits<Node3D> + Inherits<Node>, R: Clone + PartialEq>(
+    watch: &mut Watch<T, R>,
+    host: &Host,
+    look: Look,
+    read: impl Fn(&Gd<T>) -> R,
+) -> Option<Vec<R>> {
+    let changes = watch.look(&host.level, look, |_, _| nodes::within(&host.level), read);
+    (!changes.is_empty()).then(|| watch.all().iter().map(|it| it.reading.clone()).collect())
+}
