@@ -23,7 +23,10 @@ func test_a_blocked_one_puts_people_out_and_spares_the_floor_above() -> void:
 	var crowd := await started_crowd()
 	var ids := crowd.spawn(&"adult", [Vector3(1, 0, 0), Vector3(1, 3, 0)])
 	crowd.hold(ids)
-	add(CrowdArea.new(), {blocked = true, rotation = Vector3(0, PI / 2, 0), size = Vector3(12, 2, 4)})
+	add(
+		CrowdArea.new(),
+		{blocked = true, rotation = Vector3(0, PI / 2, 0), size = Vector3(12, 2, 4)}
+	)
 	crowd.advance(1.0)
 	expect.near(where(crowd, ids[0]), Vector3(2.2, 0, 0), 0.3, "the one below")
 	expect.near(where(crowd, ids[1]), Vector3(1, 3, 0), 0.1, "the one above")
@@ -72,7 +75,10 @@ func test_the_density_is_there_at_the_start_and_lasts() -> void:
 	add(Build.plaza(60))
 	var densities := {-40: 3.0, 40: 1.0, 0: 0.0}
 	for x: int in densities:
-		add(CrowdArea.new(), {position = Vector3(x, 0, 0), size = Vector3(30, 2, 60), density = densities[x]})
+		add(
+			CrowdArea.new(),
+			{position = Vector3(x, 0, 0), size = Vector3(30, 2, 60), density = densities[x]}
+		)
 	var crowd := await started_crowd({population = 900, company_share = 0})
 	var count := func(x: int) -> int:
 		return crowd.get_agents_in_box(AABB(Vector3(x - 15, -1, -30), Vector3(30, 3, 60))).size()
@@ -93,7 +99,9 @@ func test_what_cannot_work_is_warned_of() -> void:
 	add(CrowdArea.new(), {name = "Odd", density = NAN})
 	await started_crowd({population = 20})
 	var said := "\n".join(expect.take_messages())
-	for words in ['"Flat": seen from', '"Aloft": it holds no', 'mean "child"', '"Odd": density is NaN']:
+	for words in [
+		'"Flat": seen from', '"Aloft": it holds no', 'mean "child"', '"Odd": density is NaN'
+	]:
 		expect.that(words in said, words + " is in " + said)
 
 

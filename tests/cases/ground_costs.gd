@@ -53,8 +53,12 @@ func test_people_cross_briskly_and_at_the_crossing() -> void:
 	_add_pavements()
 	add(CrowdArea.new(), {position = Vector3(6, 0, 0), size = Vector3(3, 2, 9)})
 	for z: float in [-7, 7]:
-		add_zone(Vector3(-2, 0, z), {male = 1, female = 1}, {radius = 2, stay_min = 2, stay_max = 4})
-	var crowd := await started_crowd({population = 60, company_share = 0, ground_costs = {"road*": 6}})
+		add_zone(
+			Vector3(-2, 0, z), {male = 1, female = 1}, {radius = 2, stay_min = 2, stay_max = 4}
+		)
+	var crowd := await started_crowd(
+		{population = 60, company_share = 0, ground_costs = {"road*": 6}}
+	)
 	var speeds := {true: [], false: []}
 	var strays := 0
 	crowd.advance(15.0)
@@ -93,7 +97,8 @@ func test_an_entry_that_does_nothing_is_warned_of() -> void:
 
 
 func _add_pavements() -> Array:
-	var pavement := func(z: float): return add(Build.mesh(AABB(Vector3(-30, -0.5, z), Vector3(60, 0.5, 6))))
+	var pavement := func(z: float):
+		return add(Build.mesh(AABB(Vector3(-30, -0.5, z), Vector3(60, 0.5, 6))))
 	return [-10.0, 4.0].map(pavement)
 
 

@@ -116,6 +116,9 @@ func _corners_passed(crowd: CrowdManager, curve: Curve3D) -> Array:
 		crowd.advance(0.2)
 		var at := post.to_local(where(crowd, post.get_agent()))
 		for corner in curve.point_count:
-			if at.distance_to(curve.get_point_position(corner)) < 1.3 and passed.slice(-1) != [corner]:
+			if (
+				at.distance_to(curve.get_point_position(corner)) < 1.3
+				and passed.slice(-1) != [corner]
+			):
 				passed.append(corner)
 	return passed

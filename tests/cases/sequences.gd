@@ -11,13 +11,18 @@ func test_gates_in_a_fence_share_the_load_and_serve_everyone_once() -> void:
 	var stand := _add_stand({stay_min = 900, stay_max = 900})
 	var gates := _add_fence([-8.0, 0.0, 8.0], stand)
 	for destination: LcpZone in [gates[0], stand]:
-		add(CrowdSource.new(), {position = Vector3(-20, 0, 32), destination = destination, rate = 0.45})
+		add(
+			CrowdSource.new(),
+			{position = Vector3(-20, 0, 32), destination = destination, rate = 0.45}
+		)
 	var crowd := await _start()
 	crowd.advance(200.0)
 	var seated := Array(stand.get_visitors())
 	expect.between(seated.size(), 100, 160, "people seated")
 	for id: int in seated:
-		expect.that(visits[id].size() == 2 and visits[id][0] in gates, "the way in is %s" % [visits[id]])
+		expect.that(
+			visits[id].size() == 2 and visits[id][0] in gates, "the way in is %s" % [visits[id]]
+		)
 	for gate: LcpZone in gates:
 		var served := seated.filter(func(id): return visits[id][0] == gate).size()
 		expect.between(served / float(seated.size()), 0.2, 0.5, "the share of one gate")
@@ -38,6 +43,21 @@ func test_nobody_of_the_population_gets_in_unserved() -> void:
 		expect.equal(served.size(), 1, "the gates that someone has passed")
 
 
+func test_a_company_of_the_population_queues_together() -> void:
+	var stand := _add_stand({interests = EVERYONE, stay_min = 900, stay_max = 900})
+	var gates := _add_fence([-8.0, 8.0], stand)
+	var inside := add(
+		CrowdArea.new(), {position = Vector3(0, 0, -16), size = Vector3(82, 2, 50), density = 0}
+	)
+	var crowd := await _start({population = 80, company_share = 1.0})
+	inside.free()
+	crowd.advance(240.0)
+	expect.between(stand.get_visitors().size(), 65, 80, "people seated")
+	for id in stand.get_visitors():
+		if crowd.get_agent(id).age >= 12:
+			expect.that(visits[id][0] in gates, "the way in is %s" % [visits[id]])
+
+
 func test_a_script_hears_of_the_arrival_at_the_goal_and_not_at_the_gate() -> void:
 	var stand := _add_stand()
 	var gate: LcpZone = _add_fence([0.0], stand)[0]
@@ -56,7 +76,9 @@ func test_a_script_hears_of_the_arrival_at_the_goal_and_not_at_the_gate() -> voi
 
 func test_the_least_busy_comes_first_and_companions_stay_together() -> void:
 	add(Build.plaza(40))
-	var rooms := [-10, 25].map(func(x): return add_zone(Vector3(x, 0, -20), {}, {stay_min = 900, stay_max = 900}))
+	var rooms := [-10, 25].map(
+		func(x): return add_zone(Vector3(x, 0, -20), {}, {stay_min = 900, stay_max = 900})
+	)
 	var hall := add_zone(Vector3(-10, 0, 0), {}, {stay_min = 1, stay_max = 2, next_zones = rooms})
 	var settings := {destination = hall, company_share = 0.7, max_agent_count = 80, radius = 2}
 	add(CrowdSource.new(), settings.merged({position = Vector3(-10, 0, 25)}))
@@ -64,7 +86,9 @@ func test_the_least_busy_comes_first_and_companions_stay_together() -> void:
 	crowd.advance(200.0)
 	for room: LcpZone in rooms:
 		expect.between(room.get_visitors().size(), 33, 47, "visitors of a room")
-	var people := Array(crowd.get_agent_ids()).map(crowd.get_agent).filter(func(it): return it.group >= 0)
+	var people := Array(crowd.get_agent_ids()).map(crowd.get_agent).filter(
+		func(it): return it.group >= 0
+	)
 	expect.between(people.size(), 42, 70, "people in company")
 	for person: Dictionary in people:
 		var leader := crowd.get_agent(crowd.get_group_members(person.group)[0])
@@ -74,7 +98,9 @@ func test_the_least_busy_comes_first_and_companions_stay_together() -> void:
 func test_a_stand_empties_when_it_closes_and_its_source_rests() -> void:
 	add(Build.plaza(40))
 	var exit := add_exit(Vector3(25, 0, 0))
-	var stand := _add_stand({stay_min = 900, stay_max = 900, opens_at = 8, closes_at = 12, next_zones = [exit]})
+	var stand := _add_stand(
+		{stay_min = 900, stay_max = 900, opens_at = 8, closes_at = 12, next_zones = [exit]}
+	)
 	add(CrowdSource.new(), {position = Vector3(0, 0, 5), destination = stand})
 	var crowd := await _start({time_of_day = 9})
 	crowd.advance(60.0)
@@ -88,8 +114,13 @@ func test_a_stand_empties_when_it_closes_and_its_source_rests() -> void:
 
 func test_a_raked_stand_of_its_own_fills_every_seat() -> void:
 	add(Build.slab(40))
-	var stand := _add_stand({stay_min = 900, stay_max = 900}, {rows = 8, columns = 30, rise = 0.45, builds_stand = true})
-	add(CrowdSource.new(), {position = Vector3(0, 0, -30), destination = stand, rate = 2.0, max_agent_count = 240})
+	var stand := _add_stand(
+		{stay_min = 900, stay_max = 900}, {rows = 8, columns = 30, rise = 0.45, builds_stand = true}
+	)
+	add(
+		CrowdSource.new(),
+		{position = Vector3(0, 0, -30), destination = stand, rate = 2.0, max_agent_count = 240}
+	)
 	var crowd := await _start()
 	crowd.advance(220.0)
 	var heights := Array(crowd.get_positions(stand.get_visitors())).map(func(at): return at.y)
@@ -104,12 +135,21 @@ func test_a_broken_sequence_is_warned_of_and_strands_nobody() -> void:
 	var island := add_zone(Vector3(35, 0, 5), {}, {name = "Island"})
 	var outside := Build.made(LcpZone.new(), {name = "Outside"})
 	var one := add_zone(Vector3(-5, 0, 0), {}, brief.merged({name = "One"}))
-	one.next_zones = [add_zone(Vector3(5, 0, 0), {}, brief.merged({name = "Two", next_zones = [one]}))]
+	one.next_zones = [
+		add_zone(Vector3(5, 0, 0), {}, brief.merged({name = "Two", next_zones = [one]}))
+	]
 	var cut := add_zone(Vector3(0, 0, 9), {}, brief.merged({name = "Cut", next_zones = [island]}))
-	var blind := add_zone(Vector3(0, 0, -9), {}, brief.merged({name = "Blind", next_zones = [null, outside]}))
+	var blind := add_zone(
+		Vector3(0, 0, -9), {}, brief.merged({name = "Blind", next_zones = [null, outside]})
+	)
 	var crowd := await _start()
 	var said := "\n".join(expect.take_messages())
-	for words in ['"One": its next_zones lead back', '"Cut": there is no way', '"Blind": an entry', '"Blind": "Outside"']:
+	for words in [
+		'"One": its next_zones lead back',
+		'"Cut": there is no way',
+		'"Blind": an entry',
+		'"Blind": "Outside"'
+	]:
 		expect.that(words in said, words + " is in " + said)
 	outside.free()
 	for zone: LcpZone in [one, cut, blind]:

@@ -51,7 +51,9 @@ static func _patterns(words: Array, all: Array) -> Array:
 	for word: String in words:
 		var pattern := word.replace("-", "_").to_snake_case().get_slice("_", 0) + "*"
 		if pattern not in patterns:
-			patterns[pattern] = all.filter(func(it: String) -> bool: return it.matchn(pattern)).size()
+			patterns[pattern] = (
+				all.filter(func(it: String) -> bool: return it.matchn(pattern)).size()
+			)
 	return patterns.keys().filter(func(pattern: String) -> bool: return patterns[pattern] > 1)
 
 

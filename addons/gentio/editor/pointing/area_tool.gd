@@ -21,7 +21,9 @@ func hint() -> String:
 
 func outline(from: Vector3, to: Vector3) -> PackedVector3Array:
 	var points := PackedVector3Array()
-	for corner: Vector2 in [Vector2(-1, -1), Vector2(1, -1), Vector2(1, 1), Vector2(-1, 1), -Vector2.ONE]:
+	for corner: Vector2 in [
+		Vector2(-1, -1), Vector2(1, -1), Vector2(1, 1), Vector2(-1, 1), -Vector2.ONE
+	]:
 		points.append(from.lerp(to, 0.5) + Vector3(corner.x, 0, corner.y) * _size(from, to) / 2)
 	return points
 

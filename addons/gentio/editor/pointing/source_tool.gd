@@ -2,6 +2,9 @@
 extends "tool.gd"
 # Places a source.
 
+# People a second that one gate keeps up with.
+const GATE_RATE := 0.3
+
 
 func _init() -> void:
 	title = "Source"
@@ -20,5 +23,7 @@ func use(from: Vector3, to: Vector3) -> bool:
 	source.name = title
 	source.position = from
 	source.destination = zone_at(to) if from != to else null
+	if source.destination and source.destination.activity == LcpZone.ACTIVITY_QUEUE:
+		source.rate = GATE_RATE
 	context.add_nodes(context.manager, [source], "Add Source")
 	return false

@@ -27,6 +27,7 @@ pub(crate) enum Purpose {
     Source = 15,
     Reaction = 16,
     Pastime = 17,
+    WarmStart = 18,
     Layout = 100,
 }
 

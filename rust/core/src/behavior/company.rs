@@ -4,6 +4,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::sequence;
 use super::task::Behaviour;
 use super::{Errand, News, Record, Stance, Task, Turn, Visit, VisitStage};
 use super::{escort, interest, march, travel, visit};
@@ -78,6 +79,9 @@ pub(super) fn keep_company(turn: &mut Turn) -> bool {
 
 impl Behaviour for Accompany {
     fn act(&self, turn: &mut Turn) {
+        if turn.perception.sites.has_gates && !self.is_sent && sequence::go_along(turn, self.head.into()) {
+            return;
+        }
         let Some((group, head)) = turn.group().and_then(|group| Some((group, head(turn, group)?))) else {
             let leader = turn.group().map(|group| member(turn, group, 0)).filter(|it| it.rank < turn.rank());
             let is_cut_off = leader.is_some_and(|it| it.record.mind.task.errand().is_some());

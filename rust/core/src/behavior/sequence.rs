@@ -3,6 +3,7 @@
 use glam::Vec2;
 use smallvec::SmallVec;
 
+use super::interest;
 use super::{Task, Turn, Visit, company, escort, travel};
 use crate::base::plan::{Rect, crosses};
 use crate::nav::ground::Spot;
@@ -104,6 +105,33 @@ pub(super) fn stop_at_barriers(turn: &mut Turn, visit: Visit) {
         let wanted = if is_alike { Visit { site: gate, ..visit } } else { by_way_of(gate, visit) };
         turn.switch_to(Task::Visit(Visit { is_cleared: true, ..wanted }));
     }
+}
+
+/// Those who have no place to go to stop short of the way in through a gate.
+pub(super) fn keep_out(turn: &mut Turn) {
+    const SHORT: f32 = 2.0;
+    if turn.perception.sites.has_gates
+        && turn.decision.mind.task.behaviour().is_free()
+        && !turn.who.needs_a_grown_up()
+        && turn.group().is_none_or(|group| group.formation().is_none())
+        && let (direction, distance) = (turn.decision.intent.aim - turn.at()).normalize_and_length()
+        && let Some((gate, metres)) = barrier_ahead(turn, direction, AHEAD.min(distance + 0.5))
+        && !has_just_left(turn, gate)
+    {
+        if metres < SHORT { turn.pause() } else { turn.think_within(metres - SHORT) }
+    }
+}
+
+/// Goes along with the companion of this `rank`, who has been led off to a gate, and says so.
+pub(super) fn go_along(turn: &mut Turn, rank: usize) -> bool {
+    let is_shared = |it: &Visit| {
+        it.is_led
+            && it.is_approaching()
+            && it.goal().is_some_and(|goal| interest::would_join(turn, turn.record(), goal))
+    };
+    let head = company::companions(turn).find(|it| it.rank == rank && !turn.who.is_pet);
+    let visit = head.and_then(|head| head.record.mind.task.visit()).filter(is_shared);
+    visit.inspect(|&visit| turn.switch_to(Task::Visit(visit))).is_some()
 }
 
 /// A gate that so many `metres` along `direction` lead in through, and the metres to it.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Duty;
 use super::seating;
+use super::sequence;
 use super::wander::Wander;
 use super::{Accompany, Errand, Flee, Follow, Hold, Mood, TakenOver, Turn, Visit, VisitStage};
 use super::{company, flight, kerb, lanes, single_file};
@@ -27,8 +28,13 @@ pub(crate) enum Task {
 /// What may come before the task, the most urgent first. Each says whether it has taken the turn.
 pub(super) const INTERRUPTS: [fn(&mut Turn) -> bool; 2] = [flight::heed_alarms, company::keep_company];
 /// What may overrule the intent that a turn has come to.
-pub(super) const CONSTRAINTS: [fn(&mut Turn); 4] =
-    [seating::step_into_lane, single_file::take_turns, lanes::share_the_way, kerb::heed_crossings];
+pub(super) const CONSTRAINTS: [fn(&mut Turn); 5] = [
+    seating::step_into_lane,
+    single_file::take_turns,
+    lanes::share_the_way,
+    sequence::keep_out,
+    kerb::heed_crossings,
+];
 
 /// Where a task leads. The world keeps a route there for as long as it does.
 #[derive(Clone, Copy)]

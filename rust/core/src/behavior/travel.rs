@@ -16,7 +16,8 @@ const QUEUE: f32 = 6.0;
 /// The deference of someone in a door, which is four times as much at `NEAR_DOOR` metres from it.
 const DEFERENCE: f32 = 20.0;
 const NEAR_DOOR: f32 = 0.3;
-/// The way ahead is checked at every so many turns, and at each turn of someone who is held up.
+/// The way ahead is checked at every so many turns, and at each turn of someone who is held up, unless that is in a
+/// queue and they are of little importance.
 const TURNS_PER_LOOK: u32 = 4;
 /// Metres within which someone walks straight to what they see, whatever the ground costs.
 const NEAR: f32 = 8.0;
@@ -83,7 +84,8 @@ pub(super) fn travel(turn: &mut Turn, route: DestinationId) {
         shared_width: turn.decision.mind.two_way.width(turn.perception.now),
         density: turn.walker.density,
         is_queueing: turn.walker.is_queueing(),
-        looks_again: turn.decision.mind.turns.is_multiple_of(TURNS_PER_LOOK) || turn.walker.stalled > 0.3,
+        looks_again: turn.decision.mind.turns.is_multiple_of(TURNS_PER_LOOK)
+            || turn.walker.stalled > 0.3 && !(turn.walker.grade > 0 && turn.walker.is_queueing()),
     };
     let ground = ground_for(turn, turn.routes.spot(route));
     let way;

@@ -15,6 +15,7 @@ mod scene;
 mod shift;
 pub(crate) mod sources;
 pub(crate) mod stations;
+mod warm_sources;
 mod warm_start;
 
 use glam::{Vec2, Vec3};

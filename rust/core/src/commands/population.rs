@@ -4,12 +4,13 @@ use glam::Vec3;
 use rand::RngExt;
 use rustc_hash::FxHashSet;
 
-use super::warm_start::WarmStart;
 use super::{PeopleChange, Reply, adjustments, companions};
+use super::{warm_sources, warm_start};
 use crate::agents::quota::Resident;
 use crate::agents::{Body, Companionship, Identity, Personality, RoleTable, Traits, quota};
 use crate::base::random::{self, Purpose, Random};
 use crate::base::{Event, Id, Refusal, limits, memory};
+use crate::behavior::Rounds;
 use crate::behavior::{DECISION_INTERVAL, Mind, Record, Task};
 use crate::crowd::{Crowd, placing, presence, tasks};
 use crate::groups::Matchmaker;
@@ -88,8 +89,13 @@ fn set_population(
     }
     make_room(coming.saturating_sub(leaving.len()), crowd, scenery, stepper)?;
     presence::despawn(crowd, scenery, &leaving);
-    let warm_start = (crowd.starts_warm && is_first).then(|| WarmStart::new(scenery, stepper));
-    settle_in(lacking, &viewpoints, warm_start, crowd, scenery);
+    let is_warm = is_first && std::mem::take(&mut crowd.starts_warm);
+    settle_in(lacking, &viewpoints, is_warm.then(|| Rounds::new(scenery.sites())), crowd, scenery, stepper);
+    if is_warm {
+        warm_sources::fill(crowd, scenery, stepper);
+    }
+    // A game may still set its population before the first tick.
+    crowd.starts_warm |= is_warm && crowd.count() == crowd.keepers.0.len();
     Ok(())
 }
 
@@ -118,9 +124,10 @@ fn residents(crowd: &Crowd, spared: &[Id], viewpoints: &[Viewpoint]) -> Vec<Resi
 fn settle_in(
     lacking: Vec<usize>,
     viewpoints: &[Viewpoint],
-    mut warm_start: Option<WarmStart>,
+    mut rounds: Option<Rounds>,
     crowd: &mut Crowd,
     scenery: &Scenery,
+    stepper: &Stepper,
 ) {
     let turns =
         |(role, count): (u32, usize)| (0..count).map(move |nth| ((nth as f32 + 0.5) / count as f32, role));
@@ -145,7 +152,9 @@ fn settle_in(
         }
         companions::find_company(first, &mut matchmaker, crowd, scenery);
         companions::find_owners(first, crowd, scenery);
-        warm_start.iter_mut().for_each(|it| it.apply(first..crowd.roster.count(), crowd));
+        rounds
+            .iter_mut()
+            .for_each(|it| warm_start::apply(first..crowd.roster.count(), it, crowd, scenery, stepper));
     }
 }
 

@@ -28,12 +28,7 @@ const BESIDE: f32 = 1.0;
 /// first. So a source has no state.
 pub(crate) fn let_people_in(seconds: f32, crowd: &mut Crowd, scenery: &Scenery, stepper: &mut Stepper) {
     let now = crowd.time.now;
-    let is_open = |source: &Source| {
-        let site =
-            source.destination.and_then(|key| scenery.sites().find(key)).map(|it| &scenery.sites()[it]);
-        source.rate > 0.0 && site.is_none_or(|site| site.is_open || !site.links.is_in_sequence)
-    };
-    for (number, source) in (0..).zip(scenery.sources()).filter(|(_, source)| is_open(source)) {
+    for (number, source) in (0..).zip(scenery.sources()).filter(|(_, source)| is_open(source, scenery)) {
         let [from, to] = [now, now + f64::from(seconds)].map(|time| time * f64::from(source.rate));
         for spell in from as u64..=to as u64 {
             let mut random = random::keyed(crowd.seed, number, Purpose::Source, spell);
@@ -46,6 +41,11 @@ pub(crate) fn let_people_in(seconds: f32, crowd: &mut Crowd, scenery: &Scenery, 
             }
         }
     }
+}
+
+pub(super) fn is_open(source: &Source, scenery: &Scenery) -> bool {
+    let site = source.destination.and_then(|key| scenery.sites().find(key)).map(|it| &scenery.sites()[it]);
+    source.rate > 0.0 && site.is_none_or(|site| site.is_open || !site.links.is_in_sequence)
 }
 
 /// How many come in this one of [`SPELLS`].
@@ -97,16 +97,7 @@ fn let_one_in(
     scenery: &Scenery,
     stepper: &mut Stepper,
 ) -> Option<usize> {
-    let mut left = random::between(random, 0.0, source.mix.iter().map(|it| it.1).sum());
-    let word = source.mix.iter().filter(|it| it.1 > 0.0).find(|it| {
-        left -= it.1;
-        left <= 0.0
-    });
-    let roles = match word {
-        Some((word, _)) => scenery.roles().matching(word).ok()?,
-        None => source.mix.is_empty().then(|| scenery.roles().present_rows().to_vec())?,
-    };
-    let role = population::draw_role(&roles, crowd, scenery.roles());
+    let role = draw_role(source, random, crowd, scenery)?;
     let (number, origin) = (scenery.networks().of_role(role), scenery.origin());
     let (ground, nearby) =
         (scenery.ground(number).walkable(Size::ORDINARY), Snapshot::new(crowd, scenery, stepper).nearby());
@@ -124,4 +115,22 @@ fn let_one_in(
     let row = population::add(role, Traits::default(), false, crowd, scenery);
     placing::put_on(crowd, scenery, row, number, spot);
     Some(row)
+}
+
+pub(super) fn draw_role(
+    source: &Source,
+    random: &mut Random,
+    crowd: &Crowd,
+    scenery: &Scenery,
+) -> Option<u32> {
+    let mut left = random::between(random, 0.0, source.mix.iter().map(|it| it.1).sum());
+    let word = source.mix.iter().filter(|it| it.1 > 0.0).find(|it| {
+        left -= it.1;
+        left <= 0.0
+    });
+    let roles = match word {
+        Some((word, _)) => scenery.roles().matching(word).ok()?,
+        None => source.mix.is_empty().then(|| scenery.roles().present_rows().to_vec())?,
+    };
+    Some(population::draw_role(&roles, crowd, scenery.roles()))
 }

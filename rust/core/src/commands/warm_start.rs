@@ -14,34 +14,34 @@ use crate::scenery::Scenery;
 use crate::stepper::{self, Stepper};
 use crate::zones::{Activity, Site};
 
-pub(super) struct WarmStart<'a> {
-    scenery: &'a Scenery,
-    stepper: &'a Stepper,
-    rounds: Rounds,
-}
-
-impl<'a> WarmStart<'a> {
-    pub fn new(scenery: &'a Scenery, stepper: &'a Stepper) -> Self {
-        Self { scenery, stepper, rounds: Rounds::new(scenery.sites()) }
-    }
-
-    /// For those in `rows`, who have just been placed.
-    pub fn apply(&mut self, rows: Range<usize>, crowd: &mut Crowd) {
-        for row in rows.filter(|_| !self.scenery.sites().all().is_empty()) {
-            if !matches!(crowd.roster[row].mind.task, Task::Wander(_))
-                || tasks::is_scripted(crowd, self.scenery, row)
-            {
-                continue;
-            }
-            match self.perception(crowd).opening(row, &mut self.rounds) {
-                Opening::Walking(task) => crowd.roster[row].mind.task = task,
-                Opening::Staying(site, seconds) => {
-                    self.bring_in(row, &self.scenery.sites()[site], seconds, crowd)
-                }
-            }
+/// For those in `rows`, who have just been placed.
+pub(super) fn apply(
+    rows: Range<usize>,
+    rounds: &mut Rounds,
+    crowd: &mut Crowd,
+    scenery: &Scenery,
+    stepper: &Stepper,
+) {
+    let placer = Placer { scenery, stepper };
+    for row in rows.filter(|_| !scenery.sites().all().is_empty()) {
+        if !matches!(crowd.roster[row].mind.task, Task::Wander(_)) || tasks::is_scripted(crowd, scenery, row)
+        {
+            continue;
+        }
+        match placer.perception(crowd).opening(row, rounds) {
+            Opening::Walking(task) => crowd.roster[row].mind.task = task,
+            Opening::Staying(site, seconds) => placer.bring_in(row, &scenery.sites()[site], seconds, crowd),
         }
     }
+}
 
+/// Begins stays with no walk there.
+pub(super) struct Placer<'a> {
+    pub scenery: &'a Scenery,
+    pub stepper: &'a Stepper,
+}
+
+impl<'a> Placer<'a> {
     fn perception<'b>(&self, crowd: &'b Crowd) -> Perception<'b>
     where
         'a: 'b,
@@ -50,7 +50,7 @@ impl<'a> WarmStart<'a> {
     }
 
     /// With their company. Those of it for whom the place is not stand outside.
-    fn bring_in(&self, head: usize, site: &Site, seconds: f32, crowd: &mut Crowd) {
+    pub fn bring_in(&self, head: usize, site: &Site, seconds: f32, crowd: &mut Crowd) {
         let company = crowd.roster[head].mind.membership.map(|it| crowd.groups[it.group].members.clone());
         let rows: Vec<_> =
             company.map_or(vec![head], |members| members.iter().map(|&it| it as usize).collect());
@@ -90,7 +90,7 @@ impl<'a> WarmStart<'a> {
         let (is_line, rank) =
             (site.place.activity == Activity::Queue, crowd.attendance[site.number].visitors().len());
         let until = if is_line { f64::MAX } else { crowd.time.now + f64::from(seconds) };
-        let visit = if site.links.is_in_sequence {
+        let visit = if site.links.is_in_sequence || !crowd.roster[row].who.is_resident {
             Visit::led(site.number)
         } else {
             Visit::new(site.number, VisitStage::Entering, until)

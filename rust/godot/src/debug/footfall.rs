@@ -30,7 +30,7 @@ impl Footfall {
             let share = snapshot.people().count().div_ceil(MOST_COUNTED).max(1);
             snapshot.poses().all(1.0).step_by(share).for_each(|pose| self.map.add(pose.position, pose.speed));
             let scale = HOTTEST / self.map.quantile(1.0 - BUSIEST).max(f32::EPSILON);
-            (self.counted_at, self._shown) = (now, canvas.show(self.map.paint(scale), Layer::Density));
+            (self.counted_at, self._shown) = (now, canvas.show(self.map.paint(scale), Layer::Ground));
         }
     }
 }

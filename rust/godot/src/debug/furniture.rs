@@ -44,12 +44,12 @@ pub fn paint(paint: &mut Paint, place: &Place, color: Color) {
     }
 }
 
-/// From the edge of one zone to that of the next.
+/// From one zone to the next, short of their middles.
 pub fn link(place: &Place, next: &Place) -> [Vec3; 2] {
     let inset = |own: &Place, toward: Vec3| {
         let way = (toward - own.position).xz();
         let along = own.outline().into_iter().map(|at| (at - own.position.xz()).dot(way.normalize_or_zero()));
-        own.position.move_towards(toward, along.fold(0.0, f32::max).min(0.35 * way.length()))
+        own.position.move_towards(toward, along.fold(0.0, f32::max).min(0.15 * way.length()))
     };
     [inset(place, next.position), inset(next, place.position)]
 }

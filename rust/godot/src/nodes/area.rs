@@ -74,6 +74,7 @@ impl INode3D for CrowdArea {
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         hide_if(property, &["travel_cost", "density", "one_way"], self.blocked);
+        super::suggest(self.to_gd().upcast(), property);
     }
 }
 

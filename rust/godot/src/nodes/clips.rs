@@ -9,12 +9,17 @@ use godot::prelude::*;
 
 use super::AgentRole;
 
-/// `clip` is in lower case.
-pub fn check(manager: &Node, clip: &str) -> Result<(), String> {
+pub fn names(manager: &Node) -> Vec<String> {
     let mut known = Vec::new();
     visit_tables(manager, |table| {
         table.clips.iter().for_each(|it| known.extend((!known.contains(&it.name)).then(|| it.name.clone())));
     });
+    known
+}
+
+/// `clip` is in lower case.
+pub fn check(manager: &Node, clip: &str) -> Result<(), String> {
+    let known = names(manager);
     match known.iter().any(|name| name == clip) {
         true => Ok(()),
         false => Err(format!("nobody has a clip \"{clip}\". Use one of these: {}", known.join(", "))),

@@ -11,10 +11,14 @@ mod source;
 mod stand;
 mod zone;
 
+use std::collections::BTreeSet;
+
 use gentio_core::Role;
 use glam::Vec3;
+use godot::classes::Engine;
 use godot::classes::Path3D;
 use godot::prelude::*;
+use godot::register::info::PropertyHint;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use crate::{convert, report, tree};
@@ -68,4 +72,31 @@ fn retyped<T: GodotClass>(node: &Node, property: &str, value: &Variant) -> Optio
     let list = value.try_to().ok().or_else(plain);
     report::accepts(node, property, value, list.is_some(), format_args!("an array of {}", T::class_id()));
     list
+}
+
+/// Has the inspector offer the roles and tags, or the clips, of the crowd of `node` for the property of that name.
+fn suggest(node: Gd<Node>, property: &mut PropertyInfo) {
+    let name = property.property_name.to_string();
+    let is_wanted =
+        Engine::singleton().is_editor_hint() && ["role", "roles", "clip", "clips"].contains(&name.as_str());
+    let Some(manager) = is_wanted.then(|| managers::serving(&node)).flatten() else { return };
+    let of_roles = || {
+        AgentRole::table(&AgentRole::under(&manager))
+            .into_iter()
+            .flat_map(|it| it.tags.into_iter().chain([it.name]))
+    };
+    let words: BTreeSet<_> = if name.starts_with("role") {
+        of_roles().collect()
+    } else {
+        clips::names(&manager).into_iter().collect()
+    };
+    let words = Vec::from_iter(words.into_iter().filter(|word| !word.contains([',', ':']))).join(",");
+    let (hint, text) = match name.ends_with('s') {
+        true => (
+            PropertyHint::TYPE_STRING,
+            format!("{}/{}:{words}", VariantType::STRING.ord(), PropertyHint::ENUM_SUGGESTION.ord()),
+        ),
+        false => (PropertyHint::ENUM_SUGGESTION, words),
+    };
+    (property.hint_info.hint, property.hint_info.hint_string) = (hint, GString::from(&text));
 }

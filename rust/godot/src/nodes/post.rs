@@ -4,6 +4,7 @@ use gentio_core::{Role, Station};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{IMarker3D, Marker3D};
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 
 use crate::convert;
 
@@ -36,6 +37,10 @@ impl IMarker3D for CrowdPost {
         if what == Node3DNotification::ENTER_TREE {
             self.base_mut().add_to_group(super::GROUP);
         }
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        super::suggest(self.to_gd().upcast(), property);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {

@@ -171,7 +171,15 @@ fn a_place_and_a_post_give_their_clips_to_those_who_stand_there() {
     use gentio_core::{Activity, Place, SceneChange, Stance, Station};
     let mut run = Run::new(levels::square(20.0), 1);
     let clips = vec!["browse".into(), "point".into()];
-    run.world.set_places(vec![Place { key: 1, activity: Activity::Watch, stay: [99.0; 2], clips, ..Place::default() }]).unwrap();
+    run.world
+        .set_places(vec![Place {
+            key: 1,
+            activity: Activity::Watch,
+            stay: [99.0; 2],
+            clips,
+            ..Place::default()
+        }])
+        .unwrap();
     let station = Station { key: 2, position: at(9.0, 9.0), clip: Some("wave".into()), ..Station::default() };
     run.world.apply(SceneChange::Stations(vec![station])).unwrap();
     let keeper = run.world.snapshot().people().keeper(2).unwrap();
@@ -181,7 +189,9 @@ fn a_place_and_a_post_give_their_clips_to_those_who_stand_there() {
         let poses = run.world.snapshot().poses();
         let portraits = ids.iter().map(|&id| poses.portrait(&poses.of(id, 1.0).unwrap()));
         let calm = portraits.inspect(|it| assert_eq!(it.stance, Stance::Idle));
-        Vec::from_iter(calm.filter_map(|it| it.pastime.map(String::from)).collect::<std::collections::BTreeSet<_>>())
+        Vec::from_iter(
+            calm.filter_map(|it| it.pastime.map(String::from)).collect::<std::collections::BTreeSet<_>>(),
+        )
     };
     assert!(played(&run, &ids).is_empty());
     run.advance(20.0);

@@ -58,7 +58,14 @@ fn benchmark_runs(demo: &Project) -> Result<()> {
 }
 
 fn scenes_play(demo: &Project) -> Result<()> {
-    for scene in ["walk/walk", "groups/formations", "groups/merging", "evacuation/evacuation", "market/market", "stadium/stadium"] {
+    for scene in [
+        "walk/walk",
+        "groups/formations",
+        "groups/merging",
+        "evacuation/evacuation",
+        "market/market",
+        "stadium/stadium",
+    ] {
         let mut godot = demo.command(Screen::Headless);
         godot.args(["--fixed-fps", "30", "--quit-after", "1200", &format!("res://{scene}.tscn")]);
         expect_no_complaint(godot)?;

@@ -79,8 +79,8 @@ pub struct CrowdManager {
     #[init(val = COMPANY_SHARE)]
     pub(super) company_share: f32,
 
-    /// If true, the first frame looks like the town minutes later: the population starts with its zones already
-    /// visited. It is read at the start and at [method restart].
+    /// If true, the first frame looks like the town minutes later: the zones are already visited, by the
+    /// population and by the people of sources. It is read at the start and at [method restart].
     #[export]
     #[init(val = true)]
     warm_start: bool,

@@ -272,6 +272,7 @@ impl INode3D for LcpZone {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         hide_if(property, &["radius"], self.is_box());
         hide_if(property, &["size"], !self.is_box());
+        super::suggest(self.to_gd().upcast(), property);
     }
 }
 
