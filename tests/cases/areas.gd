@@ -91,6 +91,20 @@ func test_the_density_is_there_at_the_start_and_lasts() -> void:
 	expect.between(sums.z / sums.y, 0, 0.02, "the empty one")
 
 
+func test_it_goes_along_with_its_level_and_nothing_is_built() -> void:
+	add(Build.plaza())
+	add(CrowdArea.new(), {blocked = true, size = Vector3(8, 2, 8)})
+	var post: CrowdPost = add(CrowdPost.new(), {position = Vector3(9, 0, 9)})
+	var crowd := await started_crowd()
+	var changes := record(crowd.ground_changed)
+	level.position = Vector3(1000.3, 5, 0)
+	crowd.advance(5.0)
+	var track := walk(crowd, level.position + WEST, level.position + EAST)
+	expect.between(widest(track), 3.9, 5.5, "metres aside")
+	expect.equal(changes.size(), 0, "changes of the ground")
+	expect.near(where(crowd, post.get_agent()), post.global_position, 0.1, "a post's person")
+
+
 func test_what_cannot_work_is_warned_of() -> void:
 	add(Build.plaza())
 	add(CrowdArea.new(), {name = "Flat", size = Vector3(0, 2, 4)})

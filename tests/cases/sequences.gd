@@ -128,6 +128,14 @@ func test_a_raked_stand_of_its_own_fills_every_seat() -> void:
 	expect.between(heights.max(), 3.1, 3.5, "the height of the last row")
 
 
+func test_a_copy_of_a_stand_builds_its_own() -> void:
+	var seats := add(CrowdSeats.new(), {builds_stand = true, rise = 0.3})
+	var copy := add(seats.duplicate(), {rows = 9})
+	expect.equal([seats.get_child_count(true), copy.get_child_count(true)], [2, 2], "meshes")
+	expect.between(copy.get_child(1, true).get_aabb().size.y, 2.39, 2.41, "the copy's height")
+	expect.between(seats.get_child(1, true).get_aabb().size.y, 0.89, 0.91, "the first one's")
+
+
 func test_a_broken_sequence_is_warned_of_and_strands_nobody() -> void:
 	add(Build.plaza())
 	add(Build.region(Rect2(30, 0, 10, 10)))

@@ -54,11 +54,13 @@ pub fn link(place: &Place, next: &Place) -> [Vec3; 2] {
     [inset(place, next.position), inset(next, place.position)]
 }
 
+/// It has a head halfway too, as its end may lie under a stand or a label.
 pub fn paint_link(paint: &mut Paint, [from, to]: [Vec3; 2]) {
     let back = (from - to).clamp_length_max(4.0) * 0.3;
     for (width, color) in [(4.0 * WIDTH, Color::BLACK.with_alpha(0.5)), (2.0 * WIDTH, Color::WHITE)] {
-        for end in [from, to + back + back.cross(Vec3::Y) * 0.5, to + back - back.cross(Vec3::Y) * 0.5] {
-            paint.line(to, end, width, color);
+        paint.line(from, to, width, color);
+        for (tip, side) in [to, from.midpoint(to)].into_iter().flat_map(|tip| [(tip, 0.5), (tip, -0.5)]) {
+            paint.line(tip, tip + back + back.cross(Vec3::Y) * side, width, color);
         }
     }
 }

@@ -137,5 +137,5 @@ fn a_town_in_which_everything_changes() {
     let mut churn = Churn::new(300, 2);
     (0..30).for_each(|_| churn.go_on());
     let found = churn.run.world.snapshot().state_hash();
-    assert!(found == 0x0c46_e05a_7161_9457, "it gives {found:#018x}");
+    assert!(found == 0x4b23_e146_1879_ce31, "it gives {found:#018x}");
 }

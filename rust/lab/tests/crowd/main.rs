@@ -4,6 +4,7 @@ mod bodies;
 mod clips;
 mod dense;
 mod detail;
+mod directing;
 mod far_ground;
 mod far_people;
 mod fuzz;

@@ -40,7 +40,6 @@ impl Furniture {
     fn among(nodes: &[Gd<Node>], activity: Activity) -> Self {
         let mut markers = nodes
             .iter()
-            .filter(|node| !node.is_class("CrowdPost"))
             .filter_map(|node| node.clone().try_cast::<Marker3D>().ok())
             .map(|it| it.get_global_transform());
         let seat = |Transform3D { basis, origin }| Seat {
@@ -61,7 +60,7 @@ fn blocks(nodes: &[Gd<Node>]) -> impl Iterator<Item = Gd<CrowdSeats>> {
     nodes.iter().filter_map(|node| node.clone().try_cast().ok())
 }
 
-/// In tree order, without what belongs to a nested zone. Only for an activity that uses any.
+/// In tree order, without what belongs to a nested zone or a post. Only for an activity that uses any.
 fn nodes_under(zone: &Node, activity: Activity) -> Vec<Gd<Node>> {
     let children = |node: &Node| node.get_children().iter_shared().collect::<Vec<_>>().into_iter().rev();
     let (mut found, mut pending) = (Vec::new(), Vec::new());
@@ -69,7 +68,8 @@ fn nodes_under(zone: &Node, activity: Activity) -> Vec<Gd<Node>> {
         pending.extend(children(zone));
     }
     while let Some(node) = pending.pop() {
-        if node.is_inside_tree() && node.clone().try_cast::<LcpZone>().is_err() {
+        if node.is_inside_tree() && node.clone().try_cast::<LcpZone>().is_err() && !node.is_class("CrowdPost")
+        {
             pending.extend(children(&node));
             found.push(node);
         }
