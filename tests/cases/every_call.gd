@@ -14,7 +14,7 @@ func test_no_call_breaks_it_before_the_start_in_play_in_a_handler_or_out_of_the_
 		add(Build.plaza())
 		var zone := add_zone(Vector3.ZERO, {adult = 1.0})
 		var crowd := add_crowd({population = 30}, [{name = "Adult"}])
-		var subjects := [crowd, zone, crowd.get_child(0), add(CrowdSource.new())]
+		var subjects := [crowd, zone, crowd.get_child(0)] + directions(zone)
 		if moment != "before":
 			await start_of(crowd)
 		if moment == "out of the tree":
@@ -66,7 +66,7 @@ func test_no_value_of_a_wrong_type_breaks_it() -> void:
 	add(Build.plaza())
 	var zone := add_zone(Vector3.ZERO, {adult = 1.0})
 	var crowd := await started_crowd({population = 30}, [{name = "Adult"}])
-	var subjects := [crowd, zone, crowd.get_child(0), add(CrowdSource.new()), CrowdCharacter.new()]
+	var subjects := [crowd, zone, crowd.get_child(0), CrowdCharacter.new()] + directions(zone)
 	var freed := Node.new()
 	freed.free()
 	for wrong: Variant in [null, "text", Vector2.ONE, [null, "a"], {a = []}, Curve.new(), freed]:
@@ -80,6 +80,11 @@ func test_no_value_of_a_wrong_type_breaks_it() -> void:
 		crowd.advance(0.2)
 	expect.that(Array(everywhere(crowd)).all(func(at): return at.is_finite()), "finite")
 	expect.no_panic()
+
+
+func directions(zone: LcpZone) -> Array:
+	zone.add_child(CrowdSeats.new())
+	return [CrowdSource.new(), CrowdArea.new(), CrowdPost.new()].map(add) + zone.get_children()
 
 
 func pester(subjects: Array) -> void:

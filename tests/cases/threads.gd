@@ -192,6 +192,12 @@ func write_town(format: String) -> String:
 	var stall := put(town, LcpZone.new(), {name = "Stall", position = Vector3(8, 0, 0)})
 	stall.hourly_interest = curve.duplicate()
 	put(town, CrowdSource.new(), {position = GATE, roles = {Guest = 1}, destination = stall})
+	var bench := put(town, LcpZone.new(), {name = "Bench", position = Vector3(8, 0, 8)})
+	bench.activity = LcpZone.ACTIVITY_SIT
+	put(bench, CrowdSeats.new(), {rows = 1, columns = 3, builds_stand = true})
+	stall.next_zones = [bench]
+	put(town, CrowdArea.new(), {position = GATE, travel_cost = 1.5})
+	put(town, CrowdPost.new(), {position = GATE + Vector3.RIGHT * 3})
 	var crowd := put(town, CrowdManager.new(), {name = "Crowd", population = 30, playing = false})
 	Build.made(crowd, {level = town, time_of_day = 12, _baked_ground = baked_ground})
 	crowd.material_override = filed(StandardMaterial3D.new(), "finish.tres")

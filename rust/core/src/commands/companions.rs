@@ -6,6 +6,7 @@ use crate::agents::{Companionship, Steering, Walker};
 use crate::behavior::Record;
 use crate::crowd::{Crowd, membership, placing};
 use crate::groups::{Candidate, Group, Matchmaker};
+use crate::lod::Viewpoint;
 use crate::nav::ground::Spot;
 use crate::scenery::Scenery;
 
@@ -37,16 +38,20 @@ pub(super) fn find_company(first: usize, matchmaker: &mut Matchmaker, crowd: &mu
     }
 }
 
-/// Gives each pet from the row `first` on a grown-up who walks alone or leads: the newest who has none.
-pub(super) fn find_owners(first: usize, crowd: &mut Crowd, scenery: &Scenery) {
+/// Gives each pet from the row `first` on a grown-up who walks alone or leads: the newest who has none. One that
+/// is out of sight stays so.
+pub(super) fn find_owners(first: usize, viewpoints: &[Viewpoint], crowd: &mut Crowd, scenery: &Scenery) {
     let mut owners = (0..crowd.roster.count()).rev();
     for pet in first..crowd.roster.count() {
+        let is_seen =
+            |row: usize| viewpoints.iter().any(|it| it.shows(crowd.roster.walker(row).position, ARM_LENGTH));
         let could_own = |&row: &usize| {
             let Record { who, mind } = &crowd.roster[row];
             let is_open = |group: &Group| {
                 group.frame.is_none() && !group.members.iter().any(|&it| crowd.roster[it as usize].who.is_pet)
             };
             who.is_resident
+                && (is_seen(pet) || !is_seen(row))
                 && who.body.age >= PET_OWNER
                 && scenery.roles().row(who.role).companionship == Companionship::Social
                 && mind.membership.is_none_or(|it| it.rank == 0 && is_open(&crowd.groups[it.group]))

@@ -151,7 +151,7 @@ fn settle_in(
                 random::between(&mut random, 0.0, DECISION_INTERVAL);
         }
         companions::find_company(first, &mut matchmaker, crowd, scenery);
-        companions::find_owners(first, crowd, scenery);
+        companions::find_owners(first, viewpoints, crowd, scenery);
         rounds
             .iter_mut()
             .for_each(|it| warm_start::apply(first..crowd.roster.count(), it, crowd, scenery, stepper));

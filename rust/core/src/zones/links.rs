@@ -65,24 +65,27 @@ impl Site {
 
     /// None if one can walk round it.
     pub(super) fn find_barrier(&self, grounds: &[Ground]) -> Option<Barrier> {
-        let head = self.posts.first().filter(|_| self.place.onward.is_some())?;
+        let (head, onward) = self.posts.first().zip(self.place.onward)?;
         let ground = grounds[head.ground as usize].walkable(Size::POINT);
-        let axes = [self.place.basis.y_axis, self.place.basis.x_axis].map(Vec2::normalize_or_zero);
-        let [along, _] = if axes[0].dot(head.facing).abs() > axes[1].dot(head.facing).abs() {
-            axes
-        } else {
-            [axes[1], axes[0]]
+        let reach = self.bounds().size().max_element() / 2.0 + JAMB;
+        let across = |axis: Vec2| {
+            // A line may come along the fence.
+            let inward = axis
+                * axis.dot(if axis.dot(head.facing).abs() > 0.5 { head.facing } else { onward }).signum();
+            // The wall may be thin, and the head of the line a little before or beyond it.
+            let steps = (0..=(reach.min(3.0) / 0.1) as u8)
+                .flat_map(|it| [0.1, -0.1].map(|step| step * f32::from(it)));
+            steps.map(|metres| ground.trace(head.spot, head.spot.at + inward * metres).end).find_map(
+                |middle| {
+                    let [left, right] = [-reach, reach]
+                        .map(|metres| ground.trace(middle, middle.at + inward.perp() * metres));
+                    let ends = [left.end.at - inward.perp() * 0.1, right.end.at + inward.perp() * 0.1];
+                    left.wall.and(right.wall).map(|_| Barrier { ends, inward })
+                },
+            )
         };
-        let (inward, reach) =
-            (along * along.dot(head.facing).signum(), self.bounds().size().max_element() / 2.0 + JAMB);
-        // The wall may be thin, and the head of the line a little before or beyond it.
-        let steps =
-            (0..=(reach.min(3.0) / 0.1) as u8).flat_map(|it| [0.1, -0.1].map(|step| step * f32::from(it)));
-        steps.map(|metres| ground.trace(head.spot, head.spot.at + inward * metres).end).find_map(|middle| {
-            let [left, right] =
-                [-reach, reach].map(|metres| ground.trace(middle, middle.at + inward.perp() * metres));
-            let ends = [left.end.at - inward.perp() * 0.1, right.end.at + inward.perp() * 0.1];
-            left.wall.and(right.wall).map(|_| Barrier { ends, inward })
-        })
+        let mut axes = [self.place.basis.y_axis, self.place.basis.x_axis].map(Vec2::normalize_or_zero);
+        axes.sort_by(|a, b| b.dot(head.facing).abs().total_cmp(&a.dot(head.facing).abs()));
+        axes.into_iter().find_map(across)
     }
 }
