@@ -46,6 +46,19 @@ func test_nobody_of_the_population_gets_in_unserved() -> void:
 		expect.equal(served.size(), 1, "the gates that someone has passed")
 
 
+func test_someone_inside_does_not_go_out_to_queue_and_a_rush_waits_behind_the_line() -> void:
+	var stand := _add_stand({stay_min = 900, stay_max = 900})
+	var gate: LcpZone = _add_fence([0.0], stand)[0]
+	add(Build.collider(AABB(Vector3(20, 0, -35), Vector3(1, 2, 35))))
+	var crowd := await _start()
+	var insider := crowd.spawn(&"adult", [Vector3(35, 0, -25)])
+	var rush := crowd.spawn(&"adult", range(60).map(func(it): return Vector3(it * 0.5 - 15, 0, 36)))
+	crowd.visit(insider + rush, stand)
+	crowd.advance(70.0)
+	expect.equal(visits[insider[0]], [stand], "the stays of the one inside")
+	expect.between(crowd.get_agents_in_radius(gate.position, 4).size(), 3, 9, "people at the gate")
+
+
 func test_a_company_of_the_population_queues_together() -> void:
 	var stand := _add_stand({interests = EVERYONE, stay_min = 900, stay_max = 900})
 	var gates := _add_fence([-8.0, 8.0], stand)

@@ -178,8 +178,10 @@ fn by_way_of(gate: u32, visit: Visit) -> Visit {
     Visit { is_led, ..Visit::led(gate) }.on_the_way_to(visit.goal().or(Some(visit.site)))
 }
 
+/// That gate, or one of its peers.
 fn has_just_left(turn: &Turn, site: u32) -> bool {
-    turn.decision.mind.done_with.is_some_and(|(it, until)| it == site && turn.perception.now < until)
+    let is_like = |it: u32| it == site || turn.perception.sites[site].links.peers.contains(&it);
+    turn.decision.mind.done_with.is_some_and(|(it, until)| turn.perception.now < until && is_like(it))
 }
 
 fn entrance(turn: &Turn, site: &Site) -> Option<Spot> {
@@ -188,6 +190,10 @@ fn entrance(turn: &Turn, site: &Site) -> Option<Spot> {
 
 /// Whether `gate` is on their way to `goal`. It is taken to be if that way is not known yet.
 fn is_between(turn: &Turn, gate: u32, goal: &Site) -> bool {
+    // If their way does lead round to it, it stops them then.
+    if turn.perception.sites[gate].barrier.is_some_and(|it| (turn.at() - it.ends[0]).dot(it.inward) > 0.0) {
+        return false;
+    }
     let Some((gate, goal)) = entrance(turn, &turn.perception.sites[gate]).zip(entrance(turn, goal)) else {
         return false;
     };

@@ -208,11 +208,12 @@ pub(super) fn is_on_doorstep(turn: &Turn, site: u32, slack: f32) -> bool {
         && site.is_level_with(turn.walker.ground, turn.walker.position.y)
 }
 
-/// Whether they have come to the end of a line that reaches out of its place, and has room.
+/// Whether they have come to the end of a line that reaches out of its place. Those for whom it has no room wait
+/// there, and not round its head.
 fn is_at_tail(turn: &Turn, site: &Site) -> bool {
     let admission = turn.admission(site);
     let tail = (site.place.activity == Activity::Queue)
-        .then(|| site.posts.get(admission.booked() + admission.queue().len()));
+        .then(|| site.posts.get(admission.booked() + admission.queue().len()).or(site.posts.last()));
     tail.flatten().is_some_and(|tail| {
         let (spot, is_nearer) = (tail.spot, |it: Vec2| site.edge(turn.at()).0 < site.edge(it).0 + DOORSTEP);
         is_nearer(spot.at) && travel::is_in_line_with(turn, turn.own_spot(tail.ground, spot))
@@ -295,7 +296,14 @@ fn seek_room(turn: &mut Turn, visit: Visit, site: &Site, outside: f32) {
             turn.stand(home);
             return turn.face(site.centre() - turn.at());
         }
-        _ if turn.admission(site).is_queue_full() => return turn.pause(),
+        _ if admission.is_queue_full() => {
+            // Someone who has come up beside a line goes back to its end.
+            let tail = site.posts.last().filter(|it| is_line && site.edge(it.spot.at).0 > outside + DOORSTEP);
+            return match tail {
+                Some(tail) => travel::reach(turn, turn.own_spot(tail.ground, tail.spot)),
+                None => turn.pause(),
+            };
+        }
         _ => {
             // Someone who finds themselves inside a full place waits outside it.
             let (beyond, outward) = site.edge(turn.resting_point());
