@@ -46,23 +46,26 @@ mod world;
 mod zones;
 
 pub use agents::{
-    Body, COARSEST, Companionship, Cue, CuedClip, Forecast, Grade, Mood, Movement, Odometer, Personality,
-    Prop, RUN_SPEED, Role, STANDARD_CLIPS, STILL_SPEED, Sex, SpeedModel, Stance, Steering, Traits,
-    full_stride_speed, is_same_word, unknown_role,
+    AlarmResponse, Body, COARSEST, Companionship, Cue, CuedClip, Fall, FallEnd, Forecast, Grade, Mood,
+    Movement, Odometer, Personality, Prop, RUN_SPEED, Role, STANDARD_CLIPS, STILL_SPEED, Sex, SpeedModel,
+    Stance, Steering, Traits, full_stride_speed, is_same_word, unknown_role,
 };
 pub use base::plan::Rect;
 pub use base::{Event, GroupId, Id, Refusal, envelope, limits, memory};
-pub use commands::{Adjustment, Command, GroupChange, Order, PeopleChange, Reply, SceneChange, Setting};
+pub use commands::{
+    Adjustment, Blow, Command, GroupChange, Order, PeopleChange, Reply, SceneChange, Setting,
+};
+pub use crowd::Corpses;
 pub use gentio_bake::{Bake, BakeError, BakeSettings, BakedCell, CELL_ORIGIN, CELL_SIZE, Cell, INSET, Solid};
 pub use groups::Formation;
 pub use lod::{Clustering, Detail, Viewpoint};
-pub use motion::{Obstacle, SteeringParams, WalkingSide};
+pub use motion::{Obstacle, Passers, SteeringParams, WalkingSide};
 pub use nav::level::{BakedTiles, Coat, GroundError, Level, Link, Paint, Patch, Surface};
 pub use orders::{OrderStatus, Outcome};
 pub use recording::Recording;
 pub use save::{EnginePart, LoadError, Save};
 pub use saving::Start;
-pub use scenery::{Area, COMPANY_SHARE, Face, FirstGround, Floors, Notice, Source, Station};
+pub use scenery::{Area, COMPANY_SHARE, Face, FirstGround, Floors, Notice, Player, Source, Station};
 pub use snapshot::{
     Census, GroundView, Nearby, People, Person, Places, Portrait, Pose, Poses, Search, Selection, Snapshot,
     Vicinity,

@@ -34,15 +34,23 @@ impl World {
         Self { crowd, ..Self::default() }
     }
 
-    /// An empty crowd with this one's clock, share of company and walking side, whose ids go on from this one's.
+    /// An empty crowd with this one's settings, whose ids go on from this one's.
     pub fn successor(&self) -> Self {
         let mut next = Self::new(self.crowd.roster.next_id());
         next.scenery.set_day(self.scenery.day());
         next.crowd.company_share = self.crowd.company_share;
+        next.crowd.corpses = self.crowd.corpses;
         next.stepper.settings.steering.side = self.stepper.settings.steering.side;
         next.crowd.alarms = Alarms::new(Vec::new(), self.crowd.alarms.last_id());
         next.crowd.groups = Groups::after(self.crowd.groups.last_id());
         next
+    }
+
+    /// Has the ids of a crowd that has never had anyone count from `first_id`.
+    pub fn count_ids_from(&mut self, first_id: Id) {
+        if self.crowd.roster.added() == 0 && self.crowd.count() == 0 {
+            self.crowd.roster.count_from(first_id);
+        }
     }
 
     /// Gives the crowd its ground. It does nothing to a crowd that has started.

@@ -1,7 +1,7 @@
 //! Short forms of the commands and reads that experiments use most.
 
 use gentio_core::{
-    Adjustment, Command, Crossing, Detail, Formation, GroupChange, GroupId, Id, Level, Obstacle, Order,
+    Adjustment, Blow, Command, Crossing, Detail, Formation, GroupChange, GroupId, Id, Level, Obstacle, Order,
     PeopleChange, Person, Place, Pose, Refusal, Role, SceneChange, Setting, Source, Traits, Viewpoint, World,
 };
 use glam::Vec3;
@@ -42,6 +42,8 @@ calls! {
     hold(ids: &[Id]) = Command::Order(ids.into(), Order::Hold);
     release(ids: &[Id]) = Command::Order(ids.into(), Order::Release);
     disband_group(group: GroupId) = GroupChange::Disband(group);
+    kill(ids: &[Id]) = Blow::Kill(ids.into());
+    revive(ids: &[Id]) = Blow::Revive(ids.into());
     clear_alarm(alarm: i64) = Command::ClearAlarm(alarm);
     ->
     set_places(places: Vec<Place>) = SceneChange::Places(places);
@@ -56,7 +58,12 @@ calls! {
     set_pace(ids: &[Id], factor: f32) = Command::Adjust(ids.into(), Adjustment::Pace(factor));
     push(ids: &[Id], impulse: Vec3) = Command::Adjust(ids.into(), Adjustment::Push(impulse));
     form_group(ids: &[Id], formation: Formation) = GroupChange::Form(ids.into(), formation);
-    raise_alarm(position: Vec3, radius: f32) = Command::RaiseAlarm { position, radius };
+    raise_alarm(position: Vec3, radius: f32) = Command::RaiseAlarm { position, radius, spread: f32::INFINITY };
+    hunt(ids: &[Id], prey: &str, reach: f32) = Command::Order(ids.into(), Order::Hunt { prey: prey.into(), reach });
+    chase(ids: &[Id], key: u64, position: Vec3, reach: f32) =
+        Command::Order(ids.into(), Order::Chase { key, position, reach });
+    knock_down(ids: &[Id], impulse: Vec3, seconds: f32) = Blow::KnockDown { ids: ids.into(), impulse, seconds };
+    explode(position: Vec3, radius: f32, impulse: f32) = Blow::Explode { position, radius, impulse };
 }
 
 pub trait Reads {

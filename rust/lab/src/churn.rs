@@ -142,7 +142,7 @@ impl Churn {
             self.run.world.clear_alarm(alarm);
         }
         let (point, odds) = (self.anywhere(), self.run.random.random::<f32>());
-        let outcome = match self.run.random.random_range(0..8) {
+        let outcome = match self.run.random.random_range(0..9) {
             0 => {
                 let index = self.run.random.random_range(0..self.places.len());
                 self.places[index] = self.new_place(u64::from(self.spells) + 1000);
@@ -169,6 +169,11 @@ impl Churn {
                 }]);
                 Ok(Vec::new())
             }
+            6 => self
+                .run
+                .world
+                .explode(point, 8.0, 500.0)
+                .inspect(|ids| self.run.world.kill(&ids[..ids.len().min(3)])),
             5 => {
                 self.run.world.set_sources(&[Source {
                     position: point,
@@ -200,10 +205,12 @@ impl Churn {
         self.ordered =
             world.snapshot().nearby().nearest(point, 30, f32::INFINITY, &gentio_core::Selection::ALL)?;
         world.push(&self.ordered, Vec3::X * 100.0)?;
-        match (odds * 4.0) as u8 {
+        match (odds * 6.0) as u8 {
             _ if self.ordered.is_empty() => Ok(Vec::new()),
             0 => world.visit(&self.ordered, self.places.choose(random).map_or(0, |place| place.key)),
             1 => world.follow(&self.ordered, 1, target),
+            2 => world.chase(&self.ordered, 1, target, 1.0),
+            3 => world.hunt(&self.ordered, "elderly", 1.0),
             _ => {
                 world
                     .form_group(&self.ordered, *Formation::ALL.choose(random).unwrap_or(&Formation::Loose))?;

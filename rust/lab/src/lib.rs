@@ -1,5 +1,6 @@
 //! Experiments on the core, shared by `cargo lab` and the tests.
 
+pub mod battles;
 mod calls;
 pub mod churn;
 pub mod dense;

@@ -74,6 +74,8 @@ enum Task {
     },
     /// Time the start on many links and outlines, and a change of one tile in a small and a large town
     Ground,
+    /// Time battles and an explosion, beside as many people who walk
+    Action,
     /// Run scenes with and without the level of detail, for each steering model, and print how far they part
     Verify {
         /// The caps on a cluster's size
@@ -112,6 +114,10 @@ fn main() -> Result<()> {
         Task::Soak { hours, people, seed } => soak::run(hours, people as usize, seed),
         Task::Ground => {
             gentio_lab::ground_costs::print();
+            Ok(())
+        }
+        Task::Action => {
+            gentio_lab::battles::print();
             Ok(())
         }
         Task::VerifyFar => {

@@ -13,6 +13,8 @@ use crate::nav::Size;
 const FURTHEST: f32 = 3.0;
 /// Draws of a height before a role counts as lying outside the data.
 const TRIES: usize = 12;
+/// See [`Body::depth`].
+const DEPTH: f32 = 0.037;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sex {
@@ -39,6 +41,8 @@ pub struct Traits {
     pub preferred_speed: Option<f32>,
     /// In the order of [`super::Personality::NAMES`].
     pub personality: [Option<f32>; 4],
+    /// Keys their outfit, and what is drawn of their body.
+    pub look_seed: Option<i64>,
 }
 
 impl Body {
@@ -77,7 +81,12 @@ impl Body {
 
     /// Metres from chest to back, on the same grounds as the width.
     pub fn depth(&self) -> f32 {
-        0.037 * (self.weight / self.height).sqrt()
+        DEPTH * (self.weight / self.height).sqrt()
+    }
+
+    /// The kilograms of a body that has this [`Self::size`].
+    pub fn weight_of(size: glam::Vec3) -> f32 {
+        size.y * (size.z / DEPTH).powi(2)
     }
 
     /// Width, height and depth.

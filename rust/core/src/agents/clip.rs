@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::limits;
+use crate::base::{Id, limits};
 
 /// The clips that every look has. Any other is one of the user's own.
 pub const STANDARD_CLIPS: [&str; 8] = ["idle", "walk", "run", "turn", "talk", "sit", "wave", "cheer"];
@@ -33,7 +33,7 @@ impl Mood {
     pub const ALL: [Self; 4] = [Self::Calm, Self::Happy, Self::Annoyed, Self::Afraid];
 }
 
-/// What a script has asked of one person.
+/// What the game has one person show.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cue {
     pub clip: Option<CuedClip>,
@@ -45,6 +45,12 @@ pub struct Cue {
     /// The game's key for what their head follows.
     pub watched: Option<u64>,
     pub props: Vec<Prop>,
+    /// Played once, over whatever they do.
+    pub once: Option<CuedClip>,
+    /// When a player last jostled them.
+    pub jostled_at: Option<f64>,
+    /// It stands for their id where that picks their outfit.
+    pub look_seed: Option<Id>,
 }
 
 /// Something that is carried on a bone.
@@ -71,6 +77,13 @@ impl CuedClip {
 }
 
 impl Cue {
+    /// Seconds for which someone minds having been jostled.
+    pub(crate) const VEXED: f64 = 2.0;
+
+    pub fn is_vexed(&self, now: f64) -> bool {
+        self.jostled_at.is_some_and(|at| now < at + Self::VEXED)
+    }
+
     /// Its clip, unless that has ended by the time `now`.
     #[inline]
     pub(crate) fn clip_at(&self, now: f64) -> Option<&CuedClip> {

@@ -2,6 +2,7 @@
 
 mod body;
 mod clip;
+mod fall;
 mod forecast;
 mod growth;
 mod identity;
@@ -16,13 +17,15 @@ mod walker;
 
 pub use body::{Body, Sex, Traits};
 pub use clip::{Cue, CuedClip, Mood, Prop, STANDARD_CLIPS, Stance};
+pub(crate) use fall::Condition;
+pub use fall::{Fall, FallEnd};
 pub use forecast::Forecast;
 pub(crate) use identity::Identity;
 pub(crate) use odometer::StepCounter;
 pub use odometer::{Movement, Odometer, RUN_SPEED, STILL_SPEED, full_stride_speed};
 pub use personality::Personality;
 pub(crate) use role::plain;
-pub use role::{Companionship, Role, is_same_word, unknown_role};
+pub use role::{AlarmResponse, Companionship, Role, is_same_word, unknown_role};
 pub use speed::SpeedModel;
 pub use steering::Steering;
 pub(crate) use table::{RoleTable, Row};

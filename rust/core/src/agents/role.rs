@@ -17,6 +17,22 @@ pub enum Companionship {
     Pet,
 }
 
+/// What the people of a role do when they learn of an alarm.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum AlarmResponse {
+    #[default]
+    Flee,
+    /// They do not pass it on either.
+    Ignore,
+    Cower,
+    Watch,
+    Approach,
+}
+
+impl AlarmResponse {
+    pub const ALL: [Self; 5] = [Self::Flee, Self::Ignore, Self::Cower, Self::Watch, Self::Approach];
+}
+
 /// A kind of person. Ranges are lowest and highest, in years, metres, kilograms and m/s.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Role {
@@ -52,6 +68,7 @@ pub struct Role {
     /// The range of each trait, in the order of [`Personality::NAMES`].
     pub personality: [[f32; 2]; 4],
     pub companionship: Companionship,
+    pub alarm_response: AlarmResponse,
     /// Whether a script of its own decides for it. Its people then keep company only with each other.
     pub is_scripted: bool,
 }
@@ -80,6 +97,7 @@ impl Default for Role {
             pushy_share: 0.2,
             personality: [Personality::USUAL_RANGE; 4],
             companionship: Companionship::default(),
+            alarm_response: AlarmResponse::default(),
             is_scripted: false,
         }
     }

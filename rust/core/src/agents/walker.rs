@@ -3,12 +3,12 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::Steering;
 use super::odometer::{Movement, MovementState, Odometer};
+use super::{Condition, Steering};
 use crate::agents::Body;
 use crate::base::Time;
 use crate::base::limits;
-use crate::base::plan::lift;
+use crate::base::plan::{lift, nearest_on_segment};
 use crate::nav::Size;
 use crate::nav::ground::{Ground, Spot};
 use crate::nav::level::Terrain;
@@ -68,6 +68,8 @@ pub(crate) struct Intent {
     pub is_idle: bool,
     /// Whether they must swerve no further to their own side, where a wall has ended that held them in their lane.
     pub keeps_lane: bool,
+    /// Whether they stand as near as they get to something that others close in on too.
+    pub is_in_rank: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -130,10 +132,14 @@ pub(crate) struct Walker {
     pub kin: u16,
     pub steering: Steering,
     pub is_pushy: bool,
-    /// Whether they flee, and so need not be told to.
+    /// Whether they know of an alarm, and so need not be told.
     pub is_alarmed: bool,
     /// Whether they were put down since the last sort, so that the grid has them elsewhere or nowhere.
     pub is_stray: bool,
+    /// Someone who is not up has the gait [`Gait::Stand`], slides to their aim, and has no turn of mind.
+    pub condition: Condition,
+    /// Whether they saw anyone lying at their last look round.
+    pub is_by_fallen: bool,
 }
 
 impl Walker {
@@ -189,6 +195,7 @@ impl Walker {
             && self.grade <= COARSEST
             && self.remoteness <= FARTHEST
             && self.span > 0
+            && (self.is_up() || self.intent.gait == Gait::Stand)
             && (self.is_gone || self.is_new || self.due.wrapping_sub(ticks) <= self.span)
     }
 
@@ -326,10 +333,31 @@ impl Walker {
         !self.is_standing() && self.density > DENSE && self.speed < self.intent.speed / 2.0
     }
 
-    /// A link is always finished before the mind has its next turn.
+    /// A link is always finished, and they are up, before the mind has its next turn.
     #[inline]
     pub fn is_due_to_think(&self) -> bool {
-        self.until_decision <= 0.0 && !self.is_on_link()
+        self.until_decision <= 0.0 && self.can_think()
+    }
+
+    #[inline]
+    pub fn can_think(&self) -> bool {
+        !self.is_on_link() && self.is_up()
+    }
+
+    #[inline(always)]
+    pub fn is_up(&self) -> bool {
+        self.condition == Condition::Up
+    }
+
+    #[inline]
+    pub fn is_alive(&self) -> bool {
+        !self.is_gone && self.condition != Condition::Dead
+    }
+
+    /// For someone `height` metres tall who lies: the way from `at` to the line along their body.
+    pub fn way_to_lying(&self, at: Vec2, height: f32) -> Vec2 {
+        let (middle, half) = (self.position.xz(), self.heading * (0.42 * height));
+        nearest_on_segment(at, middle - half, middle + half) - at
     }
 
     /// Where they get off the link that they are on.

@@ -25,6 +25,8 @@ pub const LINKS: usize = 10_000;
 pub const GROUP: usize = 2_000;
 /// Alarms that stand at once.
 pub const ALARMS: usize = 256;
+/// Different names and tags that are hunted.
+pub const PREY: usize = 4_096;
 /// Things that one person carries.
 pub const PROPS: usize = 32;
 /// People a second from one source.
@@ -45,6 +47,10 @@ pub const SPEED: RangeInclusive<f32> = 0.0..=30.0;
 pub const HEIGHT: RangeInclusive<f32> = 0.05..=20.0;
 /// Kilograms.
 pub const WEIGHT: RangeInclusive<f32> = 0.1..=20_000.0;
+/// Seconds for which someone lies, or a clip plays.
+pub const SECONDS: RangeInclusive<f32> = 0.0..=1e9;
+/// Newton seconds.
+pub const IMPULSE: RangeInclusive<f32> = 0.0..=1e9;
 /// Years.
 pub const AGE: RangeInclusive<f32> = 0.0..=10_000.0;
 

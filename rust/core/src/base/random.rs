@@ -28,6 +28,7 @@ pub(crate) enum Purpose {
     Reaction = 16,
     Pastime = 17,
     WarmStart = 18,
+    Fall = 19,
     Layout = 100,
 }
 

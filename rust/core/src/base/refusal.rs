@@ -39,6 +39,8 @@ pub enum Refusal {
     SameGroup,
     #[error("{limit} alarms stand, which is the limit. Clear some", limit = limits::ALARMS)]
     TooManyAlarms,
+    #[error("{limit} different names and tags have been hunted, which is the limit. Use one of those", limit = limits::PREY)]
+    TooMuchPrey,
     #[error("that zone is not in this crowd's level. Add it to the level first")]
     UnknownPlace,
     #[error("the level has no ground just now. Add a region first")]

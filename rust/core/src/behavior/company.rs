@@ -50,7 +50,7 @@ pub(super) fn keep_company(turn: &mut Turn) -> bool {
     let is_at_large = match task {
         Task::Wander(_) => true,
         Task::Visit(visit) => visit.stage == VisitStage::Approaching && !visit.is_ordered,
-        Task::Go(_) | Task::Follow(_) => false,
+        Task::Go(_) | Task::Follow(_) | Task::Attack(_) => false,
         _ => return false,
     };
     if is_at_large && let Some(head) = head(turn, group) {
@@ -159,7 +159,7 @@ fn head<'a>(turn: &Turn<'a>, group: &Group) -> Option<Companion<'a>> {
     let before = if group.formation().is_some() { turn.rank().min(1) } else { turn.rank() };
     let mut at_hand = (0..before).map(|rank| member(turn, group, rank)).filter(|other| {
         let is_at_hand = match other.record.mind.task {
-            Task::Flee(_) => false,
+            Task::Alarmed(_) => false,
             Task::Visit(Visit { stage: VisitStage::Approaching, .. })
             | Task::Wander(_)
             | Task::Accompany(_) => true,

@@ -37,6 +37,18 @@ pub(crate) struct Errand {
     pub radius: f32,
     /// When the order was last given.
     pub given_at: f64,
+    /// Whether they only go back to where they were told to stand, which nobody is to hear of.
+    pub is_return: bool,
+}
+
+impl Errand {
+    pub fn new(target: Spot, radius: f32, given_at: f64) -> Self {
+        Self { target, radius, given_at, is_return: false }
+    }
+
+    pub fn back_to(target: Spot) -> Self {
+        Self { is_return: true, ..Self::new(target, 2.0 * CLOSEST, 0.0) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,8 +60,9 @@ pub(crate) struct Hold {
 
 impl Behaviour for Errand {
     fn act(&self, turn: &mut Turn) {
+        let ended = |outcome| (!self.is_return).then_some(News::OrderEnded(outcome));
         if !turn.can_get_to(self.target) {
-            turn.decision.news = Some(News::OrderEnded(Outcome::Unreachable));
+            turn.decision.news = ended(Outcome::Unreachable);
             return Hold { home: turn.resting_point(), errand: None }.act(turn);
         }
         let Some(route) = travel::own_route(turn) else { return };
@@ -57,14 +70,13 @@ impl Behaviour for Errand {
         let crowd = crowd_radius(turn.routes.company(route).1);
         turn.think_within(turn.at().distance(self.target.at) - self.radius.max(crowd) - NEAR_ENOUGH);
         if has_arrived(turn, route, *self) {
-            (turn.decision.asks_the_way, turn.decision.news) =
-                (false, Some(News::OrderEnded(Outcome::Arrived)));
-            Hold { home: turn.resting_point(), errand: Some(*self) }.act(turn);
+            (turn.decision.asks_the_way, turn.decision.news) = (false, ended(Outcome::Arrived));
+            Hold { home: turn.resting_point(), errand: (!self.is_return).then_some(*self) }.act(turn);
         }
     }
 
     fn name(&self) -> &'static str {
-        "sent"
+        if self.is_return { "holding" } else { "sent" }
     }
 
     fn goal(&self) -> Goal {

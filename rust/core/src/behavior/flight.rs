@@ -1,27 +1,16 @@
-//! Fleeing from an alarm: to an exit if there is one, else away. Those who flee tell those whom they pass.
+//! Fleeing from an alarm: to an exit if there is one, else away.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
+use glam::{Vec2, Vec3Swizzles};
 
+use super::alarm::EARSHOT;
 use super::company::Companion;
-use super::task::{Behaviour, Goal};
-use super::{DECISION_INTERVAL, Mood, News, Record, Task, Turn, Visit, VisitStage};
-use super::{company, escort, travel};
+use super::{Alarm, Alarmed, Record, Task, Turn, Visit, VisitStage};
+use super::{company, escort, sequence, travel};
 use crate::agents::Walker;
 use crate::base::plan::{lift, nearest_on_segment};
 use crate::base::random::{self, Purpose};
-use crate::motion::Grid;
-use crate::nav::Size;
-use crate::nav::ground::{Ground, Spot};
+use crate::nav::ground::Spot;
 
-/// Metres over which a warning is heard, and by which floors differ.
-const EARSHOT: f32 = 4.0;
-const STOREY: f32 = 1.5;
-/// Seconds before someone passes a warning on, and between one telling and the next.
-const TELLING: f64 = 0.5;
-/// The least and the most seconds before someone sets off, and the metres from the danger within which they need less.
-const REACTION: [f32; 2] = [0.2, 3.0];
-const UNMISTAKABLE: f32 = 8.0;
 /// The factor on their walking speed at which people run, up to `AGEING[0]` years and from `AGEING[1]`.
 const RUN: [f32; 2] = [2.1, 1.3];
 const AGEING: [f32; 2] = [50.0, 85.0];
@@ -47,147 +36,37 @@ const HAND: f32 = 2.5;
 const STRAGGLING: f32 = 4.0;
 const TOO_FAR: f32 = 25.0;
 
-/// `position` is global.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Alarm {
-    pub id: u32,
-    pub position: Vec3,
-    pub radius: f32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Flee {
-    pub alarm: u32,
-    /// The site of their exit.
-    pub exit: Option<u32>,
-    /// Whether they are held up on the way to it.
-    pub is_jammed: bool,
-    /// With no exit, where they run to.
-    pub refuge: Option<Spot>,
-    pub tells_at: f64,
-    /// When they learnt of the alarm. None once they have taken it in.
-    pub learnt_at: Option<f64>,
-}
-
-impl Flee {
-    pub fn new(alarm: u32, now: f64) -> Self {
-        Self { alarm, exit: None, is_jammed: false, refuge: None, tells_at: now + TELLING, learnt_at: None }
+/// `danger` is relative to the ground's origin. Once it is over, nobody leaves the level.
+pub(super) fn flee(turn: &mut Turn, held: Alarmed, danger: Alarm) {
+    (turn.speed, turn.eagerness) = (running_speed(turn.record()), turn.eagerness + FEAR);
+    let head = fleeing_family(turn).find(|it| it.rank < turn.rank() && !it.record.who.is_pet);
+    let theirs = head.and_then(|head| head.record.mind.task.flight()?.exit);
+    let exit = danger
+        .cleared_at
+        .is_none()
+        .then(|| {
+            theirs.filter(|&exit| way_out(turn, exit).is_some()).or_else(|| choose_exit(turn, held, danger))
+        })
+        .flatten();
+    let is_jammed = exit.is_some() && (turn.walker.is_queueing() || turn.walker.stalled > 0.5);
+    let mut own = Alarmed { exit, is_jammed, ..held };
+    if let Some(exit) = exit.filter(|&exit| is_through(turn, exit)) {
+        return turn.switch_to(Task::Visit(Visit::ordered(exit, VisitStage::Staying(turn.at()))));
     }
-
-    /// For someone who has just learnt of it.
-    pub fn startled(alarm: u32, now: f64) -> Self {
-        Self { learnt_at: Some(now), ..Self::new(alarm, now) }
-    }
-}
-
-/// Takes to flight within an alarm's radius.
-pub(super) fn heed_alarms(turn: &mut Turn) -> bool {
-    let at = turn.walker.position + turn.perception.terrain.origin;
-    let alarm = turn.perception.alarms.iter().find(|alarm| alarm.position.distance(at) <= alarm.radius);
-    let alarm = alarm.filter(|_| turn.record().can_be_alarmed());
-    alarm.inspect(|alarm| turn.switch_to(Task::Flee(Flee::startled(alarm.id, turn.perception.now)))).is_some()
-}
-
-impl Record {
-    /// Not if they flee already, or a script moves them.
-    pub fn can_be_alarmed(&self) -> bool {
-        !matches!(self.mind.task, Task::Flee(_) | Task::TakenOver(_))
-    }
-}
-
-/// Those who hear the person in `slot`, on `ground`, and have yet to learn of an alarm.
-pub(crate) fn listeners<'a>(
-    grid: &'a Grid,
-    walkers: &'a [Walker],
-    ground: &'a Ground,
-    slot: usize,
-) -> impl Iterator<Item = &'a Walker> {
-    let me = &walkers[slot];
-    grid.runs(me.position.xz(), EARSHOT, slot).flatten().map(|slot| &walkers[slot]).filter(move |other| {
-        !other.is_alarmed && !other.is_gone && other.position.distance(me.position) < EARSHOT && {
-            let trace = ground.walkable(Size::POINT).trace(me.spot, other.spot.at);
-            trace.wall.is_none() && (ground.point(trace.end).y - other.position.y).abs() < STOREY
+    match (head, exit) {
+        _ if exit != held.exit => turn.decision.rest = 0.0,
+        (Some(head), None) => escort::escort(turn, head),
+        (Some(head), _) if !is_jammed && head.walker.position.distance(turn.walker.position) > HAND => {
+            escort::escort(turn, head)
         }
-    })
+        _ if keep_family(turn) => {}
+        (_, Some(_)) => travel::own_route(turn).into_iter().for_each(|route| travel::travel(turn, route)),
+        (_, None) => own.refuge = Some(get_away(turn, own.refuge, danger)),
+    }
+    turn.decision.mind.task = Task::Alarmed(own);
 }
 
-impl Behaviour for Flee {
-    fn act(&self, turn: &mut Turn) {
-        let Some(alarm) = turn.perception.alarms.iter().find(|alarm| alarm.id == self.alarm) else {
-            return turn.go_free();
-        };
-        let danger = Alarm { position: alarm.position - turn.perception.terrain.origin, ..*alarm };
-        turn.decision.rest = turn.decision.rest.min(DECISION_INTERVAL * 1.25);
-        if self.learnt_at.is_some_and(|time| takes_it_in(turn, time, danger)) {
-            return;
-        }
-        let mut own = Self { learnt_at: None, ..*self };
-        (turn.speed, turn.eagerness) = (running_speed(turn.record()), turn.eagerness + FEAR);
-        if turn.perception.now >= own.tells_at {
-            own.tells_at = turn.perception.now + TELLING;
-            let mut unwarned = listeners(
-                turn.perception.grid,
-                turn.perception.walkers,
-                &turn.ground,
-                turn.decision.slot as usize,
-            );
-            turn.decision.news = unwarned.next().map(|_| News::Alarm);
-        }
-        let head = fleeing_family(turn).find(|it| it.rank < turn.rank() && !it.record.who.is_pet);
-        let theirs = head.and_then(|head| head.record.mind.task.flight()?.exit);
-        own.exit =
-            theirs.filter(|&exit| way_out(turn, exit).is_some()).or_else(|| choose_exit(turn, own, danger));
-        own.is_jammed = own.exit.is_some() && (turn.walker.is_queueing() || turn.walker.stalled > 0.5);
-        if let Some(exit) = own.exit.filter(|&exit| is_through(turn, exit)) {
-            return turn.switch_to(Task::Visit(Visit::ordered(exit, VisitStage::Staying(turn.at()))));
-        }
-        match (head, own.exit) {
-            _ if own.exit != self.exit => turn.decision.rest = 0.0,
-            (Some(head), None) => escort::escort(turn, head),
-            (Some(head), _)
-                if !own.is_jammed && head.walker.position.distance(turn.walker.position) > HAND =>
-            {
-                escort::escort(turn, head)
-            }
-            _ if keep_family(turn) => {}
-            (_, Some(_)) => travel::own_route(turn).into_iter().for_each(|route| travel::travel(turn, route)),
-            (_, None) => own.refuge = Some(get_away(turn, own.refuge, danger)),
-        }
-        turn.decision.mind.task = Task::Flee(own);
-    }
-
-    fn name(&self) -> &'static str {
-        "fleeing"
-    }
-
-    fn goal(&self) -> Goal {
-        self.exit.map_or(Goal::None, Goal::Site)
-    }
-
-    fn mood(&self) -> Mood {
-        Mood::Afraid
-    }
-}
-
-/// Stops and looks for a time of their own, which is short close to the danger. Says whether that still lasts.
-fn takes_it_in(turn: &mut Turn, since: f64, danger: Alarm) -> bool {
-    let slowness = turn.own_number(Purpose::Reaction, danger.id.into());
-    let remoteness = (danger.position.distance(turn.walker.position) / UNMISTAKABLE).min(1.0);
-    let seconds = REACTION[0] + (REACTION[1] - REACTION[0]) * slowness * slowness * remoteness;
-    let left = (since - turn.perception.now) as f32 + seconds;
-    if left > 0.0 {
-        if turn.walker.is_aloft() {
-            turn.decision.mind.stance = turn.record().mind.stance;
-        } else {
-            turn.pause();
-            turn.face(danger.position.xz() - turn.at());
-        }
-        turn.decision.rest = left;
-    }
-    left > 0.0
-}
-
-fn running_speed(Record { who, .. }: &Record) -> f32 {
+pub(super) fn running_speed(Record { who, .. }: &Record) -> f32 {
     let aged = ((who.body.age - AGEING[0]) / (AGEING[1] - AGEING[0])).clamp(0.0, 1.0);
     who.body.preferred_speed * (RUN[0] + (RUN[1] - RUN[0]) * aged)
 }
@@ -196,6 +75,7 @@ fn running_speed(Record { who, .. }: &Record) -> f32 {
 fn fleeing_family<'a>(turn: &Turn<'a>) -> impl Iterator<Item = Companion<'a>> + Clone {
     company::companions(turn).filter(|it| {
         it.record.mind.task.flight().is_some()
+            && it.walker.is_up()
             && it.walker.position.distance(turn.walker.position) < TOO_FAR
             && turn.can_get_to(turn.own_spot(it.walker.ground, it.walker.spot))
     })
@@ -214,9 +94,7 @@ fn keep_family(turn: &mut Turn) -> bool {
 
 fn way_out(turn: &Turn, exit: u32) -> Option<Spot> {
     let site = &turn.perception.sites[exit];
-    site.floors[turn.walker.ground as usize]
-        .map(|floor| floor.anchor)
-        .filter(|&it| site.is_open && !turn.decision.mind.keeps_post && turn.can_get_to(it))
+    (site.is_open && !turn.decision.mind.keeps_post).then(|| sequence::entrance(turn, site)).flatten()
 }
 
 fn is_through(turn: &Turn, exit: u32) -> bool {
@@ -225,7 +103,7 @@ fn is_through(turn: &Turn, exit: u32) -> bool {
 }
 
 /// The quickest, as far as they know: by its distance, its queue, and the danger on the way.
-fn choose_exit(turn: &mut Turn, own: Flee, danger: Alarm) -> Option<u32> {
+fn choose_exit(turn: &mut Turn, own: Alarmed, danger: Alarm) -> Option<u32> {
     let kept = own.exit.filter(|&exit| way_out(turn, exit).is_some());
     if kept.is_some() && turn.between(0.0, 1.0) * turn.who.personality.endurance() > RECONSIDERS {
         return kept;

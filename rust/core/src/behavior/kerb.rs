@@ -15,10 +15,10 @@ const LINK_KERB: f32 = 0.45;
 const STOPPING: f32 = 0.35;
 const GATHERING: f32 = 6.0;
 
-/// Cuts a walk short of a closed crossing. Whoever is on it walks on, and so does whoever flees.
+/// Cuts a walk short of a closed crossing. Whoever is on it walks on, and so does whoever is alarmed or attacks.
 pub(super) fn heed_crossings(turn: &mut Turn) {
     let was_waiting = std::mem::take(&mut turn.decision.mind.is_at_kerb);
-    if !turn.perception.crossings.any_closed() || turn.decision.mind.task.flight().is_some() {
+    if !turn.perception.crossings.any_closed() || turn.decision.mind.task.is_urgent() {
         return;
     }
     let direction = (turn.decision.intent.aim - turn.at()).normalize_or(turn.walker.heading);

@@ -4,6 +4,11 @@
 //!
 //! Each behaviour is a module, and `task.rs` lists them.
 
+mod alarm;
+mod aside;
+mod attack;
+mod casualties;
+mod closing;
 mod company;
 mod duty;
 mod errand;
@@ -17,6 +22,7 @@ mod march;
 mod pace;
 mod pastime;
 mod perception;
+mod prey;
 mod pursuit;
 mod roaming;
 mod seating;
@@ -37,12 +43,15 @@ use serde::{Deserialize, Serialize};
 use crate::agents::{Identity, Mood, Stance};
 use crate::groups::Membership;
 use crate::nav::routes::{DestinationId, Progress};
+pub(crate) use alarm::{Alarm, Alarmed};
+pub(crate) use aside::Aside;
+pub(crate) use attack::{Attack, Prey};
 pub(crate) use company::Accompany;
 pub(crate) use duty::Duty;
 pub(crate) use errand::{Errand, Hold};
-pub(crate) use flight::{Alarm, Flee, listeners};
 pub(crate) use pastime::SEAT_HEIGHT;
 pub(crate) use perception::{DECISION_INTERVAL, Decision, News, Perception};
+pub(crate) use prey::{PreyKind, PreyKinds, Sightings};
 pub(crate) use pursuit::{Follow, FollowTarget, TakenOver};
 pub(crate) use single_file::Passage;
 pub(crate) use task::{Goal, Task};
@@ -106,6 +115,8 @@ pub(crate) struct Mind {
     pub two_way: TwoWay,
     /// The site that they last left or gave up on, and until when they keep from it and what is nested in it.
     pub done_with: Option<(u32, f64)>,
+    /// The last alarm that had been raised when they were given their order. They heed only later ones.
+    pub ordered_after: u32,
     turns: u32,
 }
 
@@ -125,6 +136,7 @@ impl Mind {
             passage: Passage::default(),
             two_way: TwoWay::default(),
             done_with: None,
+            ordered_after: 0,
             turns: 0,
         }
     }

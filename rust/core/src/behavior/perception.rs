@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use glam::Vec2;
 
 use super::task::{CONSTRAINTS, INTERRUPTS};
-use super::{Alarm, FollowTarget, Identity, Mind, Record, Stance, Task, Turn, Visit};
+use super::{Alarm, FollowTarget, Identity, Mind, PreyKind, Record, Stance, Task, Turn, Visit};
 use crate::agents::COARSEST;
 use crate::agents::{Gait, Intent, RoleTable, Walker};
 use crate::base::random::{self, Purpose};
@@ -34,6 +34,8 @@ pub(crate) enum News {
     HeadGaveUp(u32),
     /// There is someone near who does not know of the alarm.
     Alarm,
+    /// Their blow is due.
+    InReach,
 }
 
 /// The outcome of a mind's turn.
@@ -79,6 +81,7 @@ impl Decision {
             (Task::Wander(_), Task::Wander(_)) => true,
             (Task::Accompany(was), Task::Accompany(is)) => was.is_sent == is.is_sent,
             (Task::Visit(was), Task::Visit(is)) => claims(was) == claims(is),
+            (Task::Attack(was), Task::Attack(is)) => was.prey == is.prey,
             (was, is) => was == is,
         };
         let leads_others = self.mind.membership.is_some() && !matches!(self.mind.task, Task::Accompany(_));
@@ -112,7 +115,10 @@ pub(crate) struct Perception<'a> {
     pub attendance: &'a Attendance,
     pub crossings: &'a Crossings,
     pub groups: &'a Groups,
+    /// Each in the order of their ids.
     pub alarms: &'a [Alarm],
+    pub cleared_alarms: &'a [Alarm],
+    pub prey: &'a [PreyKind],
     pub targets: &'a [FollowTarget],
     pub grid: &'a Grid,
     /// By slot.
@@ -122,8 +128,8 @@ pub(crate) struct Perception<'a> {
     pub slots: &'a [AtomicU32],
 }
 
-impl Perception<'_> {
-    pub fn walker_of(&self, row: u32) -> &Walker {
+impl<'a> Perception<'a> {
+    pub fn walker_of(&self, row: u32) -> &'a Walker {
         &self.walkers[self.slots[row as usize].load(Ordering::Relaxed) as usize]
     }
 
@@ -161,7 +167,7 @@ impl Perception<'_> {
     }
 
     #[inline(always)]
-    fn turn<'a>(&'a self, slot: u32, who: &'a Identity, mind: Mind) -> Turn<'a> {
+    fn turn<'t>(&'t self, slot: u32, who: &'t Identity, mind: Mind) -> Turn<'t> {
         let walker = &self.walkers[slot as usize];
         let mut random = random::keyed(self.seed, who.number, Purpose::Decision, mind.turns.into());
         let is_hindered =

@@ -184,7 +184,7 @@ fn has_just_left(turn: &Turn, site: u32) -> bool {
     turn.decision.mind.done_with.is_some_and(|(it, until)| turn.perception.now < until && is_like(it))
 }
 
-fn entrance(turn: &Turn, site: &Site) -> Option<Spot> {
+pub(super) fn entrance(turn: &Turn, site: &Site) -> Option<Spot> {
     site.floors[turn.walker.ground as usize].map(|floor| floor.anchor).filter(|&it| turn.can_get_to(it))
 }
 

@@ -7,8 +7,11 @@ use super::Duty;
 use super::seating;
 use super::sequence;
 use super::wander::Wander;
-use super::{Accompany, Errand, Flee, Follow, Hold, Mood, TakenOver, Turn, Visit, VisitStage};
-use super::{company, flight, kerb, lanes, single_file};
+use super::{
+    Accompany, Alarmed, Aside, Attack, Errand, Follow, Hold, Mood, Prey, TakenOver, Turn, Visit, VisitStage,
+};
+use super::{alarm, casualties, company, kerb, lanes, single_file};
+use crate::agents::AlarmResponse;
 use crate::nav::ground::Spot;
 
 /// What a person is doing. Times are seconds since the crowd's start.
@@ -19,16 +22,18 @@ pub(crate) enum Task {
     Go(Errand),
     Hold(Hold),
     Accompany(Accompany),
-    Flee(Flee),
+    Alarmed(Alarmed),
     Follow(Follow),
     TakenOver(TakenOver),
     Duty(Duty),
+    Attack(Attack),
 }
 
 /// What may come before the task, the most urgent first. Each says whether it has taken the turn.
-pub(super) const INTERRUPTS: [fn(&mut Turn) -> bool; 2] = [flight::heed_alarms, company::keep_company];
+pub(super) const INTERRUPTS: [fn(&mut Turn) -> bool; 2] = [alarm::heed_alarms, company::keep_company];
 /// What may overrule the intent that a turn has come to.
-pub(super) const CONSTRAINTS: [fn(&mut Turn); 5] = [
+pub(super) const CONSTRAINTS: [fn(&mut Turn); 6] = [
+    casualties::step_round,
     seating::step_into_lane,
     single_file::take_turns,
     lanes::share_the_way,
@@ -73,7 +78,8 @@ impl Task {
             Self::Go(it) => it,
             Self::Hold(it) => it,
             Self::Accompany(it) => it,
-            Self::Flee(it) => it,
+            Self::Alarmed(it) => it,
+            Self::Attack(it) => it,
             Self::Follow(it) => it,
             Self::TakenOver(it) => it,
             Self::Duty(it) => it,
@@ -92,10 +98,37 @@ impl Task {
     #[inline]
     pub fn is_order(&self) -> bool {
         match self {
-            Self::Go(_) | Self::Hold(_) | Self::Follow(_) | Self::TakenOver(_) => true,
+            Self::Go(_) | Self::Hold(_) | Self::Follow(_) | Self::Attack(_) | Self::TakenOver(_) => true,
             Self::Visit(visit) => visit.is_ordered,
             Self::Accompany(own) => own.is_sent,
-            Self::Wander(_) | Self::Flee(_) | Self::Duty(_) => false,
+            Self::Wander(_) | Self::Alarmed(_) | Self::Duty(_) => false,
+        }
+    }
+
+    /// The same, or whether they have put such a one aside.
+    pub fn keeps_order(&self) -> bool {
+        self.is_order() || self.alarmed().is_some_and(|it| it.aside.is_order())
+    }
+
+    /// Whether it is an order, or to go with someone who may have one.
+    pub fn is_directed(&self) -> bool {
+        self.is_order() || matches!(self, Self::Accompany(_))
+    }
+
+    /// Whether it leaves no time for the rules of the street.
+    pub fn is_urgent(&self) -> bool {
+        matches!(self, Self::Alarmed(_) | Self::Attack(_))
+    }
+
+    /// What they follow, chase or hunt, or will again after an alarm.
+    pub fn prey(&self) -> Option<Prey> {
+        match *self {
+            Self::Follow(Follow { target }) | Self::Alarmed(Alarmed { aside: Aside::Follow(target), .. }) => {
+                Some(Prey::Thing(target))
+            }
+            Self::Attack(Attack { prey, .. })
+            | Self::Alarmed(Alarmed { aside: Aside::Attack(prey, _), .. }) => Some(prey),
+            _ => None,
         }
     }
 
@@ -118,8 +151,12 @@ impl Task {
         if let Self::Visit(visit) = *self { Some(visit) } else { None }
     }
 
-    pub fn flight(&self) -> Option<Flee> {
-        if let Self::Flee(flight) = *self { Some(flight) } else { None }
+    pub fn alarmed(&self) -> Option<Alarmed> {
+        if let Self::Alarmed(own) = *self { Some(own) } else { None }
+    }
+
+    pub fn flight(&self) -> Option<Alarmed> {
+        self.alarmed().filter(|it| it.response == AlarmResponse::Flee)
     }
 
     /// The site where they are staying.

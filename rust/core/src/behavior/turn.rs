@@ -185,7 +185,7 @@ impl<'a> Turn<'a> {
         self.ground.trace(self.walker.spot, self.walker.resting_point()).end.at
     }
 
-    /// The others on their ground who are within `reach` metres.
+    /// The others on their ground who are up, and within `reach` metres.
     pub(super) fn neighbours(&self, reach: f32) -> impl Iterator<Item = &'a Walker> + use<'a> {
         let (me, walkers) = (self.walker, self.perception.walkers);
         let slots = self.perception.grid.runs(self.at(), reach, self.decision.slot as usize).flatten();
@@ -193,6 +193,7 @@ impl<'a> Turn<'a> {
             other.position.distance_squared(me.position) < reach * reach
                 && other.row != me.row
                 && !other.is_gone
+                && other.is_up()
                 && other.ground == me.ground
         })
     }

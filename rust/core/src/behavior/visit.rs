@@ -112,7 +112,7 @@ impl Visit {
 
     /// Whether they were sent to a place whose queue is full, and have yet to join that.
     pub fn awaits_the_queue(&self, admission: &Admission) -> bool {
-        self.is_ordered && self.stage == VisitStage::Approaching && admission.is_queue_full()
+        self.is_ordered && self.stage == VisitStage::Approaching && admission.is_full()
     }
 
     /// The same for someone `at` its doorstep.

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Adjustment;
-use crate::agents::{Cue, Gait, Intent};
+use crate::agents::{Cue, CuedClip, Gait, Intent};
 use crate::base::{Id, limits};
 use crate::behavior::{Task, Visit, VisitStage};
 use crate::crowd::{Crowd, placing, presence, tasks};
@@ -23,7 +23,7 @@ const STILL: f32 = 0.05;
 pub(super) fn apply(adjustment: &Adjustment, ids: &[Id], crowd: &mut Crowd, scenery: &Scenery) {
     match *adjustment {
         Adjustment::Pace(factor) => set_pace(ids, factor, crowd),
-        Adjustment::Face(point) => face(ids, point.xz(), crowd),
+        Adjustment::Face(point) => face(ids, point.xz(), scenery.origin().xz(), crowd),
         Adjustment::Push(_) if !scenery.is_started() => {}
         Adjustment::Push(impulse) => {
             crowd.for_each(ids, |crowd, row| push(row, impulse, crowd, scenery.networks()))
@@ -32,6 +32,15 @@ pub(super) fn apply(adjustment: &Adjustment, ids: &[Id], crowd: &mut Crowd, scen
             crowd.for_each(ids, |crowd, row| crowd.roster.set_hidden(row, is_hidden))
         }
         Adjustment::Clip(ref clip) => cue(ids, crowd, |cue| cue.set_clip(clip.as_ref())),
+        Adjustment::Once { ref clip, seconds } => {
+            let once = CuedClip {
+                name: clip.clone(),
+                from: crowd.time.now,
+                until: crowd.time.now + f64::from(seconds),
+            };
+            let up: Vec<_> = ids.iter().copied().filter(|&id| crowd.falls.get(id).is_none()).collect();
+            cue(&up, crowd, |cue| cue.once = Some(once.clone()))
+        }
         Adjustment::Mood(mood) => cue(ids, crowd, |cue| cue.mood = mood),
         Adjustment::Tint(tint) => cue(ids, crowd, |cue| cue.tint = tint),
         Adjustment::Gait(ref gait) => cue(ids, crowd, |cue| cue.gait.clone_from(gait)),
@@ -57,9 +66,15 @@ fn set_pace(ids: &[Id], factor: f32, crowd: &mut Crowd) {
     });
 }
 
-fn face(ids: &[Id], point: Vec2, crowd: &mut Crowd) {
+/// Someone who lies has their feet turned that way, and that is all.
+fn face(ids: &[Id], point: Vec2, origin: Vec2, crowd: &mut Crowd) {
     crowd.away.edit(ids, |person| person.looks_at = Some(point));
     crowd.for_each(ids, |crowd, row| {
+        if !crowd.roster.walker(row).is_up() {
+            let walker = crowd.roster.walker_mut(row);
+            walker.intent.facing = (point - origin - walker.spot.at).normalize_or(walker.heading);
+            return walker.turn_to(walker.intent.facing);
+        }
         let is_news = crowd.roster[row].mind.looks_at.replace(point) != Some(point);
         let walker = crowd.roster.walker_mut(row);
         if is_news && walker.is_standing() {
@@ -69,7 +84,7 @@ fn face(ids: &[Id], point: Vec2, crowd: &mut Crowd) {
 }
 
 fn push(row: usize, impulse: Vec3, crowd: &mut Crowd, networks: &Networks) {
-    if crowd.roster.walker(row).is_aloft() || crowd.roster.walker(row).is_on_link() {
+    if crowd.roster.walker(row).is_aloft() || !crowd.roster.walker(row).can_think() {
         return;
     }
     let (weight, walker) = (crowd.roster[row].who.body.weight, crowd.roster.walker_mut(row));

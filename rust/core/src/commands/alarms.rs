@@ -1,4 +1,4 @@
-//! Raising and clearing alarms.
+//! Raising alarms.
 
 use glam::Vec3;
 
@@ -6,32 +6,26 @@ use crate::base::Refusal;
 use crate::crowd::{Crowd, tasks};
 use crate::scenery::Scenery;
 use crate::snapshot::{Selection, Snapshot};
-use crate::stepper::Stepper;
+use crate::stepper::{Stepper, perception};
 
 pub(super) fn raise(
-    position: Vec3,
-    radius: f32,
+    (position, radius, spread): (Vec3, f32, f32),
     crowd: &mut Crowd,
     scenery: &Scenery,
     stepper: &Stepper,
 ) -> Result<i64, Refusal> {
-    let alarm = crowd.alarms.raise(position, radius)?;
+    let alarm = crowd.alarms.raise(position, radius, spread)?;
     if scenery.is_started() {
         let near = Snapshot::new(crowd, scenery, stepper).nearby().within_radius(
             position,
             radius,
             &Selection::ALL,
         )?;
-        crowd.for_each(&near, |crowd, row| tasks::alarm(crowd, scenery, row, alarm));
+        crowd.for_each(&near, |crowd, row| {
+            let task = perception(crowd, scenery, stepper.sorting().grid(), 0.0, 0.0)
+                .startle(crowd.roster.walker(row), alarm);
+            task.into_iter().for_each(|task| tasks::command(crowd, scenery, row, task));
+        });
     }
     Ok(alarm.into())
-}
-
-pub(super) fn clear(alarm: i64, crowd: &mut Crowd, scenery: &Scenery) {
-    let Some(alarm) = crowd.alarms.clear(alarm) else { return };
-    for row in 0..crowd.roster.count() {
-        if crowd.roster[row].mind.task.flight().is_some_and(|flight| flight.alarm == alarm.id) {
-            tasks::set_free(crowd, scenery, row);
-        }
-    }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Adjustment, Command, GroupChange, Order, PeopleChange, SceneChange, Setting};
+use super::{Adjustment, Blow, Command, GroupChange, Order, PeopleChange, SceneChange, Setting};
 use crate::agents::{Personality, Traits};
 use crate::base::refusal::{check_number, check_points};
 use crate::base::{Refusal, limits};
@@ -14,8 +14,10 @@ impl Command {
     pub fn needs_answer(&self) -> bool {
         matches!(
             self,
-            Self::People(PeopleChange::Spawn { .. } | PeopleChange::Population { .. })
-                | Self::Order(_, Order::Visit(_))
+            Self::People(
+                PeopleChange::Spawn { .. } | PeopleChange::Population { .. } | PeopleChange::SetRole(..)
+            ) | Self::Blow(Blow::Explode { .. })
+                | Self::Order(_, Order::Visit(_) | Order::Hunt { .. })
                 | Self::Group(GroupChange::Form(..) | GroupChange::Merge(..))
                 | Self::RaiseAlarm { .. }
         )
@@ -26,6 +28,7 @@ impl Command {
             check_points(name, &[*centre])
                 .and_then(|()| check_number("radius", *radius, 0.0..=limits::DISTANCE))
         };
+        let check_reach = |reach| check_number("reach", reach, 0.0..=limits::DISTANCE);
         match self {
             Self::Scene(SceneChange::Places(places)) if places.len() > limits::PLACES => {
                 Err(Refusal::TooManyPlaces(places.len()))
@@ -59,7 +62,24 @@ impl Command {
             Self::Adjust(_, Adjustment::Pace(factor)) => check_number("factor", *factor, limits::PACE),
             Self::Adjust(_, Adjustment::Face(point)) => check_points("point", &[*point]),
             Self::Adjust(_, Adjustment::Push(impulse)) => check_points("impulse", &[*impulse]),
-            Self::RaiseAlarm { position, radius } => check_circle("position", position, radius),
+            Self::RaiseAlarm { position, radius, spread } => check_circle("position", position, radius)
+                .and_then(|()| check_number("spread", *spread, 0.0..=f32::INFINITY)),
+            Self::Order(_, Order::Chase { position, reach, .. }) => {
+                check_points("the node's position", &[*position]).and_then(|()| check_reach(*reach))
+            }
+            Self::Order(_, Order::Hunt { reach, .. }) => check_reach(*reach),
+            Self::Adjust(_, Adjustment::Once { seconds, .. }) => {
+                check_number("seconds", *seconds, limits::SECONDS)
+            }
+            Self::Blow(Blow::KnockDown { impulse, seconds, .. }) => check_points("impulse", &[*impulse])
+                .and_then(|()| check_number("seconds", *seconds, limits::SECONDS)),
+            Self::Blow(Blow::Explode { position, radius, impulse }) => {
+                check_circle("position", position, radius)
+                    .and_then(|()| check_number("impulse", *impulse, limits::IMPULSE))
+            }
+            Self::Set(Setting::Corpses(corpses)) => {
+                check_number("corpse_lifetime", corpses.lifetime, limits::SECONDS)
+            }
             _ => Ok(()),
         }
     }

@@ -51,6 +51,7 @@ pub(super) fn find_owners(first: usize, viewpoints: &[Viewpoint], crowd: &mut Cr
                 group.frame.is_none() && !group.members.iter().any(|&it| crowd.roster[it as usize].who.is_pet)
             };
             who.is_resident
+                && crowd.roster.walker(row).is_up()
                 && (is_seen(pet) || !is_seen(row))
                 && who.body.age >= PET_OWNER
                 && scenery.roles().row(who.role).companionship == Companionship::Social

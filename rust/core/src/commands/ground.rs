@@ -4,7 +4,7 @@ use super::{exploring, population};
 use crate::agents::{Gait, Walker};
 use crate::base::plan::lift;
 use crate::base::{Event, Id};
-use crate::behavior::{Errand, Flee, Mind, Record, Task, Visit, VisitStage};
+use crate::behavior::{Alarmed, Errand, Mind, Record, Task, Visit, VisitStage};
 use crate::crowd::presence::RESCUE;
 use crate::crowd::sending::OFF_GROUND;
 use crate::crowd::{Crowd, placing, presence, sending, tasks, visits};
@@ -135,7 +135,7 @@ fn resettle(crowd: &mut Crowd, scenery: &Scenery, slot: usize) -> Option<usize> 
         Task::Hold(hold) => {
             hold.errand = hold.errand.and_then(|it| if is_gone(it.target) { moved(it) } else { Some(it) })
         }
-        Task::Flee(Flee { refuge, .. }) if refuge.is_some_and(is_gone) => {
+        Task::Alarmed(Alarmed { refuge, .. }) if refuge.is_some_and(is_gone) => {
             *refuge = refuge.and_then(|it| ground.nearest_within(ground.point(it), OFF_GROUND, |_| true))
         }
         _ => {}
@@ -185,9 +185,13 @@ fn on_own_floor(ground: Walkable, former: Spot) -> Option<Spot> {
 /// Moves those whose role walks on another ground now.
 pub(super) fn follow_layers(crowd: &mut Crowd, scenery: &Scenery) {
     for row in 0..if scenery.networks().grounds().len() > 1 { crowd.roster.count() } else { 0 } {
-        if scenery.networks().of_role(crowd.roster[row].who.role) != crowd.roster.walker(row).ground {
-            change_layers(crowd, scenery, row);
-        }
+        follow_layers_of(crowd, scenery, row);
+    }
+}
+
+pub(super) fn follow_layers_of(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
+    if scenery.networks().of_role(crowd.roster[row].who.role) != crowd.roster.walker(row).ground {
+        change_layers(crowd, scenery, row);
     }
 }
 
@@ -195,9 +199,19 @@ pub(super) fn follow_layers(crowd: &mut Crowd, scenery: &Scenery) {
 fn change_layers(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
     let (walker, id, task) =
         (*crowd.roster.walker(row), crowd.roster[row].who.id, crowd.roster[row].mind.task);
+    let ordered_after = crowd.roster[row].mind.ordered_after;
     tasks::suspend(crowd, scenery, row);
     placing::put_down(crowd, scenery, row, walker.position + scenery.origin());
     match task {
+        Task::Go(errand) if errand.is_return => {
+            let (home, now) = (scenery.ground(walker.ground).point(errand.target), crowd.roster.walker(row));
+            tasks::command(
+                crowd,
+                scenery,
+                row,
+                Task::Go(Errand::back_to(scenery.ground(now.ground).nearest(home))),
+            )
+        }
         Task::Go(errand) => {
             // It is given anew, unless a later one is pending.
             let to = sending::destination_of(scenery, walker.ground, errand);
@@ -216,12 +230,16 @@ fn change_layers(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
         Task::Hold(_) => {
             tasks::command(crowd, scenery, row, Task::hold(crowd.roster.walker(row).spot.at, None))
         }
-        Task::Follow(_) | Task::TakenOver(_) | Task::Accompany(_) => {
+        Task::Follow(_) | Task::Attack(_) | Task::TakenOver(_) | Task::Accompany(_) => {
             tasks::command(crowd, scenery, row, task)
         }
-        Task::Flee(flight) => {
-            tasks::command(crowd, scenery, row, Task::Flee(Flee::new(flight.alarm, crowd.time.now)))
-        }
+        Task::Alarmed(own) => tasks::command(
+            crowd,
+            scenery,
+            row,
+            Task::Alarmed(Alarmed { exit: None, is_jammed: false, refuge: None, ..own }),
+        ),
         Task::Visit(_) | Task::Wander(_) | Task::Duty(_) => tasks::set_free(crowd, scenery, row),
     }
+    crowd.roster[row].mind.ordered_after = ordered_after;
 }

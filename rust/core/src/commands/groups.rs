@@ -29,7 +29,8 @@ pub(super) fn apply(
 
 fn form(ids: &[Id], formation: Formation, crowd: &mut Crowd, scenery: &Scenery) -> Result<GroupId, Refusal> {
     let mut seen = FxHashSet::default();
-    let rows = ids.iter().filter_map(|&id| crowd.roster.find(id)).filter(|&row| seen.insert(row));
+    let rows =
+        crowd.living(ids).into_iter().filter_map(|id| crowd.roster.find(id)).filter(|&row| seen.insert(row));
     let rows: Vec<_> = rows.map(|row| row as u32).collect();
     match rows.len() {
         0 => return Err(Refusal::Nobody),

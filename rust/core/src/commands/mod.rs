@@ -4,6 +4,7 @@
 
 mod adjustments;
 mod alarms;
+mod blows;
 mod check;
 mod companions;
 pub(crate) mod exploring;
@@ -11,6 +12,7 @@ pub(crate) mod ground;
 mod groups;
 mod orders;
 pub(crate) mod population;
+mod role_changes;
 mod scene;
 mod shift;
 pub(crate) mod sources;
@@ -18,16 +20,18 @@ pub(crate) mod stations;
 mod warm_sources;
 mod warm_start;
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3};
 
 use crate::agents::{CuedClip, Mood, Role, Traits};
 use crate::base::{GroupId, Id, Refusal};
-use crate::crowd::Crowd;
+use crate::crowd::{Corpses, Crowd};
 use crate::groups::Formation;
 use crate::lod::{Detail, Viewpoint};
-use crate::motion::{Obstacle, SteeringParams, WalkingSide};
+use crate::motion::{Obstacle, Passers, SteeringParams, WalkingSide};
 use crate::nav::level::Level;
-use crate::scenery::{Area, Station};
+use crate::scenery::{Area, Player, Station};
 use crate::scenery::{Scenery, Source};
 use crate::stepper::Stepper;
 use crate::zones::{Crossing, Place};
@@ -40,13 +44,36 @@ pub enum Command {
     Order(Vec<Id>, Order),
     Adjust(Vec<Id>, Adjustment),
     Group(GroupChange),
-    /// Until it is cleared, anyone within `radius` metres flees, and tells those whom they pass. Replies with its id.
+    Blow(Blow),
+    /// Until it is cleared, anyone within `radius` metres answers it as their role does, and tells those whom they pass
+    /// within `spread` metres of it. Replies with its id.
     RaiseAlarm {
         position: Vec3,
         radius: f32,
+        spread: f32,
     },
-    /// Those who flee from it go back to their own life. One that does not stand is no error.
+    /// Its people calm down one by one. One that does not stand is no error.
     ClearAlarm(i64),
+}
+
+/// Impulses are in newton seconds.
+#[derive(Clone, Debug)]
+pub enum Blow {
+    /// They lie where they fall, take no orders, and are left out of queries.
+    Kill(Vec<Id>),
+    Revive(Vec<Id>),
+    /// They are up again after `seconds`, or as soon as they can be, and go on with what they were doing.
+    KnockDown {
+        ids: Vec<Id>,
+        impulse: Vec3,
+        seconds: f32,
+    },
+    /// The same for those within `radius` metres and behind no wall, by less the further they are. Replies with their ids.
+    Explode {
+        position: Vec3,
+        radius: f32,
+        impulse: f32,
+    },
 }
 
 /// Each replaces all of its kind, unless it says otherwise.
@@ -80,6 +107,10 @@ pub enum SceneChange {
     Obstacles(Vec<Obstacle>),
     /// In place of those with their keys. The others are where they were.
     MovedObstacles(Vec<Obstacle>),
+    /// Those out of range are left out.
+    Players(Vec<Player>),
+    /// The people of the level's other crowds.
+    Passers(Vec<Arc<Passers>>),
     /// The cameras and marked points.
     Viewpoints(Vec<Viewpoint>),
     /// Where each thing that is followed is, by its key. The followers of any other are free again.
@@ -113,6 +144,7 @@ pub enum Setting {
     WarmStart(bool),
     /// Whether those of every role are offered to a script, and not only those of scripted roles.
     OffersAll(bool),
+    Corpses(Corpses),
 }
 
 #[derive(Clone, Debug)]
@@ -125,6 +157,8 @@ pub enum PeopleChange {
         traits: Traits,
     },
     Despawn(Vec<Id>),
+    /// Gives them a role with this name or tag. All else of them stays.
+    SetRole(Vec<Id>, String),
     /// Adds or removes people until there are `count`, split by the roles' shares. Those who were spawned are not
     /// counted and not removed. Those who have an order, and the `spared`, go only when nobody else is left.
     /// But for the first population, people come and go where no camera sees them, as far as there is such ground.
@@ -158,6 +192,10 @@ pub enum Order {
     Visit(u64),
     /// They follow the thing with this key, which is at `position` until [`SceneChange::Followed`] says otherwise.
     Follow { key: u64, position: Vec3 },
+    /// They close in on the thing with this key, as they follow one, and strike within `reach` metres.
+    Chase { key: u64, position: Vec3, reach: f32 },
+    /// The same with someone near whose role has the name or the tag `prey`, and then with the next.
+    Hunt { prey: String, reach: f32 },
     /// They stand where they are, stepping aside for others and back.
     Hold,
     /// Only [`PeopleChange::Drive`] moves them. Others make way for them.
@@ -178,13 +216,18 @@ pub enum Adjustment {
     /// Whether they are left out of the poses, as the game draws them itself.
     Hide(bool),
     Clip(Option<CuedClip>),
+    /// A clip that takes so many seconds, over what they do.
+    Once {
+        clip: Arc<str>,
+        seconds: f32,
+    },
     Mood(Option<Mood>),
     /// These four set the parts of a [`Cue`](crate::Cue).
     Tint(Option<[u8; 4]>),
-    Gait(Option<std::sync::Arc<str>>),
+    Gait(Option<Arc<str>>),
     Watch(Option<u64>),
     Prop {
-        bone: std::sync::Arc<str>,
+        bone: Arc<str>,
         mesh: Option<u64>,
     },
 }
@@ -222,10 +265,11 @@ pub(crate) fn apply(
         Command::Order(ids, order) => orders::give(order, &ids, crowd, scenery)?,
         Command::Adjust(ids, adjustment) => adjustments::apply(&adjustment, &ids, crowd, scenery),
         Command::Group(change) => return groups::apply(change, crowd, scenery).map(Vec::from_iter),
-        Command::RaiseAlarm { position, radius } => {
-            return Ok(vec![alarms::raise(position, radius, crowd, scenery, stepper)?]);
+        Command::Blow(blow) => return Ok(blows::apply(blow, crowd, scenery, stepper)),
+        Command::RaiseAlarm { position, radius, spread } => {
+            return Ok(vec![alarms::raise((position, radius, spread), crowd, scenery, stepper)?]);
         }
-        Command::ClearAlarm(alarm) => alarms::clear(alarm, crowd, scenery),
+        Command::ClearAlarm(alarm) => crowd.alarms.clear(alarm, crowd.time.now),
     }
     Ok(Reply::new())
 }
@@ -236,7 +280,9 @@ impl Command {
         match self {
             Self::People(PeopleChange::Spawn { positions, .. }) => Box::new(positions.iter().copied()),
             Self::People(PeopleChange::Teleport { position, .. } | PeopleChange::Drive { position, .. })
-            | Self::Order(_, Order::Follow { position, .. }) => Box::new([*position].into_iter()),
+            | Self::Order(_, Order::Follow { position, .. } | Order::Chase { position, .. }) => {
+                Box::new([*position].into_iter())
+            }
             Self::Scene(SceneChange::Places(places)) => Box::new(places.iter().map(|it| it.position)),
             Self::Scene(SceneChange::Place(place)) => Box::new([place.position].into_iter()),
             Self::Scene(SceneChange::Sources(sources)) => Box::new(sources.iter().map(|it| it.position)),
@@ -267,5 +313,11 @@ impl From<PeopleChange> for Command {
 impl From<GroupChange> for Command {
     fn from(change: GroupChange) -> Self {
         Self::Group(change)
+    }
+}
+
+impl From<Blow> for Command {
+    fn from(blow: Blow) -> Self {
+        Self::Blow(blow)
     }
 }

@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 use super::Order;
 use crate::agents::{Gait, Intent};
 use crate::base::{Id, Refusal};
-use crate::behavior::{Follow, Record, TakenOver, Task};
+use crate::behavior::{Attack, Follow, Prey, Record, TakenOver, Task};
 use crate::crowd::sending::Sending;
-use crate::crowd::{Crowd, membership, presence, sending, tasks};
+use crate::crowd::{Crowd, falling, membership, presence, sending, tasks};
 use crate::groups::{GroupKey, Membership};
 use crate::orders::{Destination, OrderKind, OrderStatus, Outcome, PendingOrder};
 use crate::save::records;
@@ -18,16 +18,53 @@ use crate::scenery::Scenery;
 const OWN_RADIUS: f32 = 0.5;
 
 pub(super) fn give(order: Order, ids: &[Id], crowd: &mut Crowd, scenery: &Scenery) -> Result<(), Refusal> {
+    let (named, ids) = (ids, &crowd.living(ids)[..]);
+    let is_release = matches!(order, Order::Release);
     match order {
         Order::Send { target, radius } => send(ids, Destination { point: target, radius }, crowd, scenery),
-        Order::SendEach(targets) => send_each(ids, &targets, crowd, scenery),
+        Order::SendEach(targets) => send_each(named, &targets, crowd, scenery),
         Order::Visit(key) => visit(ids, key, crowd, scenery)?,
-        Order::Follow { key, position } => follow(ids, key, position, crowd, scenery),
+        Order::Follow { key, position } => {
+            let target = crowd.targets.number_of(key, position, &crowd.away, scenery.networks());
+            pursue(ids, (Task::Follow(Follow { target }), records::Task::Follow(target)), crowd, scenery)
+        }
+        Order::Chase { key, position, reach } => {
+            let node = crowd.targets.number_of(key, position, &crowd.away, scenery.networks());
+            let task = Task::Attack(Attack::new(Prey::Thing(node), reach));
+            pursue(ids, (task, records::Task::Chase { node, reach }), crowd, scenery)
+        }
+        Order::Hunt { prey, reach } => {
+            scenery.roles().matching(&prey)?;
+            let kind = crowd.prey.number_of(&prey, scenery.roles()).ok_or(Refusal::TooMuchPrey)?;
+            let task = Task::Attack(Attack::new(Prey::Kind(kind), reach));
+            pursue(ids, (task, records::Task::Hunt { kind, reach }), crowd, scenery)
+        }
         Order::Hold => hold(ids, crowd, scenery),
         Order::TakeOver => ids.iter().for_each(|&id| take_over(id, crowd, scenery)),
         Order::Release => release(ids, crowd, scenery),
     }
+    if crowd.alarms.last_id() > 0 {
+        obey(ids, if is_release { 0 } else { crowd.alarms.last_id() }, crowd);
+    }
     Ok(())
+}
+
+/// Has them, and those whom they take along, heed only the alarms after this one.
+fn obey(ids: &[Id], alarm: u32, crowd: &mut Crowd) {
+    crowd.away.edit(ids, |person| person.action.ordered_after = alarm);
+    crowd.for_each(ids, |crowd, row| {
+        crowd.roster[row].mind.ordered_after = alarm;
+        let led =
+            crowd.roster[row].mind.membership.filter(|it| it.rank == 0).map(|it| &crowd.groups[it.group]);
+        for &member in led.into_iter().flat_map(|it| &it.members[1..]) {
+            let Record { who, mind } = &mut crowd.roster[member as usize];
+            if matches!(mind.task, Task::Accompany(_))
+                && (who.needs_a_grown_up() || led.is_some_and(|it| it.frame.is_some()))
+            {
+                mind.ordered_after = alarm;
+            }
+        }
+    });
 }
 
 /// A leader takes a script's group along. A member who is sent without the leader leaves the group.
@@ -71,7 +108,7 @@ fn send(ids: &[Id], to: Destination, crowd: &mut Crowd, scenery: &Scenery) {
 fn take_along(group: GroupKey, to: Destination, crowd: &mut Crowd, scenery: &Scenery) {
     crowd.groups[group].frame.iter_mut().for_each(|frame| frame.aim_at((to.point - scenery.origin()).xz()));
     let (is_scripted, members) = (crowd.groups[group].frame.is_some(), crowd.groups[group].members.clone());
-    let is_free = |record: &Record| !record.mind.task.is_order() && record.mind.task.flight().is_none();
+    let is_free = |record: &Record| !record.mind.task.is_order() && record.mind.task.alarmed().is_none();
     let is_minder = |&row: &u32| {
         is_free(&crowd.roster[row as usize]) && !crowd.roster[row as usize].who.needs_a_grown_up()
     };
@@ -95,7 +132,9 @@ fn send_each(ids: &[Id], targets: &[Vec3], crowd: &mut Crowd, scenery: &Scenery)
         }
     });
     for (&id, &point) in ids.iter().zip(targets) {
-        send(&[id], Destination { point, radius: OWN_RADIUS }, crowd, scenery);
+        if !crowd.falls.is_dead(id) {
+            send(&[id], Destination { point, radius: OWN_RADIUS }, crowd, scenery);
+        }
     }
 }
 
@@ -109,13 +148,16 @@ fn visit(ids: &[Id], key: u64, crowd: &mut Crowd, scenery: &Scenery) -> Result<(
     Ok(())
 }
 
-fn follow(ids: &[Id], key: u64, position: Vec3, crowd: &mut Crowd, scenery: &Scenery) {
-    let target = crowd.targets.number_of(key, position, &crowd.away, scenery.networks());
-    crowd.away.assign(ids, |_| records::Task::Follow(target));
-    crowd.for_each(ids, |crowd, row| {
-        if crowd.roster[row].mind.task != Task::Follow(Follow { target }) {
-            tasks::command(crowd, scenery, row, Task::Follow(Follow { target }));
+/// `task` comes with its record, for those who are away. Giving it again changes nothing.
+fn pursue(ids: &[Id], (task, record): (Task, records::Task), crowd: &mut Crowd, scenery: &Scenery) {
+    crowd.away.assign(ids, |_| record);
+    crowd.for_each(ids, |crowd, row| match (crowd.roster[row].mind.task, task) {
+        (Task::Attack(held), Task::Attack(new)) if (held.prey, held.reach) == (new.prey, new.reach) => {}
+        (Task::Attack(held), Task::Attack(new)) => {
+            tasks::command(crowd, scenery, row, Task::Attack(Attack { strikes_at: held.strikes_at, ..new }))
         }
+        (held, _) if held == task => {}
+        _ => tasks::command(crowd, scenery, row, task),
     });
     begin_standing(ids, crowd);
 }
@@ -133,6 +175,9 @@ fn hold(ids: &[Id], crowd: &mut Crowd, scenery: &Scenery) {
 fn take_over(id: Id, crowd: &mut Crowd, scenery: &Scenery) {
     crowd.away.assign(&[id], |_| records::Task::TakenOver);
     presence::recall(crowd, scenery, id);
+    if crowd.falls.get(id).is_some() {
+        falling::stand_up(crowd, scenery, id);
+    }
     crowd.for_each(&[id], |crowd, row| {
         tasks::command(crowd, scenery, row, Task::TakenOver(TakenOver));
         let walker = crowd.roster.walker_mut(row);
@@ -152,12 +197,15 @@ fn begin_standing(ids: &[Id], crowd: &mut Crowd) {
 
 fn release(ids: &[Id], crowd: &mut Crowd, scenery: &Scenery) {
     ids.iter().for_each(|&id| crowd.orders.withdraw(id));
-    crowd.away.assign(ids, |person| if person.has_order() { records::Task::Wander } else { person.task });
+    crowd.away.edit(ids, |person| {
+        person.pending = None;
+        if person.has_order() {
+            (person.task, person.action) = (records::Task::Wander, Default::default());
+        }
+    });
     crowd.away.edit(ids, |person| person.looks_at = None);
     crowd.for_each(ids, |crowd, row| {
         crowd.roster[row].mind.looks_at = None;
-        if crowd.roster[row].mind.task.is_order() {
-            tasks::set_free(crowd, scenery, row);
-        }
+        tasks::drop_order(crowd, scenery, row);
     });
 }

@@ -5,7 +5,7 @@ use rand::RngExt;
 use rustc_hash::FxHashSet;
 
 use super::{PeopleChange, Reply, adjustments, companions};
-use super::{warm_sources, warm_start};
+use super::{role_changes, warm_sources, warm_start};
 use crate::agents::quota::Resident;
 use crate::agents::{Body, Companionship, Identity, Personality, RoleTable, Traits, quota};
 use crate::base::random::{self, Purpose, Random};
@@ -33,6 +33,7 @@ pub(super) fn apply(
         PeopleChange::Spawn { role, positions, traits } => {
             return spawn(&role, &positions, traits, crowd, scenery, stepper);
         }
+        PeopleChange::SetRole(ids, role) => role_changes::set_role(&ids, &role, crowd, scenery)?,
         PeopleChange::Despawn(ids) => presence::despawn(crowd, scenery, &ids),
         PeopleChange::Population { count, spared } => {
             set_population(count, &spared, crowd, scenery, stepper)?
@@ -56,7 +57,8 @@ fn spawn(
     let roles = scenery.roles().matching(role)?;
     make_room(positions.len(), crowd, scenery, stepper)?;
     let spawn_one = |&position: &Vec3| {
-        let row = add(draw_role(&roles, crowd, scenery.roles()), traits, false, crowd, scenery);
+        let role = draw_role_with(&roles, scenery.roles(), &mut look_random(crowd, traits, Purpose::Role));
+        let row = add(role, traits, false, crowd, scenery);
         placing::put_down(crowd, scenery, row, position);
         crowd.roster[row].who.id
     };
@@ -117,7 +119,7 @@ fn residents(crowd: &Crowd, spared: &[Id], viewpoints: &[Viewpoint]) -> Vec<Resi
         is_spared: is_directed || spared.contains(&id),
         is_seen,
     };
-    present.chain(away).map(resident).collect()
+    present.chain(away).filter(|it| !crowd.falls.is_dead(it.0)).map(resident).collect()
 }
 
 /// Places `lacking` more of each role. The roles take turns, so any run of ids is a fair sample.
@@ -191,9 +193,20 @@ fn next_random(crowd: &Crowd, purpose: Purpose) -> Random {
     random::keyed(crowd.seed, crowd.roster.added(), purpose, 0)
 }
 
+/// The same, or that of their look's seed, which is the same in every crowd.
+fn look_random(crowd: &Crowd, traits: Traits, purpose: Purpose) -> Random {
+    traits.look_seed.map_or_else(
+        || next_random(crowd, purpose),
+        |seed| random::keyed(0, seed.cast_unsigned(), purpose, 1),
+    )
+}
+
 /// One of these `rows` of the table, by their shares.
 pub(super) fn draw_role(rows: &[u32], crowd: &Crowd, roles: &RoleTable) -> u32 {
-    let mut random = next_random(crowd, Purpose::Role);
+    draw_role_with(rows, roles, &mut next_random(crowd, Purpose::Role))
+}
+
+pub(super) fn draw_role_with(rows: &[u32], roles: &RoleTable, random: &mut impl RngExt) -> u32 {
     let share = |&role: &u32| roles.row(role).share;
     let mut left = random.random::<f32>() * rows.iter().map(share).sum::<f32>();
     let drawn = rows.iter().find(|role| {
@@ -217,7 +230,7 @@ pub(super) fn add(
         id: crowd.roster.next_id(),
         number: crowd.roster.added(),
         role,
-        body: Body::draw(kind, traits, &mut next_random(crowd, Purpose::Body)),
+        body: Body::draw(kind, traits, &mut look_random(crowd, traits, Purpose::Body)),
         personality: Personality::draw(
             kind.personality,
             traits.personality,
@@ -227,6 +240,9 @@ pub(super) fn add(
         is_pet: kind.companionship == Companionship::Pet,
     };
     crowd.events.push(Event::Spawned(who.id));
+    if traits.look_seed.is_some() {
+        crowd.cues.edit(who.id, |cue| cue.look_seed = traits.look_seed);
+    }
     let row = crowd.roster.add(
         Record { who, mind: Mind::new(Task::wander(heading, crowd.time.now)) },
         Vec3::ZERO,

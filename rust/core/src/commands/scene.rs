@@ -10,12 +10,12 @@ use super::{SceneChange, Setting, exploring, ground, shift};
 use crate::agents::Role;
 use crate::base::limits;
 use crate::base::plan::Rect;
-use crate::behavior::{Follow, Task};
+use crate::behavior::Prey;
 use crate::crowd::{Crowd, placing, presence, tasks, visits};
 use crate::lod::{Budget, Viewpoint};
 use crate::orders::Outcome;
 use crate::save::records;
-use crate::scenery::Scenery;
+use crate::scenery::{Player, Scenery};
 use crate::snapshot::{Selection, Snapshot};
 use crate::stepper::Stepper;
 use crate::zones::{Crossing, DayClock, Place};
@@ -40,6 +40,10 @@ pub(super) fn apply(change: SceneChange, crowd: &mut Crowd, scenery: &mut Scener
         SceneChange::MovedObstacles(moved) => {
             scenery.obstacles_mut().update(moved.iter().filter(|it| it.is_usable()), crowd.time.now)
         }
+        SceneChange::Players(players) => {
+            stepper.players = players.into_iter().filter(Player::is_usable).collect()
+        }
+        SceneChange::Passers(passers) => stepper.passers = passers,
         SceneChange::Viewpoints(viewpoints) => set_viewpoints(viewpoints, crowd, scenery, stepper),
         SceneChange::Followed(positions) => move_followed(&positions, crowd, scenery),
         SceneChange::FollowedKeys(keys) => crowd.targets.name(&keys),
@@ -62,6 +66,7 @@ pub(super) fn set(setting: Setting, crowd: &mut Crowd, scenery: &mut Scenery, st
         Setting::DayLength(seconds) => scenery.set_day(DayClock::new(day.hour(), seconds)),
         Setting::CompanyShare(share) => crowd.company_share = share,
         Setting::WarmStart(is_warm) => crowd.starts_warm = is_warm,
+        Setting::Corpses(corpses) => crowd.corpses = corpses,
         Setting::OffersAll(offers_all) => crowd.offers_all = offers_all,
     }
 }
@@ -77,6 +82,7 @@ fn set_roles(roles: &[Role], crowd: &mut Crowd, scenery: &mut Scenery) {
     crowd.away.renumber_roles(&renumbered);
     crowd.roster.renumber_roles(&renumbered);
     (0..crowd.roster.count()).for_each(|row| placing::give_steering(crowd, &table, row));
+    crowd.prey.follow_roles(&table);
     let renumbering = scenery.set_roles(table);
     if !scenery.is_started() {
         return;
@@ -84,6 +90,7 @@ fn set_roles(roles: &[Role], crowd: &mut Crowd, scenery: &mut Scenery) {
     visits::follow_sites(crowd, scenery, &renumbering);
     crowd.targets.find_ground(scenery.networks());
     ground::follow_layers(crowd, scenery);
+    (0..crowd.roster.count()).for_each(|row| tasks::follow_response(crowd, scenery, row));
     presence::bring_back(crowd, scenery);
 }
 
@@ -146,13 +153,15 @@ fn move_followed(positions: &[(u64, Vec3)], crowd: &mut Crowd, scenery: &Scenery
         }
     }
     for row in 0..if lost.is_empty() { 0 } else { crowd.roster.count() } {
-        if matches!(crowd.roster[row].mind.task, Task::Follow(Follow { target }) if lost.contains(&target)) {
-            tasks::set_free(crowd, scenery, row);
+        if matches!(crowd.roster[row].mind.task.prey(), Some(Prey::Thing(target)) if lost.contains(&target)) {
+            tasks::drop_order(crowd, scenery, row);
         }
     }
     let away: Vec<_> = lost.into_iter().flat_map(|target| crowd.away.followers(target)).collect();
     if !away.is_empty() {
         away.iter().for_each(|&id| crowd.orders.finish(id, Outcome::Interrupted, &mut crowd.events));
-        crowd.away.edit(&away, |person| person.task = records::Task::Wander);
+        crowd
+            .away
+            .edit(&away, |person| (person.task, person.action) = (records::Task::Wander, Default::default()));
     }
 }

@@ -7,7 +7,9 @@ use crate::agents::{Body, Gait, Identity, Intent, Movement, Odometer, Personalit
 use crate::base::limits;
 use crate::base::plan::Rect;
 use crate::behavior::VisitStage;
-use crate::behavior::{Accompany, Errand, Flee, Follow, Mind, Record, TakenOver, Task, Visit};
+use crate::behavior::{
+    Accompany, Alarmed, Aside, Attack, Errand, Follow, Mind, Prey, Record, TakenOver, Task, Visit,
+};
 use crate::groups::{Formation, FormationFrame};
 use crate::nav::ground::{Ground, Spot};
 use crate::orders::{Destination, Outcome, PendingOrder};
@@ -103,6 +105,7 @@ fn stand(crowd: &mut Crowd, scenery: &Scenery, person: &Person, ground: u32, spo
     let (origin, heading) = (scenery.origin(), person.heading.normalize_or(Vec2::X));
     let mut mind = Mind::new(Task::wander(heading, crowd.time.now));
     (mind.pace, mind.looks_at, mind.is_at_kerb) = (person.pace, person.looks_at, person.is_at_kerb);
+    mind.ordered_after = person.action.ordered_after;
     let (feet, foothold) = (person.position - origin, person.foothold() - origin);
     let row = crowd.roster.add(Record { who: identity(person), mind }, feet, heading);
     placing::give_steering(crowd, scenery.roles(), row);
@@ -113,6 +116,10 @@ fn stand(crowd: &mut Crowd, scenery: &Scenery, person: &Person, ground: u32, spo
         && (ground.point(spot).y - foothold.y).abs() < UNMOVED[1];
     let (walker, aloft) = (crowd.roster.walker_mut(row), Gait::Placed(feet.y));
     walker.odometer = odometer(person);
+    walker.condition = crowd.falls.condition(person.id);
+    if !walker.is_up() {
+        return row;
+    }
     match person.footing {
         _ if person.task == records::Task::TakenOver => {
             (walker.intent.gait, walker.intent.aim) = (aloft, feet.xz())
@@ -153,13 +160,13 @@ fn take_up(crowd: &mut Crowd, scenery: &Scenery, row: usize, person: &Person, ke
     let errand = |it: records::Target| {
         let target =
             sending::kept_spot(scenery, &walker, Destination { point: it.point, radius: it.radius })?;
-        Some(Errand { target, radius: it.radius, given_at: it.given_at })
+        Some(Errand { is_return: person.action.is_return, ..Errand::new(target, it.radius, it.given_at) })
     };
+    let site = |zone: u32| keys[zone as usize].and_then(|key| scenery.sites().find(key));
     let is_unmoved = walker.position == person.position - origin;
     let task = match person.task {
         records::Task::Wander => return,
         records::Task::Visit(it) => {
-            let site = |zone: u32| keys[zone as usize].and_then(|key| scenery.sites().find(key));
             let onward = records::Onward { goal: person.onward.goal.and_then(site), ..person.onward };
             return take_up_visit(crowd, scenery, row, (it, onward), site(it.zone), person.is_away);
         }
@@ -173,11 +180,35 @@ fn take_up(crowd: &mut Crowd, scenery: &Scenery, row: usize, person: &Person, ke
         records::Task::Accompany { is_sent } => {
             Task::Accompany(Accompany { is_sent, ..Accompany::default() })
         }
-        records::Task::Flee { alarm } => Task::Flee(Flee::new(alarm, crowd.time.now)),
+        records::Task::Flee { alarm } => {
+            let (response, aside) =
+                (scenery.roles().row(person.role).alarm_response, aside(person, origin).renumbered(site));
+            Task::Alarmed(Alarmed {
+                has_taken_it_in: true,
+                ..Alarmed::new(alarm, response, crowd.time.now, aside)
+            })
+        }
+        records::Task::Hunt { kind, reach } => Task::Attack(Attack::new(Prey::Kind(kind), reach)),
+        records::Task::Chase { node, reach } => Task::Attack(Attack::new(Prey::Thing(node), reach)),
         records::Task::Follow(target) => Task::Follow(Follow { target }),
         records::Task::TakenOver => Task::TakenOver(TakenOver),
     };
     tasks::assign(crowd, scenery, row, task);
+}
+
+/// Its sites are the numbers of the save's zones.
+fn aside(person: &Person, origin: Vec3) -> Aside {
+    let records::Onward { is_led, goal, .. } = person.onward;
+    match person.action.aside {
+        Some(records::Task::Go(target)) => Aside::Hold(target.point - origin),
+        Some(records::Task::Follow(node)) => Aside::Follow(node),
+        Some(records::Task::Hunt { kind, reach }) => Aside::Attack(Prey::Kind(kind), reach),
+        Some(records::Task::Chase { node, reach }) => Aside::Attack(Prey::Thing(node), reach),
+        Some(records::Task::Visit(visit)) => {
+            Aside::Visit { site: visit.zone, beyond: goal.map(|it| it as u16), is_led }
+        }
+        _ => Aside::Nothing,
+    }
 }
 
 fn take_up_visit(

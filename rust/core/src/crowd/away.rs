@@ -70,7 +70,7 @@ impl Away {
 
     pub fn add(&mut self, person: Person) {
         self.members.extend(person.company.map(|it| (it.group, it.rank, person.id)));
-        if let Task::Follow(target) = person.task {
+        if let Some(target) = person.followed() {
             self.followers.insert((target, person.id));
         }
         let steps = Steps { movement: 0, ..person.steps };
@@ -84,7 +84,7 @@ impl Away {
         if let Some(company) = person.company {
             self.members.remove(&(company.group, company.rank, id));
         }
-        if let Task::Follow(target) = person.task {
+        if let Some(target) = person.followed() {
             self.followers.remove(&(target, id));
         }
         self.is_edited = true;
@@ -103,7 +103,10 @@ impl Away {
 
     /// Gives them `task` in place of any order that they had.
     pub fn assign(&mut self, ids: &[Id], task: impl Fn(&Person) -> Task) {
-        self.edit(ids, |person| (person.task, person.pending) = (task(person), None));
+        self.edit(ids, |person| {
+            (person.task, person.pending) = (task(person), None);
+            (person.action.aside, person.action.is_return) = (None, false);
+        });
     }
 
     /// Changes what the members of `group` know of it.

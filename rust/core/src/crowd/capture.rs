@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Crowd;
 use crate::agents::{Gait, Odometer, Role, Sex, Steering};
 use crate::behavior::VisitStage;
-use crate::behavior::{Errand, Record, Task, Visit};
+use crate::behavior::{Aside, Errand, Prey, Record, Task, Visit};
 use crate::orders::PendingOrder;
 use crate::save::records::{self, Footing, Pending, VisitStage as SavedStage};
 use crate::scenery::Scenery;
@@ -48,6 +48,21 @@ pub(crate) fn person(crowd: &Crowd, scenery: &Scenery, row: usize) -> records::P
         let formation = group.frame.as_ref().map(|it| (it.formation.number(), it.is_formed()));
         records::Company { group: group.id, rank: membership.rank, formation }
     });
+    let aside = mind.task.alarmed().map_or(Aside::Nothing, |it| it.aside);
+    let action = records::Action {
+        ordered_after: mind.ordered_after,
+        is_return: mind.task.errand().is_some_and(|it| it.is_return),
+        aside: aside_task(aside, origin),
+    };
+    let onward = match (mind.task, aside) {
+        (Task::Visit(it), _) => {
+            records::Onward { is_led: it.is_led, is_cleared: it.is_cleared, goal: it.goal() }
+        }
+        (_, Aside::Visit { beyond, is_led, .. }) => {
+            records::Onward { is_led, is_cleared: false, goal: beyond.map(u32::from) }
+        }
+        _ => records::Onward::default(),
+    };
     let Odometer { walked, run } = walker.odometer_at(crowd.time, 1.0);
     records::Person {
         id: who.id,
@@ -86,7 +101,8 @@ pub(crate) fn person(crowd: &Crowd, scenery: &Scenery, row: usize) -> records::P
                 records::Task::Hold { home: global(hold.home), reached: hold.errand.map(target) }
             }
             Task::Accompany(it) => records::Task::Accompany { is_sent: it.is_sent },
-            Task::Flee(flight) => records::Task::Flee { alarm: flight.alarm },
+            Task::Alarmed(it) => records::Task::Flee { alarm: it.alarm },
+            Task::Attack(it) => attack(it.prey, it.reach),
             Task::Follow(follow) => records::Task::Follow(follow.target),
             Task::TakenOver(_) => records::Task::TakenOver,
         },
@@ -95,11 +111,8 @@ pub(crate) fn person(crowd: &Crowd, scenery: &Scenery, row: usize) -> records::P
             PendingOrder::Visit(key) => scenery.sites().find(key).map(Pending::Visit),
         }),
         company,
-        onward: mind
-            .task
-            .visit()
-            .map(|it| records::Onward { is_led: it.is_led, is_cleared: it.is_cleared, goal: it.goal() })
-            .unwrap_or_default(),
+        onward,
+        action,
         steps: records::Steps { walked, run, movement: walker.legs.movement as u8 },
     }
 }
@@ -122,4 +135,30 @@ fn visit(crowd: &Crowd, scenery: &Scenery, id: i64, visit: Visit) -> records::Vi
         is_escort: visit.is_escort,
         turn: turn.unwrap_or_default() as u32,
     }
+}
+
+fn attack(prey: Prey, reach: f32) -> records::Task {
+    match prey {
+        Prey::Thing(node) => records::Task::Chase { node, reach },
+        Prey::Kind(kind) => records::Task::Hunt { kind, reach },
+    }
+}
+
+fn aside_task(aside: Aside, origin: Vec3) -> Option<records::Task> {
+    Some(match aside {
+        Aside::Nothing => return None,
+        Aside::Hold(home) => {
+            records::Task::Go(records::Target { point: home + origin, radius: 0.0, given_at: 0.0 })
+        }
+        Aside::Follow(node) => records::Task::Follow(node),
+        Aside::Attack(prey, reach) => attack(prey, reach),
+        Aside::Visit { site, .. } => records::Task::Visit(records::Visit {
+            zone: site,
+            stage: SavedStage::Approaching,
+            until: 0.0,
+            is_ordered: false,
+            is_escort: false,
+            turn: 0,
+        }),
+    })
 }

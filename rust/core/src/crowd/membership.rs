@@ -22,7 +22,7 @@ pub(crate) fn enrol(crowd: &mut Crowd, scenery: &Scenery, group: GroupKey, rows:
         let (id, task) = (crowd.roster[row].who.id, crowd.roster[row].mind.task);
         crowd.orders.drop_pending(id);
         match (task, leader) {
-            (Task::Accompany(_) | Task::Flee(_) | Task::TakenOver(_), _) => {}
+            (Task::Accompany(_) | Task::Alarmed(_) | Task::TakenOver(_), _) => {}
             (Task::Go(_), Task::Go(_)) => fall_in(crowd, scenery, row, true),
             _ => fall_in(crowd, scenery, row, false),
         }
@@ -35,6 +35,8 @@ pub(crate) fn fall_in(crowd: &mut Crowd, scenery: &Scenery, row: usize, is_sent:
         crowd.orders.withdraw(crowd.roster[row].who.id);
     }
     tasks::command(crowd, scenery, row, Task::Accompany(Accompany { is_sent, ..Accompany::default() }));
+    let leader = crowd.roster[row].mind.membership.map(|it| crowd.groups[it.group].members[0] as usize);
+    crowd.roster[row].mind.ordered_after = leader.map_or(0, |it| crowd.roster[it].mind.ordered_after);
     if is_sent {
         crowd.orders.begin(crowd.roster[row].who.id, OrderKind::Journey);
     }
@@ -91,7 +93,9 @@ pub(crate) fn end(crowd: &mut Crowd, scenery: &Scenery, group: GroupKey) {
 /// Gives `heir` the order that `row` is carrying out, and says whether there is one.
 pub(crate) fn pass_order_on(crowd: &mut Crowd, scenery: &Scenery, row: usize, heir: usize) -> bool {
     let is_sent = matches!(crowd.roster[heir].mind.task, Task::Accompany(own) if own.is_sent);
+    crowd.roster[heir].mind.ordered_after = crowd.roster[row].mind.ordered_after;
     match crowd.roster[row].mind.task {
+        Task::Go(errand) if errand.is_return => false,
         task @ (Task::Go(errand) | Task::Hold(Hold { errand: Some(errand), .. }))
             if is_sent || matches!(task, Task::Go(_)) =>
         {

@@ -5,6 +5,8 @@ mod alarms;
 mod away;
 pub(crate) mod capture;
 mod cues;
+pub(crate) mod falling;
+mod falls;
 mod keepers;
 pub(crate) mod matching;
 pub(crate) mod membership;
@@ -20,10 +22,13 @@ pub(crate) mod visits;
 pub(crate) use self::alarms::Alarms;
 pub(crate) use self::away::Away;
 pub(crate) use self::cues::Cues;
+pub use self::falls::Corpses;
+pub(crate) use self::falls::Falls;
 pub(crate) use self::keepers::Keepers;
 pub(crate) use self::roster::Roster;
 pub(crate) use self::targets::FollowTargets;
 use crate::base::{Event, Id, Time};
+use crate::behavior::{Prey, PreyKinds};
 use crate::groups::Groups;
 use crate::nav::Routing;
 use crate::orders::Orders;
@@ -42,6 +47,9 @@ pub(crate) struct Crowd {
     pub attendance: Attendance,
     pub alarms: Alarms,
     pub targets: FollowTargets,
+    pub prey: PreyKinds,
+    pub falls: Falls,
+    pub corpses: Corpses,
     pub cues: Cues,
     pub keepers: Keepers,
     /// Oldest first.
@@ -63,6 +71,23 @@ impl Crowd {
 
     pub fn has(&self, id: Id) -> bool {
         self.roster.find(id).is_some() || self.away.get(id).is_some()
+    }
+
+    /// Those of `ids` who are not dead.
+    pub fn living(&self, ids: &[Id]) -> Vec<Id> {
+        ids.iter().copied().filter(|&id| !self.falls.is_dead(id)).collect()
+    }
+
+    /// One more, or one fewer, goes after it.
+    pub fn count_pursuers(&mut self, prey: Option<Prey>, change: i32) {
+        match prey {
+            Some(Prey::Thing(number)) => self.targets.count_followers(number, change),
+            Some(Prey::Kind(number)) => {
+                let hunters = &mut self.prey.0[number as usize].hunters;
+                *hunters = hunters.saturating_add_signed(change);
+            }
+            None => {}
+        }
     }
 
     /// Calls `act` with the row of each of `ids` who is in the simulation.

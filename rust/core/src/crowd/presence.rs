@@ -20,6 +20,7 @@ pub(crate) fn despawn(crowd: &mut Crowd, scenery: &Scenery, ids: &[Id]) {
         }
         crowd.orders.forget(id);
         crowd.cues.forget(id);
+        crowd.falls.set(id, None);
         crowd.events.push(Event::Removed(id));
     }
 }

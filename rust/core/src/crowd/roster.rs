@@ -139,6 +139,11 @@ impl Roster {
         Self { first_id: next_id - added.cast_signed(), added, ..Self::default() }
     }
 
+    /// For one that has never had anyone.
+    pub fn count_from(&mut self, first_id: Id) {
+        self.first_id = first_id;
+    }
+
     /// Fills one that has nobody. `touched` is in the order in which they were.
     pub fn restore(
         &mut self,
@@ -263,6 +268,10 @@ impl Roster {
 
     pub fn set_hidden(&mut self, row: usize, is_hidden: bool) {
         self.draw_records[row].is_hidden = is_hidden;
+    }
+
+    pub fn set_role(&mut self, row: usize, role: u32) {
+        (self.records[row].who.role, self.draw_records[row].role) = (role, role);
     }
 
     pub fn renumber_roles(&mut self, new: &[u32]) {

@@ -66,7 +66,7 @@ fn set_off(
         crowd.orders.defer(id, PendingOrder::Send(to));
         return Sending::PutOff;
     };
-    let errand = Errand { target: spot, radius: to.radius, given_at: crowd.time.now };
+    let errand = Errand::new(spot, to.radius, crowd.time.now);
     match (task, task.errand().filter(|held| (held.target, held.radius) == (spot, to.radius))) {
         (Task::Hold(hold), Some(held)) => {
             crowd.orders.drop_pending(id);

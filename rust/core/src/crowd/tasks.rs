@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::{Crowd, placing, visits};
 use crate::base::Event;
-use crate::behavior::{Flee, Goal, Record, Task};
+use crate::behavior::{Alarmed, Aside, Goal, Record, Task};
 use crate::nav::ground::Spot;
 use crate::nav::routes::Progress;
 use crate::orders::Outcome;
@@ -21,10 +21,27 @@ pub(crate) fn set_free(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
     command(crowd, scenery, row, Task::wander(crowd.roster.walker(row).heading, crowd.time.now));
 }
 
-/// Has someone flee, unless they do already or a script moves them.
-pub(crate) fn alarm(crowd: &mut Crowd, scenery: &Scenery, row: usize, alarm: u32) {
-    if crowd.roster[row].can_be_alarmed() {
-        command(crowd, scenery, row, Task::Flee(Flee::startled(alarm, crowd.time.now)));
+/// Frees someone who has an order. One who has put theirs aside for an alarm will not go back to it.
+pub(crate) fn drop_order(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
+    match crowd.roster[row].mind.task {
+        Task::Alarmed(own) if own.aside.is_order() => {
+            book(crowd, scenery, row, Task::Alarmed(Alarmed { aside: Aside::Nothing, ..own }))
+        }
+        task if task.is_order() => set_free(crowd, scenery, row),
+        _ => {}
+    }
+}
+
+/// Has someone who is alarmed answer as their role now does.
+pub(crate) fn follow_response(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
+    let response = scenery.roles().row(crowd.roster[row].who.role).alarm_response;
+    if let Some(own) = crowd.roster[row].mind.task.alarmed().filter(|it| it.response != response) {
+        command(
+            crowd,
+            scenery,
+            row,
+            Task::Alarmed(Alarmed::new(own.alarm, response, own.learnt_at, own.aside)),
+        );
     }
 }
 
@@ -41,34 +58,34 @@ pub(crate) fn suspend(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
 /// Changes the task, and all that it holds but the route. An order that it no longer carries out is interrupted.
 pub(crate) fn book(crowd: &mut Crowd, scenery: &Scenery, row: usize, mut task: Task) {
     let (id, held) = (crowd.roster[row].who.id, crowd.roster[row].mind.task);
-    if held.is_order() && !task.is_order() {
+    if held.is_directed() && !task.is_directed() {
+        crowd.roster[row].mind.ordered_after = 0;
+    }
+    if held.keeps_order() && !task.keeps_order() {
         crowd.orders.finish(id, Outcome::Interrupted, &mut crowd.events);
     }
     if held.visit().is_some() || task.visit().is_some() {
         visits::book(crowd, scenery.sites(), row, held, &mut task);
     }
     crowd.roster[row].mind.task = task;
-    if held.flight().is_some() || task.flight().is_some() {
+    if held.alarmed().is_some() || task.alarmed().is_some() {
         for (task, change) in [(held, -1), (task, 1)] {
             let exit = task.flight().filter(|it| it.is_jammed).and_then(|it| it.exit);
             exit.into_iter().for_each(|exit| crowd.attendance[exit].count_jammed(change));
         }
-        crowd.roster.both_mut(row).1.is_alarmed = task.flight().is_some();
+        crowd.roster.both_mut(row).1.is_alarmed = task.alarmed().is_some();
     }
-    if matches!((held, task), (Task::Visit(_) | Task::Flee(_), Task::Wander(_)))
+    if matches!((held, task), (Task::Visit(_) | Task::Alarmed(_), Task::Wander(_)))
         && is_scripted(crowd, scenery, row)
     {
         crowd.events.push(Event::Undecided(id));
     }
-    match held {
-        Task::Follow(follow) => crowd.targets.count_followers(follow.target, -1),
-        Task::TakenOver(_) if task != held => {
-            placing::put_down(crowd, scenery, row, crowd.roster.walker(row).position + scenery.origin())
-        }
-        _ => {}
+    if held.prey() != task.prey() {
+        crowd.count_pursuers(held.prey(), -1);
+        crowd.count_pursuers(task.prey(), 1);
     }
-    if let Task::Follow(follow) = task {
-        crowd.targets.count_followers(follow.target, 1);
+    if matches!(held, Task::TakenOver(_)) && task != held {
+        placing::put_down(crowd, scenery, row, crowd.roster.walker(row).position + scenery.origin());
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Crowd, tasks};
 use crate::base::{Event, Id};
 use crate::behavior::VisitStage;
-use crate::behavior::{Flee, Task, Visit};
+use crate::behavior::{Alarmed, Task, Visit};
 use crate::orders::Outcome;
 use crate::scenery::{Renumbering, Scenery};
 use crate::zones::{Activity, Attendance, Sites};
@@ -72,12 +72,12 @@ pub(crate) fn follow_numbers(crowd: &mut Crowd, scenery: &Scenery, renumbering: 
         let mind = &mut crowd.roster[row].mind;
         mind.done_with = mind.done_with.and_then(|(site, until)| Some((new(site)?, until)));
         crowd.roster[row].mind.task = match mind.task {
-            Task::Flee(flight) => {
+            Task::Alarmed(flight) => {
                 let exit = flight.exit.and_then(new).filter(|it| sites.exits.contains(it));
                 exit.filter(|_| flight.is_jammed)
                     .into_iter()
                     .for_each(|exit| crowd.attendance[exit].count_jammed(1));
-                Task::Flee(Flee { exit, ..flight })
+                Task::Alarmed(Alarmed { exit, aside: flight.aside.renumbered(new), ..flight })
             }
             Task::Visit(visit) => match new(visit.site) {
                 Some(site) => go_on(

@@ -14,7 +14,7 @@ const FIELDS: usize = 10;
 /// The x of someone who has gone.
 const NOWHERE: f32 = 1e9;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Columns {
     /// In the order in which [`write`] has them.
     fields: [Vec<f32>; FIELDS],
@@ -50,6 +50,11 @@ impl Columns {
         [3, 4].map(|field| &self.fields[field][..self.slots.len()])
     }
 
+    /// Everyone's [`Walker::kin`].
+    pub fn kins(&self) -> &[f32] {
+        &self.fields[9][..self.slots.len()]
+    }
+
     /// The fields, cut to one length so that one check of an index serves for all.
     #[inline(always)]
     pub fn view(&self) -> View<'_> {
@@ -76,6 +81,7 @@ impl View<'_> {
     }
 }
 
+/// Those who lie have no inertia.
 #[inline(always)]
 pub(super) fn write((fields, slots): &mut Part, index: usize, walker: &Walker) {
     let (at, heading) = (walker.position, if walker.is_standing() { Vec2::ZERO } else { walker.heading });
@@ -89,7 +95,7 @@ pub(super) fn write((fields, slots): &mut Part, index: usize, walker: &Walker) {
         heading.y,
         speed,
         radius,
-        walker.effective_inertia(),
+        if walker.is_up() { walker.effective_inertia() } else { 0.0 },
         intent.deference,
         kin.into(),
     ];

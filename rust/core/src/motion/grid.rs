@@ -91,6 +91,19 @@ impl Grid {
         walkers.iter().enumerate().for_each(|(slot, walker)| self.write(slot, walker));
     }
 
+    /// All that a search reads, and none of what a sort needs.
+    pub fn copy(&self) -> Self {
+        let Self { corner, stride, slop, .. } = *self;
+        Self {
+            columns: self.columns.clone(),
+            corner,
+            stride,
+            starts: self.starts.clone(),
+            slop,
+            ..Self::default()
+        }
+    }
+
     /// Whether it has had a sort.
     pub fn has_cells(&self) -> bool {
         !self.starts.is_empty()
@@ -361,6 +374,21 @@ impl Grid {
         let runs = self.runs(at, REACH, 0);
         let area = runs.width as f32 * runs.rows as f32 * CELL.element_product();
         runs.map(|run| run.len()).sum::<usize>().saturating_sub(1) as f32 / area
+    }
+
+    /// Calls `visit` with the slot and the kin of everyone within `reach` metres of `feet`, and the square of the metres.
+    #[inline]
+    pub fn visit_round(&self, feet: Vec3, reach: f32, own: usize, mut visit: impl FnMut(usize, u16, f32)) {
+        let ([x, y, z], kins) = (self.columns.positions(), self.columns.kins());
+        for run in self.runs(Vec2::new(feet.x, feet.z), reach, own) {
+            let [x, y, z, kins] = [x, y, z, kins].map(|it| &it[run.clone()]);
+            for index in 0..run.len() {
+                let square = Vec3::new(x[index], y[index], z[index]).distance_squared(feet);
+                if square < reach * reach && run.start + index != own {
+                    visit(run.start + index, kins[index] as u16, square);
+                }
+            }
+        }
     }
 
     /// Slots that hold everyone within `reach` metres of `centre`, and some others. `own` is the

@@ -51,6 +51,8 @@ const YIELDING: f32 = 0.1;
 
 /// The overlap, in metres, that parts two people who are on exactly one spot.
 pub(super) const UNSTICKING: f32 = SHUFFLE * PARTING;
+/// Radians a second at which someone spins as they fall.
+const SPIN: f32 = 11.0;
 /// The cosine of the angle within which someone faces as they were asked to.
 const FACING: f32 = 0.9999;
 
@@ -63,6 +65,9 @@ pub(crate) struct Locomotion<'a> {
 }
 
 impl<'a> Locomotion<'a> {
+    /// Metres a second squared by which someone slows who is thrown: a friction of two thirds.
+    pub const FRICTION: f32 = 6.5;
+
     #[inline(always)]
     pub(super) fn new(scene: &Scene<'a>, walker: &Walker, seconds: f32) -> Self {
         Self {
@@ -123,6 +128,7 @@ impl<'a> Locomotion<'a> {
         walker.until_decision -= self.seconds;
         walker.density = advice.density;
         match walker.intent.gait {
+            Gait::Stand if !walker.is_up() => return self.tumble(walker, goal, distance),
             Gait::Stand => return self.stand(walker, advice, goal, distance),
             Gait::Cross(exit) => self.cross(walker, advice, exit),
             Gait::Placed(height) | Gait::Carried(height) => return self.glide(walker, height),
@@ -181,6 +187,27 @@ impl<'a> Locomotion<'a> {
         self.count_stall(walker, is_returning && moved.dot(home) < HELD_UP * SHUFFLE * self.seconds);
         let is_turning = self.turn_as_asked(walker);
         walker.speed == 0.0 && walker.stalled == 0.0 && !(is_returning || is_turning || advice.is_in_the_way)
+    }
+
+    /// Slides someone who is down to their aim, through the others. Says whether they lie still.
+    #[inline(never)]
+    fn tumble(self, walker: &mut Walker, way: Vec2, distance: f32) -> bool {
+        let seconds = self.seconds.min(walker.speed / Self::FRICTION);
+        let metres = (walker.speed - Self::FRICTION * seconds / 2.0) * seconds;
+        if metres > 0.0 {
+            walker.spot = self.ground.slide(walker.spot, way * metres.min(distance));
+            walker.position = self.terrain.footing(self.ground.point(walker.spot));
+        }
+        walker.speed =
+            if metres < distance { (walker.speed - Self::FRICTION * self.seconds).max(0.0) } else { 0.0 };
+        (walker.intent.speed, walker.until_decision, walker.density) = (walker.speed, 1.0, 0.0);
+        let facing = walker.intent.facing;
+        let is_turning = facing != Vec2::ZERO && walker.heading.dot(facing) < FACING;
+        if is_turning {
+            let most = SPIN * self.seconds;
+            walker.heading = if most > 1.0 { facing } else { turn(walker.heading, facing, most, 1.0) };
+        }
+        metres <= 0.0 && !is_turning
     }
 
     /// For someone who stands, whom nothing else turns from them.

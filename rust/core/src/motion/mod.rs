@@ -10,11 +10,14 @@ mod mover;
 mod neighbours;
 mod obstacles;
 mod params;
+mod passers;
 mod schedule;
 mod steering;
 mod stride;
 mod traffic;
 mod walls;
+
+use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 
@@ -30,6 +33,7 @@ pub(crate) use mover::Mover;
 pub use obstacles::Obstacle;
 pub(crate) use obstacles::Obstacles;
 pub use params::{SteeringParams, WalkingSide};
+pub use passers::Passers;
 pub(crate) use schedule::{Slot, TickTiming, for_each_where};
 use stride::Stride;
 pub(crate) use stride::{ALONE, ClusterLink, Lead};
@@ -55,6 +59,8 @@ pub(crate) struct Motion<'a> {
     pub level: Level,
     /// By slot, and padded as the columns are. Empty if nobody is in a cluster.
     pub cluster: &'a [ClusterLink],
+    /// The other crowds of the level.
+    pub passers: &'a [Arc<Passers>],
 }
 
 impl Motion<'_> {

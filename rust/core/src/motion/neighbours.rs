@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8};
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::columns::LANES;
-use super::{ClusterLink, Grid, Walker, meeting};
+use super::{ClusterLink, Grid, Passers, Walker, meeting};
 
 /// Nobody sees more people than this, which bounds the cost of a heap on one spot.
 const MOST_SEEN: usize = 120;
@@ -91,6 +91,8 @@ pub(super) struct Seen {
     end: usize,
     /// Whether someone else is on exactly their spot, so that no side is the one to part to.
     pub shares_spot: bool,
+    /// Whether anyone lies in sight. They are left out.
+    pub has_fallen: bool,
     /// The bulk ahead of those who were left out for being of their cluster.
     pub cluster: f32,
 }
@@ -117,10 +119,11 @@ impl Neighbours {
         self.used + MOST_SEEN + 2 * LANES <= CAPACITY
     }
 
-    /// Adds those whom `looker` sees, and says where in `seen`. There must be room.
+    /// Adds those whom `looker` sees, and says where in `seen`. There must be room. [`Self::close`] has to follow.
     #[inline(always)]
     pub fn find<S: Simd>(&mut self, simd: S, grid: &Grid, looker: Looker, seen: &mut Seen) {
-        self.find_where(simd, grid, looker, seen, &mut Everyone);
+        *seen = Seen { start: self.used, end: self.used, ..Seen::default() };
+        seen.shares_spot = self.add(simd, (grid, looker.me.position), looker, seen, &mut Everyone) > 1;
     }
 
     /// The same for a stand-in, who does not steer by the members of their cluster.
@@ -134,37 +137,69 @@ impl Neighbours {
         seen: &mut Seen,
     ) {
         let mut strangers = Strangers { looker, cluster, ahead: f32x8::splat(simd, 0.0) };
-        self.find_where(simd, grid, looker, seen, &mut strangers);
+        *seen = Seen { start: self.used, end: self.used, ..Seen::default() };
+        seen.shares_spot = self.add(simd, (grid, looker.me.position), looker, seen, &mut strangers) > 1;
         seen.cluster = strangers.ahead.reduce_sum();
     }
 
-    #[inline(always)]
-    fn find_where<S: Simd>(
+    /// Adds those of another crowd to the last that were found. `origin` is that of the looker's ground.
+    #[inline(never)]
+    pub fn find_passers<S: Simd>(
         &mut self,
         simd: S,
-        grid: &Grid,
+        passers: &Passers,
+        origin: Vec3,
+        looker: Looker,
+        seen: &mut Seen,
+    ) {
+        let from = looker.me.position + (origin - passers.origin);
+        seen.shares_spot |= simd.vectorize(
+            #[inline(always)]
+            || self.add(simd, (&passers.grid, from), looker, seen, &mut Everyone),
+        ) > 0;
+    }
+
+    /// Fills up the last pack of the last that were found.
+    #[inline(always)]
+    pub fn close(&mut self, seen: &mut Seen) {
+        let [x, .., inertia, _] = &mut self.fields;
+        x[seen.end..seen.end + LANES].fill(NOWHERE);
+        inertia[seen.end..seen.end + LANES].fill(0.0);
+        seen.end = seen.end.next_multiple_of(LANES);
+        self.used = seen.end;
+    }
+
+    /// The looker's feet are at `from` in `grid`. Returns how many are on that very spot.
+    #[inline(always)]
+    fn add<S: Simd>(
+        &mut self,
+        simd: S,
+        (grid, from): (&Grid, Vec3),
         looker: Looker,
         seen: &mut Seen,
         sieve: &mut impl Sieve<S>,
-    ) {
-        let (Looker { slot, sight, .. }, from, columns) = (looker, looker.me.position, grid.columns.view());
+    ) -> u32 {
+        let (Looker { slot, sight, .. }, columns) = (looker, grid.columns.view());
         let lanes = f32x8::from_slice(simd, &LANE_NUMBERS);
-        let (start, mut end, mut on_my_spot) = (self.used, self.used, 0);
+        let (start, mut end, mut on_my_spot, mut fallen) = (seen.start, seen.end, 0, 0);
         let reach = sight.radius + if looker.me.grade >= 2 { grid.slop } else { 0.0 };
         'runs: for run in grid.runs(Vec2::new(from.x, from.z) + sight.ahead, reach, slot) {
             let mut first = run.start;
             while first < run.end {
                 let [x, y, z, others @ ..] = columns.packs::<_, 9>(simd, first);
+                let [heading_x, heading_z, speed, radius, inertia, deference] = others;
                 let (x, z) = (x - from.x, z - from.z);
                 let (sight_x, sight_z) = (x - sight.ahead.x, z - sight.ahead.y);
-                let is_near = (sight_x * sight_x + sight_z * sight_z).simd_lt(sight.radius * sight.radius)
+                let is_in_sight = (sight_x * sight_x + sight_z * sight_z)
+                    .simd_lt(sight.radius * sight.radius)
                     & (y - from.y).abs().simd_lt(FLOOR)
                     & lanes.simd_lt((run.end - first) as i32 as f32);
+                let is_near = is_in_sight & inertia.simd_gt(0.0);
                 let is_seen = is_near & (x * x + z * z).simd_gt(TINY * TINY);
                 if end > (start + MOST_SEEN - LANES).min(CAPACITY - LANES) {
                     break 'runs;
                 }
-                let [heading_x, heading_z, speed, radius, inertia, deference] = others;
+                fallen |= is_in_sight.to_bitmask() ^ is_near.to_bitmask();
                 on_my_spot += (is_near.to_bitmask() ^ is_seen.to_bitmask()).count_ones();
                 let is_seen = sieve.keeps(first, [x, z, radius], is_seen);
                 let values = [x, z, heading_x, heading_z, speed, radius, inertia, deference];
@@ -175,11 +210,8 @@ impl Neighbours {
                 first += LANES;
             }
         }
-        let [x, .., inertia, _] = &mut self.fields;
-        x[end..end + LANES].fill(NOWHERE);
-        inertia[end..end + LANES].fill(0.0);
-        self.used = end.next_multiple_of(LANES);
-        (seen.start, seen.end, seen.shares_spot, seen.cluster) = (start, self.used, on_my_spot > 1, 0.0);
+        (seen.end, seen.has_fallen) = (end, seen.has_fallen | (fallen != 0));
+        on_my_spot
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@
 use std::hint::black_box;
 
 use fearless_simd::Simd;
-use glam::Vec2;
+use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::contacts::Contacts;
@@ -13,7 +13,7 @@ use super::models::Models;
 use super::neighbours::{Looker, Neighbours, Seen};
 use super::schedule::SPARSE;
 use super::steering::{Advice, Question};
-use super::{Motion, Slot, Walker, for_each_where};
+use super::{Motion, Passers, Slot, Walker, for_each_where};
 use crate::agents::StepCounter;
 use crate::base::random::{self, Purpose};
 
@@ -151,15 +151,17 @@ impl Stride<'_> {
         if self.is_lead(slot) {
             me.intent.speed = self.motion.cluster[slot].speed;
         }
-        looks && !(self.motion.timing.may_coast(me) && self.coast(me, &mut step.advice))
+        looks && me.is_up() && !(self.motion.timing.may_coast(me) && self.coast(me, &mut step.advice))
     }
 
     /// Has someone far go straight on, minding neither walls nor people, and says whether there are few enough.
     #[inline(always)]
     fn coast(&self, me: &mut Walker, advice: &mut Advice) -> bool {
-        let density = self.motion.scene.grid.density_round(me.spot.at);
-        if density >= SPARSE || me.density >= SPARSE || !self.motion.scene.obstacles.are_far_from(me.position)
-        {
+        let Motion { scene, passers, .. } = self.motion;
+        let among =
+            |it: &Passers| it.grid.density_round(me.spot.at + (scene.terrain.origin - it.origin).xz());
+        let density = passers.iter().fold(scene.grid.density_round(me.spot.at), |sum, it| sum + among(it));
+        if density >= SPARSE || me.density >= SPARSE || !scene.obstacles.are_far_from(me.position) {
             return false;
         }
         let speed = me.intent.speed * self.motion.params.share_of_speed_among(density);
@@ -179,7 +181,7 @@ impl Stride<'_> {
         steps: &mut [Step],
         walkers: &mut [Walker],
     ) -> usize {
-        let Motion { scene, cluster, .. } = self.motion;
+        let Motion { scene, cluster, passers, .. } = self.motion;
         let mut count = 0;
         neighbours.clear();
         while count < lookers.len() && neighbours.has_room() {
@@ -191,6 +193,10 @@ impl Stride<'_> {
             } else {
                 neighbours.find(simd, scene.grid, looker, &mut step.seen);
             }
+            for passers in *passers {
+                neighbours.find_passers(simd, passers, scene.terrain.origin, looker, &mut step.seen);
+            }
+            neighbours.close(&mut step.seen);
             count += 1;
         }
         for &number in &lookers[..count] {
@@ -213,7 +219,7 @@ impl Stride<'_> {
                 let mut own = random::keyed(0, me.row.into(), Purpose::Start, me.spot.at.x.to_bits().into());
                 advice.overlap += random::direction(&mut own) * UNSTICKING;
             }
-            (me.swerve, me.allowed) = (advice.swerve, advice.speed);
+            (me.swerve, me.allowed, me.is_by_fallen) = (advice.swerve, advice.speed, seen.has_fallen);
             me.is_at_ease = (advice.room > 0.0) & (advice.density < AT_EASE) & !me.is_standing();
         }
         count

@@ -20,7 +20,7 @@ pub enum Outcome {
     Unreachable,
     /// There is a way, but they have not got on for a long while.
     Stuck,
-    /// An alarm, a release or the end of their group came first.
+    /// An alarm, a death, a release or the end of their group came first.
     Interrupted,
 }
 
@@ -168,9 +168,13 @@ impl Orders {
 
     /// Ends an order that was never taken up.
     pub fn refuse(&mut self, id: Id, events: &mut Vec<Event>) {
+        self.refuse_as(id, Outcome::Unreachable, events);
+    }
+
+    pub fn refuse_as(&mut self, id: Id, outcome: Outcome, events: &mut Vec<Event>) {
         self.pending.remove(&id);
-        self.entries.entry(id).or_default().outcome = Some(Outcome::Unreachable);
-        events.push(event_of(id, Outcome::Unreachable));
+        self.entries.entry(id).or_default().outcome = Some(outcome);
+        events.push(event_of(id, outcome));
     }
 
     /// The script has taken their orders back, and needs no event.

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use glam::{Vec2, Vec3};
 
 use super::Save;
-use super::records::{Crowd, Footing, Pending, Person, Signal, Target, Task, VisitStage};
+use super::records::{Crowd, Fall, FallEnd, Footing, Pending, Person, Signal, Target, Task, VisitStage};
 use crate::base::limits;
 use crate::base::plan::lift;
 
@@ -22,6 +22,15 @@ fn is_near_in_plan(at: Vec2) -> bool {
     is_near(lift(at, 0.0))
 }
 
+fn is_time(time: f64) -> bool {
+    time.abs() < AGES
+}
+
+fn is_fall_sound(fall: &Fall) -> bool {
+    let (FallEnd::Up(end) | FallEnd::Died(end) | FallEnd::Gone(end)) = fall.end;
+    [fall.at, fall.thrown_at, end].into_iter().all(is_time) && limits::SPEED.contains(&fall.rise)
+}
+
 fn is_circle(centre: Vec3, radius: f32) -> bool {
     is_near(centre) && (0.0..=limits::DISTANCE).contains(&radius)
 }
@@ -30,6 +39,9 @@ pub(super) fn is_sound(save: &Save) -> bool {
     let mut ids = HashSet::new();
     let is_signal_sound = |signal: &Signal| match *signal {
         Signal::Entered(_, zone) | Signal::Left(_, zone) => (zone as usize) < save.zones.len(),
+        Signal::Hit(_, _, speed, impulse) => {
+            limits::IMPULSE.contains(&speed) && limits::IMPULSE.contains(&impulse)
+        }
         _ => true,
     };
     is_crowd_sound(&save.crowd)
@@ -40,9 +52,14 @@ pub(super) fn is_sound(save: &Save) -> bool {
             .iter()
             .map(|it| it.id)
             .chain(save.cues.iter().map(|it| it.id))
+            .chain(save.falls.iter().map(|it| it.id))
             .all(|id| ids.contains(&id))
         && save.cues.iter().flat_map(|it| &it.clip).all(|clip| clip.1.abs() < AGES)
         && save.cues.iter().all(|it| it.looks.props.len() <= limits::PROPS)
+        && save.cues.iter().flat_map(|it| &it.acting.once).all(|clip| is_time(clip.1) && is_time(clip.2))
+        && save.cues.iter().flat_map(|it| it.acting.jostled_at).all(is_time)
+        && save.falls.iter().all(is_fall_sound)
+        && save.prey.len() <= limits::PREY
         && save.roles.iter().all(|role| (0.0..=1.0).contains(&role.pushy_share))
         && save.followed.iter().all(|&it| limits::is_in_range(it))
         && save
@@ -62,13 +79,19 @@ fn is_crowd_sound(crowd: &Crowd) -> bool {
         && crowd.added.max(crowd.next_id.cast_unsigned()).max(crowd.last_group.cast_unsigned()) < IDS
         && crowd.last_alarm < u32::MAX / 2
         && crowd.alarms.len() <= limits::ALARMS
-        && crowd.alarms.iter().all(|it| limits::is_in_range(it.position) && is_circle(it.position, it.radius))
+        && crowd.cleared_alarms.iter().all(|it| is_time(it.1))
+        && crowd
+            .alarms
+            .iter()
+            .chain(crowd.cleared_alarms.iter().map(|it| &it.0))
+            .all(|it| limits::is_in_range(it.position) && is_circle(it.position, it.radius))
 }
 
 fn is_person_sound(person: &Person, save: &Save) -> bool {
     let is_zone = |zone: u32| (zone as usize) < save.zones.len();
     let is_target = |target: Target| is_circle(target.point, target.radius);
-    let is_task_sound = match person.task {
+    let is_reach = |reach: f32| (0.0..=limits::DISTANCE).contains(&reach);
+    let is_task_sound = |task: Task| match task {
         Task::Visit(visit) => match visit.stage {
             VisitStage::Waiting(at) | VisitStage::Staying(at) => is_zone(visit.zone) && is_near_in_plan(at),
             VisitStage::Approaching | VisitStage::Entering => is_zone(visit.zone),
@@ -76,6 +99,8 @@ fn is_person_sound(person: &Person, save: &Save) -> bool {
         Task::Go(target) => is_target(target),
         Task::Hold { home, reached } => is_near_in_plan(home) && reached.is_none_or(is_target),
         Task::Follow(node) => (node as usize) < save.followed.len(),
+        Task::Chase { node, reach } => (node as usize) < save.followed.len() && is_reach(reach),
+        Task::Hunt { kind, reach } => (kind as usize) < save.prey.len() && is_reach(reach),
         Task::Wander | Task::Accompany { .. } | Task::Flee { .. } | Task::TakenOver => true,
     };
     let is_pending_sound = match person.pending {
@@ -89,7 +114,7 @@ fn is_person_sound(person: &Person, save: &Save) -> bool {
         }
         Footing::Ground | Footing::Above(_) => true,
     };
-    is_task_sound
+    person.tasks().all(is_task_sound)
         && person.onward.goal.is_none_or(is_zone)
         && is_pending_sound
         && is_link_sound

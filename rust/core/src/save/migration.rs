@@ -38,14 +38,22 @@ pub(super) fn from_version_1(save: old::Save) -> Option<Save> {
         pushy_share: PUSHY_SHARE,
         bodies: None,
     };
-    let alarm =
-        |(id, position, radius): (_, old::Point, _)| records::Alarm { id, position: position.into(), radius };
+    let alarm = |(id, position, radius): (_, old::Point, _)| records::Alarm {
+        id,
+        position: position.into(),
+        radius,
+        spread: None,
+    };
     let zone =
         |site: old::Site| records::Zone { name: site.name, position: Vec3::from(site.position) + origin };
     let (paths, followed): (_, Vec<_>) = save.followed.into_iter().unzip();
     let points = people.iter().step_by(people.len().div_ceil(LEVEL_POINTS).max(1)).map(|it| it.foothold());
     Some(Save {
+        falls: Vec::new(),
+        prey: Vec::new(),
+        clips: Vec::new(),
         crowd: records::Crowd {
+            cleared_alarms: Vec::new(),
             seed: save.seed,
             now: save.now,
             hour: save.hour,
@@ -135,6 +143,7 @@ fn person(
         None => None,
     };
     Some(records::Person {
+        action: Default::default(),
         id: it.id,
         number: it.number,
         role: it.role,

@@ -68,6 +68,10 @@ pub struct Save {
     pub(crate) keepers: Vec<(records::Zone, records::Keeper)>,
     pub(crate) orders: Vec<records::Order>,
     pub(crate) cues: Vec<records::Cue>,
+    pub(crate) falls: Vec<records::Fall>,
+    /// The names and tags that are hunted, and the clips that signals name.
+    pub(crate) prey: Vec<String>,
+    pub(crate) clips: Vec<String>,
     pub(crate) signals: Vec<records::Signal>,
     /// What the build that wrote it needs to go on bit for bit. Any other does without.
     pub(crate) checkpoint: Vec<u8>,
@@ -102,6 +106,9 @@ impl Save {
             keepers: sections.take("keepers")?,
             orders: sections.take("orders")?,
             cues: sections.take("cues")?,
+            falls: sections.take("falls")?,
+            prey: sections.take("prey")?,
+            clips: sections.take("clips")?,
             signals: sections.take("signals")?,
             checkpoint: sections.take_raw("checkpoint").to_vec(),
             engine: EnginePart::Sealed(sections.take_raw("engine").to_vec()),
@@ -112,6 +119,13 @@ impl Save {
         save.people.iter_mut().zip(onward).for_each(|(person, onward)| person.onward = onward);
         let looks: Vec<records::Looks> = sections.take("looks")?;
         save.cues.iter_mut().zip(looks).for_each(|(cue, looks)| cue.looks = looks);
+        let actions: Vec<records::Action> = sections.take("actions")?;
+        save.people.iter_mut().zip(actions).for_each(|(person, action)| person.action = action);
+        let acting: Vec<records::Acting> = sections.take("acting")?;
+        save.cues.iter_mut().zip(acting).for_each(|(cue, acting)| cue.acting = acting);
+        let spreads: Vec<Option<f32>> = sections.take("spreads")?;
+        save.crowd.alarms.iter_mut().zip(spreads).for_each(|(alarm, spread)| alarm.spread = spread);
+        save.crowd.cleared_alarms = sections.take("cleared alarms")?;
         sections.finish().map(|()| save)
     }
 
@@ -131,6 +145,17 @@ impl Save {
         write_section(&mut body, "orders", &self.orders);
         write_section(&mut body, "cues", &self.cues);
         write_section(&mut body, "looks", &self.cues.iter().map(|it| &it.looks).collect::<Vec<_>>());
+        write_section(&mut body, "actions", &self.people.iter().map(|it| it.action).collect::<Vec<_>>());
+        write_section(&mut body, "acting", &self.cues.iter().map(|it| &it.acting).collect::<Vec<_>>());
+        write_section(
+            &mut body,
+            "spreads",
+            &self.crowd.alarms.iter().map(|it| it.spread).collect::<Vec<_>>(),
+        );
+        write_section(&mut body, "cleared alarms", &self.crowd.cleared_alarms);
+        write_section(&mut body, "falls", &self.falls);
+        write_section(&mut body, "prey", &self.prey);
+        write_section(&mut body, "clips", &self.clips);
         write_section(&mut body, "signals", &self.signals);
         write_raw_section(&mut body, "checkpoint", &self.checkpoint);
         write_raw_section(&mut body, "engine", engine);

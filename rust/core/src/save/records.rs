@@ -19,6 +19,9 @@ pub(crate) struct Crowd {
     pub last_group: i64,
     pub last_alarm: u32,
     pub alarms: Vec<Alarm>,
+    /// Those that have been cleared, each with when. It has a section of its own.
+    #[serde(skip)]
+    pub cleared_alarms: Vec<(Alarm, f64)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +29,9 @@ pub(crate) struct Alarm {
     pub id: u32,
     pub position: Vec3,
     pub radius: f32,
+    /// Metres beyond which nobody is told, if there are any. It has a section of its own.
+    #[serde(skip)]
+    pub spread: Option<f32>,
 }
 
 /// Enough to tell the level from another.
@@ -90,6 +96,38 @@ pub(crate) struct Person {
     /// The same.
     #[serde(skip)]
     pub onward: Onward,
+    /// The same.
+    #[serde(skip)]
+    pub action: Action,
+}
+
+/// What alarms add to someone's task.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Action {
+    /// The last alarm that had been raised when they were given their order.
+    pub ordered_after: u32,
+    /// Whether they go to their target only to stand there again.
+    pub is_return: bool,
+    /// What they go back to after their alarm. A `Go` is such a return.
+    pub aside: Option<Task>,
+}
+
+/// Someone who is down.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Fall {
+    pub id: i64,
+    pub at: f64,
+    pub thrown_at: f64,
+    /// Metres a second.
+    pub rise: f32,
+    pub end: FallEnd,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum FallEnd {
+    Up(f64),
+    Died(f64),
+    Gone(f64),
 }
 
 /// What a sequence adds to someone's visit.
@@ -162,6 +200,15 @@ pub(crate) enum Task {
     },
     Follow(u32),
     TakenOver,
+    /// A kind is a number in the save's list of the words for those who are hunted.
+    Hunt {
+        kind: u32,
+        reach: f32,
+    },
+    Chase {
+        node: u32,
+        reach: f32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -227,6 +274,17 @@ pub(crate) struct Cue {
     /// It has a section of its own.
     #[serde(skip)]
     pub looks: Looks,
+    /// The same.
+    #[serde(skip)]
+    pub acting: Acting,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Acting {
+    /// The name, the start and the end of a clip that is played once.
+    pub once: Option<(String, f64, f64)>,
+    pub jostled_at: Option<f64>,
+    pub look_seed: Option<i64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -250,13 +308,37 @@ pub(crate) enum Signal {
     Undecided(i64),
     Formed(i64),
     GroundChanged,
+    /// With a number in the save's list of clips.
+    ClipFinished(i64, u32),
+    InReach(i64, Option<i64>),
+    /// With the engine's key for the node, the speed and the impulse.
+    Hit(i64, u64, f32, f32),
+    Bumped(i64, u64),
 }
 
 impl Person {
+    /// Their own, and any that they have put aside.
+    pub fn tasks(&self) -> impl Iterator<Item = Task> {
+        [Some(self.task), self.action.aside].into_iter().flatten()
+    }
+
+    pub fn tasks_mut(&mut self) -> impl Iterator<Item = &mut Task> {
+        [Some(&mut self.task), self.action.aside.as_mut()].into_iter().flatten()
+    }
+
+    /// The node that they follow or chase, or will again.
+    pub fn followed(&self) -> Option<u32> {
+        self.tasks().find_map(|it| {
+            if let Task::Follow(node) | Task::Chase { node, .. } = it { Some(node) } else { None }
+        })
+    }
+
     /// Gives the zones that they name other numbers.
     pub fn renumber_zones(&mut self, mut new: impl FnMut(u32) -> u32) {
-        if let Task::Visit(visit) = &mut self.task {
-            visit.zone = new(visit.zone);
+        for task in self.tasks_mut() {
+            if let Task::Visit(visit) = task {
+                visit.zone = new(visit.zone);
+            }
         }
         self.onward.goal = self.onward.goal.map(&mut new);
         if let Some(Pending::Visit(zone)) = &mut self.pending {
@@ -284,10 +366,12 @@ impl Person {
     /// Whether their task is one that a script may take back.
     pub fn has_order(&self) -> bool {
         match self.task {
-            Task::Wander | Task::Flee { .. } => false,
+            Task::Wander => false,
+            Task::Flee { .. } => self.action.aside.is_some_and(|it| !matches!(it, Task::Visit(_))),
             Task::Visit(visit) => visit.is_ordered,
             Task::Accompany { is_sent } => is_sent,
             Task::Go(_) | Task::Hold { .. } | Task::Follow(_) | Task::TakenOver => true,
+            Task::Hunt { .. } | Task::Chase { .. } => true,
         }
     }
 

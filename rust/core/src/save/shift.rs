@@ -8,6 +8,7 @@ use super::records::{Footing, Pending, Person, Task, Visit, VisitStage};
 impl Save {
     pub(crate) fn shift_by(&mut self, by: Vec3) {
         (self.crowd.alarms.iter_mut().map(|it| &mut it.position))
+            .chain(self.crowd.cleared_alarms.iter_mut().map(|it| &mut it.0.position))
             .chain(self.zones.iter_mut().map(|it| &mut it.position))
             .chain(self.keepers.iter_mut().map(|it| &mut it.0.position))
             .chain(&mut self.followed)
@@ -25,16 +26,18 @@ impl Person {
             Footing::Above(ground) => *ground += by,
             Footing::Link { from, to, .. } => (*from, *to) = (*from + by, *to + by.xz()),
         }
-        match &mut self.task {
-            Task::Visit(Visit { stage: VisitStage::Waiting(at) | VisitStage::Staying(at), .. }) => {
-                *at += by.xz()
+        for task in self.tasks_mut() {
+            match task {
+                Task::Visit(Visit { stage: VisitStage::Waiting(at) | VisitStage::Staying(at), .. }) => {
+                    *at += by.xz()
+                }
+                Task::Go(target) => target.point += by,
+                Task::Hold { home, reached } => {
+                    *home += by.xz();
+                    reached.iter_mut().for_each(|target| target.point += by);
+                }
+                _ => {}
             }
-            Task::Go(target) => target.point += by,
-            Task::Hold { home, reached } => {
-                *home += by.xz();
-                reached.iter_mut().for_each(|target| target.point += by);
-            }
-            _ => {}
         }
         if let Some(Pending::Send { point, .. }) = &mut self.pending {
             *point += by;

@@ -5,10 +5,11 @@ use std::collections::{HashMap, HashSet};
 use glam::Vec2;
 
 use super::checkpoint::Checkpoint;
+use super::sections;
 use crate::agents::Walker;
 use crate::base::limits;
 use crate::base::plan::lift;
-use crate::behavior::{Mind, Task, Visit, VisitStage};
+use crate::behavior::{Aside, Mind, Prey, Task, Visit, VisitStage};
 use crate::groups::Membership;
 use crate::nav::ground::Ground;
 use crate::save::Save;
@@ -41,25 +42,40 @@ impl Checkpoint<'_> {
             && self.movers.0.iter().all(|mover| mover.is_sound())
             && self.are_groups_sound(save.crowd.last_group)
             && self.are_sites_sound(save)
+            && self.are_falls_sound(save)
+            && self.sightings.iter().flatten().flatten().all(|it| limits::is_in_range(it.0 / 4.0))
     }
 
     fn is_mind_sound(&self, mind: &Mind, save: &Save) -> bool {
         let is_site = |site: u32| (site as usize) < self.sites.len();
+        let is_reach = |reach: f32| (0.0..=limits::DISTANCE).contains(&reach);
         let is_task_sound = match mind.task {
             Task::Visit(Visit { site, stage: VisitStage::Waiting(at) | VisitStage::Staying(at), .. }) => {
                 is_site(site) && is_near(at)
             }
             Task::Visit(visit) => is_site(visit.site),
             Task::Hold(hold) => is_near(hold.home),
-            Task::Flee(flight) => {
-                flight.exit.is_none_or(is_site) && flight.refuge.is_none_or(|it| is_near(it.at))
+            Task::Alarmed(own) => {
+                let is_aside_sound = match own.aside {
+                    Aside::Hold(home) => limits::is_in_range(home / 4.0),
+                    Aside::Visit { site, beyond, .. } => {
+                        is_site(site) && beyond.is_none_or(|it| is_site(it.into()))
+                    }
+                    Aside::Attack(_, reach) => is_reach(reach),
+                    Aside::Nothing | Aside::Follow(_) => true,
+                };
+                is_aside_sound && own.exit.is_none_or(is_site) && own.refuge.is_none_or(|it| is_near(it.at))
             }
-            Task::Follow(follow) => (follow.target as usize) < save.followed.len(),
+            Task::Attack(attack) => is_reach(attack.reach) && attack.strikes_at.is_finite(),
             Task::Wander(wander) => wander.is_sound(),
             Task::Duty(duty) => [duty.wish, duty.target.at, duty.facing].into_iter().all(is_near),
-            Task::Go(_) | Task::Accompany(_) | Task::TakenOver(_) => true,
+            Task::Go(_) | Task::Follow(_) | Task::Accompany(_) | Task::TakenOver(_) => true,
         };
         is_task_sound
+            && mind.task.prey().is_none_or(|it| match it {
+                Prey::Thing(number) => (number as usize) < save.followed.len(),
+                Prey::Kind(number) => (number as usize) < save.prey.len(),
+            })
             && mind.task.visit().and_then(|it| it.goal()).is_none_or(is_site)
             && mind
                 .task
@@ -70,6 +86,13 @@ impl Checkpoint<'_> {
             && mind.progress.is_sound()
             && mind.two_way.is_sound()
             && mind.done_with.is_none_or(|it| is_site(it.0))
+    }
+
+    fn are_falls_sound(&self, save: &Save) -> bool {
+        let falls = sections::falls(&save.falls);
+        self.walkers
+            .iter()
+            .all(|it| it.is_gone || it.condition == falls.condition(save.people[it.row as usize].id))
     }
 
     /// Whether each group's members are those who say so.
@@ -118,7 +141,7 @@ impl Checkpoint<'_> {
             let mind = &self.minds[walker.row as usize];
             let target = match mind.task {
                 Task::Duty(duty) => Some(duty.target),
-                task => task.errand().map(|it| it.target).or_else(|| task.flight()?.refuge),
+                task => task.errand().map(|it| it.target).or_else(|| task.alarmed()?.refuge),
             };
             target.into_iter().chain([walker.spot]).chain(walker.link_exit()).all(|spot| ground.has(spot))
                 && mind.route.into_iter().chain(walker.settled_at).all(|route| routes.has(route, ground))

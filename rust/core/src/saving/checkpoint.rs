@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::agents::{RoleTable, Walker};
 use crate::base::Id;
-use crate::behavior::{Mind, Record, Task};
+use crate::behavior::{Mind, Record, Sightings};
 
 use crate::crowd::{Crowd, Roster, admit, capture, visits};
 use crate::groups::Groups;
@@ -51,6 +51,8 @@ pub(super) struct Checkpoint<'a> {
     pub steps: usize,
     pub sorting: SavedSorting,
     headways: SavedHeadways,
+    /// By the kind that is hunted.
+    pub sightings: Vec<Option<Sightings>>,
     pub networks: Vec<SavedNetwork>,
     pub kept_routes: Vec<(usize, DestinationId)>,
 }
@@ -98,6 +100,7 @@ pub(super) fn write(crowd: &Crowd, scenery: &Scenery, stepper: &Stepper) -> Vec<
         steps: stepper.profile().steps,
         sorting: stepper.sorting().saved(),
         headways: crowd.orders.headways(),
+        sightings: crowd.prey.0.iter().map(|it| it.sightings().cloned()).collect(),
         networks: (0..networks.grounds().len()).map(network).collect(),
         kept_routes: crowd.routing.kept().to_vec(),
     };
@@ -208,10 +211,15 @@ fn take_people(checkpoint: &mut Checkpoint, save: &Save, crowd: &mut Crowd, role
         let (Record { who, mind }, walker) = crowd.roster.both_mut(row);
         (walker.kin, walker.steering) = (who.role as u16, roles.row(who.role).steering);
         walker.legs.fit(who.body.height, roles.row(who.role).run_speed);
-        if let Task::Follow(follow) = mind.task {
-            crowd.targets.count_followers(follow.target, 1);
-        }
+        let prey = mind.task.prey();
+        crowd.count_pursuers(prey, 1);
     }
+    crowd
+        .prey
+        .0
+        .iter_mut()
+        .zip(take(&mut checkpoint.sightings))
+        .for_each(|(kind, it)| kind.set_sightings(it));
 }
 
 fn take_routes(checkpoint: &mut Checkpoint, roster: &Roster, routing: &mut Routing) {

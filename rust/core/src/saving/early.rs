@@ -37,6 +37,7 @@ impl EarlySave {
         let mut save = Save {
             crowd: sections::crowd(crowd, scenery.day()),
             cues: sections::cue_records(&crowd.cues),
+            falls: sections::fall_records(&crowd.falls),
             ..self.save
         };
         if !(is_untouched && loading::load(&mut save, &[], crowd, scenery, stepper).is_ok()) {
@@ -52,8 +53,9 @@ impl EarlySave {
     fn undo(self, crowd: &mut Crowd, scenery: &mut Scenery) {
         let told = Ledger::of(crowd, scenery.sites()).before(crowd.events.iter().copied());
         presence::despawn(crowd, scenery, &crowd.away.people().map(|it| it.id).collect::<Vec<_>>());
-        let later = crowd.alarms.all().iter().copied().filter(|alarm| alarm.id > self.save.crowd.last_alarm);
-        crowd.alarms = Alarms::new(later.collect(), crowd.alarms.last_id());
+        let later =
+            crowd.alarms.standing().iter().copied().filter(|alarm| alarm.id > self.save.crowd.last_alarm);
+        crowd.alarms = Alarms::new(later.collect::<Vec<_>>(), crowd.alarms.last_id());
         crowd.keepers = Keepers::default();
         scenery.set_day(self.day);
         crowd.events = told.changes_to(&Ledger::of(crowd, scenery.sites()));

@@ -9,7 +9,7 @@ use super::ledger::Ledger;
 use super::sections;
 use crate::agents::{RoleTable, Row};
 use crate::base::{Event, Id, Time, memory};
-use crate::behavior::Alarm;
+use crate::behavior::PreyKinds;
 use crate::commands::{exploring, ground, population};
 use crate::crowd::Keepers;
 use crate::crowd::presence::RESCUE;
@@ -89,7 +89,7 @@ pub(super) fn shift_for(save: &Save, scenery: &Scenery) -> Option<Vec3> {
 /// Leaves the crowd with nobody in it, at the time of `save`.
 fn begin_anew(save: &Save, roles: RoleTable, crowd: &mut Crowd, scenery: &mut Scenery) {
     let (saved, time) = (&save.crowd, crowd.time);
-    let alarms = saved.alarms.iter().map(|it| Alarm { id: it.id, position: it.position, radius: it.radius });
+
     *crowd = Crowd {
         seed: saved.seed,
         time: Time {
@@ -100,9 +100,12 @@ fn begin_anew(save: &Save, roles: RoleTable, crowd: &mut Crowd, scenery: &mut Sc
         roster: Roster::new(crowd.roster.next_id().max(saved.next_id), saved.added),
         groups: Groups::after(crowd.groups.last_id().max(saved.last_group)),
         orders: sections::orders(&save.orders),
-        alarms: Alarms::new(alarms.collect(), crowd.alarms.last_id().max(saved.last_alarm)),
+        alarms: Alarms::new(sections::alarms(saved), crowd.alarms.last_id().max(saved.last_alarm)),
         targets: FollowTargets::at(&save.followed),
-        cues: sections::cues(&save.cues),
+        cues: sections::cues(&save.cues, &save.clips),
+        falls: sections::falls(&save.falls),
+        prey: PreyKinds::named(&save.prey, &roles),
+        corpses: crowd.corpses,
         keepers: Keepers::restored(&save.keepers, scenery.stations()),
         company_share: crowd.company_share,
         starts_warm: crowd.starts_warm,

@@ -52,6 +52,9 @@ pub(crate) fn save(
         keepers: crowd.keepers.saved(scenery.stations()),
         orders: sections::order_records(&crowd.orders),
         cues: sections::cue_records(&crowd.cues),
+        falls: sections::fall_records(&crowd.falls),
+        prey: crowd.prey.0.iter().map(|it| it.word.clone()).collect(),
+        clips: crowd.cues.clip_names().iter().map(|it| it.to_string()).collect(),
         signals: untold
             .iter()
             .chain(&crowd.events)

@@ -1,8 +1,9 @@
 //! The small parts of a crowd as records, and back.
 
-use crate::agents::{Cue, CuedClip, Mood, Prop, Role, Steering};
+use crate::agents::{Cue, CuedClip, Fall, FallEnd, Mood, Prop, Role, Steering};
 use crate::base::{Event, Id};
-use crate::crowd::{Crowd, Cues};
+use crate::behavior::Alarm;
+use crate::crowd::{Crowd, Cues, Falls};
 use crate::orders::{OrderEntry, OrderKind, Orders, Outcome};
 use crate::save::records;
 use crate::save::records::Signal;
@@ -11,7 +12,12 @@ use crate::zones::{DayClock, Sites};
 const OUTCOMES: [Outcome; 4] = [Outcome::Arrived, Outcome::Unreachable, Outcome::Stuck, Outcome::Interrupted];
 
 pub(super) fn crowd(crowd: &Crowd, day: DayClock) -> records::Crowd {
-    let alarms = crowd.alarms.all().iter();
+    let record = |it: &Alarm| records::Alarm {
+        id: it.id,
+        position: it.position,
+        radius: it.radius,
+        spread: Some(it.spread),
+    };
     records::Crowd {
         seed: crowd.seed,
         now: crowd.time.now,
@@ -21,10 +27,56 @@ pub(super) fn crowd(crowd: &Crowd, day: DayClock) -> records::Crowd {
         added: crowd.roster.added(),
         last_group: crowd.groups.last_id(),
         last_alarm: crowd.alarms.last_id(),
-        alarms: alarms
-            .map(|it| records::Alarm { id: it.id, position: it.position, radius: it.radius })
+        alarms: crowd.alarms.standing().iter().map(record).collect(),
+        cleared_alarms: crowd
+            .alarms
+            .cleared()
+            .iter()
+            .filter_map(|it| Some((record(it), it.cleared_at?)))
             .collect(),
     }
+}
+
+pub(super) fn alarms(saved: &records::Crowd) -> impl Iterator<Item = Alarm> {
+    let all = saved
+        .alarms
+        .iter()
+        .map(|it| (it, None))
+        .chain(saved.cleared_alarms.iter().map(|it| (&it.0, Some(it.1))));
+    all.map(|(it, cleared_at)| Alarm {
+        id: it.id,
+        position: it.position,
+        radius: it.radius,
+        spread: it.spread.unwrap_or(f32::INFINITY),
+        cleared_at,
+    })
+}
+
+pub(super) fn fall_records(falls: &Falls) -> Vec<records::Fall> {
+    let record = |(id, Fall { at, thrown_at, rise, end })| {
+        let end = match end {
+            FallEnd::UpAt(time) => records::FallEnd::Up(time),
+            FallEnd::DiedAt(time) => records::FallEnd::Died(time),
+            FallEnd::GoneAt(time) => records::FallEnd::Gone(time),
+        };
+        records::Fall { id, at, thrown_at, rise, end }
+    };
+    let mut all: Vec<_> = falls.all().map(record).collect();
+    all.sort_unstable_by_key(|it| it.id);
+    all
+}
+
+pub(super) fn falls(saved: &[records::Fall]) -> Falls {
+    let mut falls = Falls::default();
+    for &records::Fall { id, at, thrown_at, rise, end } in saved {
+        let end = match end {
+            records::FallEnd::Up(time) => FallEnd::UpAt(time),
+            records::FallEnd::Died(time) => FallEnd::DiedAt(time),
+            records::FallEnd::Gone(time) => FallEnd::GoneAt(time),
+        };
+        falls.set(id, Some(Fall { at, thrown_at, rise, end }));
+    }
+    falls
 }
 
 pub(super) fn order_records(orders: &Orders) -> Vec<records::Order> {
@@ -48,9 +100,15 @@ pub(super) fn orders(saved: &[records::Order]) -> Orders {
 }
 
 pub(super) fn cue_records(cues: &Cues) -> Vec<records::Cue> {
+    let clip = |it: &CuedClip| (it.name.to_string(), it.from, it.until);
     let record = |(id, cue): (Id, &Cue)| records::Cue {
         id,
-        clip: cue.clip.as_ref().map(|clip| (clip.name.to_string(), clip.from, clip.until)),
+        clip: cue.clip.as_ref().map(clip),
+        acting: records::Acting {
+            once: cue.once.as_ref().map(clip),
+            jostled_at: cue.jostled_at,
+            look_seed: cue.look_seed,
+        },
         mood: cue.mood.map(|mood| mood as u8),
         looks: records::Looks {
             tint: cue.tint,
@@ -64,20 +122,26 @@ pub(super) fn cue_records(cues: &Cues) -> Vec<records::Cue> {
     all
 }
 
-pub(super) fn cues(saved: &[records::Cue]) -> Cues {
+pub(super) fn cues(saved: &[records::Cue], clips: &[String]) -> Cues {
     let mut cues = Cues::default();
+    cues.set_clip_names(clips.iter().map(|it| it.as_str().into()).collect());
     for it in saved {
-        let clip = it.clip.as_ref().map(|(name, from, until)| CuedClip {
-            name: name.as_str().into(),
-            from: *from,
-            until: *until,
+        let [clip, once] = [&it.clip, &it.acting.once].map(|it| {
+            it.as_ref().map(|(name, from, until)| CuedClip {
+                name: name.as_str().into(),
+                from: *from,
+                until: *until,
+            })
         });
+        let records::Acting { jostled_at, look_seed, .. } = it.acting;
         let records::Looks { tint, ref gait, watched, ref props } = it.looks;
         let props =
             props.iter().map(|(bone, mesh)| Prop { bone: bone.as_str().into(), mesh: *mesh }).collect();
         let mood = it.mood.and_then(|number| Mood::ALL.get(usize::from(number)).copied());
         let gait = gait.as_deref().map(Into::into);
-        cues.edit(it.id, |cue| *cue = Cue { clip, mood, tint, gait, watched, props });
+        cues.edit(it.id, |cue| {
+            *cue = Cue { clip, mood, tint, gait, watched, props, once, jostled_at, look_seed }
+        });
     }
     cues
 }
@@ -94,6 +158,10 @@ pub(super) fn signal(event: Event, sites: &Sites) -> Option<Signal> {
         Event::Undecided(id) => Signal::Undecided(id),
         Event::Formed(group) => Signal::Formed(group),
         Event::GroundChanged => Signal::GroundChanged,
+        Event::ClipFinished(id, clip) => Signal::ClipFinished(id, clip),
+        Event::InReach(id, target) => Signal::InReach(id, target),
+        Event::Hit { id, by, speed, impulse } => Signal::Hit(id, by, speed, impulse),
+        Event::Bumped(id, by) => Signal::Bumped(id, by),
     })
 }
 
@@ -109,6 +177,10 @@ pub(super) fn event(signal: Signal, keys: &[Option<u64>]) -> Option<Event> {
         Signal::Undecided(id) => Event::Undecided(id),
         Signal::Formed(group) => Event::Formed(group),
         Signal::GroundChanged => Event::GroundChanged,
+        Signal::ClipFinished(id, clip) => Event::ClipFinished(id, clip),
+        Signal::InReach(id, target) => Event::InReach(id, target),
+        Signal::Hit(id, by, speed, impulse) => Event::Hit { id, by, speed, impulse },
+        Signal::Bumped(id, by) => Event::Bumped(id, by),
     })
 }
 

@@ -15,6 +15,7 @@ pub use self::poses::{Portrait, Pose, Poses, Search};
 pub use self::vicinity::Vicinity;
 use crate::agents::{COARSEST, Role};
 use crate::crowd::Crowd;
+use crate::motion::Passers;
 use crate::scenery::{Notice, Scenery, notices};
 use crate::stepper::{Profile, Stepper};
 
@@ -71,6 +72,16 @@ impl<'a> Snapshot<'a> {
 
     pub fn places(self) -> Places<'a> {
         Places { scenery: self.scenery, attendance: &self.crowd.attendance }
+    }
+
+    /// For the level's other crowds. None while there is nobody on the ground.
+    pub fn passers(self) -> Option<Passers> {
+        let (roster, grid, origin) =
+            (&self.crowd.roster, self.stepper.sorting().grid(), self.scenery.origin());
+        (self.is_started() && roster.count() > 0).then(|| match grid.has_cells() && !roster.has_newcomers() {
+            true => Passers::copied(grid, origin),
+            false => Passers::sorted(roster.walkers(), origin),
+        })
     }
 
     pub fn ground(self) -> GroundView<'a> {

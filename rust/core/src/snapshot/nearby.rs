@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::agents::Walker;
-use crate::base::plan::Rect;
+use crate::base::plan::{Rect, lift};
 use crate::base::refusal::{check_number, check_points};
 use crate::base::{Id, Refusal, Time, limits};
 use crate::crowd::Roster;
@@ -17,6 +17,9 @@ const SAME_FLOOR: f32 = 1.5;
 const STRETCH: f32 = 8.0;
 /// Metres that a seat may lie from where the grid has its sitter, and the least that anyone may have been pushed.
 const LEEWAY: f32 = 0.5;
+
+/// The cosine of the angle to either side within which someone sees, which is 70°.
+const FIELD_OF_VIEW: f32 = 0.342;
 
 /// Which roles a query counts.
 #[derive(Clone, Debug)]
@@ -34,7 +37,7 @@ pub struct Nearby<'a> {
     pub(super) stepper: &'a Stepper,
 }
 
-impl Nearby<'_> {
+impl<'a> Nearby<'a> {
     /// Those with this role's name or tag or, if it is empty, everyone.
     pub fn select(&self, role: &str) -> Result<Selection, Refusal> {
         Ok(if role.is_empty() {
@@ -110,6 +113,7 @@ impl Nearby<'_> {
         from: Vec3,
         to: Vec3,
         roles: &Selection,
+        excluded: &[Id],
     ) -> Result<Option<(Id, Vec3)>, Refusal> {
         check_points("an end of the ray", &[from, to])?;
         let (direction, length) = (to - from).normalize_and_length();
@@ -127,13 +131,50 @@ impl Nearby<'_> {
                 .grown(self.roster.largest());
             self.visit_near(area, roles, |id, feet, walker| {
                 let size = self.roster.draw_records()[walker.row as usize].size;
-                let met = meets_cylinder(from - feet, direction, size.x / 2.0, size.y)
-                    .filter(|&metres| metres <= length);
+                let met = match walker.is_up() {
+                    true => meets_cylinder(from - feet, direction, size.x / 2.0, size.y),
+                    false => (-2..=2_i8)
+                        .filter_map(|part| {
+                            let middle = feet + lift(walker.heading * (0.19 * f32::from(part) * size.y), 0.0);
+                            meets_cylinder(from - middle, direction, size.x / 2.0, 1.3 * size.z)
+                        })
+                        .reduce(f32::min),
+                };
+                let met = met.filter(|&metres| metres <= length && !excluded.contains(&id));
                 best =
                     best.into_iter().chain(met.map(|metres| (metres, id))).min_by(|a, b| a.0.total_cmp(&b.0));
             });
         }
         Ok(best.map(|(metres, id)| (id, from + direction * metres)))
+    }
+
+    /// Those within `radius` metres of `point` who are up, face it and have no wall between, in ascending order.
+    pub fn witnesses(&self, point: Vec3, radius: f32, roles: &Selection) -> Result<Vec<Id>, Refusal> {
+        check_points("point", &[point])?;
+        check_number("radius", radius, 0.0..=limits::DISTANCE)?;
+        let is_in_sight = self.sight_of(point);
+        Ok(self.ids_where(Rect::around([point.xz()]).grown(radius), roles, |feet, walker| {
+            let heading = walker.at(self.time.ticks, 1.0).1;
+            feet.distance(point) <= radius
+                && walker.is_up()
+                && (point - feet).xz().normalize_or(heading).dot(heading) >= FIELD_OF_VIEW
+                && is_in_sight(walker)
+        }))
+    }
+
+    /// Says whether no wall is between someone and the global `point`. Before the start none is.
+    pub(crate) fn sight_of(&self, point: Vec3) -> impl Fn(&Walker) -> bool + use<'a> {
+        let scenery = self.scenery;
+        let grounds = scenery.networks().grounds().iter();
+        let marks: Vec<_> =
+            grounds.map(|it| (!it.is_empty()).then(|| it.landmark(point - scenery.origin()))).collect();
+        move |walker| {
+            marks
+                .get(walker.ground as usize)
+                .copied()
+                .flatten()
+                .is_none_or(|mark| scenery.ground(walker.ground).is_in_sight(walker.spot, mark))
+        }
     }
 
     /// People a square metre within `radius` metres of `point`, on its floor.
@@ -160,12 +201,12 @@ impl Nearby<'_> {
         ids
     }
 
-    /// Calls `visit` once with the id and the global feet of everyone in the global `area`.
+    /// Calls `visit` once with the id and the global feet of everyone alive in the global `area`.
     fn visit_near(&self, area: Rect, roles: &Selection, mut visit: impl FnMut(Id, Vec3, &Walker)) {
         let (roster, origin) = (self.roster, self.scenery.origin());
         let mut offer = |walker: &Walker| {
             let feet = walker.at(self.time.ticks, 1.0).0 + origin;
-            if !walker.is_gone && area.encloses(Rect::around([feet.xz()])) {
+            if walker.is_alive() && area.encloses(Rect::around([feet.xz()])) {
                 let drawn = &roster.draw_records()[walker.row as usize];
                 if roles.0.as_ref().is_none_or(|rows| rows.contains(&drawn.role)) {
                     visit(drawn.id, feet, walker);

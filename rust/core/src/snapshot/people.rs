@@ -1,11 +1,11 @@
 //! People by their ids. Those who are away count.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use crate::agents::{Body, Personality, Role, Walker};
 use crate::base::plan::lift;
 use crate::base::{GroupId, Id, limits};
-use crate::behavior::{Record, Task, Visit};
+use crate::behavior::{Prey, Record, Task, Visit};
 use crate::crowd::{Crowd, admit, sending};
 use crate::nav::Size;
 use crate::nav::ground::{Ground, Spot};
@@ -42,10 +42,11 @@ impl<'a> People<'a> {
         self.crowd.count()
     }
 
-    /// How many are of the population, and not spawned.
+    /// How many of the living are of the population, and not spawned.
     pub fn residents(self) -> usize {
-        let present = self.crowd.roster.records().iter().filter(|record| record.who.is_resident);
-        present.count() + self.crowd.away.people().filter(|it| it.is_resident).count()
+        let present = self.crowd.roster.records().iter().map(|it| (it.who.id, it.who.is_resident));
+        let all = present.chain(self.crowd.away.people().map(|it| (it.id, it.is_resident)));
+        all.filter(|&(id, is_resident)| is_resident && !self.crowd.falls.is_dead(id)).count()
     }
 
     /// The id that the next person will get.
@@ -71,17 +72,17 @@ impl<'a> People<'a> {
     }
 
     pub fn get(self, id: Id) -> Option<Person<'a>> {
-        let (who, state, place, group) = match self.crowd.roster.find(id) {
+        let (who, place, group) = match self.crowd.roster.find(id) {
             Some(row) => {
                 let Record { who, mind } = &self.crowd.roster[row];
                 let place = mind.task.stays_at().map(|site| self.scenery.sites()[site].place.key);
-                (*who, self.state(row), place, mind.membership.map(|it| self.crowd.groups[it.group].id))
+                (*who, place, mind.membership.map(|it| self.crowd.groups[it.group].id))
             }
             None => self
                 .crowd
                 .away
                 .get(id)
-                .map(|it| (admit::identity(it), "away", None, it.company.map(|it| it.group)))?,
+                .map(|it| (admit::identity(it), None, it.company.map(|it| it.group)))?,
         };
         Some(Person {
             role: self.scenery.roles().row(who.role),
@@ -90,22 +91,35 @@ impl<'a> People<'a> {
             position: self.position(id)?,
             velocity: self.velocity(id)?,
             heading: self.heading(id)?,
-            state,
+            state: self.state(id)?,
             place,
             group,
         })
     }
 
-    fn state(self, row: usize) -> &'static str {
+    pub fn role(self, id: Id) -> Option<&'a Role> {
+        let present = self.crowd.roster.find(id).map(|row| self.crowd.roster.draw_records()[row].role);
+        Some(self.scenery.roles().row(present.or_else(|| Some(self.crowd.away.get(id)?.role))?))
+    }
+
+    /// See [`Person::state`].
+    pub fn state(self, id: Id) -> Option<&'static str> {
+        let away = || self.is_away(id).then(|| if self.crowd.falls.is_dead(id) { "dead" } else { "away" });
+        self.crowd.roster.find(id).map(|row| self.state_in(row)).or_else(away)
+    }
+
+    fn state_in(self, row: usize) -> &'static str {
         let (Record { who, mind }, walker) = (&self.crowd.roster[row], self.crowd.roster.walker(row));
         let awaits = |visit: Visit| {
             visit.awaits_it_at(
                 &self.scenery.sites()[visit.site],
                 &self.crowd.attendance[visit.site],
-                walker.spot.at,
+                walker.at(self.crowd.time.ticks, 1.0).0.xz(),
             )
         };
         match mind.task.visit() {
+            _ if !walker.is_alive() => "dead",
+            _ if !walker.is_up() => "fallen",
             _ if self.crowd.orders.pending(who.id).is_some() => "sent",
             Some(visit) if awaits(visit) => "waiting",
             _ => mind.state(),
@@ -144,6 +158,20 @@ impl<'a> People<'a> {
             && self.crowd.orders.pending(id).is_none()
     }
 
+    /// Whether they are in the crowd, and not dead.
+    pub fn is_alive(self, id: Id) -> bool {
+        self.has(id) && !self.crowd.falls.is_dead(id)
+    }
+
+    /// Whether they are dead or have fallen.
+    pub fn is_down(self, id: Id) -> bool {
+        self.crowd.falls.get(id).is_some()
+    }
+
+    pub fn down_count(self) -> usize {
+        self.crowd.falls.count()
+    }
+
     pub fn is_taken_over(self, id: Id) -> bool {
         matches!(self.task(id), Some(Task::TakenOver(_)))
             || self.crowd.away.get(id).is_some_and(|it| it.task == records::Task::TakenOver)
@@ -178,6 +206,8 @@ impl<'a> People<'a> {
         };
         let (mind, walker) = (&self.crowd.roster[row].mind, self.crowd.roster.walker(row));
         let reason = match (mind.task, self.order(id)) {
+            _ if !walker.is_alive() => "dead",
+            _ if !walker.is_up() => "knocked down",
             _ if self.crowd.orders.pending(id).is_some() => "waiting for the ground",
             _ if mind.is_at_kerb => "waiting at a closed crossing",
             _ if mind.passage.is_waiting => "letting others through a narrow way",
@@ -191,10 +221,15 @@ impl<'a> People<'a> {
             (Task::Duty(_), _) => "keeping their post",
             (Task::TakenOver(_), _) => "a script moves them",
             (Task::Visit(visit), _) if visit.is_staying() => "staying at a zone",
-            _ if self.state(row) == "waiting" => "waiting for room in a zone",
+            _ if self.state_in(row) == "waiting" => "waiting for room in a zone",
             (Task::Accompany(_), _) => "keeping with their company",
             (Task::Follow(_), _) => "as near as they get to what they follow",
-            (Task::Flee(_), _) if mind.route.is_none() => "out of danger",
+            (Task::Attack(_), _) if walker.intent.is_in_rank => "as near as they get to their prey",
+            (Task::Attack(it), _) if it.target.is_none() && matches!(it.prey, Prey::Kind(_)) => {
+                "nobody is left to hunt"
+            }
+            (Task::Alarmed(_), _) if mind.task.flight().is_none() => "answering an alarm",
+            (Task::Alarmed(_), _) if mind.route.is_none() => "out of danger",
             _ if mind.route.is_some() && mind.progress.is_lost() => "waiting for a route",
             _ => "pausing",
         };

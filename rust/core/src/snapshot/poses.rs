@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use crate::agents::AlarmResponse;
 use crate::agents::{
-    Body, COARSEST, Cue, CuedClip, Gait, Grade, Mood, Movement, Odometer, Sex, Stance, Walker,
+    Body, COARSEST, Cue, CuedClip, Fall, Gait, Grade, Mood, Movement, Odometer, Sex, Stance, Walker,
 };
 use crate::base::Id;
 use crate::base::plan::{Rect, lift};
@@ -70,6 +71,8 @@ pub struct Pose {
     pub grade: Grade,
     /// The id of their cluster's stand-in.
     pub cluster: Option<Id>,
+    /// Whether they have a [`Portrait::fall`].
+    pub is_down: bool,
     slot: u32,
 }
 
@@ -103,6 +106,10 @@ pub struct Portrait<'a> {
     pub cued_mood: Option<Mood>,
     /// Metres from their feet up to the seat that they sit on.
     pub seat: Option<f32>,
+    pub fall: Option<Fall>,
+    /// When they were jostled, while they mind that.
+    pub jostled_at: Option<f64>,
+    pub once: Option<&'a CuedClip>,
 }
 
 impl<'a> Poses<'a> {
@@ -201,15 +208,29 @@ impl<'a> Poses<'a> {
             ),
         };
         let cue = self.crowd.cues.get(pose.id);
+        let jostled_at = cue.filter(|it| it.is_vexed(self.crowd.time.now)).and_then(|it| it.jostled_at);
         Portrait {
             body,
             stance,
             cued_clip: cue.and_then(|it| it.clip_at(self.crowd.time.now)),
             pastime: self.pastime(pose),
-            mood,
+            mood: if jostled_at.is_some() && mood != Mood::Afraid { Mood::Annoyed } else { mood },
+            fall: self.fall(pose),
+            jostled_at,
+            once: cue.and_then(|it| it.once.as_ref()),
             cued_mood: cue.and_then(|it| it.mood),
             seat: (stance == Stance::Sit).then(|| self.seat(pose)).flatten(),
         }
+    }
+
+    #[inline]
+    pub fn fall(self, pose: &Pose) -> Option<Fall> {
+        pose.is_down.then(|| self.crowd.falls.get(pose.id)).flatten()
+    }
+
+    /// That of [`crate::Event::ClipFinished`].
+    pub fn clip_name(self, number: u32) -> Option<&'a str> {
+        self.crowd.cues.clip_names().get(number as usize).map(|it| &**it)
     }
 
     #[inline]
@@ -231,6 +252,9 @@ impl<'a> Poses<'a> {
         let clips = match mind.task {
             Task::Duty(duty) if duty.is_near(walker.spot.at) => {
                 self.scenery.stations().get(duty.station as usize)?.clip.as_slice()
+            }
+            Task::Alarmed(own) if own.response == AlarmResponse::Cower && own.has_taken_it_in => {
+                return Some("cower");
             }
             Task::Visit(visit) if visit.is_engaged() => &self.scenery.sites()[visit.site].place.clips,
             _ => return None,
@@ -283,6 +307,7 @@ impl<'a> Poses<'a> {
             distance: f32::INFINITY,
             grade: COARSEST,
             cluster: None,
+            is_down: self.crowd.falls.get(id).is_some(),
             slot: NO_SLOT,
         })
     }
@@ -313,7 +338,8 @@ impl<'a> Poses<'a> {
             (velocity.xz().length(), (f32::from(walker.span) * time.last_tick).max(f32::MIN_POSITIVE));
         let lead =
             self.stepper.sorting().lead_of(slot).map(|lead| &roster.walkers()[lead]).filter(|it| !it.is_gone);
-        let pose = Pose {
+        let mut pose = Pose {
+            is_down: false,
             id: drawn.id,
             role: drawn.role,
             position: feet + self.scenery.origin(),
@@ -341,6 +367,21 @@ impl<'a> Poses<'a> {
             grade: walker.grade,
             cluster: lead.map(|lead| roster.draw_records()[lead.row as usize].id),
         };
+        if !walker.is_up() {
+            self.throw(&mut pose, time.at(blend));
+        }
         (pose, outside < search.reach || is_surrounded)
+    }
+
+    /// Until a tick has passed they keep the pose that they had, so that a ragdoll can take that.
+    #[inline(never)]
+    fn throw(self, pose: &mut Pose, time: f64) {
+        let Some(fall) = self.crowd.falls.get(pose.id).filter(|it| it.at < self.crowd.time.now) else {
+            return;
+        };
+        let (lift, tick) = (fall.lift(time), self.crowd.time.last_tick);
+        pose.position.y += lift;
+        pose.velocity.y += (fall.lift(time + f64::from(tick)) - lift) / tick.max(f32::MIN_POSITIVE);
+        (pose.is_down, pose.movement, pose.pace) = (true, Movement::Stand, 0.0);
     }
 }

@@ -1,6 +1,6 @@
 //! What is round one person, as far as it shows in their feet and their head.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Snapshot;
 use crate::agents::{Stance, Walker};
@@ -20,15 +20,38 @@ pub struct Vicinity<'a> {
 }
 
 impl<'a> Vicinity<'a> {
-    /// The height of their floor at the global `point`. None if they sit, are carried or are on a link.
+    /// The height of their floor at the global `point`. Whoever lies there counts as floor. None if they
+    /// sit, lie, are carried or are on a link.
     pub fn floor(self, point: Vec3) -> Option<f32> {
         let (walker, scenery) = (self.walker(), self.snapshot.scenery);
-        if walker.is_aloft() || walker.is_on_link() {
+        if walker.is_aloft() || !walker.can_think() {
             return None;
         }
         let (ground, at) = (scenery.ground(walker.ground), (point - scenery.origin()).xz());
         let height = ground.point(ground.walkable(Size::POINT).trace(walker.spot, at).end).y;
-        Some(scenery.networks().terrain().footing(lift(at, height)).y + scenery.origin().y)
+        Some(
+            scenery.networks().terrain().footing(lift(at, height)).y + scenery.origin().y + self.lying_at(at),
+        )
+    }
+
+    /// Metres that a foot has to be raised at `at` for someone who lies there.
+    fn lying_at(self, at: Vec2) -> f32 {
+        let (Snapshot { crowd, stepper, .. }, me, mut depth) = (self.snapshot, self.walker(), 0.0_f32);
+        if me.is_by_fallen && stepper.sorting().grid().has_cells() {
+            stepper.sorting().grid().visit_round(lift(at, me.position.y), 1.2, usize::MAX, |slot, _, _| {
+                let Some(other) = crowd.roster.walkers().get(slot).filter(|it| !it.is_up() && !it.is_gone)
+                else {
+                    return;
+                };
+                let size = crowd.roster.draw_records()[other.row as usize].size;
+                depth = depth.max(if other.way_to_lying(at, size.y).length() < size.x / 2.0 {
+                    0.8 * size.z
+                } else {
+                    0.0
+                });
+            });
+        }
+        depth
     }
 
     /// The face of the nearest who speaks before them or beside them. Nobody does before the first tick.
@@ -43,6 +66,7 @@ impl<'a> Vicinity<'a> {
             it.row != me.row
                 && !it.is_gone
                 && it.is_standing()
+                && it.is_up()
                 && offset.length() < EARSHOT
                 && offset.xz().dot(me.heading) > -0.2
                 && speaks(crowd.roster[it.row as usize].who.id, crowd.roster[it.row as usize].mind.stance)

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::Sorting;
 use crate::base::workers::Team;
-use crate::base::{Id, memory};
-use crate::behavior::{DECISION_INTERVAL, Decision, News, Perception, Record, Task, listeners};
+use crate::base::{Event, Id, memory};
+use crate::behavior::{DECISION_INTERVAL, Decision, News, Perception, Prey, Record, Task};
 use crate::crowd::{Crowd, Roster, tasks, visits};
 use crate::groups::Groups;
 use crate::motion::{Grid, Slot, TickTiming, for_each_where};
@@ -28,9 +28,16 @@ pub(super) struct Deciding {
     decisions: Vec<Decision>,
     /// For each of those, the row of who made it if it is plain.
     plain: Vec<u32>,
-    /// Those who have a warning to pass on, and the rows of those who hear one.
+    news: Heard,
+    /// The rows of those who hear a warning, with what they do about it.
+    told: Vec<(u32, Task)>,
+}
+
+/// Those whose [`News`] is dealt with at the end of the tick.
+#[derive(Default)]
+struct Heard {
     tellers: Vec<Id>,
-    told: Vec<u32>,
+    strikers: Vec<Id>,
 }
 
 /// In place of a row.
@@ -76,7 +83,7 @@ impl Deciding {
                     sorting.leave_cluster(decision.slot as usize);
                 }
                 if row == NOT_PLAIN {
-                    carry_out(decision, crowd, scenery, &mut self.again, &mut self.tellers);
+                    carry_out(decision, crowd, scenery, &mut self.again, &mut self.news);
                 }
             }
         }
@@ -84,20 +91,45 @@ impl Deciding {
         self.again.dedup();
         self.again.retain(|&slot| {
             let walker = &crowd.roster.walkers()[slot as usize];
-            walker.due == timing.now && !walker.is_on_link()
+            walker.due == timing.now && walker.can_think()
         });
         std::mem::swap(&mut self.due, &mut self.again);
         self.again.clear();
     }
 
     pub fn pass_warnings_on(&mut self, crowd: &mut Crowd, scenery: &Scenery, grid: &Grid) {
-        crowd.for_each(&self.tellers, |crowd, row| {
-            let Some(flight) = crowd.roster[row].mind.task.flight() else { return };
-            let (roster, ground) = (&crowd.roster, scenery.ground(crowd.roster.walker(row).ground));
-            self.told.extend(listeners(grid, roster.walkers(), ground, roster.slot(row)).map(|it| it.row));
-            self.told.drain(..).for_each(|row| tasks::alarm(crowd, scenery, row as usize, flight.alarm));
+        crowd.for_each(&self.news.tellers, |crowd, row| {
+            let perception = perception(crowd, scenery, grid, crowd.time.last_tick, 0.0);
+            let Some(&alarm) =
+                crowd.roster[row].mind.task.alarmed().and_then(|it| perception.alarm(it.alarm))
+            else {
+                return;
+            };
+            self.told.extend(perception.listeners(crowd.roster.slot(row), alarm));
+            self.told.drain(..).for_each(|(row, task)| tasks::command(crowd, scenery, row as usize, task));
         });
-        self.tellers.clear();
+        self.news.tellers.clear();
+    }
+
+    /// Of those whose blow is due, and who are still up and within reach.
+    pub fn tell_of_blows(&mut self, crowd: &mut Crowd) {
+        let roster = &crowd.roster;
+        let blow = |id: Id| {
+            let row = roster.find(id).filter(|&row| roster.walker(row).is_up())?;
+            let Task::Attack(attack) = roster[row].mind.task else { return None };
+            let reaches = |other: &Id| {
+                roster.find(*other).is_some_and(|it| {
+                    attack.still_reaches(roster.walker(row), roster.walker(it), crowd.time.ticks)
+                })
+            };
+            match attack.prey {
+                Prey::Thing(_) => Some(Event::InReach(id, None)),
+                Prey::Kind(_) => {
+                    attack.target.map(|it| it.id).filter(reaches).map(|it| Event::InReach(id, Some(it)))
+                }
+            }
+        };
+        crowd.events.extend(self.news.strikers.drain(..).filter_map(blow));
     }
 }
 
@@ -121,7 +153,9 @@ pub(crate) fn perception<'a>(
         attendance: &crowd.attendance,
         crossings: scenery.crossings(),
         groups: &crowd.groups,
-        alarms: crowd.alarms.all(),
+        alarms: crowd.alarms.standing(),
+        cleared_alarms: crowd.alarms.cleared(),
+        prey: &crowd.prey.0,
         targets: crowd.targets.all(),
         grid,
         walkers: crowd.roster.walkers(),
@@ -184,7 +218,7 @@ fn carry_out(
     crowd: &mut Crowd,
     scenery: &Scenery,
     again: &mut Vec<u32>,
-    tellers: &mut Vec<Id>,
+    heard: &mut Heard,
 ) {
     crowd.roster.note_speed(decision.intent.speed);
     let (record, walker) = crowd.roster.both_at_mut(decision.slot as usize);
@@ -208,7 +242,8 @@ fn carry_out(
             let head = crowd.roster[head as usize].who.id;
             crowd.orders.finish_with(id, head, &mut crowd.events);
         }
-        Some(News::Alarm) => tellers.push(id),
+        Some(News::Alarm) => heard.tellers.push(id),
+        Some(News::InReach) => heard.strikers.push(id),
         None => {}
     }
     if held != wanted {

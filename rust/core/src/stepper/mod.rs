@@ -1,12 +1,16 @@
 //! The stages of a tick, and what they keep from one to the next. Each stage's arguments are all that it reads and
 //! writes.
 
+mod aftermath;
+mod collisions;
 mod deciding;
 mod formations;
 mod profile;
 pub(crate) mod rounds;
 mod sorting;
 mod waking;
+
+use std::sync::Arc;
 
 use fearless_simd::Level as Simd;
 use glam::{Vec2, Vec3};
@@ -21,9 +25,9 @@ use crate::base::workers::Workers;
 use crate::base::{limits, memory};
 use crate::behavior::Record;
 use crate::crowd::{Crowd, Roster, presence};
-use crate::lod::{Budget, Detail, Policy, Viewpoint};
-use crate::motion::{SteeringParams, TickTiming};
-use crate::scenery::Scenery;
+use crate::lod::{Budget, Detail, Policy, Viewpoint, ticks_within};
+use crate::motion::{Passers, SteeringParams, TickTiming};
+use crate::scenery::{Player, Scenery};
 
 /// The large arrays, and an allowance for the small ones, for routes, clusters and events, and for drawing.
 pub(crate) const BYTES_PER_PERSON: usize = size_of::<Record>() + 2 * size_of::<Walker>() + 800;
@@ -40,6 +44,10 @@ pub(crate) struct StepSettings {
 #[derive(Default)]
 pub(crate) struct Stepper {
     pub settings: StepSettings,
+    /// Global.
+    pub players: Vec<Player>,
+    /// The other crowds of the level.
+    pub passers: Vec<Arc<Passers>>,
     /// Global, and relative to the ground's origin.
     given_viewpoints: Vec<Viewpoint>,
     viewpoints: Vec<Viewpoint>,
@@ -48,6 +56,7 @@ pub(crate) struct Stepper {
     deciding: Deciding,
     /// Scratch.
     positions: Vec<Vec2>,
+    rows: Vec<u32>,
     /// People for whom memory is reserved.
     room: usize,
     profile: Profile,
@@ -60,6 +69,7 @@ impl Stepper {
         let policy = Policy::new(settings.detail, &self.viewpoints, settings.budget, seconds);
         let mut timing = TickTiming::new(&policy, crowd.time.ticks, seconds);
         waking::wake(&mut crowd.roster, sorting, scenery.networks(), timing, crowd.time, profile.steps);
+        look_for_prey(crowd, seconds);
         self.workers.run(crowd.roster.count(), |team| {
             for part in 0..timing.parts {
                 timing.part = part;
@@ -84,7 +94,7 @@ impl Stepper {
                 sorting.move_walkers(
                     crowd.roster.walkers_mut(),
                     scenery,
-                    (settings.steering, simd),
+                    (settings.steering, simd, &self.passers),
                     team,
                     timing,
                 );
@@ -94,7 +104,12 @@ impl Stepper {
         });
         (crowd.time.last_tick, crowd.time.ticks) = (seconds, crowd.time.ticks.wrapping_add(1));
         crowd.cues.rewind_while_moving(crowd.time.now, |id| crowd.roster.is_moving(id));
+        crowd.cues.finish_clips(crowd.time.now, &mut crowd.events);
+        aftermath::end_falls(crowd, scenery, &self.players);
+        collisions::meet_players(crowd, scenery, sorting, &mut self.players, &mut self.rows);
+        deciding.tell_of_blows(crowd);
         deciding.pass_warnings_on(crowd, scenery, sorting.grid());
+        aftermath::clear_corpses(crowd, scenery, &self.viewpoints);
         presence::let_people_out(crowd, scenery);
         rounds::watch_journeys(crowd, scenery, sorting.grid(), seconds);
         rounds::offer_choices(crowd, scenery, seconds);
@@ -138,6 +153,7 @@ impl Stepper {
 
     /// They go along with the level, until they are set again.
     pub fn shift_viewpoints(&mut self, by: Vec3) {
+        self.players.iter_mut().for_each(|it| it.position += by);
         self.given_viewpoints.iter_mut().for_each(|it| *it = it.moved(by));
     }
 
@@ -150,6 +166,7 @@ impl Stepper {
 
     /// Goes on with another crowd, of which so many were stepped in the last tick.
     pub fn restart(&mut self, sorting: Sorting, steps: usize) {
+        self.players.clear();
         (self.sorting, self.room, self.profile.steps) = (sorting, 0, steps);
     }
 
@@ -163,5 +180,24 @@ impl Stepper {
             .map_err(|_| OutOfMemory { bytes: (people - self.room) * BYTES_PER_PERSON })?;
         self.room = people;
         Ok(())
+    }
+}
+
+/// Notes now and then where those are who are hunted.
+fn look_for_prey(crowd: &mut Crowd, tick: f32) {
+    /// Seconds.
+    const EVERY: f32 = 0.55;
+    for (number, kind) in crowd.prey.0.iter_mut().enumerate() {
+        let is_due = crowd
+            .time
+            .ticks
+            .wrapping_add(5 * (number % 32) as u8 + 3)
+            .is_multiple_of(ticks_within(EVERY, tick));
+        match (kind.hunters, kind.sightings()) {
+            (0, None) => {}
+            (0, Some(_)) => kind.set_sightings(None),
+            (_, Some(_)) if !is_due => {}
+            _ => kind.look(crowd.roster.walkers(), crowd.roster.records()),
+        }
     }
 }

@@ -33,7 +33,10 @@ pub(super) fn offer_choices(crowd: &mut Crowd, scenery: &Scenery, seconds: f32) 
         return;
     }
     for row in rows(crowd.roster.count(), crowd.time.now, seconds) {
-        if tasks::is_scripted(crowd, scenery, row) && crowd.roster[row].mind.task.behaviour().is_free() {
+        if tasks::is_scripted(crowd, scenery, row)
+            && crowd.roster[row].mind.task.behaviour().is_free()
+            && crowd.roster.walker(row).is_up()
+        {
             crowd.events.push(Event::Undecided(crowd.roster[row].who.id));
         }
     }
@@ -91,6 +94,7 @@ fn hindrance(crowd: &Crowd, scenery: &Scenery, grid: &Grid, row: usize) -> Optio
     let walker = crowd.roster.walker(row);
     Some(
         if is_waiting
+            || !walker.is_up()
             || mind.is_at_kerb
             || mind.passage.is_waiting
             || walker.is_walking() && walker.intent.speed == 0.0

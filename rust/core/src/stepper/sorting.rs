@@ -1,6 +1,7 @@
 //! Everyone by where they are: the grid, and the clusters that are found in it.
 
 use std::collections::TryReserveError;
+use std::sync::Arc;
 
 use fearless_simd::Level as Simd;
 use glam::Vec2;
@@ -13,7 +14,7 @@ use crate::clusters::{Clusters, Review};
 use crate::crowd::Roster;
 use crate::lod::{Clustering, ticks_within};
 use crate::motion::{
-    ALONE, Cells, ClusterLink, Grid, LANES, Lead, Motion, Scene, SteeringParams, TickTiming,
+    ALONE, Cells, ClusterLink, Grid, LANES, Lead, Motion, Passers, Scene, SteeringParams, TickTiming,
 };
 use crate::nav::Networks;
 use crate::scenery::Scenery;
@@ -274,13 +275,13 @@ impl Sorting {
         &mut self,
         walkers: &mut [Walker],
         scenery: &Scenery,
-        (params, level): (SteeringParams, Simd),
+        (params, level, passers): (SteeringParams, Simd, &[Arc<Passers>]),
         team: Team,
         timing: TickTiming,
     ) {
         let (cluster, leads): (&[_], &mut [_]) =
             if self.has_clusters { (&self.links, &mut self.leads) } else { (&[], &mut []) };
-        Motion { scene: scene(scenery, &self.grid), timing, params, level, cluster }
+        Motion { scene: scene(scenery, &self.grid), timing, params, level, cluster, passers }
             .step(team, walkers, leads);
         self.grid.publish(team, walkers, timing.now);
     }

@@ -116,6 +116,11 @@ impl Admission {
         self.queue.len() >= self.longest_queue
     }
 
+    /// Whether there is room neither in it nor in its queue.
+    pub fn is_full(&self) -> bool {
+        self.is_queue_full() && self.booked + self.queue.len() >= self.capacity
+    }
+
     pub fn join_queue(&mut self, id: Id) {
         self.queue.push_back(id);
     }

@@ -100,7 +100,7 @@ fn among_hundreds_of_exits_people_flee_by_one_that_is_near() {
         )
         .unwrap();
     run.fill("adult", [-20.0; 2], [20.0; 2], 300);
-    run.world.apply(gentio_core::Command::RaiseAlarm { position: Vec3::ZERO, radius: 40.0 }).unwrap();
+    run.world.raise_alarm(Vec3::ZERO, 40.0).unwrap();
     run.advance(20.0);
     let exits = run
         .events

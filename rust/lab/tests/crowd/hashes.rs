@@ -1,7 +1,7 @@
 //! One expected hash for each of a few scenes. Moving or renaming code leaves them as they are; a change of
 //! behaviour changes them, and its commit says why.
 
-use gentio_core::{Activity, Clustering, Detail, Formation, GroupChange, Level, Obstacle, Place, Seat};
+use gentio_core::{Activity, Blow, Clustering, Detail, Formation, GroupChange, Level, Obstacle, Place, Seat};
 use gentio_lab::churn::Churn;
 use gentio_lab::levels::{self, at};
 use gentio_lab::scenes::camera_along_x;
@@ -65,7 +65,7 @@ fn groups() {
 
 #[test]
 fn alarms() {
-    assert_hash(0xc94f7285ab1c5e16, town, |run| {
+    assert_hash(0x3e4194aec30b25de, town, |run| {
         run.world
             .set_places(vec![
                 place(1, at(65.0, 65.0), Activity::Exit),
@@ -78,6 +78,21 @@ fn alarms() {
         run.advance(15.0);
         run.world.clear_alarm(alarm);
         run.advance(5.0);
+    });
+}
+
+#[test]
+fn a_battle() {
+    assert_hash(0x0a5b9e0d7d9a5995, town, |run| {
+        let men = run.fill("AdultMale", [2.0, 31.0], [20.0, 39.0], 150);
+        let women = run.fill("AdultFemale", [50.0, 31.0], [68.0, 39.0], 150);
+        run.world.hunt(&men, "female", 1.0).unwrap();
+        run.world.hunt(&women, "male", 1.0).unwrap();
+        run.advance(14.0);
+        let caught =
+            run.world.apply(Blow::Explode { position: at(35.0, 35.0), radius: 5.0, impulse: 400.0 }).unwrap();
+        run.world.apply(Blow::Kill(caught[..10].to_vec())).unwrap();
+        run.advance(8.0);
     });
 }
 
@@ -137,5 +152,5 @@ fn a_town_in_which_everything_changes() {
     let mut churn = Churn::new(300, 2);
     (0..30).for_each(|_| churn.go_on());
     let found = churn.run.world.snapshot().state_hash();
-    assert!(found == 0x4b23_e146_1879_ce31, "it gives {found:#018x}");
+    assert!(found == 0x689720e3d334ab9f, "it gives {found:#018x}");
 }

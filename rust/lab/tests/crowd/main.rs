@@ -1,16 +1,19 @@
 //! The core's behaviour, through its public interface.
 
+mod alarms;
 mod bodies;
 mod clips;
 mod dense;
 mod detail;
 mod directing;
+mod falls;
 mod far_ground;
 mod far_people;
 mod fuzz;
 mod generated;
 mod growth;
 mod hashes;
+mod hunts;
 mod judged;
 mod links;
 mod locking;

@@ -77,7 +77,7 @@ fn every_journey_ends_in_exactly_one_event() {
                 command => command,
             };
             if let Command::Order(ids, Order::Send { .. } | Order::SendEach(_) | Order::Visit(_)) = &command {
-                open.extend(ids.iter().filter(|&&id| run.world.position(id).is_some()));
+                open.extend(ids.iter().filter(|&&id| run.world.snapshot().people().is_alive(id)));
             }
             run.world.apply(command).ok();
             hear(&mut run, &mut open, 2.0);

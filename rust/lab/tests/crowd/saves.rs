@@ -12,8 +12,9 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use crate::stirring::{Scene, chunks};
+use gentio_core::Activity;
 
-pub const SECTIONS: [&str; 11] = [
+pub const SECTIONS: [&str; 21] = [
     "crowd",
     "level",
     "roles",
@@ -24,6 +25,16 @@ pub const SECTIONS: [&str; 11] = [
     "orders",
     "cues",
     "signals",
+    "onward",
+    "keepers",
+    "looks",
+    "actions",
+    "acting",
+    "spreads",
+    "cleared alarms",
+    "falls",
+    "prey",
+    "clips",
     "checkpoint",
 ];
 
@@ -55,12 +66,17 @@ fn facts(world: &World) -> Vec<String> {
             (it.position * 1000.0).round() + 0.0,
             it.group.map(|group| world.snapshot().people().group_members(group)),
         );
+        // Another build lays a line out anew, and whether it then has room for one more decides between these words.
+        let is_line = |key| {
+            world.snapshot().places().all().iter().any(|it| (it.key, it.activity) == (key, Activity::Queue))
+        };
+        let is_before_line = it.state == "waiting" && world.snapshot().people().goal(id).is_some_and(is_line);
         format!(
             "{id} {} {:?} {:?} {} {:?} {:?} {members:?} {at}",
             it.role.name,
             it.body,
             it.personality,
-            it.state,
+            if is_before_line { "approaching" } else { it.state },
             world.snapshot().people().order(id),
             it.place
         )

@@ -1,7 +1,8 @@
 //! A small level, and random calls and edits in it.
 
 use gentio_core::{
-    Command, Formation, GroupChange, Level, Order, Patch, PeopleChange, Place, Role, SceneChange, Traits,
+    Adjustment, AlarmResponse, Blow, Command, Formation, GroupChange, Level, Order, Patch, PeopleChange,
+    Place, Role, SceneChange, Traits,
 };
 use gentio_lab::levels::{self, at};
 use gentio_lab::{Calls, Reads, Run};
@@ -69,7 +70,7 @@ impl Scene {
             at(random.random_range(0.0..120.0), random.random_range(0.0..30.0)),
         );
         let (role, index) = (random.random_range(0..4), random.random_range(0..self.places.len()));
-        match random.random_range(0..20) {
+        match random.random_range(0..29) {
             0 => PeopleChange::Spawn {
                 role: "male".into(),
                 positions: vec![point; 3],
@@ -85,7 +86,7 @@ impl Scene {
             7 => Command::Order(ids, Order::Follow { key: 7, position: point }),
             8 => PeopleChange::Teleport { id: first, position: point }.into(),
             9 => PeopleChange::Population { count: random.random_range(40..90), spared: ids }.into(),
-            10 => Command::RaiseAlarm { position: point, radius: 6.0 },
+            10 => Command::RaiseAlarm { position: point, radius: 6.0, spread: 20.0 },
             11 => Command::ClearAlarm(random.random_range(1..4)),
             12 => {
                 self.places[index] = place(self.places[index].key + 5 * random.random_range(0..2), point.x);
@@ -113,6 +114,18 @@ impl Scene {
                 ids.clone(),
                 Order::SendEach(ids.iter().map(|&id| point + Vec3::X * (id % 9) as f32).collect()),
             ),
+            18 => Blow::Kill(ids.into_iter().take(2).collect()).into(),
+            19 => Blow::Revive(world.ids()).into(),
+            20 => Blow::KnockDown { ids, impulse: point * 9.0 - 200.0, seconds: 3.0 }.into(),
+            21 => Blow::Explode { position: point, radius: 12.0, impulse: 700.0 }.into(),
+            22 => Command::Order(ids, Order::Hunt { prey: "female".into(), reach: 1.0 }),
+            23 => Command::Order(ids, Order::Chase { key: 7, position: point, reach: 1.0 }),
+            24 => PeopleChange::SetRole(ids, ["child", "elderly"][role % 2].into()).into(),
+            25 => Command::Adjust(ids, Adjustment::Once { clip: "attack".into(), seconds: 0.7 }),
+            26 => {
+                self.roles[role].alarm_response = *AlarmResponse::ALL.choose(random).unwrap();
+                SceneChange::Roles(self.roles.clone()).into()
+            }
             _ => {
                 self.chunks = if random.random_bool(0.1) {
                     [false; 4]

@@ -10,6 +10,7 @@
 mod change;
 mod ids;
 mod index;
+mod landmark;
 mod links;
 mod open;
 mod pieces;
@@ -44,6 +45,7 @@ pub(crate) use self::walk::Walkable;
 use super::Size;
 use crate::base::lists::Lists;
 use crate::base::plan::{Rect, lift};
+pub(crate) use landmark::Landmark;
 pub(crate) use section::Section;
 
 /// A point on the ground. The triangle tells floors apart. The default is nowhere, and has walls all round.
