@@ -26,6 +26,7 @@ struct GentioPerson {
 	float head;
 	bool is_shadow;
 	ivec2 clips;
+	// They may have run past either end.
 	vec2 phases;
 	float share;
 	bool is_straight;
@@ -72,7 +73,7 @@ GentioPerson gentio_read(mat4 model, vec4 color, vec4 custom) {
 		0.84 + 0.04 * float((looks.z >> 6) & 7),
 		is_shadow,
 		ivec2(clips.z, clips.z >> 7) & ivec2(127),
-		fract(vec2(clips.xy & ivec2(2047)) / 2048.0 + loops),
+		vec2(clips.xy & ivec2(2047)) / 2048.0 + loops,
 		clamp(float((clips.w & 255) - 50) / 200.0 + rest.z, is_straight ? -0.25 : 0.0, 1.0),
 		is_straight,
 		clips.z >= 16384,

@@ -9,7 +9,8 @@
 // A row for each frame, and three texels for each bone: a dual quaternion and a scale. Its pages lie side by side.
 uniform highp sampler2D gentio_poses : filter_linear, repeat_disable;
 uniform float gentio_page_width;
-// By clip: its first row, counted through the pages, and its steps; its first picture and its pictures.
+// By clip: its first row, counted through the pages, and its steps; its first picture and its pictures, which are
+// below 0 if it does not loop.
 uniform vec4 gentio_clips[128];
 uniform bool gentio_has_scales;
 uniform vec3 gentio_head;
@@ -53,6 +54,7 @@ vec3 gentio_turn(vec4 turn, vec3 point) {
 
 // The texel of the first bone in a clip at a phase.
 vec2 gentio_frame(int clip, float phase) {
+	phase = gentio_clips[clip].w < 0.0 ? clamp(phase, 0.0, 1.0) : fract(phase);
 	float page = floor(gentio_clips[clip].x / GENTIO_PAGE_ROWS);
 	return vec2(page * gentio_page_width, gentio_clips[clip].x - page * GENTIO_PAGE_ROWS + gentio_clips[clip].y * phase);
 }
@@ -152,6 +154,13 @@ float gentio_shadow_gap(vec3 point, vec3 to_light) {
 	return gentio_is_impostor ? of_card : clamp(0.5 * point.y, 0.0, GENTIO_SHADOW_GAP);
 }
 
+// The pictures of a clip that four samples show.
+vec4 gentio_pictures(int clip, float phase, vec4 rounding) {
+	float count = gentio_clips[clip].w;
+	vec4 looped = mod(floor(fract(phase) * count + rounding) + 0.5, max(count, 1.0)) - 0.5;
+	return gentio_clips[clip].z + (count < 0.0 ? floor(clamp(phase, 0.0, 1.0) * (-count - 1.0) + rounding) : looped);
+}
+
 // A card that faces the eye. `corner` runs from 0 to 1.
 GentioVertex gentio_card(vec2 corner, GentioPerson person, vec3 to_eye) {
 	vec3 middle = vec3(0.0, gentio_picture.z, 0.0);
@@ -163,11 +172,9 @@ GentioVertex gentio_card(vec2 corner, GentioPerson person, vec3 to_eye) {
 	vec4 rounding = vec4(0.38, 0.5, 0.62, 0.46);
 	vec4 yaw = mod(floor(atan(to_eye.x, to_eye.z) / TAU * GENTIO_YAWS + rounding) + 0.5, GENTIO_YAWS) - 0.5;
 	vec4 pitch = floor(asin(clamp(to_eye.y, 0.0, 1.0)) / GENTIO_PITCH_STEP + rounding);
-	vec2 first = gentio_clips[person.clips.x].zw;
-	vec2 second = gentio_clips[person.clips.y].zw;
 	vec4 picture = mix(
-		first.x + mod(floor(person.phases.x * first.y + rounding) + 0.5, first.y) - 0.5,
-		second.x + mod(floor(person.phases.y * second.y + rounding) + 0.5, second.y) - 0.5,
+		gentio_pictures(person.clips.x, person.phases.x, rounding),
+		gentio_pictures(person.clips.y, person.phases.y, rounding),
 		floor((person.is_layered ? 0.0 : max(person.share, 0.0)) + rounding));
 	vec4 cells = (picture * GENTIO_PITCHES + min(pitch, GENTIO_PITCHES - 1.0)) * GENTIO_YAWS + yaw;
 	float girth = person.build * mix(0.22, 0.36, abs(right.z));

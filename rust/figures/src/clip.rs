@@ -13,6 +13,13 @@ pub const MOST_CLIPS: usize = 128;
 /// The further clips of the built-in people.
 pub const GESTURES: [&str; 6] = ["clap", "dance", "phone", "browse", "point", "cower"];
 
+/// The clips of blows and falls, which every look has too. The last two do not loop.
+pub const ACTIONS: [&str; 4] = [ATTACK, HIT, DIE, GET_UP];
+pub const ATTACK: &str = "attack";
+pub const HIT: &str = "hit";
+pub const DIE: &str = "die";
+pub const GET_UP: &str = "get_up";
+
 /// The clips that every look has, of its own or borrowed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ClipKind {
@@ -120,6 +127,11 @@ impl Clip {
         }
         let pictures = ClipKind::named(name).map_or(PICTURES, ClipKind::pictures);
         Self { name: name.into(), seconds, frames, pictures, ..Self::default() }
+    }
+
+    /// Whether it ends in another pose than it began in.
+    pub fn is_one_way(&self) -> bool {
+        self.name == DIE || self.name == GET_UP
     }
 
     /// Every bone at `phase`, from 0 to 1.

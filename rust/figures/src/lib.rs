@@ -16,6 +16,7 @@
 //! - `look`: one figure, with all of the above
 //! - `built_in`: the eight people and the dog
 //! - `character`: what is kept of a user's model
+//! - `falls`: blows and falls for a character that has none of its own
 //! - `variety`: a look from a character, with its palettes and optional parts
 //! - `bake`: a character from a user's model
 //! - `store`: a character as bytes
@@ -25,6 +26,7 @@ mod bone;
 pub mod built_in;
 mod character;
 mod clip;
+mod falls;
 mod finish;
 pub mod impostor;
 mod look;
@@ -37,7 +39,7 @@ mod words;
 
 pub use bone::{Bone, transforms};
 pub use character::{Character, Piece};
-pub use clip::{Clip, ClipKind, GESTURES, MOST_CLIPS, Seat};
+pub use clip::{ACTIONS, ATTACK, Clip, ClipKind, DIE, GESTURES, GET_UP, HIT, MOST_CLIPS, Seat};
 pub use finish::{Finish, Mode};
 pub use look::{Look, MESH_TIERS};
 pub use mesh::{Mesh, Surface, Vertex};

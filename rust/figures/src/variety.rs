@@ -150,7 +150,7 @@ impl Variety {
         let keys = paints.iter().map(|it| it.0.map_or([0; 4], |palette| shades[palette].commonest()));
         let colors = (0..OUTFITS).flat_map(|outfit| self.row(outfit, &paints)).chain(keys).collect();
         let palette = Palette { paints: paints.len(), colors };
-        let Character { clips, skeleton, pictures, impostor, .. } = character;
+        let Character { clips, skeleton, pictures, impostor, .. } = character.with_falls();
         let impostor =
             impostor.unwrap_or_else(|| Impostor::draw(&meshes[1], &finishes, &pictures, &clips, &palette));
         Look { meshes, finishes, clips, skeleton, impostor, palette, head: None }

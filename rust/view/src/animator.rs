@@ -11,6 +11,8 @@ use crate::person::VisiblePerson;
 /// Seconds that a whole cross-fade takes, and over which speeds are smoothed.
 const FADE: f32 = 0.3;
 const SMOOTHING: f32 = 0.12;
+/// Those of a cross-fade to a blow or a fall, and from one.
+const SUDDEN: f32 = 0.12;
 /// Those that sitting down and getting up take.
 pub const SITTING_DOWN: f32 = 0.6;
 /// Radians a second above which someone who stands lifts their feet.
@@ -31,6 +33,7 @@ struct Track {
     clip: usize,
     /// Whether its phase follows the ground and not the clock.
     is_gait: bool,
+    is_once: bool,
 }
 
 #[derive(Default)]
@@ -48,6 +51,7 @@ pub struct Animator {
     fading: f32,
     /// What is played above the hips, and its share.
     over: (Playing, f32),
+    is_over_once: bool,
 }
 
 /// What the shader plays.
@@ -107,7 +111,7 @@ impl Playback {
 impl Animator {
     /// With `is_new` there is nothing to fade from.
     pub fn advance(&mut self, person: &VisiblePerson, table: &ClipTable, frame: Frame, is_new: bool) {
-        let idle = Track { clip: table.plain_idle(), is_gait: false };
+        let idle = Track { clip: table.plain_idle(), ..Track::default() };
         if is_new {
             *self = Self { ahead: person.speed, tracks: [idle; 2], ..Self::default() };
         } else if frame.seconds > 0.0 {
@@ -125,19 +129,26 @@ impl Animator {
         let sits = [track, tracks[0], tracks[1]].into_iter().zip([1.0, 1.0 - fade, fade]);
         let sits = sits.filter(|it| it.1 > 0.0).any(|it| table.kind_of(it.0.clip) == Some(ClipKind::Sit));
         let seconds = if is_new { f32::INFINITY } else { frame.seconds };
-        let over = person.over.filter(|_| track.clip == person.rest.clip);
+        let over = person.over.filter(|_| person.is_acting || track.clip == person.rest.clip);
         let seconds = self.fade_over_out(over, table, frame, seconds);
-        let mut allowance = seconds / if sits { SITTING_DOWN } else { FADE };
-        if self.needs_plain_idle(track, table) {
+        let mut allowance = seconds
+            / match (track.is_once, sits) {
+                (true, _) => SUDDEN,
+                (_, true) => SITTING_DOWN,
+                _ => FADE,
+            };
+        if !track.is_once && self.needs_plain_idle(track, table) {
             allowance = self.fade_to(idle, 1.0, idle, allowance);
         }
         if allowance > 0.0 {
             self.fade_to(track, share, idle, allowance);
         }
-        if let Some(over) =
-            over.filter(|it| self.fade.fract() == 0.0 && (self.over.1 == 0.0 || self.over.0.clip == it.clip))
-        {
-            self.over = (over, (self.over.1 + seconds / FADE).min(1.0));
+        if let Some(over) = over.filter(|it| {
+            (person.is_acting || self.fade.fract() == 0.0)
+                && (self.over.1 == 0.0 || self.over.0.clip == it.clip)
+        }) {
+            self.is_over_once = person.is_acting;
+            self.over = (over, (self.over.1 + seconds / self.over_fade()).min(1.0));
         }
         if frame.seconds > 0.0 {
             let began = if tracks == self.tracks { fade } else { self.fade.round() };
@@ -145,10 +156,12 @@ impl Animator {
         }
         for (track, playing) in self.tracks.iter().zip(&mut self.playing) {
             *playing = match track.clip {
+                clip if track.is_once && person.is_acting && clip == person.rest.clip => person.rest,
+                clip if track.is_once => played_on(Playing { clip, ..*playing }, table, frame, true),
                 clip if track.is_gait => table.gait(person.legs(table), clip, frame.time),
                 clip if table.starts_anywhere(clip) => table.by_the_clock(person.id, clip, frame.time),
                 clip if clip == person.rest.clip && person.movement == Movement::Stand => person.rest,
-                clip => played_on(Playing { clip, ..*playing }, table, frame),
+                clip => played_on(Playing { clip, ..*playing }, table, frame, false),
             };
         }
     }
@@ -165,19 +178,33 @@ impl Animator {
         if share == 0.0 || wanted.is_some_and(|it| it.clip == playing.clip) {
             return seconds;
         }
-        self.over = (played_on(playing, table, frame), (share - seconds / FADE).max(0.0));
-        (seconds - share * FADE).max(0.0)
+        self.over = (
+            played_on(playing, table, frame, self.is_over_once),
+            (share - seconds / self.over_fade()).max(0.0),
+        );
+        if self.is_over_once { seconds } else { (seconds - share * FADE).max(0.0) }
+    }
+
+    fn over_fade(&self) -> f32 {
+        if self.is_over_once { SUDDEN } else { FADE }
     }
 
     /// The track that suits how they move, and its share beside standing idle.
     fn wanted(&self, person: &VisiblePerson, table: &ClipTable) -> (Track, f32) {
-        let track = |kind: ClipKind, is_gait: bool| Track { clip: table.clip_of(person.id, kind), is_gait };
+        let track = |kind: ClipKind, is_gait: bool| Track {
+            clip: table.clip_of(person.id, kind),
+            is_gait,
+            is_once: false,
+        };
         let speed = Vec2::new(self.ahead, self.aside).length() / person.height.sqrt();
-        let walk = Track { clip: person.walk.into(), is_gait: true };
+        let walk = Track { clip: person.walk.into(), is_gait: true, is_once: false };
         let walk =
             (walk, if table.takes_steps(walk.clip) { speed / full_stride_speed(speed, 1.0) } else { 1.0 });
         let is_idle = table.kind_of(person.rest.clip) == Some(ClipKind::Idle) && person.seat.is_none();
         match person.movement {
+            Movement::Stand if person.is_acting && person.over.is_none() => {
+                (Track { clip: person.rest.clip, is_gait: false, is_once: true }, 1.0)
+            }
             Movement::Run => (track(ClipKind::Run, true), 1.0),
             Movement::Walk => walk,
             Movement::Stand if is_idle && speed > STILL_SPEED && self.ahead.abs() > self.aside.abs() => walk,
@@ -185,7 +212,7 @@ impl Animator {
                 let turn = track(ClipKind::Turn, false);
                 (turn, if table.kind_of(turn.clip) == Some(ClipKind::Turn) { 1.0 } else { SHUFFLE })
             }
-            Movement::Stand => (Track { clip: person.rest.clip, is_gait: false }, 1.0),
+            Movement::Stand => (Track { clip: person.rest.clip, ..Track::default() }, 1.0),
         }
     }
 
@@ -245,7 +272,13 @@ impl Animator {
 }
 
 /// A clip that nothing calls for any longer plays on while it fades out.
-fn played_on(Playing { clip, phase, .. }: Playing, table: &ClipTable, frame: Frame) -> Playing {
+fn played_on(
+    Playing { clip, phase, .. }: Playing,
+    table: &ClipTable,
+    frame: Frame,
+    is_once: bool,
+) -> Playing {
     let rate = table.loops(clip, 1.0) as f32;
-    Playing { clip, phase: (phase + rate * frame.seconds).fract(), rate }
+    let phase = phase + rate * frame.seconds;
+    if is_once { ClipTable::once(clip, phase, rate) } else { Playing { clip, phase: phase.fract(), rate } }
 }

@@ -4,9 +4,9 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use gentio_core::{Cue, Id, Odometer, Portrait, Stance};
+use gentio_core::{Cue, Fall, Id, Odometer, Portrait, Stance};
 use gentio_figures::built_in::Figure;
-use gentio_figures::{Clip, ClipKind, Look, Skeleton};
+use gentio_figures::{Clip, ClipKind, DIE, GET_UP, HIT, Look, Skeleton};
 use glam::Vec3;
 
 use crate::variation::{Purpose, first_phase, random_bits, variant_of};
@@ -110,6 +110,42 @@ impl ClipTable {
             return (cued.unwrap_or(own), None);
         }
         (own, cued.filter(|it| !matches!(self.kind_of(it.clip), Some(ClipKind::Idle | ClipKind::Sit))))
+    }
+
+    /// What a fall has them play at `time`.
+    pub fn fallen(&self, id: Id, fall: &Fall, time: f64) -> Option<Playing> {
+        match fall.getting_up(time) {
+            Some(share) => Some(Self::once(self.named(id, GET_UP)?, share, Fall::GETTING_UP.recip() as f32)),
+            None => Some(self.since(self.named(id, DIE)?, time - fall.at)),
+        }
+    }
+
+    /// What they play once over all else at `time`: the script's clip, or a flinch.
+    pub fn acting(&self, id: Id, portrait: &Portrait, time: f64) -> Option<Playing> {
+        let cued = portrait.once.and_then(|it| Some(self.since(self.named(id, &it.name)?, time - it.from)));
+        cued.or_else(|| {
+            let (seconds, clip) = (time - portrait.jostled_at?, self.named(id, HIT)?);
+            (self.loops(clip, seconds) < 1.0).then(|| self.since(clip, seconds))
+        })
+    }
+
+    /// The seconds that it takes someone to play the clip of this name, if this look has one.
+    pub fn seconds_of(&self, id: Id, name: &str) -> Option<f32> {
+        Some(self.clips[self.named(id, name)?].seconds)
+    }
+
+    /// A clip that is played once, and began so many `seconds` ago.
+    fn since(&self, clip: usize, seconds: f64) -> Playing {
+        Self::once(clip, self.loops(clip, seconds) as f32, self.loops(clip, 1.0) as f32)
+    }
+
+    /// It stays at its end.
+    pub(crate) fn once(clip: usize, phase: f32, rate: f32) -> Playing {
+        /// The last phase that an instance holds, and the most seconds for which one is shown.
+        const END: f32 = 2047.0 / 2048.0;
+        const SHOWN: f32 = 0.1;
+        let phase = phase.clamp(0.0, END);
+        Playing { clip, phase, rate: rate.min((END - phase) / SHOWN) }
     }
 
     /// Metres by which someone of this `height` is moved, to their left, up and ahead, so that `clip` rests on a seat

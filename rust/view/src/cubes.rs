@@ -1,7 +1,7 @@
 //! The crowd as boxes.
 
-use gentio_core::{Pose, Search, Snapshot};
-use glam::{U8Vec4, Vec4};
+use gentio_core::{Fall, Pose, Search, Snapshot};
+use glam::{U8Vec4, Vec3, Vec4};
 
 use crate::batch::Batch;
 use crate::colouring::Colouring;
@@ -28,7 +28,8 @@ impl Cubes {
                 let (color, cue) = (Vec4::from(settings.colouring.of(&pose)), snapshot.poses().cue(pose.id));
                 let tint = cue.and_then(|it| it.tint).filter(|_| settings.colouring == Colouring::Role);
                 let tint = tint.map_or(Vec4::ZERO, |it| U8Vec4::from(it).as_vec4() / 255.0);
-                let instance = instance(&pose, color.lerp(tint.with_w(color.w), tint.w).into());
+                let tilt = snapshot.poses().fall(&pose).map(|it| tilt(&it, snapshot.time_at(blend)));
+                let instance = instance(&pose, tilt, color.lerp(tint.with_w(color.w), tint.w).into());
                 self.batches[usize::from(is_far)].put(
                     pose.id,
                     instance,
@@ -50,12 +51,23 @@ impl Cubes {
     }
 }
 
+/// Radians by which someone leans back who is down.
+fn tilt(fall: &Fall, time: f64) -> f32 {
+    let falling = ((time - fall.at) / (0.7 * Fall::FALLING)).clamp(0.0, 1.0) as f32;
+    std::f32::consts::FRAC_PI_2 * fall.getting_up(time).map_or(falling * falling, |it| 1.0 - it)
+}
+
 #[rustfmt::skip]
-fn instance(&Pose { position, heading, size, .. }: &Pose, [r, g, b, a]: [f32; 4]) -> [f32; CUBE_FLOATS] {
+#[inline]
+fn instance(pose: &Pose, tilt: Option<f32>, [r, g, b, a]: [f32; 4]) -> [f32; CUBE_FLOATS] {
+    let Pose { position, heading, size, .. } = *pose;
+    let (ahead, (sine, cosine)) = (Vec3::new(heading.x, 0.0, heading.y), tilt.map_or((0.0, 1.0), f32::sin_cos));
+    let (up, back) = ((Vec3::Y * cosine - ahead * sine) * size.y, (ahead * cosine + Vec3::Y * sine) * -size.z);
+    let foot = position + (ahead * size.y + Vec3::Y * size.z) * (sine / 2.0);
     [
-        -heading.y * size.x, 0.0,    -heading.x * size.z, position.x,
-        0.0,                 size.y, 0.0,                 position.y,
-        heading.x * size.x,  0.0,    -heading.y * size.z, position.z,
+        -heading.y * size.x, up.x, back.x, foot.x,
+        0.0,                 up.y, back.y, foot.y,
+        heading.x * size.x,  up.z, back.z, foot.z,
         r, g, b, a,
     ]
 }

@@ -11,6 +11,8 @@ const SMALLEST: f32 = 40.0;
 /// Seconds between blinks at least and at most, and that a blink takes.
 const BLINK_EVERY: [f64; 2] = [2.5, 5.5];
 const BLINK: f64 = 0.2;
+/// The code of a calm face with its eyes shut.
+const SHUT: u32 = 12;
 /// Syllables a second.
 const SPEECH: f64 = 3.5;
 
@@ -18,6 +20,9 @@ const SPEECH: f64 = 3.5;
 pub fn code(person: &VisiblePerson, kind: ClipKind, time: f64) -> u32 {
     if person.size() < SMALLEST {
         return 0;
+    }
+    if person.is_dead {
+        return SHUT;
     }
     let is_glad = matches!(kind, ClipKind::Wave | ClipKind::Cheer) && person.mood != Mood::Afraid;
     let mood = person.cued_mood.unwrap_or(if is_glad { Mood::Happy } else { person.mood });

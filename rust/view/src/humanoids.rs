@@ -13,6 +13,7 @@ use crate::sectors::{Sector, SectorId, Sectors};
 use crate::settings::{Lamp, Settings};
 use crate::surroundings::{Level, PropSize, Sights};
 use crate::tiers::TriangleBudget;
+use crate::variation::look_seed_of;
 
 /// Metres outside a view within which people still cast shadows: an adult's is as long under a sun 13° high.
 const SHADOW_REACH: f32 = 8.0;
@@ -150,8 +151,12 @@ impl Humanoids {
             }
             let lacks =
                 |figure: Option<Figure>| figure.into_iter().for_each(|it| note(&mut self.lacking, it));
-            let Ok((look, figure)) = self.looks.choose(&pose).map_err(lacks) else { return };
-            let (cue, table) = (snapshot.poses().cue(pose.id), &self.looks.infos[look].table);
+            let cue = snapshot.poses().cue(pose.id);
+            let Ok((look, figure)) = self.looks.choose(&pose, look_seed_of(pose.id, cue)).map_err(lacks)
+            else {
+                return;
+            };
+            let table = &self.looks.infos[look].table;
             let props = cue.into_iter().flat_map(|it| &it.props).filter_map(|it| self.props.get(&it.mesh));
             let mut person = VisiblePerson {
                 tint: Tint::of(&pose, cue, settings.tints),

@@ -96,7 +96,7 @@ pub fn instance(person: &VisiblePerson, face: u32, posture: &Posture, is_brief: 
         way.y,  0.0,    way.x, origin.x,
         travel, height, rates, origin.y,
         -way.x, rest,   way.y, origin.z,
-        slot(outfit_of(person.id) as u32 | build << 10 | u32::from(blend == Blend::Straight) << 14),
+        slot(outfit_of(person.look_seed) as u32 | build << 10 | u32::from(blend == Blend::Straight) << 14),
         slot(person.tint.0.into()),
         slot(face | head << 6 | field(gaze.y, 45.0, 32, 6) << 9),
         slot(field(gaze.x, 80.0, 128, 8) << 7),

@@ -57,4 +57,4 @@ pub use sectors::{Sector, SectorId, Sectors, WHOLE};
 pub use settings::{Lamp, Settings};
 pub use surroundings::{Level, PropSize, Sights, Surroundings};
 pub use tiers::{IMPOSTOR, TIERS, TriangleBudget};
-pub use variation::{character_of, outfit_of};
+pub use variation::{character_of, look_seed_of, outfit_of};

@@ -59,10 +59,10 @@ impl LookTable {
 
     /// The number of their look, and its figure if it is built in. Else the figure that is lacking, if one is.
     #[inline]
-    pub fn choose(&self, pose: &Pose) -> Result<(usize, Option<Figure>), Option<Figure>> {
+    pub fn choose(&self, pose: &Pose, look_seed: i64) -> Result<(usize, Option<Figure>), Option<Figure>> {
         let RoleLooks { is_dog, characters } = self.roles.get(pose.role as usize).unwrap_or(PLAIN);
         if !characters.is_empty() {
-            return characters[character_of(pose.id, characters.len())].map(|it| (it, None)).ok_or(None);
+            return characters[character_of(look_seed, characters.len())].map(|it| (it, None)).ok_or(None);
         }
         let figure = figure_of(pose, *is_dog);
         self.figures[figure as usize].map(|number| (number, Some(figure))).ok_or(Some(figure))

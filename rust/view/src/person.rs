@@ -1,11 +1,12 @@
 //! What the humanoids need to know of one person in one frame.
 
-use gentio_core::{Cue, Mood, Movement, Odometer, Portrait, Pose};
+use gentio_core::{Cue, Mood, Movement, Odometer, Portrait, Pose, Stance};
 use gentio_figures::ClipKind;
 use gentio_figures::built_in::{Figure, Physique};
 use glam::{Vec2, Vec3};
 
 use crate::clip_table::{ClipTable, Legs, Playing};
+use crate::variation::look_seed_of;
 
 /// Pixels of height under which someone has no animator, and no build or face that shows.
 pub const TINY: f32 = 14.0;
@@ -38,6 +39,8 @@ impl Tint {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct VisiblePerson {
     pub id: i64,
+    /// Picks their outfit.
+    pub look_seed: i64,
     /// The number that their look has in the instancer.
     pub look: usize,
     pub position: Vec3,
@@ -57,6 +60,10 @@ pub struct VisiblePerson {
     /// What they play if they stand, and what over that.
     pub rest: Playing,
     pub over: Option<Playing>,
+    /// Whether the last of those is played once. It then shows on the move too.
+    pub is_acting: bool,
+    pub is_down: bool,
+    pub is_dead: bool,
     /// Metres that put them on their seat: to their left, up and ahead.
     pub seat: Option<Vec3>,
     /// Those of what they carry.
@@ -82,6 +89,7 @@ impl VisiblePerson {
         let height = size.y;
         Self {
             id,
+            look_seed: look_seed_of(id, cue),
             look,
             position,
             heading,
@@ -107,6 +115,13 @@ impl VisiblePerson {
         (self.rest, self.over) = table.at_rest(self.id, portrait, time);
         self.seat = seat.map(|top| table.onto_seat(self.rest.clip, top, self.height));
         (self.mood, self.cued_mood) = (mood, cued_mood);
+        let fallen = portrait.fall.and_then(|it| table.fallen(self.id, &it, time));
+        (self.is_down, self.is_dead) = (fallen.is_some(), portrait.fall.is_some_and(|it| it.is_deadly()));
+        if let Some(act) = fallen.or_else(|| table.acting(self.id, portrait, time)) {
+            let is_whole = self.is_down || self.movement == Movement::Stand && portrait.stance != Stance::Sit;
+            (self.rest, self.over) = if is_whole { (act, None) } else { (self.rest, Some(act)) };
+            self.is_acting = true;
+        }
     }
 
     /// The clip that their movement calls for, with no fade.

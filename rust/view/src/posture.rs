@@ -55,7 +55,7 @@ impl Poser {
         let gain = seconds / if person.seat.is_some() { SITTING_DOWN } else { -SITTING_DOWN };
         self.seat = (person.seat.unwrap_or(self.seat.0), (self.seat.1 + gain).clamp(0.0, 1.0));
         let seat = self.seat.0 * self.seat.1;
-        let is_near = person.size() >= NEAR;
+        let is_near = person.size() >= NEAR && !person.is_down;
         let footing = || {
             Footing::next(self.footing, seconds, (person, table, &playback), |at| round.floor(person.id, at))
         };

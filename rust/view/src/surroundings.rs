@@ -77,12 +77,13 @@ impl Surroundings for Level<'_> {
         if person.mood == Mood::Afraid || person.movement == Movement::Run {
             return None;
         }
+        let is_vexed = cue.is_some_and(|it| it.is_vexed(time));
         let distance = |player: &Vec3| player.distance(person.position);
         let is_before = |player: &&Vec3| {
             let (way, metres) = (**player - person.position).xz().normalize_and_length();
             // A player may be this very person.
             metres > 0.2
-                && way.dot(person.heading) > BEFORE
+                && (is_vexed || way.dot(person.heading) > BEFORE)
                 && (player.y - person.position.y).abs() < 1.5 * FACE
         };
         let player =

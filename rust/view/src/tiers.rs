@@ -24,6 +24,8 @@ pub struct TierCosts {
     triangles: [usize; MESH_TIERS],
     /// Texels to the impostor's height.
     density: f32,
+    /// Whether the impostor has pictures of every clip. One that an early bake stored has none of falls.
+    has_falls: bool,
 }
 
 pub struct TierChoice {
@@ -39,6 +41,7 @@ impl TierCosts {
         Self {
             triangles: look.meshes.each_ref().map(|mesh| mesh.triangles()),
             density: look.impostor.density,
+            has_falls: look.impostor.phases.len() == look.clips.len(),
         }
     }
 
@@ -46,6 +49,7 @@ impl TierCosts {
     pub fn choose(&self, person: &VisiblePerson, squeeze: f32) -> TierChoice {
         let size = person.size();
         let dissolve = ((1.0 - size / (self.density * squeeze.sqrt())) / (1.0 - DISSOLVED_AT)).max(0.0);
+        let dissolve = if person.is_down && !self.has_falls { 0.0 } else { dissolve };
         let tier = match size / squeeze {
             _ if dissolve >= 1.0 => IMPOSTOR,
             FULL_FROM.. => 0,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gentio_core::Id;
+use gentio_core::{Cue, Id};
 use gentio_figures::OUTFITS;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
@@ -21,14 +21,20 @@ pub fn random_bits(id: Id, purpose: Purpose) -> u64 {
     SplitMix64::seed_from_u64(id.cast_unsigned().wrapping_mul(8).wrapping_add(purpose as u64)).next_u64()
 }
 
+/// What the next two take.
+#[inline]
+pub fn look_seed_of(id: Id, cue: Option<&Cue>) -> i64 {
+    cue.and_then(|it| it.look_seed).unwrap_or(id)
+}
+
 /// Their row of a palette.
-pub fn outfit_of(id: Id) -> usize {
-    random_bits(id, Purpose::Outfit) as usize % OUTFITS
+pub fn outfit_of(seed: i64) -> usize {
+    random_bits(seed, Purpose::Outfit) as usize % OUTFITS
 }
 
 /// Which of so many characters they have.
-pub fn character_of(id: Id, characters: usize) -> usize {
-    (random_bits(id, Purpose::Character) % characters.max(1) as u64) as usize
+pub fn character_of(seed: i64, characters: usize) -> usize {
+    (random_bits(seed, Purpose::Character) % characters.max(1) as u64) as usize
 }
 
 /// Which of some clips of one name they keep to.

@@ -1,6 +1,6 @@
 //! Finds a model's clips by their names.
 
-use crate::clip::{ClipKind, MOST_CLIPS};
+use crate::clip::{ATTACK, ClipKind, DIE, GET_UP, HIT, MOST_CLIPS};
 use crate::words::words;
 
 /// Those that are guessed come on top.
@@ -17,6 +17,14 @@ const WORDS: [&[&str]; ClipKind::ALL.len()] = [
     &["wave", "waving", "greet", "greeting", "hello"],
     &["cheer", "cheering", "victory", "celebrate", "clap", "clapping", "dance", "dancing"],
 ];
+/// The same for the clips of blows and falls. Their words count where they stand together.
+const ACTION_WORDS: [(&str, &[&str]); 4] = [
+    (DIE, &["death", "die", "dying"]),
+    (GET_UP, &["get up", "getup", "getting up", "lie stand up"]),
+    (ATTACK, &["attack", "punch", "slash"]),
+    (HIT, &["hit", "hurt"]),
+];
+
 /// Words that say nothing against a name.
 const NEUTRAL: &[&str] =
     &["loop", "cycle", "fwd", "forward", "idle", "a", "chair", "armature", "rig", "anim"];
@@ -77,6 +85,13 @@ pub fn match_clips(
     for kind in ClipKind::ALL.into_iter().filter(|kind| asked.iter().all(|(clip, _)| clip != kind.name())) {
         clips.extend(guess(animations, kind).map(|found| (kind.name().into(), found)));
     }
+    for (clip, keys) in ACTION_WORDS.into_iter().filter(|it| asked.iter().all(|(clip, _)| clip != it.0)) {
+        clips.extend(
+            guess_action(animations, keys)
+                .filter(|_| clips.len() < MOST_CLIPS)
+                .map(|found| (clip.into(), found)),
+        );
+    }
     let moves =
         clips.iter().any(|(clip, _)| matches!(ClipKind::named(clip), Some(ClipKind::Walk | ClipKind::Run)));
     if moves { Ok(clips) } else { Err(ClipError::NoWalk { first, known }) }
@@ -107,6 +122,18 @@ pub fn guess(animations: &[String], kind: ClipKind) -> Option<usize> {
     ranked.min().map(|(_, at)| at)
 }
 
+fn guess_action(animations: &[String], keys: &[&str]) -> Option<usize> {
+    let demerits = |name: &String| {
+        let words = words(name);
+        let spaced = format!(" {} ", words.join(" "));
+        let rank = keys.iter().position(|key| spaced.contains(&format!(" {key} ")))?;
+        let is_part =
+            words.iter().any(|it| ["pose", "enter", "exit", "idle", "start", "end"].contains(&it.as_str()));
+        (!is_part).then_some((words.len(), rank))
+    };
+    animations.iter().enumerate().filter_map(|(at, name)| Some((demerits(name)?, at))).min().map(|it| it.1)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -129,6 +156,15 @@ mod tests {
     fn names_that_are_asked_for_are_found_in_any_case_and_without_their_loop() {
         let found = guessed("Amble Run lib/Spin", &[("Walk", "amble_loop"), ("run", ""), ("dance", "Spin")]);
         assert_eq!(found.as_deref(), Ok("walk=Amble dance=lib/Spin "));
+    }
+
+    #[test]
+    fn blows_and_falls_are_found_by_their_words() {
+        let found = guessed(
+            "Walk Death_A_Pose Death_A Sit_Chair_StandUp Lie_StandUp Punch_Enter Punch_Jab Hit_A White",
+            &[("hit", "")],
+        );
+        assert_eq!(found.as_deref(), Ok("walk=Walk die=Death_A get_up=Lie_StandUp attack=Punch_Jab "));
     }
 
     #[test]

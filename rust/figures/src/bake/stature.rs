@@ -6,7 +6,7 @@ use super::footing::{self, Footsteps, centre};
 use super::root_motion::{mean_shape, turn_between};
 use super::{FitError, Model, SampledAnimation, shape};
 use crate::bone::Bone;
-use crate::clip::{Clip, ClipKind};
+use crate::clip::{ACTIONS, Clip, ClipKind};
 use crate::mesh::Vertex;
 
 /// Heights that a loop covers, as far as its feet leave that open.
@@ -59,7 +59,8 @@ impl Stature {
         let SampledAnimation { name, animation, seconds, frames } = sampled;
         let (steps, shape) = (frames.len() - 1, |pose: &[Affine3A]| shape(probes, pose));
         let is_own = ClipKind::named(name).is_none();
-        let footsteps = (sampled.is_gait() || is_own).then(|| Footsteps::of(frames, shape, self.height));
+        let footsteps = (sampled.is_gait() || is_own && !ACTIONS.contains(&name.as_str()))
+            .then(|| Footsteps::of(frames, shape, self.height));
         let front =
             footsteps.as_ref().filter(|_| !is_own).map_or(self.front, |it| it.front(self.walking_front));
         let footsteps = footsteps.filter(|it| !is_own || it.travels(front));

@@ -1,13 +1,15 @@
 //! The dog. Its height is that of the top of its head.
 
+use gentio_core::Fall;
 use glam::{Affine3A, Quat, Vec3};
 
+use super::actions::{ATTACKING, FLINCHING};
 use super::gestures::beat;
 use super::limb::{about, angles, carrying, reach, swing};
-use super::sculptor::{Sculptor, chain, tied};
+use super::sculptor::{Sculptor, chain, ease, tied};
 use super::tube::{Tube, ring};
 use crate::bone::Bone;
-use crate::clip::{Clip, ClipKind, Seat};
+use crate::clip::{ATTACK, Clip, ClipKind, DIE, GET_UP, HIT, Seat};
 use crate::paint::Paint::*;
 use crate::skeleton::{Joint, Limb, Mark, Skeleton};
 
@@ -111,6 +113,8 @@ struct Posture {
     tail: Vec3,
     /// How far each paw is from where it stands.
     paws: [Vec3; 4],
+    /// From 0 to 1, how far it has rolled onto its side.
+    toppled: f32,
 }
 
 impl Posture {
@@ -125,7 +129,13 @@ impl Posture {
             let curl: Affine3A = carrying(joints[2], ankle, angles((7.0 * paw.y).min(1.0), 0.0, 0.0));
             all.extend(bones.into_iter().chain([curl]));
         }
-        all.into_iter().map(Bone::new).collect()
+        let middle = Vec3::Y * RUMP.y;
+        let fall = carrying(
+            middle,
+            middle.with_y(RUMP.y - 0.385 * self.toppled.powi(2)),
+            angles(0.0, 0.0, 1.5 * self.toppled),
+        );
+        all.into_iter().map(|it| Bone::new(fall * it)).collect()
     }
 }
 
@@ -179,8 +189,27 @@ pub fn clips() -> Vec<Clip> {
     let sitting = |phase: f32, times: f32| {
         let (fore, hind) = (Vec3::Z * -0.04, Vec3::Z * 0.2);
         let tail = Vec3::new(-0.6, 0.5 * beat(phase, times, 0.0), 0.0);
-        Posture { rise: -0.36, pitch: -0.68, head: Vec3::X * -0.1, tail, paws: [fore, hind, fore, hind] }
+        Posture {
+            rise: -0.36,
+            pitch: -0.68,
+            head: Vec3::X * -0.1,
+            tail,
+            paws: [fore, hind, fore, hind],
+            toppled: 0.0,
+        }
     };
+    let once = |name: &str, seconds: f32, posture: &dyn Fn(f32) -> Posture| Clip {
+        pictures: 2,
+        ..Clip::sample(name, seconds, STEPS / 2, |phase| posture(phase).bones())
+    };
+    let swell = |phase: f32| ease(0.0, 0.35, phase) * ease(1.0, 0.45, phase);
+    let crouching = |share: f32| Posture {
+        rise: -0.13 * share,
+        head: Vec3::X * 0.4 * share,
+        tail: Vec3::X * -1.1 * share,
+        ..Posture::default()
+    };
+    let falling = |phase: f32| Posture { toppled: ease(0.05, 0.8, phase), ..crouching(0.4 * swell(phase)) };
     vec![
         clip(ClipKind::Idle, 4.0, 0.0, &|phase| Posture { head: looking(phase), ..wagging(phase, 6.0) }),
         clip(ClipKind::Walk, 0.55, trot, &|phase| Posture {
@@ -195,6 +224,7 @@ pub fn clips() -> Vec<Clip> {
             head: Vec3::X * 0.35,
             tail: Vec3::X * -0.7,
             paws: paws(phase, gallop, 0.25, 0.15, GALLOP),
+            toppled: 0.0,
         }),
         clip(ClipKind::Turn, 0.5, 0.0, &|phase| Posture {
             paws: paws(phase, 0.0, 0.55, 0.05, TROT),
@@ -223,5 +253,15 @@ pub fn clips() -> Vec<Clip> {
                 ..wagging(phase, 2.0)
             }
         }),
+        once(ATTACK, ATTACKING, &|phase| Posture {
+            pitch: -0.3 * swell(phase),
+            head: Vec3::X * 0.5 * swell(phase),
+            paws: [0.2, 0.0, 0.2, 0.0].map(|up| Vec3::new(0.0, up, up) * swell(phase)),
+            ..Posture::default()
+        }),
+        once(HIT, FLINCHING, &|phase| crouching(swell(phase))),
+        once("cower", 2.0, &|phase| crouching(1.4 + 0.03 * beat(phase, 10.0, 0.0))),
+        once(DIE, Fall::FALLING as f32, &falling),
+        once(GET_UP, Fall::GETTING_UP as f32, &|phase| falling(1.0 - phase)),
     ]
 }

@@ -8,7 +8,7 @@ use super::gait::{Gait, MANNERS};
 use super::rig::{Arm, Foot, Posture};
 use super::sculptor::ease;
 use super::spec::{BodySpec, Legwear};
-use super::{hands, idles};
+use super::{actions, hands, idles};
 use crate::clip::{Clip, ClipKind, GESTURES, Seat};
 
 /// Steps in a clip.
@@ -51,6 +51,7 @@ pub fn clips(spec: &BodySpec) -> Vec<Clip> {
             ..standing(name, seconds, gesture)
         }),
     );
+    clips.extend(actions::clips(spec));
     clips
 }
 

@@ -1,5 +1,6 @@
 //! The figures that need no asset: eight people and a dog, sculpted and animated by code.
 
+mod actions;
 mod body;
 mod dog;
 mod extras;

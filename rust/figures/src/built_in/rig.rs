@@ -81,6 +81,29 @@ impl Posture {
         }
     }
 
+    pub fn lerp(&self, other: &Self, share: f32) -> Self {
+        let mix = |a: f32, b: f32| a + (b - a) * share;
+        let arm = |a: Arm, b: Arm| Arm {
+            upper: a.upper.normalize().lerp(b.upper.normalize(), share),
+            lower: a.lower.normalize().lerp(b.lower.normalize(), share),
+            twist: mix(a.twist, b.twist),
+        };
+        let foot = |a: Foot, b: Foot| Foot {
+            ankle: a.ankle.lerp(b.ankle, share),
+            pitch: mix(a.pitch, b.pitch),
+            toes: mix(a.toes, b.toes),
+            splay: mix(a.splay, b.splay),
+        };
+        Self {
+            shift: self.shift.lerp(other.shift, share),
+            hips: self.hips.lerp(other.hips, share),
+            chest: self.chest.lerp(other.chest, share),
+            head: self.head.lerp(other.head, share),
+            arms: [0, 1].map(|side| arm(self.arms[side], other.arms[side])),
+            feet: [0, 1].map(|side| foot(self.feet[side], other.feet[side])),
+        }
+    }
+
     pub fn bones(&self, spec: &BodySpec) -> Vec<Bone> {
         let turn = |by: Vec3| angles(by.x, by.y, by.z);
         let hips = Affine3A::from_translation(self.shift) * about(Vec3::Y * spec.hip, turn(self.hips));

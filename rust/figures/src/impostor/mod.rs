@@ -62,10 +62,13 @@ impl Impostor {
         palette: &Palette,
     ) -> Self {
         let wanted: usize = clips.iter().map(|clip| clip.pictures).sum();
-        let counts =
-            clips.iter().map(|clip| (clip.pictures * MOST_PHASES.min(wanted)).div_ceil(wanted.max(1)));
+        let counts = clips.iter().map(|clip| {
+            let count = (clip.pictures * MOST_PHASES.min(wanted)).div_ceil(wanted.max(1));
+            if clip.is_one_way() && count == 1 { 2 } else { count }
+        });
         let poses = clips.iter().zip(counts.clone()).flat_map(|(clip, count)| {
-            (0..count).map(move |picture| transforms(&clip.pose(picture as f32 / count as f32)))
+            let steps = if clip.is_one_way() { count.saturating_sub(1) } else { count };
+            (0..count).map(move |picture| transforms(&clip.pose(picture as f32 / steps as f32)))
         });
         let shapes: Vec<Vec<Corner>> =
             poses.map(|pose| mesh.vertices().map(|vertex| Corner::new(vertex, &pose)).collect()).collect();

@@ -74,6 +74,7 @@ fn people_who_walk_alike_are_out_of_step_and_dressed_differently() {
     let walker = |id| VisiblePerson {
         speed: 1.4,
         movement: Movement::Walk,
+        look_seed: id,
         walk: table.walk_of(id, None) as u8,
         ..person(id, 1.8)
     };
