@@ -30,7 +30,10 @@ const MODELS: Array[Array] = [
 	],
 	[
 		"quaternius/AnimationLibrary_Godot_Standard.gltf",
-		{walk = ["Walk_Loop", "Walk_Formal_Loop"], sit = ["Sitting_Idle_Loop", "Sitting_Talking_Loop"]},
+		{
+			walk = ["Walk_Loop", "Walk_Formal_Loop"],
+			sit = ["Sitting_Idle_Loop", "Sitting_Talking_Loop"]
+		},
 		["M_Main", "M_Joints"],
 		[],
 		1.75,
@@ -40,7 +43,7 @@ const MODELS: Array[Array] = [
 
 
 func titles() -> Array[String]:
-	return ["variety", "bench"]
+	return ["variety", "bench", "character_falls"]
 
 
 func variety() -> Image:
@@ -50,7 +53,9 @@ func variety() -> Image:
 		var ids := PackedInt64Array()
 		var role := cast(model)
 		for at: int in 200:
-			var spot := Vector3(1.25 * (at % 14) + 0.6 * (at / 14.0 as int % 2) - 8.4, 0, -0.09 * at)
+			var spot := Vector3(
+				1.25 * (at % 14) + 0.6 * (at / 14.0 as int % 2) - 8.4, 0, -0.09 * at
+			)
 			ids += crowd.spawn(role, [spot], {height = model[4] * (0.92 + 0.016 * (at * 7 % 11))})
 			crowd.send([ids[-1]], spot + Vector3(1, 0, 9))
 		crowd.advance(3.0)
@@ -97,6 +102,14 @@ func bench() -> Image:
 	camera.fov = 10.5
 	camera.look_at_from_position(Vector3(-7, 2.6, 12), Vector3(-0.3, 0.72, 0))
 	return await shot(Vector2i(1600, 420))
+
+
+func character_falls() -> Image:
+	await studio()
+	var cells: Array[Image] = []
+	for model: Array in MODELS:
+		cells.append_array(await fall_of([cast(model), 30, model[4], 70]))
+	return sheet(cells, 12)
 
 
 ## Adds a role for one of the MODELS.

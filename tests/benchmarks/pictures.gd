@@ -2,7 +2,9 @@ extends SceneTree
 ## Takes the pictures of docs/looks.md in the demo project. After `--` come a folder for them, and
 ## then the names of those to take, if not all.
 
-const PICTURES: Array[String] = ["people", "faces", "clips", "gestures", "tiers", "street", "above"]
+const PICTURES: Array[String] = [
+	"people", "faces", "clips", "gestures", "falls", "tiers", "street", "above"
+]
 ## Each is drawn this many times too large, and shrunk.
 const FINER := 2
 const FLOOR := Color(0.68, 0.67, 0.65)
@@ -120,6 +122,34 @@ func gestures() -> Image:
 	camera.fov = 10.5
 	camera.look_at_from_position(Vector3(0, 2.2, 12), Vector3(0, 0.9, 0))
 	return await shot(Vector2i(1600, 360))
+
+
+## A blow, a flinch, a fall and getting up.
+func falls() -> Image:
+	await studio()
+	var cells: Array[Image] = []
+	for row: Array in [PEOPLE[2], PEOPLE[5], PEOPLE[8]]:
+		cells.append_array(await fall_of(row))
+	return sheet(cells, 12)
+
+
+func fall_of(row: Array) -> Array[Image]:
+	var cells: Array[Image] = []
+	var ids := stand(row, Vector3.ZERO, Vector3(9, 0, 4))
+	var attack := crowd.play_once.bind(ids, &"attack")
+	var hit := crowd.play_once.bind(ids, &"hit")
+	var fall := crowd.knock_down.bind(ids, Vector3(-2, 1, -0.5) * row[3], 2.4)
+	crowd.advance(2.0)
+	for step: Variant in [attack, 6, 5, hit, 5, fall, 6, 6, 6, 16, 12, 8, 8, 6, 6]:
+		if step is Callable:
+			step.call()
+			continue
+		for tick: int in step:
+			frame(crowd.get_positions(ids)[0] + Vector3.UP * 0.85, 2.3)
+			crowd.advance(1.0 / 30.0)
+		cells.append(await shot(Vector2i(140, 160)))
+	crowd.despawn(ids)
+	return cells
 
 
 ## Each tier beside the next, at the heights in pixels between which one gives way to the other.

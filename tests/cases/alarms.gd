@@ -83,7 +83,7 @@ func test_with_no_exit_they_get_away_and_calm_down_when_it_is_cleared() -> void:
 	crowd.advance(0.5)
 	expect.equal(crowd.get_agent(latecomer).state, &"fleeing", "a latecomer")
 	crowd.clear_alarm(alarm)
-	crowd.advance(5.0)
+	crowd.advance(21.0)
 	expect.equal(with_state(crowd, &"wandering").size(), ids.size() + 1, "wanderers")
 	expect.equal(crowd.raise_alarm(Vector3.ZERO, NAN), -1, "an alarm with no radius")
 	expect.error(["raise_alarm", "radius"])

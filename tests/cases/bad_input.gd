@@ -97,7 +97,7 @@ func test_all_shares_zero_places_nobody_and_says_so() -> void:
 func test_a_bad_argument_prints_one_error_and_changes_nothing() -> void:
 	add(Build.plaza())
 	var crowd := await started_crowd({population = 10})
-	var control := await started_crowd({name = "Control", population = 10})
+	var control := await started_twin({name = "Control", population = 10})
 	var ids := crowd.get_agent_ids()
 	var here := PackedVector3Array([Vector3.ZERO])
 	var calls := [
@@ -159,7 +159,9 @@ func test_nodes_outside_the_tree_answer_with_nothing() -> void:
 	crowd.advance(1.0)
 	crowd.restart()
 	expect.equal(crowd.get_zone_at(Vector3.ZERO), null, "the zone at a point")
-	expect.that(zone.get_visitors().is_empty() and zone.get_cell().is_empty(), "no visitors or cell")
+	expect.that(
+		zone.get_visitors().is_empty() and zone.get_cell().is_empty(), "no visitors or cell"
+	)
 	crowd.free()
 	zone.free()
 
@@ -168,6 +170,8 @@ func expect_life(crowd: CrowdManager) -> void:
 	var before := everywhere(crowd)
 	crowd.advance(4.0)
 	var after := everywhere(crowd)
-	var moved := range(after.size()).filter(func(i: int): return after[i].distance_to(before[i]) > 1)
+	var moved := range(after.size()).filter(
+		func(i: int): return after[i].distance_to(before[i]) > 1
+	)
 	expect.that(Array(after).all(func(at: Vector3): return at.is_finite()), "all are somewhere")
 	expect.between(moved.size(), crowd.population / 2.0, crowd.population, "people on the move")

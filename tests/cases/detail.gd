@@ -70,7 +70,7 @@ func test_ticks_that_overlap_the_frame_give_the_same_crowd_and_signals() -> void
 	var crowds: Array[CrowdManager] = []
 	var entries := []
 	for threads in [1, 2]:
-		crowds.append(await started_crowd({population = 2000, thread_count = threads}))
+		crowds.append(await started_twin({population = 2000, thread_count = threads}))
 		entries.append(record(crowds[-1].agent_entered_zone))
 	for is_playing: bool in [true, false]:
 		for crowd in crowds:

@@ -52,7 +52,8 @@ func test_the_default_roles_become_nodes_that_are_the_same_roles() -> void:
 		[crowd.get_child_count(), table.convert.visible], [8, false], "nodes, and the button"
 	)
 	expect.that(
-		[FileAccess.get_file_as_string(CSV), tools.context.tables.forecast(crowd)] == before, "alike"
+		[FileAccess.get_file_as_string(CSV), tools.context.tables.forecast(crowd)] == before,
+		"alike"
 	)
 	await undo()
 	expect.equal(crowd.get_child_count(), 0, "nodes after one undo")
@@ -64,10 +65,13 @@ func test_the_sample_of_the_first_csv_format_opens_whole() -> void:
 	table.files.export_to(CSV)
 	var sample := FileAccess.open("res://samples/roles_1.csv", FileAccess.READ)
 	var again := FileAccess.open(CSV, FileAccess.READ)
-	for row in 3:
-		var cells := sample.get_csv_line()
-		expect.that(cells.size() > 20, "the sample has row %d" % row)
-		expect.equal(again.get_csv_line().slice(0, cells.size()), cells, "row %d" % row)
+	var headers := [sample.get_csv_line(), again.get_csv_line()]
+	for row in 2:
+		var cells := [sample.get_csv_line(), again.get_csv_line()]
+		expect.that(cells[0].size() > 20, "the sample has row %d" % row)
+		for column in cells[0].size():
+			var title: String = headers[0][column]
+			expect.equal(cells[1][headers[1].find(title)], cells[0][column], title)
 
 
 func test_a_table_goes_to_csv_and_back() -> void:

@@ -47,6 +47,7 @@ func test_a_freed_node_is_refused_by_name() -> void:
 	var ids := crowd.get_agent_ids()
 	crowd.visit(ids, zone)
 	crowd.follow(ids, zone)
+	crowd.chase(ids, zone)
 	crowd.watch(ids, zone)
 	crowd.take_over(1, zone)
 	crowd.set_crossing_open(zone, false)
@@ -56,7 +57,7 @@ func test_a_freed_node_is_refused_by_name() -> void:
 	source.set_destination(zone)
 	CrowdCharacter.bake(zone)
 	var refusals := expect.take_messages().filter(func(it): return "has been freed" in it)
-	expect.equal(refusals.size(), 10, "errors that say so")
+	expect.equal(refusals.size(), 11, "errors that say so")
 	expect.equal(crowd.get_agent_from_node(zone), -1, "whose it is")
 	expect.equal(crowd.get_agent(1).state, &"wandering", "the state")
 	expect.take_messages()
@@ -72,7 +73,10 @@ func test_no_value_of_a_wrong_type_breaks_it() -> void:
 	for wrong: Variant in [null, "text", Vector2.ONE, [null, "a"], {a = []}, Curve.new(), freed]:
 		for subject: Object in subjects:
 			for method in ClassDB.class_get_method_list(subject.get_class(), true):
-				if method.name not in SPARED + ["restart"] and not method.flags & METHOD_FLAG_VIRTUAL:
+				if (
+					method.name not in SPARED + ["restart"]
+					and not method.flags & METHOD_FLAG_VIRTUAL
+				):
 					subject.callv(method.name, method.args.map(func(_it): return wrong))
 			for property in ClassDB.class_get_property_list(subject.get_class(), true):
 				subject.set(property.name, wrong)

@@ -65,7 +65,7 @@ func test_a_long_advance_notices_any_of_many_zones() -> void:
 func test_frames_give_the_crowd_that_advance_gives() -> void:
 	add(Build.plaza(60))
 	var played := await started_crowd({population = 2000, lod_enabled = false})
-	var advanced := await started_crowd({population = 2000, lod_enabled = false})
+	var advanced := await started_twin({population = 2000, lod_enabled = false})
 	var before := everywhere(played)
 	played.playing = true
 	await frames(40)

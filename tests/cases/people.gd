@@ -17,7 +17,11 @@ func test_role_nodes_replace_the_table_and_split_by_share() -> void:
 	add(Build.plaza())
 	var crowd := await started_crowd(
 		{population = 100},
-		[{name = "Guard", share = 1.0}, {name = "Pilgrim", share = 3.0}, {name = "King", share = 0.0}]
+		[
+			{name = "Guard", share = 1.0},
+			{name = "Pilgrim", share = 3.0},
+			{name = "King", share = 0.0}
+		]
 	)
 	expect.equal(Array(crowd.get_role_names()), ["Guard", "Pilgrim", "King"], "names")
 	expect.equal(roles_of(crowd), {Guard = 25, Pilgrim = 75}, "people by role")
@@ -109,7 +113,7 @@ func test_one_seed_gives_one_crowd_on_any_thread_count() -> void:
 	var crowds := []
 	for settings: Array in [[5, 1], [5, 3], [6, 1]]:
 		var properties := {population = 1500, random_seed = settings[0], thread_count = settings[1]}
-		var crowd := await started_crowd(properties)
+		var crowd := await started_twin(properties)
 		crowd.advance(5.0)
 		crowds.append(everywhere(crowd))
 	expect.that(crowds[0] == crowds[1], "one and three threads agree")

@@ -15,7 +15,7 @@ func add_crowd(properties := {}, roles: Array[Dictionary] = []) -> CrowdManager:
 
 func test_advance_runs_whole_ticks_and_carries_the_rest() -> void:
 	add(Build.plaza())
-	var whole := await started_crowd({population = 20})
+	var whole := await started_twin({population = 20})
 	var pieces := await started_crowd({population = 20})
 	var before := everywhere(pieces)
 	pieces.advance(0.01)
@@ -69,7 +69,9 @@ func test_a_crowd_starts_in_a_paused_game() -> void:
 func test_a_cube_has_its_persons_place_size_heading_and_colour() -> void:
 	add(Build.plaza())
 	var elsewhere := Transform3D(Basis(Vector3.UP, 1.0).scaled(Vector3.ONE * 3), Vector3(5, 6, 7))
-	var crowd := await started_crowd({transform = elsewhere}, [{name = "Guard", color = Color.ORANGE}])
+	var crowd := await started_crowd(
+		{transform = elsewhere}, [{name = "Guard", color = Color.ORANGE}]
+	)
 	var ids := crowd.spawn(&"Guard", [Vector3(2, 0, 3)], {height = 1.9})
 	crowd.hold(ids)
 	crowd.face(ids, Vector3(12, 0, 13))

@@ -44,7 +44,7 @@ func test_they_come_back_after_an_alarm_with_an_exit_a_shove_an_order_and_a_move
 		upset[0].call()
 		crowd.advance(20.0)
 		upset[1].call()
-		crowd.advance(40.0)
+		crowd.advance(60.0)
 		expect.equal(post.get_agent(), id, "their id")
 		_expect_at_post(crowd)
 

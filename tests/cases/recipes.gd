@@ -70,6 +70,53 @@ func test_put_your_own_character_in_someone_s_place() -> void:
 	expect.near(where(crowd, id), node.position, 0.01, "the person")
 
 
+func test_hand_someone_to_a_ragdoll() -> void:
+	add(Build.collider(AABB(Vector3(-20, -1, -20), Vector3(40, 1, 40))))
+	add(Camera3D.new(), {position = Vector3(0, 1, 9)})
+	var doll := Node3D.new()
+	var skeleton := Skeleton3D.new()
+	var bones := PhysicalBoneSimulator3D.new()
+	doll.add_child(skeleton)
+	skeleton.add_child(bones)
+	for title: String in ["Hips", "LeftFoot"]:
+		skeleton.add_bone(title)
+		var bone := PhysicalBone3D.new()
+		bone.bone_name = title
+		bone.add_child(Build.made(CollisionShape3D.new(), {shape = SphereShape3D.new()}))
+		bone.get_child(0).shape.radius = 0.05
+		bones.add_child(bone)
+	for node in doll.find_children("*", "", true, false):
+		node.owner = doll
+	var crowd := await cook("Hand someone", {ragdoll = scene_of(doll)})
+	var ids := crowd.spawn(&"adult", [Vector3.LEFT, Vector3(0, 0, -12)])
+	crowd.send(ids, Vector3(15, 0, 0))
+	crowd.advance(2.0)
+	var foot := crowd.get_bone_transform(ids[0], &"LeftFoot").origin
+	var stood := where(crowd, ids[0])
+	for id in ids:
+		level.shoot(id, Vector3.FORWARD * 3.0)
+	expect.equal(crowd.get_promoted_ids(), ids.slice(0, 1), "ragdolls")
+	var parts := crowd.get_promoted_node(ids[0]).find_children("*", "PhysicalBone3D")
+	await physics_frame
+	expect.near(parts[1].global_position, foot, 0.03, "its foot")
+	for frame in 200:
+		crowd.advance(1.0 / 60.0)
+		await physics_frame
+	expect.equal(Array(crowd.get_promoted_ids()), [], "ragdolls, later")
+	expect.between(stood.z - where(crowd, ids[0]).z, 1.0, 12.0, "metres that the corpse has gone")
+
+
+func test_join_battle() -> void:
+	for title: String in ["Red", "Blue"]:
+		level.get_node("CrowdManager").add_child(Build.made(AgentRole.new(), {name = title}))
+	var crowd := await cook("Hunting", {}, "action")
+	var red := crowd.spawn(&"Red", lattice(Rect2(-6, -4, 4, 8), 30))
+	var blue := crowd.spawn(&"Blue", lattice(Rect2(2, -4, 4, 8), 30))
+	level.join_battle(red, blue)
+	crowd.advance(60.0)
+	expect.between(with_state(crowd, &"dead").size(), 30, 60, "the dead")
+
+
 func test_let_commuters_through_and_have_children_follow_a_guide() -> void:
 	add_exit(Vector3(18, 0, 0), {name = "Exit"})
 	var crowd := await cook("Let commuters")
@@ -153,9 +200,9 @@ func test_the_patrol_goes_from_post_to_post() -> void:
 
 
 ## Gives the level the script under the heading that begins so, and starts it.
-func cook(heading: String, properties := {}) -> CrowdManager:
+func cook(heading: String, properties := {}, title := "recipes") -> CrowdManager:
 	var page := FileAccess.get_file_as_string(
-		ProjectSettings.globalize_path("res://") + "../docs/recipes.md"
+		ProjectSettings.globalize_path("res://") + "../docs/%s.md" % title
 	)
 	var script := GDScript.new()
 	script.source_code = (

@@ -55,6 +55,16 @@ func started_crowd(properties := {}, roles: Array[Dictionary] = []) -> CrowdMana
 	return crowd
 
 
+## One on the same level that meets no other manager's people, for comparing two runs.
+func started_twin(properties := {}) -> CrowdManager:
+	var crowd := Build.made(
+		CrowdManager.new(), properties.merged(USUAL_CROWD).merged({level = level})
+	)
+	add(SubViewport.new(), {own_world_3d = true}).add_child(crowd)
+	expect.equal(await start_of(crowd), "", "the reason why the crowd did not start")
+	return crowd
+
+
 ## Waits for the start. Returns why it failed, or nothing if it did not.
 func start_of(crowd: CrowdManager) -> String:
 	var reasons := record(crowd.start_failed)
@@ -107,4 +117,6 @@ func walk(crowd: CrowdManager, from: Vector3, to: Vector3, role := &"adult") -> 
 
 ## How far a track strays from z = 0, or -1 for a walk that failed.
 func widest(track: Array[Vector3]) -> float:
-	return track.reduce(func(most: float, at: Vector3) -> float: return maxf(most, absf(at.z)), -1.0)
+	return track.reduce(
+		func(most: float, at: Vector3) -> float: return maxf(most, absf(at.z)), -1.0
+	)

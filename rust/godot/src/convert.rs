@@ -6,6 +6,8 @@ use glam::{Affine3A, Vec2, Vec3};
 use godot::classes::ShaderMaterial;
 use godot::classes::mesh::ArrayType;
 use godot::meta::GodotImmutable;
+use godot::meta::conv::ByValue;
+use godot::meta::shape::GodotShape;
 use godot::obj::IndexEnum;
 use godot::prelude::*;
 
@@ -157,5 +159,51 @@ unsafe impl GodotImmutable for Options {}
 impl Options {
     pub fn none() -> Self {
         Self(VarDictionary::new().into_read_only())
+    }
+}
+
+/// One id, an array of them or null, as an argument that may have a default.
+#[derive(Clone, Debug)]
+pub struct Ids(Variant);
+
+impl GodotConvert for Ids {
+    type Via = Variant;
+
+    fn godot_shape() -> GodotShape {
+        Variant::godot_shape()
+    }
+}
+
+impl ToGodot for Ids {
+    type Pass = ByValue;
+
+    fn to_godot(&self) -> Variant {
+        self.0.clone()
+    }
+}
+
+impl FromGodot for Ids {
+    fn try_from_godot(value: Variant) -> Result<Self, ConvertError> {
+        Ok(Self(value))
+    }
+}
+
+// SAFETY: the only value that gdext shares is the default, which is null.
+#[allow(unsafe_code)]
+unsafe impl GodotImmutable for Ids {}
+
+impl Ids {
+    pub fn none() -> Self {
+        Self(Variant::nil())
+    }
+
+    pub fn read(&self, name: &str) -> Result<Vec<i64>, String> {
+        let listed = || self.0.try_to_relaxed::<PackedInt64Array>().map(|it| it.to_vec());
+        let ids = if self.0.is_nil() {
+            Ok(Vec::new())
+        } else {
+            self.0.try_to().map(|id| vec![id]).or_else(|_| listed())
+        };
+        ids.map_err(|_| format!("{name} is {}. Pass an id, or an array of ids", self.0))
     }
 }

@@ -8,16 +8,16 @@ use crate::nodes::LcpZone;
 
 #[godot_api(secondary)]
 impl LcpZone {
-    /// The ids of those who have arrived and are staying. Where crowds share a level, they are those of
-    /// the first [CrowdManager] in the tree.
+    /// The ids of those who have arrived and are staying, in ascending order. Where crowds share a level they are those of
+    /// all, and [method CrowdManager.has_agent] tells whose each is.
     #[func(gd_self)]
     fn get_visitors(this: Gd<Self>) -> PackedInt64Array {
-        let manager = CrowdManager::serving(&this.clone().upcast());
-        manager
-            .map(|manager| {
-                manager.bind().crowd.runner.snapshot().places().visitors(convert::key(&this)).into()
-            })
-            .unwrap_or_default()
+        let visitors =
+            |manager: &Gd<CrowdManager>| manager.bind().snapshot().places().visitors(convert::key(&this));
+        let mut ids: Vec<_> =
+            CrowdManager::all_serving(&this.clone().upcast()).iter().flat_map(visitors).collect();
+        ids.sort_unstable();
+        ids.into()
     }
 
     /// Its Voronoi cell as global x and z, clipped to a rectangle round the ground and the zones. Empty

@@ -92,6 +92,7 @@ impl CrowdCharacter {
     ///
     /// `clips` maps `idle`, `walk`, `run`, `turn`, `talk`, `sit`, `wave` and `cheer` to the model's animations,
     /// as in `{walk = "Walk_Loop"}`. Those left out are guessed by name, then borrowed from the nearest clip.
+    /// `attack`, `hit`, `die` and `get_up` are guessed too, or else made of the idle.
     /// Any other key adds a clip for [method CrowdManager.play_clip] and [method CrowdManager.set_gait]. With an array
     /// of animations, each person keeps to one of them. A warning lists what the bake leaves out.
     #[func]
@@ -168,7 +169,7 @@ impl CrowdCharacter {
     pub fn contents(&self) -> Result<Arc<Contents>, Unreadable> {
         let read = || {
             let Character { meshes, pieces, clips, skeleton, omissions, .. } =
-                store::read(self.baked_data.as_slice())?;
+                store::read(self.baked_data.as_slice())?.with_falls();
             let triangles = meshes.map(|mesh| {
                 mesh.0.iter().zip(&pieces).filter(|it| it.1.is_shown).map(|it| it.0.indices.len() / 3).sum()
             });

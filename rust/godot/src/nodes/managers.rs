@@ -19,6 +19,28 @@ pub fn has_behaviors(node: &Node) -> bool {
 
 /// The first manager whose level holds `node`.
 pub fn serving(node: &Gd<Node>) -> Option<Gd<Node>> {
-    let level_of = |manager: &Gd<Node>| manager.get("level").try_to().unwrap_or_else(|_| tree::home(manager));
-    tree::members(node, GROUP).into_iter().find(|manager| tree::holds(&level_of(manager), node))
+    all_serving(node).next()
+}
+
+pub fn all_serving(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
+    tree::members(node, GROUP).into_iter().filter(|manager| tree::holds(&level_of(manager), node))
+}
+
+/// Those whose level holds the `level` of `own`, or lies in it. `own` is among them, and may be in use.
+pub fn all_with(own: &Gd<Node>, level: &Gd<Node>) -> Vec<Gd<Node>> {
+    let all = tree::members::<Node>(level, GROUP).into_iter();
+    let mut all: Vec<_> = all
+        .filter(|it| {
+            it == own || {
+                let theirs = level_of(it);
+                tree::holds(&theirs, level) || tree::holds(level, &theirs)
+            }
+        })
+        .collect();
+    all.extend((!all.contains(own)).then(|| own.clone()));
+    all
+}
+
+pub fn level_of(manager: &Gd<Node>) -> Gd<Node> {
+    manager.get("level").try_to().unwrap_or_else(|_| tree::home(manager))
 }

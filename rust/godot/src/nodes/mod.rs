@@ -49,7 +49,7 @@ pub fn within<T: Inherits<Node>>(level: &Gd<Node>) -> Vec<Gd<T>> {
 
 /// What the Scene dock shows for `node`. Outside a manager's level its roles are not known, and nothing is said.
 fn warnings(node: Gd<Node>, problems: impl FnOnce(&[Role]) -> Vec<String>) -> PackedStringArray {
-    let roles = managers::serving(&node).map(|manager| AgentRole::table(&AgentRole::under(&manager)));
+    let roles = managers::serving(&node).map(|_| AgentRole::serving(&node));
     report::configuration_warnings(
         node.instance_id(),
         roles.map(|roles| problems(&roles)).unwrap_or_default(),
@@ -80,11 +80,8 @@ fn suggest(node: Gd<Node>, property: &mut PropertyInfo) {
     let is_wanted =
         Engine::singleton().is_editor_hint() && ["role", "roles", "clip", "clips"].contains(&name.as_str());
     let Some(manager) = is_wanted.then(|| managers::serving(&node)).flatten() else { return };
-    let of_roles = || {
-        AgentRole::table(&AgentRole::under(&manager))
-            .into_iter()
-            .flat_map(|it| it.tags.into_iter().chain([it.name]))
-    };
+    let of_roles =
+        || AgentRole::serving(&node).into_iter().flat_map(|it| it.tags.into_iter().chain([it.name]));
     let words: BTreeSet<_> = if name.starts_with("role") {
         of_roles().collect()
     } else {

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use gentio_core::{Companionship, Personality, RUN_SPEED, Role, Sex, SpeedModel, Steering};
+use gentio_core::{AlarmResponse, Companionship, Personality, RUN_SPEED, Role, Sex, SpeedModel, Steering};
 use gentio_figures::built_in::Figure;
 use gentio_figures::store::Unreadable;
 use godot::classes::INode;
@@ -74,6 +74,10 @@ pub struct AgentRole {
     #[init(val = Role::default().pushy_share)]
     pushy_share: f32,
 
+    /// What its people do when they learn of an alarm: one of the `ALARM_` constants.
+    #[export(enum = (Flee = 0, Ignore = 1, Cower = 2, Watch = 3, Approach = 4))]
+    #[var(set)]
+    alarm_response: i64,
     /// [constant SEX_ANY], [constant SEX_MALE] or [constant SEX_FEMALE].
     #[export_group(name = "Body")]
     #[export(enum = (Any = 0, Male = 1, Female = 2))]
@@ -247,6 +251,31 @@ impl AgentRole {
     #[constant]
     const STEERING_ELASTIC: i32 = 3;
 
+    /// They run to an exit or, with none, away.
+    #[constant]
+    const ALARM_FLEE: i32 = 0;
+    /// They go on as before, and tell nobody.
+    #[constant]
+    const ALARM_IGNORE: i32 = 1;
+    /// They crouch where they are.
+    #[constant]
+    const ALARM_COWER: i32 = 2;
+    /// They stop, and turn to it.
+    #[constant]
+    const ALARM_WATCH: i32 = 3;
+    /// They run to it, and stand round it.
+    #[constant]
+    const ALARM_APPROACH: i32 = 4;
+
+    #[func]
+    fn set_alarm_response(&mut self, response: i64) {
+        let is_valid = (0..AlarmResponse::ALL.len() as i64).contains(&response);
+        if report::accepts(&self.base(), "alarm_response", response, is_valid, "one of the ALARM_ constants")
+        {
+            self.alarm_response = response;
+        }
+    }
+
     #[func]
     fn set_steering(&mut self, steering: i64) {
         let is_valid = (0..Steering::ALL.len() as i64).contains(&steering);
@@ -334,10 +363,23 @@ impl AgentRole {
         tree::children(manager)
     }
 
-    /// The table of a manager, or of the one whose level holds `node`. With none, the default table.
+    /// The table of a manager, or those of all whose level holds `node`. With none, the default table.
     pub fn serving(node: &Gd<Node>) -> Vec<Role> {
-        let manager = if managers::is_manager(node) { Some(node.clone()) } else { managers::serving(node) };
-        Self::table(&manager.map(|it| Self::under(&it)).unwrap_or_default())
+        Self::tables(if managers::is_manager(node) {
+            vec![node.clone()]
+        } else {
+            managers::all_serving(node).collect()
+        })
+    }
+
+    /// Those of `managers` as one, which has each name once.
+    pub fn tables(managers: Vec<Gd<Node>>) -> Vec<Role> {
+        let mut tables = managers.iter().map(|it| Self::table(&Self::under(it)));
+        let mut all = tables.next().unwrap_or_else(Role::defaults);
+        for role in tables.flatten() {
+            all.extend((!all.iter().any(|it| it.is_named(&role.name))).then_some(role));
+        }
+        all
     }
 
     /// The table that `nodes` make: with none, the default one.
@@ -370,6 +412,7 @@ impl AgentRole {
         (
             self.figure,
             self.company,
+            self.alarm_response,
             self.is_scripted(),
             self.personality().map(|range| range.map(f32::to_bits)),
         )
@@ -432,6 +475,7 @@ impl AgentRole {
                 Self::COMPANY_AUTO if !self.is_dog() => Companionship::Social,
                 _ => Companionship::Pet,
             },
+            alarm_response: AlarmResponse::ALL[self.alarm_response as usize],
             is_scripted: self.is_scripted(),
         }
     }

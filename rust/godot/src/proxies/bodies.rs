@@ -6,9 +6,10 @@ use gentio_core::{Id, Pose};
 use glam::Vec3;
 use godot::classes::node::PhysicsInterpolationMode;
 use godot::classes::physics_server_3d::BodyMode;
-use godot::classes::{AnimatableBody3D, CapsuleShape3D, PhysicsServer3D};
+use godot::classes::{AnimatableBody3D, CapsuleShape3D, PhysicsBody3D, PhysicsServer3D};
 use godot::prelude::*;
 
+use super::Players;
 use crate::convert;
 
 /// Bodies of one manager.
@@ -33,6 +34,8 @@ struct Body {
     shape: Gd<CapsuleShape3D>,
     /// Whom it follows, and where it was put.
     follows: Option<(Id, Vec3)>,
+    /// The keys of the players that pass through it, as they knock its person down.
+    yields_to: Vec<u64>,
 }
 
 #[derive(Default)]
@@ -64,7 +67,13 @@ impl Bodies {
     }
 
     /// Puts one on each of the `wanted`, the same as before if they had one, and switches the rest off.
-    pub fn place(&mut self, mut wanted: Vec<Id>, mut pose_of: impl FnMut(Id) -> Option<Pose>, layers: u32) {
+    pub fn place(
+        &mut self,
+        mut wanted: Vec<Id>,
+        mut pose_of: impl FnMut(Id) -> Option<Pose>,
+        layers: u32,
+        players: &Players,
+    ) {
         wanted.sort_unstable();
         let bodies =
             self.0.iter_mut().filter(|body| body.node.is_instance_valid() && body.node.is_inside_tree());
@@ -75,7 +84,10 @@ impl Bodies {
         for body in kept.into_iter().chain(spare) {
             let id = body.follows.map(|it| it.0).filter(|id| followed.contains(id)).or_else(|| fresh.next());
             match id.and_then(&mut pose_of) {
-                Some(pose) => body.follow(&pose, layers),
+                Some(pose) => {
+                    body.yield_to(players.overrunning(gentio_core::Body::weight_of(pose.size)).collect());
+                    body.follow(&pose, layers)
+                }
                 None => body.follows.take().into_iter().for_each(|_| body.node.set_collision_layer(0)),
             }
         }
@@ -101,7 +113,19 @@ impl Body {
         let itself = node.clone();
         let owner = node.create_shape_owner(&itself);
         node.shape_owner_add_shape(owner, &shape);
-        Self { node, shape, follows: None }
+        Self { node, shape, follows: None, yields_to: Vec::new() }
+    }
+
+    fn yield_to(&mut self, keys: Vec<u64>) {
+        if keys != self.yields_to {
+            let body = |key: &u64| convert::node_of::<PhysicsBody3D>(*key);
+            self.yields_to
+                .iter()
+                .filter_map(body)
+                .for_each(|it| self.node.remove_collision_exception_with(&it));
+            keys.iter().filter_map(body).for_each(|it| self.node.add_collision_exception_with(&it));
+            self.yields_to = keys;
+        }
     }
 
     fn follow(&mut self, pose: &Pose, layer: u32) {

@@ -7,6 +7,7 @@ mod crossings;
 mod cued;
 mod drivers;
 mod nearest;
+mod players;
 mod poses;
 pub mod promotion;
 
@@ -22,6 +23,7 @@ pub use self::crossings::CrossingNodes;
 pub use self::cued::CuedObjects;
 use self::drivers::Drivers;
 use self::nearest::near_players;
+use self::players::Players;
 use self::poses::ShownPoses;
 use self::promotion::{Promoted, Promotions};
 use crate::convert;
@@ -36,6 +38,7 @@ pub struct Proxies {
     pub data: AgentData,
     pub behaviors: Behaviors,
     pub poses: ShownPoses,
+    pub players: Players,
     pub cued: CuedObjects,
     /// How far the level has been shifted since the promoted nodes were last moved.
     shift: Option<Vec3>,
@@ -55,15 +58,18 @@ impl Proxies {
     /// Those who should have a physics body, the nearest to a player first.
     pub fn need_bodies(&self, manager: &Node3D, snapshot: Snapshot, settings: &BodySettings) -> Vec<Id> {
         let needs_one = |id| {
-            !(snapshot.people().is_taken_over(id) || settings.skips_promoted && self.promotions.has_body(id))
+            !(snapshot.people().is_taken_over(id)
+                || snapshot.people().is_down(id)
+                || settings.skips_promoted && self.promotions.has_body(id))
         };
-        let most_skipped = self.promotions.count() + self.drivers.count();
+        let most_skipped = self.promotions.count() + self.drivers.count() + snapshot.people().down_count();
         near_players(manager, snapshot, settings.count, settings.distance, most_skipped, needs_one)
     }
 
     pub fn note_shift(&mut self, by: Vec3) {
         *self.shift.get_or_insert_default() += by;
         self.crossings.invalidate();
+        self.players.shift(by);
     }
 
     /// Whether a shift has been noted, and not yet taken.
@@ -101,6 +107,7 @@ impl Proxies {
         match event {
             Event::Removed(id) => self.data.begin_removal(id),
             Event::Arrived(id) | Event::OrderFailed(id) => self.behaviors.note_errand_over(id),
+            Event::Hit { by, impulse, .. } => players::slow(by, impulse, &self.players),
             Event::Undecided(id) => self.behaviors.offer(id),
             _ => {}
         }

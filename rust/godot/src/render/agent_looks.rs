@@ -1,11 +1,12 @@
 //! How one person is drawn, for a script to match. It is the same with or without a camera.
 
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use gentio_core::{Cue, Id, Movement, Pose, Snapshot};
 use gentio_figures::built_in::{Figure, main_colors};
 use gentio_view::{
-    ClipTable, Level, Posture, Sights, Tint, VisiblePerson, character_of, figure_of, outfit_of,
+    ClipTable, Level, Posture, Sights, Tint, VisiblePerson, character_of, figure_of, look_seed_of, outfit_of,
 };
 use glam::{Affine3A, U8Vec3};
 use godot::prelude::*;
@@ -13,6 +14,7 @@ use godot::prelude::*;
 use crate::character::{Contents, CrowdCharacter};
 use crate::convert;
 use crate::nodes::AgentRole;
+use crate::runner::Runner;
 
 pub struct Shown<'a> {
     snapshot: Snapshot<'a>,
@@ -33,7 +35,9 @@ impl<'a> Shown<'a> {
         let readable = |(_, it): (usize, Gd<CrowdCharacter>)| Some((it.clone(), it.bind().contents().ok()?));
         let characters: Vec<_> =
             role.map(|it| it.bind().listed_characters().filter_map(readable).collect()).unwrap_or_default();
-        let character = characters.get(character_of(id, characters.len())).cloned();
+        let character = characters
+            .get(character_of(look_seed_of(id, snapshot.poses().cue(id)), characters.len()))
+            .cloned();
         Some(Self {
             snapshot,
             time: snapshot.time_at(blend),
@@ -56,7 +60,8 @@ impl<'a> Shown<'a> {
 
     /// That of `get_agent_looks`.
     pub fn record(&self, tints_by_role: bool) -> VarDictionary {
-        let (mut record, person, outfit) = (VarDictionary::new(), self.person(), outfit_of(self.pose.id));
+        let (mut record, person) = (VarDictionary::new(), self.person());
+        let outfit = outfit_of(person.look_seed);
         let color = |[red, green, blue]: [u8; 3]| Color::from_rgba8(red, green, blue, u8::MAX);
         if let Some((character, contents)) = &self.character {
             let (variety, mut colors) = (character.bind().variety(contents), VarDictionary::new());
@@ -71,7 +76,7 @@ impl<'a> Shown<'a> {
                 record.set(name, color(if name == "top" { tinted } else { own }.into()));
             }
         }
-        let over = person.over.filter(|_| person.movement == Movement::Stand);
+        let over = person.over.filter(|_| person.is_acting || person.movement == Movement::Stand);
         let playing = over.unwrap_or_else(|| person.playing(self.table(), self.time));
         let (clip, [red, green, blue, alpha]) =
             (&self.table().clips[playing.clip], self.cue.and_then(|it| it.tint).unwrap_or_default());
@@ -79,6 +84,7 @@ impl<'a> Shown<'a> {
         record.set("character", &self.character.as_ref().map(|it| it.0.clone()).to_variant());
         record.set("clip", &StringName::from(&clip.name));
         record.set("animation", &StringName::from(&clip.animation));
+        record.set("look_seed", person.look_seed);
         record.set("phase", playing.phase);
         record.set("seated", person.seat.is_some());
         record.set("tint", Color::from_rgba8(red, green, blue, alpha));
@@ -95,4 +101,31 @@ impl<'a> Shown<'a> {
             Affine3A::from_rotation_translation(turn, point).to_cols_array_2d().map(Vector3::from_array);
         Some(Transform3D::from_cols(x, y, z, origin))
     }
+}
+
+/// `ids` by the seconds that `clip` takes them, as bits. Those whose look lacks it take as long as a built-in person,
+/// or no time.
+pub fn by_length_of(clip: &str, ids: &[Id], manager: &Node, runner: &Runner) -> BTreeMap<u32, Vec<Id>> {
+    let (built_in, mut lengths) = (ClipTable::of_figure(Figure::Man), BTreeMap::<_, Vec<_>>::new());
+    let tables = |role: &Gd<AgentRole>| -> Vec<_> {
+        role.bind().listed_characters().filter_map(|it| it.1.bind().contents().ok()).collect()
+    };
+    let own: HashMap<_, _> = AgentRole::under(manager)
+        .iter()
+        .map(|it| (convert::key(it), tables(it)))
+        .filter(|it| !it.1.is_empty())
+        .collect();
+    // Only characters need the crowd to be read, which may mean a wait.
+    let snapshot = (!own.is_empty()).then(|| runner.snapshot());
+    for &id in ids {
+        let of_character = snapshot.and_then(|snapshot| {
+            let all = own.get(&snapshot.people().role(id)?.key)?;
+            all[character_of(look_seed_of(id, snapshot.poses().cue(id)), all.len())]
+                .table
+                .seconds_of(id, clip)
+        });
+        let seconds = of_character.or_else(|| built_in.seconds_of(id, clip)).unwrap_or_default();
+        lengths.entry(seconds.to_bits()).or_default().push(id);
+    }
+    lengths
 }

@@ -14,7 +14,7 @@ pub use gentio_view::Colouring;
 use gentio_view::{Lamp, Request};
 use godot::classes::Node3D;
 
-pub use self::agent_looks::Shown;
+pub use self::agent_looks::{Shown, by_length_of};
 use self::cubes::CubeRenderer;
 pub use self::filling::Filling;
 use self::filling::SharedBuffers;

@@ -6,12 +6,13 @@ mod ticker;
 mod world_thread;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use gentio_core::{
-    Adjustment, Command, Event, FirstGround, GroundError, Id, Level, LoadError, PeopleChange, Refusal, Reply,
-    Save, SceneChange, Setting, Snapshot, Start, World,
+    Adjustment, Command, Event, FirstGround, GroundError, Id, Level, LoadError, Passers, PeopleChange,
+    Refusal, Reply, Save, SceneChange, Setting, Snapshot, Start, World,
 };
 
 pub use self::clock::TickClock;
@@ -20,6 +21,8 @@ use self::ticker::Ticker;
 use self::world_thread::WorldThread;
 
 const FIRST_ID: Id = 1;
+/// The ids of one crowd differ only in so many low bits.
+const ID_BITS: u32 = 40;
 /// Room for more events than this is given back.
 const KEPT_EVENTS: usize = 10_000;
 
@@ -36,6 +39,8 @@ pub struct Runner {
     /// The crowd's time once the ticks that were begun have ended.
     begun_until: f64,
     last_frame: Option<Instant>,
+    /// Its people as other crowds were last shown them, and whether they have moved since.
+    passers: (Option<Arc<Passers>>, bool),
 }
 
 /// What games ask in every frame, and is answered with no wait.
@@ -59,6 +64,7 @@ impl Default for Runner {
             summary: None,
             begun_until: 0.0,
             last_frame: None,
+            passers: (None, true),
         }
     }
 }
@@ -104,7 +110,9 @@ impl Runner {
     /// Only a command that needs an answer waits for ticks that are under way.
     pub fn apply(&mut self, command: impl Into<Command>) -> Result<Reply, Refusal> {
         let command = command.into();
-        self.has_changed |= shows_at_once(&command);
+        if shows_at_once(&command) {
+            (self.has_changed, self.passers.1) = (true, true);
+        }
         if changes_summary(&command) {
             self.summary = None;
         }
@@ -130,7 +138,7 @@ impl Runner {
     }
 
     pub fn start(&mut self, ground: FirstGround) -> Result<Start, GroundError> {
-        self.has_changed = true;
+        (self.has_changed, self.passers.1) = (true, true);
         self.world.get_mut().start_on(ground)
     }
 
@@ -140,6 +148,23 @@ impl Runner {
         (self.has_changed, self.summary) = (true, Some(self.summary()));
         self.world.begin(move |world| _ = sender.send(world.apply(command)));
         outcome
+    }
+
+    /// For the level's other crowds. While ticks are under way, they are as they were before those.
+    pub fn passers(&mut self) -> Option<Arc<Passers>> {
+        if self.passers.1 && !self.is_busy() {
+            self.passers = (self.snapshot().passers().map(Arc::new), false);
+        }
+        self.passers.0.clone()
+    }
+
+    pub fn id_range(&self) -> i64 {
+        self.snapshot().people().next_id() >> ID_BITS
+    }
+
+    /// It counts only while the crowd has never had anyone.
+    pub fn set_id_range(&mut self, range: i64) {
+        self.world.get_mut().count_ids_from(FIRST_ID + (range << ID_BITS));
     }
 
     /// Why the last new level was refused, once.
@@ -162,7 +187,7 @@ impl Runner {
 
     /// Runs one tick here and now. `budget` is the milliseconds that it may take, or 0.
     pub fn tick(&mut self, budget: f32) {
-        self.has_changed = true;
+        (self.has_changed, self.passers.1) = (true, true);
         self.ticker.tick(self.world.get_mut(), 1.0 / self.clock.rate() as f32, budget);
     }
 
@@ -177,6 +202,7 @@ impl Runner {
     ) {
         let (ticker, seconds) = (self.ticker.clone(), 1.0 / self.clock.rate() as f32);
         self.summary = Some(self.summary());
+        self.passers.1 = true;
         self.begun_until = self.snapshot().time() + count as f64 * f64::from(seconds);
         self.world.begin(move |world| {
             (0..count)
@@ -196,6 +222,10 @@ impl Runner {
         self.events.shrink_to(KEPT_EVENTS);
         self.world.get_mut().take_events(&mut self.events);
         self.events.make_contiguous()
+    }
+
+    pub fn next_event(&self) -> Option<Event> {
+        self.events.front().copied()
     }
 
     /// The oldest of those that [`Self::pending_events`] gave.
@@ -227,6 +257,7 @@ impl Runner {
     pub fn load(&mut self, save: Save) -> Result<Vec<Id>, LoadError> {
         self.pending_events();
         let removed = self.world.get_mut().load(save, self.events.make_contiguous())?;
+        self.passers.1 = true;
         self.events.clear();
         Ok(removed)
     }
@@ -252,9 +283,13 @@ fn shows_at_once(command: &Command) -> bool {
     matches!(
         command,
         Command::People(_)
+            | Command::Blow(_)
             | Command::Scene(SceneChange::Roles(_) | SceneChange::Shift(_) | SceneChange::WaitForGround)
             | Command::Scene(SceneChange::Stations(_))
-            | Command::Adjust(_, Adjustment::Clip(_) | Adjustment::Mood(_) | Adjustment::Tint(_))
+            | Command::Adjust(
+                _,
+                Adjustment::Clip(_) | Adjustment::Once { .. } | Adjustment::Mood(_) | Adjustment::Tint(_)
+            )
             | Command::Adjust(_, Adjustment::Gait(_) | Adjustment::Watch(_) | Adjustment::Prop { .. })
     )
 }

@@ -46,11 +46,14 @@ impl DirectionReader {
             let (own, seats) = (self.areas.all().iter().map(|it| &it.reading), self.seats.all().iter());
             SceneChange::Areas(own.chain(seats.flat_map(|it| &it.reading)).cloned().collect())
         });
-        let posts = changed(&mut self.posts, host, look, |it| it.bind().to_station()).map(|mut stations| {
-            for (station, post) in stations.iter_mut().zip(self.posts.all()) {
-                station.name = name_within(&host.level, &post.node.clone().upcast());
-            }
-            SceneChange::Stations(stations)
+        let posts = changed(&mut self.posts, host, look, |it| it.bind().to_station()).map(|stations| {
+            let (is_own, nodes) =
+                (host.staffing(), self.posts.all().iter().map(|it| it.node.clone().upcast()));
+            let own = stations.into_iter().zip(nodes).filter(|(station, node)| is_own(node, &station.role));
+            SceneChange::Stations(
+                own.map(|(station, node)| Station { name: name_within(&host.level, &node), ..station })
+                    .collect(),
+            )
         });
         let sources =
             changed(&mut self.sources, host, look, |it| it.bind().to_source()).map(SceneChange::Sources);

@@ -1,13 +1,13 @@
 //! Where in the scene a crowd is.
 
 use gentio_core::Refusal;
-use gentio_core::{Place, Role, SceneChange, World, limits};
+use gentio_core::{Place, Role, SceneChange, World, limits, unknown_role};
 use godot::prelude::*;
 
-use crate::nodes;
-use crate::nodes::CrowdSeats;
 use crate::nodes::{AgentRole, CrowdSource, LcpZone};
 use crate::nodes::{CrowdArea, CrowdPost};
+use crate::nodes::{CrowdSeats, managers};
+use crate::{nodes, tree};
 
 /// A manager's node and its level. A script may free either, so none is kept while one runs.
 pub struct Host {
@@ -23,6 +23,23 @@ pub struct Host {
 impl Host {
     pub fn roles(&self) -> Vec<Role> {
         AgentRole::table(&AgentRole::under(&self.node))
+    }
+
+    /// With its own, in tree order.
+    pub fn managers(&self) -> Vec<Gd<Node>> {
+        managers::all_with(&self.node.clone().upcast(), &self.level)
+    }
+
+    /// Says whether a post for this role is its own: it goes to the first manager of its level that has such a role.
+    pub fn staffing(&self) -> impl Fn(&Gd<Node>, &str) -> bool + use<> {
+        let own = self.node.clone().upcast::<Node>();
+        let earlier = self.managers().into_iter().take_while(|it| *it != own);
+        let earlier: Vec<_> = earlier.map(|it| (managers::level_of(&it), AgentRole::serving(&it))).collect();
+        move |post, role| {
+            !earlier.iter().any(|(level, roles)| {
+                tree::holds(level, post) && (role.is_empty() || unknown_role(roles, role).is_none())
+            })
+        }
     }
 
     /// Only in the tree.
@@ -50,12 +67,10 @@ impl Host {
 
     /// Gives `world` the areas, if they are within the limits. Only in the tree.
     pub fn give_areas(&self, world: &mut World) -> Result<(), Refusal> {
-        let mut areas: Vec<_> =
-            nodes::within::<CrowdArea>(&self.level).iter().map(|area| area.bind().to_area()).collect();
-        areas.extend(
-            nodes::within::<CrowdSeats>(&self.level).iter().flat_map(|seats| seats.bind().to_areas()),
-        );
-        world.apply(SceneChange::Areas(areas)).map(drop)
+        let own = nodes::within::<CrowdArea>(&self.level).into_iter().map(|area| area.bind().to_area());
+        let seats =
+            nodes::within::<CrowdSeats>(&self.level).into_iter().flat_map(|seats| seats.bind().to_areas());
+        world.apply(SceneChange::Areas(own.chain(seats).collect())).map(drop)
     }
 
     /// Gives `world` the roles, and the zones as `place` reads them. Only in the tree.

@@ -13,4 +13,4 @@ mod viewpoints;
 pub use self::host::Host;
 pub use self::reader::{SceneReader, read_followed};
 pub use self::startup::{Startup, Tiling};
-pub use self::viewpoints::{is_multisampled, players};
+pub use self::viewpoints::{is_multisampled, player_nodes, player_of, players};

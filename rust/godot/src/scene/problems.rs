@@ -9,8 +9,8 @@ use godot::prelude::*;
 
 use super::Host;
 use crate::nodes;
+use crate::nodes::{AgentRole, CrowdSource, LcpZone};
 use crate::nodes::{CrowdArea, CrowdPost, CrowdSeats};
-use crate::nodes::{CrowdSource, LcpZone};
 use crate::{convert, report};
 
 /// Warnings printed for one change. A misspelt role copied into a thousand zones needs no more.
@@ -45,8 +45,8 @@ pub fn before_start(host: &Host, population: i64) -> Vec<String> {
 
 /// The messages about the nodes of a crowd that has started.
 pub fn in_play(host: &Host, snapshot: Snapshot, is_on_regions: bool) -> Vec<String> {
-    let (roles, mut warnings) = (host.roles(), Vec::new());
-    for role in &roles {
+    let (roles, mut warnings) = (AgentRole::tables(host.managers()), Vec::new());
+    for role in &host.roles() {
         if let Some(node) = convert::node_of::<Node>(role.key) {
             warnings.extend(role.problems().iter().map(|problem| report::message(&node, problem)));
         }

@@ -61,12 +61,21 @@ pub fn is_multisampled(node: &Node3D) -> bool {
 
 /// Where the players are that share a world with `node`.
 pub fn players(node: &Node3D) -> Vec<Vec3> {
-    let players =
-        members::<Node3D>(node, PLAYERS).into_iter().filter(|it| it.get_world_3d() == node.get_world_3d());
+    player_nodes(node).iter().map(|it| convert::to_core(it.get_global_position())).collect()
+}
+
+pub fn player_nodes(node: &Node3D) -> Vec<Gd<Node3D>> {
+    let mut players = members::<Node3D>(node, PLAYERS);
+    players.retain(|it| {
+        it.get_world_3d() == node.get_world_3d()
+            && limits::is_in_range(convert::to_core(it.get_global_position()))
+    });
     players
-        .map(|it| convert::to_core(it.get_global_position()))
-        .filter(|&at| limits::is_in_range(at))
-        .collect()
+}
+
+/// The player that `key` names. One from the save of another run may name anything.
+pub fn player_of(key: u64) -> Option<Gd<Node3D>> {
+    convert::node_of::<Node3D>(key).filter(|it| it.is_in_group(PLAYERS))
 }
 
 /// In real pixels, which a stretched canvas does not change. None for a viewport that is not drawn.

@@ -65,6 +65,9 @@ fn scenes_play(demo: &Project) -> Result<()> {
         "evacuation/evacuation",
         "market/market",
         "stadium/stadium",
+        "games/horde",
+        "games/battle",
+        "games/thief",
     ] {
         let mut godot = demo.command(Screen::Headless);
         godot.args(["--fixed-fps", "30", "--quit-after", "1200", &format!("res://{scene}.tscn")]);

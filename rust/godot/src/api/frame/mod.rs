@@ -13,7 +13,7 @@ pub mod start;
 
 use std::time::{Duration, Instant};
 
-use gentio_core::{Setting, Snapshot};
+use gentio_core::{SceneChange, Setting, Snapshot};
 use godot::classes::Engine;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
@@ -189,6 +189,15 @@ fn is_running(this: &Gd<CrowdManager>) -> bool {
 
 fn read_scene(manager: &mut CrowdManager, look: Look) {
     manager.crowd.read_for_ticks(&manager.host(), manager.detail(), manager.render_layers as u32, look);
+    let node = manager.host().node;
+    manager.crowd.proxies.players.read(&node, manager.physics_hit_speed, &mut manager.crowd.runner);
+    let mut neighbours = manager.neighbours();
+    if !neighbours.is_empty() {
+        // They will ask while this crowd's thread is busy.
+        manager.crowd.runner.passers();
+    }
+    let passers = neighbours.iter_mut().filter_map(|it| it.bind_mut().crowd.runner.passers()).collect();
+    manager.crowd.runner.submit(SceneChange::Passers(passers));
 }
 
 /// With no `occasion` it fills nothing that can wait.

@@ -47,7 +47,12 @@ pub fn update_bodies(mut this: Gd<CrowdManager>) {
         }
     }
     let crowd = &mut this.bind_mut().crowd;
-    crowd.proxies.bodies.place(wanted, |id| crowd.proxies.poses.of(id, &crowd.runner), settings.layers);
+    crowd.proxies.bodies.place(
+        wanted,
+        |id| crowd.proxies.poses.of(id, &crowd.runner),
+        settings.layers,
+        &crowd.proxies.players,
+    );
 }
 
 /// Demotes, promotes, and moves the promoted nodes.

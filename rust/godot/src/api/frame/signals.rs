@@ -1,12 +1,13 @@
 //! The core's events as Godot's signals.
 
-use gentio_core::Event;
+use gentio_core::{Event, Id};
 use godot::prelude::*;
 
 use super::behaviors;
-use crate::api::CrowdManager;
-use crate::convert;
+use crate::api::{CrowdManager, NOBODY};
 use crate::nodes::LcpZone;
+use crate::runner::Runner;
+use crate::{convert, scene};
 
 /// Emits what has happened so far and asks the behaviours. Returns whether any script ran; one may have freed
 /// the manager. What the scripts cause waits for the next call, so they cannot keep this one going for ever.
@@ -14,12 +15,8 @@ pub fn emit_pending(this: &mut Gd<CrowdManager>) -> bool {
     let mut left = this.bind_mut().crowd.runner.pending_events().len();
     let mut was_heard = false;
     while let Some(event) = next_heard(this, &mut left) {
-        let (name, number, zone) = signal_of(event);
-        match (number, zone) {
-            (Some(id), Some(key)) => this.emit_signal(name, vslice![id, convert::node_of::<LcpZone>(key)]),
-            (Some(number), None) => this.emit_signal(name, vslice![number]),
-            (None, _) => this.emit_signal(name, &[]),
-        };
+        let arguments = arguments_of(event, &mut this.bind_mut(), &mut left);
+        arguments.into_iter().for_each(|it| _ = this.emit_signal(signal_of(event), &it));
         if !this.is_instance_valid() {
             return true;
         }
@@ -36,7 +33,7 @@ fn next_heard(this: &mut Gd<CrowdManager>, left: &mut usize) -> Option<Event> {
     while *left > 0 {
         *left -= 1;
         let event = manager.crowd.runner.take_event()?;
-        let name = signal_of(event).0;
+        let name = signal_of(event);
         if !name.is_empty() && !unheard.contains(&name) {
             if manager.base().has_connections(name) {
                 manager.crowd.proxies.note(event);
@@ -50,17 +47,55 @@ fn next_heard(this: &mut Gd<CrowdManager>, left: &mut usize) -> Option<Event> {
     None
 }
 
-/// Its name, its first argument and the key of its zone.
-fn signal_of(event: Event) -> (&'static str, Option<i64>, Option<u64>) {
+fn signal_of(event: Event) -> &'static str {
     match event {
-        Event::Spawned(id) => ("agent_spawned", Some(id), None),
-        Event::Removed(id) => ("agent_removed", Some(id), None),
-        Event::Arrived(id) => ("agent_arrived", Some(id), None),
-        Event::OrderFailed(id) => ("agent_order_failed", Some(id), None),
-        Event::Entered(id, zone) => ("agent_entered_zone", Some(id), Some(zone)),
-        Event::Left(id, zone) => ("agent_left_zone", Some(id), Some(zone)),
-        Event::Formed(group) => ("group_formed", Some(group), None),
-        Event::GroundChanged => ("ground_changed", None, None),
-        Event::Undecided(_) => ("", None, None),
+        Event::Spawned(_) => "agent_spawned",
+        Event::Removed(_) => "agent_removed",
+        Event::Arrived(_) => "agent_arrived",
+        Event::OrderFailed(_) => "agent_order_failed",
+        Event::Entered(..) => "agent_entered_zone",
+        Event::Left(..) => "agent_left_zone",
+        Event::Formed(_) => "group_formed",
+        Event::GroundChanged => "ground_changed",
+        Event::ClipFinished(..) => "clip_finished",
+        Event::InReach(..) => "agents_in_reach",
+        Event::Hit { .. } => "agent_hit",
+        Event::Bumped(..) => "agent_bumped",
+        Event::Undecided(_) => "",
     }
+}
+
+/// None if there is no longer anything to tell.
+fn arguments_of(event: Event, manager: &mut CrowdManager, left: &mut usize) -> Option<Vec<Variant>> {
+    Some(match event {
+        Event::Spawned(id)
+        | Event::Removed(id)
+        | Event::Arrived(id)
+        | Event::OrderFailed(id)
+        | Event::Formed(id) => vslice![id].into(),
+        Event::Entered(id, zone) | Event::Left(id, zone) => {
+            vslice![id, convert::node_of::<LcpZone>(zone)].into()
+        }
+        Event::ClipFinished(id, clip) => {
+            vslice![id, StringName::from(manager.snapshot().poses().clip_name(clip)?)].into()
+        }
+        Event::InReach(id, target) => return blows((id, target), &mut manager.crowd.runner, left),
+        Event::Hit { id, by, speed, .. } => vslice![id, scene::player_of(by), speed].into(),
+        Event::Bumped(id, by) => vslice![id, scene::player_of(by)].into(),
+        Event::GroundChanged | Event::Undecided(_) => Vec::new(),
+    })
+}
+
+/// The `first` blow and those that follow it among the events that are `left`. A handler may have killed either side since.
+fn blows(first: (Id, Option<Id>), runner: &mut Runner, left: &mut usize) -> Option<Vec<Variant>> {
+    let mut all = vec![first];
+    while let Some(Event::InReach(id, target)) = runner.next_event().filter(|_| *left > 0) {
+        all.push((id, target));
+        runner.take_event();
+        *left -= 1;
+    }
+    let people = runner.snapshot().people();
+    all.retain(|&(id, target)| people.is_alive(id) && target.is_none_or(|it| people.is_alive(it)));
+    let (ids, targets): (Vec<_>, Vec<_>) = all.into_iter().map(|it| (it.0, it.1.unwrap_or(NOBODY))).unzip();
+    (!ids.is_empty()).then(|| [ids, targets].map(|it| PackedInt64Array::from(it).to_variant()).into())
 }

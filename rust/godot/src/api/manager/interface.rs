@@ -1,6 +1,6 @@
 //! The constants, signals and setters of `CrowdManager`, which gdext wants in one block.
 
-use gentio_core::{Setting, limits};
+use gentio_core::{Player, Setting, limits};
 use godot::classes::Engine;
 use godot::prelude::*;
 
@@ -158,6 +158,20 @@ impl CrowdManager {
     #[signal]
     fn agent_demoted(id: i64, node: Gd<Node3D>);
 
+    /// Someone has played the clip of [method play_once] to its end. One that another or a fall cuts short gives no signal.
+    #[signal]
+    fn clip_finished(id: i64, clip: StringName);
+    /// Each of `ids` is within reach of the person at the same place in `targets` or, where that is -1, of the node that they
+    /// chase. Each attacker comes about once a second. See [method hunt] and [method chase].
+    #[signal]
+    fn agents_in_reach(ids: PackedInt64Array, targets: PackedInt64Array);
+    /// `node`, a body of the group `gentio_player`, has knocked someone down at `speed` metres a second. It is null if it has
+    /// been freed. See [member physics_hit_speed].
+    #[signal]
+    fn agent_hit(id: i64, node: Gd<Node3D>, speed: f32);
+    /// `node`, of the group `gentio_player`, has jostled someone, who flinches and looks. It comes for one person at most every 2 s.
+    #[signal]
+    fn agent_bumped(id: i64, node: Gd<Node3D>);
     /// People walk on a new ground, as regions, links or standing outlines have changed.
     #[signal]
     fn ground_changed();
@@ -259,6 +273,29 @@ impl CrowdManager {
     pub fn set_physics_distance(&mut self, metres: f32) {
         if report::accepts_within(&self.base(), "physics_distance", metres, 0.0..=limits::DISTANCE) {
             self.physics_distance = metres;
+        }
+    }
+
+    #[func]
+    pub fn set_physics_hit_speed(&mut self, speed: f32) {
+        if report::accepts_within(&self.base(), "physics_hit_speed", speed, 0.0..=Player::FASTEST) {
+            self.physics_hit_speed = speed;
+        }
+    }
+
+    #[func]
+    pub fn set_corpse_lifetime(&mut self, seconds: f32) {
+        if report::accepts_within(&self.base(), "corpse_lifetime", seconds, limits::SECONDS) {
+            self.corpse_lifetime = seconds;
+            self.crowd.runner.submit(Setting::Corpses(self.corpses()));
+        }
+    }
+
+    #[func]
+    pub fn set_max_corpses(&mut self, people: i64) {
+        if report::accepts_within(&self.base(), "max_corpses", people, 0..=limits::PEOPLE as i64) {
+            self.max_corpses = people;
+            self.crowd.runner.submit(Setting::Corpses(self.corpses()));
         }
     }
 

@@ -38,7 +38,8 @@ impl CrowdManager {
 
     /// Adds a person on the ground nearest to each of `positions`, free to wander, and returns their ids.
     /// `role` is a role's name or a tag. `traits` may fix `age`, `height`, `weight`, `preferred_speed`,
-    /// `patience`, `sociability`, `assertiveness` and `curiosity`.
+    /// `patience`, `sociability`, `assertiveness` and `curiosity`. With `look_seed`, a whole number, the same seed and role
+    /// give the same outfit and body.
     #[func]
     fn spawn(
         &mut self,
@@ -56,6 +57,15 @@ impl CrowdManager {
         let outcome =
             self.crowd.runner.apply(PeopleChange::Spawn { role: role.to_string(), positions, traits });
         self.checked("spawn", outcome).unwrap_or_default().into()
+    }
+
+    /// Gives them the role that has this name, or one that has this tag. Their body, their place, their order and their
+    /// values stay.
+    #[func]
+    fn set_role(&mut self, ids: PackedInt64Array, role: StringName) {
+        self.crowd.scene.read_roles(&self.host(), &mut self.crowd.runner);
+        let outcome = self.crowd.runner.apply(PeopleChange::SetRole(ids.to_vec(), role.to_string()));
+        self.checked("set_role", outcome);
     }
 
     /// Removes these people. They are not replaced.

@@ -10,7 +10,7 @@ use godot::prelude::*;
 use super::CrowdManager;
 use crate::convert;
 use crate::nodes::clips::{self, visit_tables};
-use crate::render::Shown;
+use crate::render::{Shown, by_length_of};
 
 /// By the value of an `EXPRESSION_` constant.
 const EXPRESSIONS: [Option<Mood>; 5] =
@@ -32,6 +32,20 @@ impl CrowdManager {
             let until = if seconds > 0.0 { from + seconds } else { f64::INFINITY };
             let cued = (!clip.is_empty()).then(|| CuedClip { name: clip.into(), from, until });
             self.crowd.runner.submit(Command::Adjust(ids.to_vec(), Adjustment::Clip(cued)));
+        }
+    }
+
+    /// They play `clip` once, from its beginning, over what they do: a walker's legs keep walking. [signal clip_finished] follows.
+    /// Besides the clips of [method play_clip], everyone has `attack`, `hit`, `die` and `get_up`. Those who are down are skipped.
+    #[func]
+    fn play_once(&mut self, ids: PackedInt64Array, clip: StringName) {
+        let (clip, node) = (clip.to_string().trim().to_lowercase(), self.host().node);
+        if self.checked("play_once", clips::check(&node, &clip)).is_some() {
+            for (seconds, ids) in by_length_of(&clip, ids.as_slice(), &node, &self.crowd.runner) {
+                let once = Adjustment::Once { clip: clip.as_str().into(), seconds: f32::from_bits(seconds) };
+                let outcome = self.crowd.runner.apply(Command::Adjust(ids, once));
+                self.checked("play_once", outcome);
+            }
         }
     }
 
@@ -101,7 +115,8 @@ impl CrowdManager {
     }
 
     /// How someone is drawn, for a stand-in to match: `size` (width, height and depth in metres); `character`, a
-    /// [CrowdCharacter] or null; `clip`, the model's `animation` for it, and `phase`, from 0 to 1; `seated`; and `tint`.
+    /// [CrowdCharacter] or null; `clip`, the model's `animation` for it, and `phase`, from 0 to 1; `seated`; `tint`; and the
+    /// `look_seed` with which [method spawn] gives this outfit again.
     /// A built-in figure has the colours `skin`, `hair`, `top`, `bottom` and `shoes`. A character has `colors`, by the names
     /// of its palettes, and `parts`. Empty for a stale id.
     #[func]

@@ -9,17 +9,26 @@ use crate::proxies::Message;
 
 #[godot_api(secondary)]
 impl CrowdManager {
-    /// Until it is cleared, anyone within `radius` metres drops their orders and flees to an exit or, with none,
-    /// away. They tell those within 4 m, never through a wall or a floor. Returns its id, or -1.
+    /// Until it is cleared, anyone within `radius` metres answers it as their [member AgentRole.alarm_response] says: by default
+    /// they flee to an exit or, with none, away. They tell those within 4 m, never through a wall or a floor, and nobody who is
+    /// further than `spread` metres from it. An order that is given after it is obeyed. Returns its id, or -1.
     #[func]
-    fn raise_alarm(&mut self, position: Vector3, radius: f32) -> i64 {
+    fn raise_alarm(
+        &mut self,
+        position: Vector3,
+        radius: f32,
+        #[opt(default = f32::INFINITY)] spread: f32,
+    ) -> i64 {
         self.crowd.follow_shift();
-        let outcome =
-            self.crowd.runner.apply(Command::RaiseAlarm { position: convert::to_core(position), radius });
+        let outcome = self.crowd.runner.apply(Command::RaiseAlarm {
+            position: convert::to_core(position),
+            radius,
+            spread,
+        });
         self.checked("raise_alarm", outcome).map_or(NOBODY, |reply| reply[0])
     }
 
-    /// Those who flee from `alarm` return to their own life.
+    /// Its people calm down one by one, within 20 s, and go back to what they did. A journey that it cut short stays failed.
     #[func]
     fn clear_alarm(&mut self, alarm: i64) {
         self.crowd.runner.submit(Command::ClearAlarm(alarm));

@@ -1,5 +1,6 @@
 //! `CrowdManager`: its properties. Its methods are in the modules, by topic.
 
+mod action;
 mod crossings;
 mod generator;
 mod ground;
@@ -16,7 +17,7 @@ mod saves;
 mod settings;
 mod traits;
 
-use gentio_core::{COMPANY_SHARE, Detail, Snapshot};
+use gentio_core::{COMPANY_SHARE, Corpses, Detail, Snapshot};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, INode3D, Material, PackedScene, SceneTree};
 use godot::prelude::*;
@@ -119,6 +120,23 @@ pub struct CrowdManager {
     #[init(val = 1)]
     physics_layers: i64,
 
+    /// A physics body in that group knocks down whoever it would throw at this many metres a second: a car from about this
+    /// speed, and a runner from twice that. With 0 it never does, and people stop it.
+    #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m/s"))]
+    #[var(set)]
+    #[init(val = 3.5)]
+    pub(super) physics_hit_speed: f32,
+    /// Seconds after which the dead are removed, once no camera sees them. With 0 they stay.
+    #[export_group(name = "Corpses")]
+    #[export(range = (0.0, 600.0, 1.0, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = Corpses::USUAL.lifetime)]
+    corpse_lifetime: f32,
+    /// Past so many dead, the oldest are removed: those whom no camera sees first.
+    #[export(range = (0.0, 20000.0, 1.0, or_greater, suffix = "people"))]
+    #[var(set)]
+    #[init(val = Corpses::USUAL.most as i64)]
+    max_corpses: i64,
     /// An instance of this scene stands in for each person who is promoted. Its root is a [Node3D] at the feet
     /// that faces +Z. If it has them, `_on_promoted(crowd, id)` and `_on_demoted()` are called on it.
     #[export_group(name = "Promotion", prefix = "promotion_")]
@@ -360,6 +378,7 @@ impl INode3D for CrowdManager {
                 if !Engine::singleton().is_editor_hint() {
                     monitors::add(sum_over_crowds);
                     self.base_mut().set_process_internal(true);
+                    self.take_own_ids();
                     frame::start::enter(self);
                 }
             }
@@ -402,6 +421,25 @@ impl CrowdManager {
     /// The first manager whose level holds `node`.
     pub fn serving(node: &Gd<Node>) -> Option<Gd<Self>> {
         managers::serving(node)?.try_cast().ok()
+    }
+
+    /// Every manager whose level holds `node`.
+    pub fn all_serving(node: &Gd<Node>) -> Vec<Gd<Self>> {
+        managers::all_serving(node).filter_map(|it| it.try_cast().ok()).collect()
+    }
+
+    /// The other managers of its level.
+    pub(super) fn neighbours(&self) -> Vec<Gd<Self>> {
+        let all = self.host().managers().into_iter().filter_map(|it| it.try_cast::<Self>().ok());
+        all.filter(|it| *it != self.to_gd() && it.get_world_3d() == self.base().get_world_3d()).collect()
+    }
+
+    /// Has its ids differ from those of its neighbours, unless it has given some out.
+    fn take_own_ids(&mut self) {
+        let taken: Vec<_> = self.neighbours().iter().map(|it| it.bind().crowd.runner.id_range()).collect();
+        if taken.contains(&self.crowd.runner.id_range()) {
+            self.crowd.runner.set_id_range((0..).find(|it| !taken.contains(it)).unwrap_or_default());
+        }
     }
 
     pub fn host(&self) -> Host {

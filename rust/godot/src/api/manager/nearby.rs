@@ -4,7 +4,7 @@ use gentio_core::{Nearby, Refusal, Selection};
 use godot::prelude::*;
 
 use super::{CrowdManager, NOBODY};
-use crate::convert;
+use crate::convert::{self, Ids};
 
 #[godot_api(secondary)]
 impl CrowdManager {
@@ -46,13 +46,36 @@ impl CrowdManager {
         self.search("get_nearest_agents", &role, find).into()
     }
 
-    /// The id of the first person on the line between two points, or -1. Walls do not stop the line.
+    /// The id of the first person on the line between two points, or -1. Walls do not stop the line. `exclude` is an id or an
+    /// array of ids, so that someone can look out of their own eyes.
     #[func]
-    fn get_agent_on_ray(&mut self, from: Vector3, to: Vector3, #[opt(default = "")] role: StringName) -> i64 {
+    fn get_agent_on_ray(
+        &mut self,
+        from: Vector3,
+        to: Vector3,
+        #[opt(default = "")] role: StringName,
+        #[opt(default = Ids::none())] exclude: Ids,
+    ) -> i64 {
+        let Some(excluded) = self.checked("get_agent_on_ray", exclude.read("exclude")) else { return NOBODY };
         let find = |nearby: &Nearby, roles: &Selection| {
-            nearby.first_on_ray(convert::to_core(from), convert::to_core(to), roles)
+            nearby.first_on_ray(convert::to_core(from), convert::to_core(to), roles, &excluded)
         };
         self.search("get_agent_on_ray", &role, find).map_or(NOBODY, |met| met.0)
+    }
+
+    /// Those within `radius` metres of `point` who are up, face it within 70° and have no wall between, in ascending order. All that
+    /// they cannot walk through counts as a wall.
+    #[func]
+    fn get_witnesses(
+        &mut self,
+        point: Vector3,
+        radius: f32,
+        #[opt(default = "")] role: StringName,
+    ) -> PackedInt64Array {
+        self.search("get_witnesses", &role, |nearby, roles| {
+            nearby.witnesses(convert::to_core(point), radius, roles)
+        })
+        .into()
     }
 
     /// People a square metre within `radius` metres of `position`, on its floor.

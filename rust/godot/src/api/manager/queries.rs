@@ -1,5 +1,7 @@
 //! The methods that read the crowd.
 
+use std::collections::HashMap;
+
 use gentio_core::{Id, People, Personality, Role, Sex, unknown_role};
 use glam::Vec3;
 use godot::prelude::*;
@@ -73,6 +75,18 @@ impl CrowdManager {
             .zip(person.personality.to_array())
             .for_each(|(key, value)| record.set(key, value));
         record
+    }
+
+    /// The `state` of each, as [method get_agent] has it, in the order asked. A stale id gives an empty string.
+    #[func]
+    fn get_states(&self, ids: PackedInt64Array) -> PackedStringArray {
+        gather_words(&ids, |id| self.snapshot().people().state(id))
+    }
+
+    /// The name of each one's role, in the order asked. A stale id gives an empty string.
+    #[func]
+    fn get_roles(&self, ids: PackedInt64Array) -> PackedStringArray {
+        gather_words(&ids, |id| Some(&self.snapshot().people().role(id)?.name))
     }
 
     /// Where their feet are, in the order asked. A stale id gives a vector that is not finite.
@@ -165,4 +179,14 @@ fn gather<'a>(
 ) -> PackedVector3Array {
     let value = |&id: &Id| convert::to_godot(read(people, id).unwrap_or(Vec3::NAN));
     ids.as_slice().iter().map(value).collect::<Vec<_>>().into()
+}
+
+/// Each different word is converted once.
+fn gather_words<'a>(ids: &PackedInt64Array, read: impl Fn(Id) -> Option<&'a str>) -> PackedStringArray {
+    let mut known = HashMap::new();
+    ids.as_slice()
+        .iter()
+        .map(|&id| read(id).unwrap_or_default())
+        .map(|word| known.entry(word).or_insert_with(|| GString::from(word)).clone())
+        .collect()
 }

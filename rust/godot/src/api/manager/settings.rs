@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use gentio_core::{Clustering, Detail, WalkingSide};
+use gentio_core::{Clustering, Corpses, Detail, WalkingSide};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 
 use super::CrowdManager;
@@ -49,6 +49,10 @@ const _: () = assert!(
 );
 
 impl CrowdManager {
+    pub(super) fn corpses(&self) -> Corpses {
+        Corpses { lifetime: self.corpse_lifetime, most: self.max_corpses as usize }
+    }
+
     pub fn start_settings(&self) -> StartSettings {
         StartSettings {
             seed: self.random_seed.cast_unsigned(),

@@ -1,6 +1,8 @@
 //! A look as Godot's meshes, textures and uniforms.
 
-use gentio_figures::{ClipKind, Finish, Look, MOST_CLIPS, Mark, Mesh, OUTFITS, Surface, Vertex, transforms};
+use gentio_figures::{
+    Clip, ClipKind, Finish, Look, MOST_CLIPS, Mark, Mesh, OUTFITS, Surface, Vertex, transforms,
+};
 use gentio_view::ClipTable;
 use glam::{UVec2, Vec2, Vec3, Vec4};
 use godot::classes::image::Format;
@@ -101,12 +103,17 @@ pub fn uniforms(look: &Look) -> Uniforms {
     let (Look { impostor, palette, skeleton, .. }, (poses, firsts)) = (look, poses(look));
     let mut bones = look.clips.iter().flat_map(|clip| &clip.frames).flatten();
     let has_scales = bones.any(|bone| !bone.scale.abs_diff_eq(Vec3::ONE, UNSCALED));
-    let rows =
-        look.clips.iter().zip(firsts).map(|(clip, first)| [first, clip.frames.len() - 1].map(|it| it as f32));
-    let entry = |([first, steps], phases): ([f32; 2], &[usize; 2])| {
-        Vector4::new(first, steps, phases[0] as f32, phases[1] as f32)
+    let entry = |(number, (clip, first)): (usize, (&Clip, usize))| {
+        // An early bake's impostor lacks the clips that are added to it.
+        let [picture, pictures] = impostor.phases.get(number).copied().unwrap_or([0, 1]).map(|it| it as f32);
+        Vector4::new(
+            first as f32,
+            (clip.frames.len() - 1) as f32,
+            picture,
+            if clip.is_one_way() { -pictures } else { pictures },
+        )
     };
-    let mut clips: PackedVector4Array = rows.zip(&impostor.phases).map(entry).collect();
+    let mut clips: PackedVector4Array = look.clips.iter().zip(firsts).enumerate().map(entry).collect();
     clips.resize(MOST_CLIPS);
     let mark = |it: Option<Mark>| {
         let Mark { bone, point } = it.unwrap_or_default();

@@ -51,6 +51,7 @@ impl Parade {
             ) * PITCH;
             VisiblePerson {
                 id,
+                look_seed: id,
                 position: Vec3::new(place.x, place.y + 0.1, 0.0),
                 heading: Vec2::new(0.5, 0.75_f32.sqrt()),
                 height: HEIGHT,
