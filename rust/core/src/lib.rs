@@ -9,7 +9,7 @@
 //! - `save`: the records of a save, and a reader for each version
 //! - `nav`: the ground, and routes over it
 //! - `agents`: roles, bodies, the hot record of a walker, and the clip
-//! - `zones`: places, their Voronoi cells, seats and queues, and crossings
+//! - `zones`: places, their Voronoi cells, seats and queues; crossings, conveyors and carriers
 //! - `groups`: company and formations
 //! - `lod`: how important someone is
 //! - `motion`: the neighbour grid, the steering models and obstacles
@@ -47,31 +47,32 @@ mod zones;
 
 pub use agents::{
     AlarmResponse, Body, COARSEST, Companionship, Cue, CuedClip, Fall, FallEnd, Forecast, Grade, Mood,
-    Movement, Odometer, Personality, Prop, RUN_SPEED, Role, STANDARD_CLIPS, STILL_SPEED, Sex, SpeedModel,
-    Stance, Steering, Traits, full_stride_speed, is_same_word, unknown_role,
+    Movement, Odometer, Personality, Prop, RUN_SPEED, Role, Routine, STANDARD_CLIPS, STILL_SPEED, Sex,
+    SpeedModel, Stance, Steering, Traits, full_stride_speed, is_same_word, unknown_role,
 };
 pub use base::plan::Rect;
-pub use base::{Event, GroupId, Id, Refusal, envelope, limits, memory};
+pub use base::{Event, GroupId, Id, LinkEvent, Refusal, envelope, limits, memory};
 pub use commands::{
     Adjustment, Blow, Command, GroupChange, Order, PeopleChange, Reply, SceneChange, Setting,
 };
-pub use crowd::Corpses;
+pub use crowd::{Corpses, OpenWorld};
 pub use gentio_bake::{Bake, BakeError, BakeSettings, BakedCell, CELL_ORIGIN, CELL_SIZE, Cell, INSET, Solid};
 pub use groups::Formation;
 pub use lod::{Clustering, Detail, Viewpoint};
 pub use motion::{Obstacle, Passers, SteeringParams, WalkingSide};
-pub use nav::level::{BakedTiles, Coat, GroundError, Level, Link, Paint, Patch, Surface};
+pub use nav::level::{BakedTiles, Coat, GroundError, Level, Link, Paint, Patch, Surface, Usage};
 pub use orders::{OrderStatus, Outcome};
 pub use recording::Recording;
 pub use save::{EnginePart, LoadError, Save};
 pub use saving::Start;
 pub use scenery::{Area, COMPANY_SHARE, Face, FirstGround, Floors, Notice, Player, Source, Station};
 pub use snapshot::{
-    Census, GroundView, Nearby, People, Person, Places, Portrait, Pose, Poses, Search, Selection, Snapshot,
-    Vicinity,
+    Appointment, Census, Days, GroundView, Nearby, People, Person, Places, Portrait, Pose, Poses, Reason,
+    Search, Selection, Snapshot, Vicinity,
 };
 pub use stepper::{Profile, Stage};
 pub use world::World;
 pub use zones::{
-    Activity, Crossing, Diagram, HOURS_A_DAY, Hours, Passage, Place, Preset, Seat, SeatBlock, Shape,
+    Activity, Carrier, Conveyor, Crossing, Deck, DeckError, Diagram, HOURS_A_DAY, Hours, LinkKind, Passage,
+    Place, Preset, Seat, SeatBlock, Shape,
 };

@@ -40,6 +40,7 @@ impl World {
         next.scenery.set_day(self.scenery.day());
         next.crowd.company_share = self.crowd.company_share;
         next.crowd.corpses = self.crowd.corpses;
+        next.crowd.open_world = self.crowd.open_world;
         next.stepper.settings.steering.side = self.stepper.settings.steering.side;
         next.crowd.alarms = Alarms::new(Vec::new(), self.crowd.alarms.last_id());
         next.crowd.groups = Groups::after(self.crowd.groups.last_id());
@@ -103,12 +104,18 @@ impl World {
         if let Some(ground) = scenery.poll_ground(crowd.time.now) {
             commands::ground::take_up(ground, crowd, scenery, stepper);
         }
+        commands::carriers::run(crowd, scenery, stepper);
         exploring::take_pending(crowd, scenery);
         exploring::look_ahead(crowd, scenery, seconds);
+        let day = scenery.day();
         scenery.pass(seconds);
+        commands::routines::follow_clock(day, false, crowd, scenery);
+        commands::routines::run(seconds, crowd, scenery);
+        commands::open_world::run(seconds, crowd, scenery, stepper);
         commands::sources::let_people_in(seconds, crowd, scenery, stepper);
         commands::stations::staff(crowd, scenery, stepper);
         stepper.step(crowd, scenery, seconds);
+        commands::carriers::carry(seconds, crowd, scenery);
     }
 
     #[inline]

@@ -10,9 +10,12 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use crate::cities;
 use crate::levels::{self, at};
+use crate::rides::{self, Train};
 use crate::scenes::camera_along_x;
 use crate::{Calls, Reads, Run, TICK};
+use gentio_core::{LinkKind, Role, SceneChange, Setting};
 
 /// Metres.
 const BLOCK: f32 = 20.0;
@@ -36,6 +39,8 @@ pub struct Churn {
     obstacles: Vec<(Obstacle, Vec2)>,
     alarm: Option<(i64, u32)>,
     ordered: Vec<Id>,
+    /// It goes along the north side.
+    train: Train,
     /// Those whom the events say are there.
     present: HashSet<Id>,
     /// Where each of those who are on their way last got to, and in which spell.
@@ -46,10 +51,22 @@ pub struct Churn {
 impl Churn {
     pub fn new(people: usize, seed: u64) -> Self {
         let blocks = ((people as f32 / PEOPLE_PER_BLOCK).sqrt().round() as u32).max(2);
-        let mut run = Run::new(levels::streets(blocks, BLOCK, STREET), seed);
+        let (link, conveyor) = rides::conveyor(
+            1,
+            LinkKind::ALL[seed as usize % LinkKind::ALL.len()],
+            [at(20.0, 9.5), at(20.0, 30.5)],
+        );
+        let mut run = Run::new(
+            gentio_core::Level { links: vec![link], ..levels::streets(blocks, BLOCK, STREET) },
+            seed,
+        );
+        run.world.apply(SceneChange::Conveyors(vec![conveyor])).expect("it is one");
+        let mut clerk = cities::clerk();
+        clerk.routine.needs.push(("hunger".into(), 900.0));
+        run.world.set_roles([Role::defaults(), vec![clerk]].concat());
         run.world.set_detail(Detail::REDUCED);
         run.world.set_viewpoints(&[camera_along_x(Vec3::new(5.0, 5.0, 5.0))]);
-        run.world.apply(gentio_core::Setting::DayLength(3600.0)).expect("it is in range");
+        run.world.apply(Setting::DayLength(3600.0)).expect("it is in range");
         let (places, obstacles, alarm, ordered, present, progress) = Default::default();
         let mut churn = Self {
             run,
@@ -63,6 +80,7 @@ impl Churn {
             present,
             progress,
             visits: 0,
+            train: Train::default(),
         };
         churn.places = (0..u64::from(blocks * blocks / 2 + 4)).map(|key| churn.new_place(key)).collect();
         churn.obstacles = (1..=u64::from(blocks)).map(|key| churn.new_obstacle(key)).collect();
@@ -83,6 +101,7 @@ impl Churn {
                 obstacle.outline.iter_mut().for_each(|corner| *corner += step);
             }
             self.run.world.set_obstacles(&self.obstacles.iter().map(|it| it.0.clone()).collect::<Vec<_>>());
+            self.train.shuttle(&mut self.run, [at(8.0, -3.05), at(side - 8.0, -3.05)]);
             self.run.advance(TICK);
         }
         self.spells += 1;
@@ -108,7 +127,7 @@ impl Churn {
             let Some(person) = world.person(id) else { anyhow::bail!("{id} is lost") };
             let inside = person.position.xz().rem_euclid(Vec2::splat(BLOCK + STREET)).min_element() - STREET;
             ensure!(
-                inside < 0.5 && person.position.y.abs() < 1.0,
+                (inside < 0.5 && person.position.y.abs() < 1.0) || self.is_by_a_way(person.position),
                 "{id} is off the street, at {}",
                 person.position
             );
@@ -142,7 +161,8 @@ impl Churn {
             self.run.world.clear_alarm(alarm);
         }
         let (point, odds) = (self.anywhere(), self.run.random.random::<f32>());
-        let outcome = match self.run.random.random_range(0..9) {
+        let outcome = match self.run.random.random_range(0..10) {
+            7 if odds < 0.2 => self.run.world.apply(Setting::Hour(Some(f64::from(odds) * 120.0))),
             0 => {
                 let index = self.run.random.random_range(0..self.places.len());
                 self.places[index] = self.new_place(u64::from(self.spells) + 1000);
@@ -219,6 +239,12 @@ impl Churn {
         }
     }
 
+    /// Whether `point` is on the train's track or over the link, which are no street.
+    fn is_by_a_way(&self, point: Vec3) -> bool {
+        let is_on_track = (-3.1..0.0).contains(&point.z) && (0.0..self.side()).contains(&point.x);
+        is_on_track || ((point.x - 20.0).abs() < 1.5 && (9.0..31.0).contains(&point.z))
+    }
+
     fn side(&self) -> f32 {
         self.blocks as f32 * (BLOCK + STREET) + STREET
     }
@@ -250,6 +276,7 @@ impl Churn {
             capacity: [0, 10, 40][random.random_range(0..3)],
             stay: if activity == Activity::Queue { [2.0, 6.0] } else { preset.stay },
             seats: (-3..=3).map(seat).collect(),
+            tags: vec![["home", "office", "shop"][key as usize % 3].into()],
             ..preset
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gentio_core::{Bake, BakeSettings, Level, Link, Obstacle, Patch, Solid, Surface};
+use gentio_core::{Bake, BakeSettings, Level, Link, Obstacle, Patch, Solid, Surface, Usage};
 use geo::{LineString, Polygon, TriangulateEarcut};
 use glam::{IVec2, Vec2, Vec3};
 use rand::{RngExt, SeedableRng};
@@ -109,7 +109,7 @@ pub fn maze(count: i32, seed: u64) -> Level {
 
 /// Both ways, and at the usual cost.
 pub fn link(from: Vec3, to: Vec3) -> Link {
-    Link { ends: [from, to], is_two_way: true, cost: 1.0, enter_cost: 0.0, layers: 1 }
+    Link { usage: Usage::Free, ends: [from, to], is_two_way: true, cost: 1.0, enter_cost: 0.0, layers: 1 }
 }
 
 pub fn barrel(key: u64, position: Vec3, radius: f32) -> Obstacle {
@@ -131,10 +131,12 @@ pub fn baked(boxes: &[[[f32; 3]; 2]]) -> Level {
             quads.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).map(|it| it.map(corner));
         Solid { faces: faces.collect(), is_two_sided: false }
     };
-    let solids: Vec<_> = boxes.iter().map(solid).collect();
+    of_solids(boxes.iter().map(solid).collect())
+}
+
+pub fn of_solids(solids: Vec<Solid>) -> Level {
     let surface = Surface::new(solids.iter().flat_map(|it| it.faces.iter().copied()));
     let settings = BakeSettings { step_height: 0.4, slope: 45.0, bounds: None };
-    let bake =
-        Bake::new(solids, settings, &[Vec3::ZERO], &Default::default()).expect("the boxes are in range");
+    let bake = Bake::new(solids, settings, &[Vec3::ZERO], &Default::default()).expect("they are in range");
     Level { bake: Some(Arc::new(bake)), surface: Some(Arc::new(surface)), ..Level::default() }
 }

@@ -3,12 +3,14 @@
 pub mod battles;
 mod calls;
 pub mod churn;
+pub mod cities;
 pub mod dense;
 pub mod ground_costs;
 pub mod judged;
 pub mod levels;
 pub mod outdoors;
 pub mod recording;
+pub mod rides;
 mod run;
 pub mod scenes;
 pub mod trials;

@@ -76,6 +76,19 @@ enum Task {
     Ground,
     /// Time battles and an explosion, beside as many people who walk
     Action,
+    /// Time a million residents by night and in the morning's rush, beside those of them who are outdoors
+    City,
+    /// Have residents commute in Neukölln, which is in a folder of data, and fail if anyone is lost or stuck
+    Days {
+        data: PathBuf,
+        #[arg(long, default_value_t = 20_000)]
+        people: usize,
+        #[arg(long, default_value_t = 3)]
+        days: u32,
+        /// Seconds
+        #[arg(long, default_value_t = 7200.0)]
+        day_length: f32,
+    },
     /// Run scenes with and without the level of detail, for each steering model, and print how far they part
     Verify {
         /// The caps on a cluster's size
@@ -119,6 +132,13 @@ fn main() -> Result<()> {
         Task::Action => {
             gentio_lab::battles::print();
             Ok(())
+        }
+        Task::City => {
+            gentio_lab::cities::print_costs();
+            Ok(())
+        }
+        Task::Days { data, people, days, day_length } => {
+            gentio_lab::cities::live(&data, people, days, day_length)
         }
         Task::VerifyFar => {
             verify::run_far();

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Personality, RUN_SPEED, Sex, SpeedModel, Steering};
+use super::{Personality, RUN_SPEED, Routine, Sex, SpeedModel, Steering};
 use crate::base::limits;
 use crate::base::validate::Validator;
 
@@ -69,6 +69,7 @@ pub struct Role {
     pub personality: [[f32; 2]; 4],
     pub companionship: Companionship,
     pub alarm_response: AlarmResponse,
+    pub routine: Routine,
     /// Whether a script of its own decides for it. Its people then keep company only with each other.
     pub is_scripted: bool,
 }
@@ -98,6 +99,7 @@ impl Default for Role {
             personality: [Personality::USUAL_RANGE; 4],
             companionship: Companionship::default(),
             alarm_response: AlarmResponse::default(),
+            routine: Routine::default(),
             is_scripted: false,
         }
     }
@@ -161,6 +163,7 @@ impl Role {
                     Personality::USUAL_RANGE,
                 )
             }),
+            routine: self.routine.validated(validator),
             ..self.clone()
         }
     }

@@ -17,7 +17,7 @@ pub(crate) struct RoleTable {
 pub(crate) enum Row {
     Own(u32),
     /// One that has left the table.
-    New(Role),
+    New(Box<Role>),
 }
 
 impl Default for RoleTable {
@@ -71,7 +71,7 @@ impl RoleTable {
                     moved_to[row as usize] = Some(arranged.len() as u32);
                     arranged.push(self.row(row).clone());
                 }
-                Row::New(role) => arranged.push(role),
+                Row::New(role) => arranged.push(*role),
             }
         }
         let present_rows = self.present_rows.iter().filter_map(|&row| moved_to[row as usize]).collect();

@@ -51,6 +51,19 @@ pub(crate) enum Gait {
     Carried(f32),
 }
 
+/// What moves someone in place of their legs. Their spot is then only the nearest ground, or that which they left.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Ride {
+    #[default]
+    None,
+    Carrier,
+    /// A conveyor, on which they stand or walk, or play this clip.
+    Link,
+    Climbing,
+    Descending,
+    Jumping,
+}
+
 /// What a mind asks of its body.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Intent {
@@ -140,6 +153,7 @@ pub(crate) struct Walker {
     pub condition: Condition,
     /// Whether they saw anyone lying at their last look round.
     pub is_by_fallen: bool,
+    pub ride: Ride,
 }
 
 impl Walker {
@@ -202,7 +216,7 @@ impl Walker {
     /// Puts them down at rest.
     pub fn place(&mut self, ground: u32, spot: Spot, position: Vec3) {
         (self.ground, self.spot, self.position, self.previous) = (ground, spot, position, position);
-        (self.is_at_ease, self.legs.movement) = (false, Movement::Stand);
+        (self.is_at_ease, self.legs.movement, self.ride) = (false, Movement::Stand, Ride::None);
         self.intent = Intent { aim: spot.at, ..Intent::default() };
         (self.speed, self.stalled, self.wall_free, self.covered, self.until_decision) =
             (0.0, 0.0, 0.0, 0.0, 0.0);
@@ -341,7 +355,28 @@ impl Walker {
 
     #[inline]
     pub fn can_think(&self) -> bool {
-        !self.is_on_link() && self.is_up()
+        !self.is_on_link() && self.is_up() && !self.rides()
+    }
+
+    #[inline(always)]
+    pub fn rides(&self) -> bool {
+        self.ride != Ride::None
+    }
+
+    /// Whether the grid may have them far from where they are.
+    #[inline(always)]
+    pub fn is_off_grid(&self) -> bool {
+        self.is_stray || self.ride == Ride::Carrier
+    }
+
+    /// After a tick in which a ride has taken them from one pair of feet and heading to another. They are due in the
+    /// tick `next`, in which they stay put.
+    pub fn convey(&mut self, from: (Vec3, Vec2), to: (Vec3, Vec2), next: u8) {
+        ((self.previous, self.previous_heading), (self.position, self.heading)) = (from, to);
+        let gait = if self.is_up() { Gait::Placed(self.position.y) } else { Gait::Stand };
+        self.intent = Intent { gait, aim: self.position.xz(), ..Intent::default() };
+        (self.span, self.due, self.until_decision, self.speed, self.stalled) = (1, next, 1.0, 0.0, 0.0);
+        (self.course, self.legs.movement) = (self.heading, Movement::Stand);
     }
 
     #[inline(always)]

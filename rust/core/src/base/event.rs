@@ -31,4 +31,21 @@ pub enum Event {
     },
     /// The player with this key has jostled someone.
     Bumped(Id, u64),
+    /// At the conveyor with this key.
+    Link(u64, LinkEvent),
+    /// The carrier with this key has gone, and so many people had to be put down.
+    CarrierLost(u64, u32),
+}
+
+/// An end is 0 for the start of the link, and else 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LinkEvent {
+    /// Someone has come up to it while nobody was there, and the last has left.
+    Occupied,
+    Vacated,
+    Entered(Id),
+    Left(Id),
+    /// Its cabin is bound for this end, and takes so many seconds.
+    LiftDeparted(u8, f32),
+    LiftArrived(u8),
 }

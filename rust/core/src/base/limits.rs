@@ -27,6 +27,15 @@ pub const GROUP: usize = 2_000;
 pub const ALARMS: usize = 256;
 /// Different names and tags that are hunted.
 pub const PREY: usize = 4_096;
+/// Entries of one role's schedule, and its needs.
+pub const SCHEDULE: usize = 96;
+pub const NEEDS: usize = 32;
+/// Carriers in one level; the triangles of one's deck, and the metres across it.
+pub const CARRIERS: usize = 1_000;
+pub const DECK_TRIANGLES: usize = 20_000;
+pub const DECK_SIZE: f32 = 500.0;
+/// Metres round a viewpoint within which a population is kept.
+pub const POPULATION_RADIUS: RangeInclusive<f32> = 0.0..=5_000.0;
 /// Things that one person carries.
 pub const PROPS: usize = 32;
 /// People a second from one source.

@@ -14,7 +14,7 @@ pub(crate) mod timers;
 pub(crate) mod validate;
 pub(crate) mod workers;
 
-pub use event::Event;
+pub use event::{Event, LinkEvent};
 pub use refusal::Refusal;
 
 /// Names one person. It is never used again.

@@ -29,6 +29,11 @@ pub(crate) enum Purpose {
     Pastime = 17,
     WarmStart = 18,
     Fall = 19,
+    Schedule = 20,
+    Need = 21,
+    Address = 22,
+    Door = 23,
+    Turnover = 24,
     Layout = 100,
 }
 

@@ -31,6 +31,10 @@ pub enum Refusal {
     TooManyAudiences(usize),
     #[error("the level has {0} posts, and the limit is {limit}. Remove some", limit = limits::STATIONS)]
     TooManyStations(usize),
+    #[error("the level has {0} carriers, and the limit is {limit}. Remove some", limit = limits::CARRIERS)]
+    TooManyCarriers(usize),
+    #[error("no role has the need \"{0}\". Add it to the needs of an AgentRole")]
+    UnknownNeed(String),
     #[error("that makes a group of {0}, and the limit is {limit}. Form several", limit = limits::GROUP)]
     GroupTooLarge(usize),
     #[error("none of the ids names anyone. Pass the ids of people who are in the crowd")]

@@ -29,6 +29,11 @@ impl Timers {
         self.0.iter().map(|&(time, id)| (f64::from_bits(time), id))
     }
 
+    /// Those whose time is later than `after`, and no later than `until`.
+    pub fn between(&self, after: f64, until: f64) -> impl Iterator<Item = Id> {
+        self.0.range((key(after), Id::MAX)..).take_while(move |it| it.0 <= key(until)).map(|it| it.1)
+    }
+
     /// The earliest, if that is due at the time `now`.
     pub fn due(&self, now: f64) -> Option<Id> {
         self.all().next().filter(|it| it.0 <= now).map(|it| it.1)

@@ -51,7 +51,8 @@ fn gap_to_crossing(turn: &Turn, direction: Vec2, was_waiting: bool) -> Option<f3
             let distance = intent.aim.distance(turn.at());
             let link =
                 mind.route.and_then(|route| turn.routes.link_ahead(&turn.ground, route, mind.progress));
-            let is_barred = link.is_some_and(|[entry, exit]| crossings.bars_link(point(entry), point(exit)));
+            let is_barred =
+                link.is_some_and(|([entry, exit], _)| crossings.bars_link(point(entry), point(exit)));
             let reach = if intent.gait == Gait::Walk { distance + OVERSHOOT } else { distance };
             let onto = crossings.gap_ahead(here, direction, reach.min(LOOK), was_waiting);
             onto.or((is_barred && distance < LOOK).then_some(distance - LINK_KERB))

@@ -7,9 +7,11 @@
 mod alarm;
 mod aside;
 mod attack;
+mod boarding;
 mod casualties;
 mod closing;
 mod company;
+mod doorway;
 mod duty;
 mod errand;
 mod escort;
@@ -109,6 +111,8 @@ pub(crate) struct Mind {
     pub stance: Stance,
     /// Whether they wait for a crossing to open.
     pub is_at_kerb: bool,
+    /// The same for a conveyor or a carrier.
+    pub awaits_ride: bool,
     /// Whether they have a post to come back to, and so flee by no exit.
     pub keeps_post: bool,
     pub passage: Passage,
@@ -132,6 +136,7 @@ impl Mind {
             looks_at: None,
             stance: Stance::Idle,
             is_at_kerb: false,
+            awaits_ride: false,
             keeps_post: false,
             passage: Passage::default(),
             two_way: TwoWay::default(),
@@ -147,6 +152,6 @@ impl Mind {
 
     /// The word for what they do, in the public interface.
     pub fn state(&self) -> &'static str {
-        if self.is_at_kerb { "waiting" } else { self.task.behaviour().name() }
+        if self.is_at_kerb || self.awaits_ride { "waiting" } else { self.task.behaviour().name() }
     }
 }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::turn::SITTING_DOWN;
 use super::{DECISION_INTERVAL, Stance, Task, Turn, Visit, VisitStage};
-use super::{company, interest, seating, travel, visit};
+use super::{company, doorway, interest, seating, travel, visit};
 use crate::agents::{Gait, Intent};
 use crate::base::random::Purpose;
 use crate::nav::ground::Spot;
@@ -45,6 +45,9 @@ const HEAD_OF_LINE: usize = 4;
 const MOVING_ON: f32 = 0.08;
 
 pub(super) fn enter(turn: &mut Turn, visit: Visit, site: &Site, outside: f32, anchor: Spot) {
+    if site.is_door() {
+        return doorway::approach(turn, visit, anchor);
+    }
     let is_in_line = site.place.activity == Activity::Queue;
     let tail = turn.admission(site).visitors().len().min(site.posts.len().saturating_sub(1));
     let post = site.posts.get(if is_in_line { tail } else { visit.post.map_or(usize::MAX, usize::from) });
@@ -84,6 +87,7 @@ pub(super) fn enter(turn: &mut Turn, visit: Visit, site: &Site, outside: f32, an
 pub(super) fn stay(turn: &mut Turn, visit: Visit, site: &Site, outside: f32, home: Vec2, anchor: Spot) {
     match (site.place.activity, visit.post.map(|post| &site.posts[usize::from(post)])) {
         (Activity::Exit, _) => {}
+        (Activity::Inside, _) => doorway::go_in(turn, site, anchor),
         (Activity::Queue, _) => queue(turn, visit, site),
         (Activity::Sit, None) => visit::leave(turn, visit),
         (_, Some(&Post { seat: Some(seat), facing, .. })) => sit(turn, visit, home, seat, facing),

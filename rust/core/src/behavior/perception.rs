@@ -15,7 +15,7 @@ use crate::nav::ground::{Ground, Spot};
 use crate::nav::level::Terrain;
 use crate::nav::routes::{Opening, Routes};
 use crate::orders::Outcome;
-use crate::zones::{Attendance, Crossings, Sites};
+use crate::zones::{Attendance, Carrier, Conveyors, Crossings, Sites, Transit};
 
 /// Seconds between the turns of a mind, on average.
 pub(crate) const DECISION_INTERVAL: f32 = 0.3;
@@ -36,6 +36,12 @@ pub(crate) enum News {
     Alarm,
     /// Their blow is due.
     InReach,
+    /// They have gone in at the door of their visit.
+    Indoors,
+    /// They mean to take this conveyor from this side, and say whether they could get on now.
+    AtConveyor(u32, u8, bool),
+    /// They wait for a ride from one stop to another.
+    AtStop(u16, u16),
 }
 
 /// The outcome of a mind's turn.
@@ -114,6 +120,9 @@ pub(crate) struct Perception<'a> {
     pub sites: &'a Sites,
     pub attendance: &'a Attendance,
     pub crossings: &'a Crossings,
+    pub conveyors: &'a Conveyors,
+    pub carriers: &'a [Carrier],
+    pub transit: &'a Transit,
     pub groups: &'a Groups,
     /// Each in the order of their ids.
     pub alarms: &'a [Alarm],
@@ -178,7 +187,8 @@ impl<'a> Perception<'a> {
             () => STRETCH[usize::from(walker.grade)],
         };
         let rest = DECISION_INTERVAL * stretch * random::between(&mut random, 0.75, 1.25);
-        let mind = Mind { turns: mind.turns.wrapping_add(1), stance: Stance::Idle, ..mind };
+        let mind =
+            Mind { turns: mind.turns.wrapping_add(1), stance: Stance::Idle, awaits_ride: false, ..mind };
         Turn {
             perception: self,
             ground: self.grounds[walker.ground as usize].walkable(walker.size),

@@ -10,7 +10,7 @@ use super::wander::Wander;
 use super::{
     Accompany, Alarmed, Aside, Attack, Errand, Follow, Hold, Mood, Prey, TakenOver, Turn, Visit, VisitStage,
 };
-use super::{alarm, casualties, company, kerb, lanes, single_file};
+use super::{alarm, boarding, casualties, company, kerb, lanes, single_file};
 use crate::agents::AlarmResponse;
 use crate::nav::ground::Spot;
 
@@ -30,7 +30,8 @@ pub(crate) enum Task {
 }
 
 /// What may come before the task, the most urgent first. Each says whether it has taken the turn.
-pub(super) const INTERRUPTS: [fn(&mut Turn) -> bool; 2] = [alarm::heed_alarms, company::keep_company];
+pub(super) const INTERRUPTS: [fn(&mut Turn) -> bool; 3] =
+    [alarm::heed_alarms, boarding::take_place, company::keep_company];
 /// What may overrule the intent that a turn has come to.
 pub(super) const CONSTRAINTS: [fn(&mut Turn); 6] = [
     casualties::step_round,

@@ -2,7 +2,7 @@
 
 use rand::Rng;
 
-use super::{Task, Turn};
+use super::{Task, Turn, boarding};
 use crate::agents::Gait;
 use crate::base::random::{self, Purpose};
 use crate::nav::ground::{Spot, Walkable};
@@ -95,14 +95,15 @@ pub(super) fn travel(turn: &mut Turn, route: DestinationId) {
     match way {
         Way::Walk(aim) if turn.decision.mind.progress.is_last_leg() => turn.walk(Gait::Halt, aim),
         Way::Walk(aim) => turn.walk(Gait::Walk, aim),
-        Way::Cross(exit) => turn.walk(Gait::Cross(exit.triangle), exit.at),
+        Way::Cross(exit, _) => turn.walk(Gait::Cross(exit.triangle), exit.at),
         // They finish what they were walking until the route is known.
         Way::Unknown if turn.decision.intent.gait == Gait::Walk => turn.decision.intent.gait = Gait::Halt,
         Way::Unknown => {}
     }
-    if who.is_queueing && !matches!(way, Way::Cross(_)) {
+    if who.is_queueing && !matches!(way, Way::Cross(..)) {
         wait_turn(turn, route);
     }
+    boarding::heed_link(turn, route, way);
 }
 
 /// Those who were sent take every gap that they fit. The others share the routes of a few common sizes, where those

@@ -204,7 +204,7 @@ impl<'a> Turn<'a> {
             .any(|it| counts(it) && self.ground.trace(self.walker.spot, it.spot.at).wall.is_none())
     }
 
-    /// Someone who sits gets back onto their feet before they do anything else.
+    /// Someone who sits, or is in a doorway, gets back onto the ground before they do anything else.
     pub(super) fn rise_first(&mut self) {
         let is_aloft = |intent: Intent| matches!(intent.gait, Gait::Placed(_) | Gait::Carried(_));
         if !is_aloft(self.walker.intent) || is_aloft(self.decision.intent) {
@@ -213,12 +213,15 @@ impl<'a> Turn<'a> {
         let feet = self.perception.terrain.footing(self.ground.point(self.walker.spot));
         let seconds = feet.distance(self.walker.position) / SITTING_DOWN;
         if seconds > 0.02 {
-            self.decision.intent = Intent {
-                gait: Gait::Placed(feet.y),
-                aim: feet.xz(),
-                speed: SITTING_DOWN,
-                ..Intent::default()
+            let (gait, speed) = match self.walker.intent.gait {
+                Gait::Carried(_) => (Gait::Carried(feet.y), self.speed.max(SITTING_DOWN)),
+                _ => (Gait::Placed(feet.y), SITTING_DOWN),
             };
+            let (facing, seconds) = (
+                if gait == Gait::Carried(feet.y) { self.walker.intent.facing } else { Vec2::ZERO },
+                seconds * SITTING_DOWN / speed,
+            );
+            self.decision.intent = Intent { gait, aim: feet.xz(), speed, facing, ..Intent::default() };
             self.decision.rest = self.decision.rest.min(seconds);
         }
     }

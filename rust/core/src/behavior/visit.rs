@@ -148,8 +148,10 @@ impl Behaviour for Visit {
             && self.stage == VisitStage::Approaching
             && company::followers(turn)
                 .any(|it| !it.record.who.is_pet && interest::would_join(turn, it.record, self.site));
-        let Some(floor) = floor.filter(|_| turn.perception.now < self.until && (is_for_them || is_escort))
-        else {
+        // However short the stay, someone in a doorway goes in.
+        let is_due =
+            turn.perception.now < self.until || site.is_door() && self.is_staying() && self.until > 0.0;
+        let Some(floor) = floor.filter(|_| is_due && (is_for_them || is_escort)) else {
             return leave(turn, *self);
         };
         if turn.walker.is_far() {

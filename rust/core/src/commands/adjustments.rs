@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::Adjustment;
+use super::{Adjustment, carriers};
 use crate::agents::{Cue, CuedClip, Gait, Intent};
 use crate::base::{Id, limits};
 use crate::behavior::{Task, Visit, VisitStage};
@@ -101,7 +101,8 @@ fn push(row: usize, impulse: Vec3, crowd: &mut Crowd, networks: &Networks) {
 
 pub(super) fn teleport(id: Id, position: Vec3, crowd: &mut Crowd, scenery: &Scenery) {
     crowd.away.edit(&[id], |person| {
-        (person.position, person.footing) = (position, records::Footing::Ground);
+        (person.position, person.footing, person.riding) =
+            (position, records::Footing::Ground, Default::default());
         if let records::Task::Hold { .. } = person.task {
             person.task = records::Task::Hold { home: position.xz(), reached: None };
         }
@@ -109,6 +110,8 @@ pub(super) fn teleport(id: Id, position: Vec3, crowd: &mut Crowd, scenery: &Scen
     presence::recall(crowd, scenery, id);
     crowd.for_each(&[id], |crowd, row| {
         placing::put_down(crowd, scenery, row, position);
+        crowd.transit.drop_passenger(id);
+        carriers::catch(row, position, crowd, scenery);
         let task = match crowd.roster[row].mind.task {
             Task::Hold(_) => Task::hold(crowd.roster.walker(row).spot.at, None),
             Task::Visit(visit @ Visit { stage: VisitStage::Waiting(_) | VisitStage::Entering, .. }) => {

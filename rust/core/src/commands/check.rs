@@ -15,7 +15,10 @@ impl Command {
         matches!(
             self,
             Self::People(
-                PeopleChange::Spawn { .. } | PeopleChange::Population { .. } | PeopleChange::SetRole(..)
+                PeopleChange::Spawn { .. }
+                    | PeopleChange::Population { .. }
+                    | PeopleChange::SetRole(..)
+                    | PeopleChange::SetNeed(..)
             ) | Self::Blow(Blow::Explode { .. })
                 | Self::Order(_, Order::Visit(_) | Order::Hunt { .. })
                 | Self::Group(GroupChange::Form(..) | GroupChange::Merge(..))
@@ -42,6 +45,13 @@ impl Command {
             }
             Self::Scene(SceneChange::Stations(all)) if all.len() > limits::STATIONS => {
                 Err(Refusal::TooManyStations(all.len()))
+            }
+            Self::Scene(SceneChange::Carriers(all)) if all.len() > limits::CARRIERS => {
+                Err(Refusal::TooManyCarriers(all.len()))
+            }
+            Self::People(PeopleChange::SetNeed(_, _, value)) => check_number("value", *value, 0.0..=1.0),
+            Self::Set(Setting::OpenWorld(it)) => {
+                check_number("population_radius", it.radius, limits::POPULATION_RADIUS)
             }
             Self::Set(Setting::DayLength(seconds)) if *seconds != 0.0 => {
                 check_number("day_length", *seconds, 1.0..=1e9)

@@ -1,6 +1,6 @@
 //! Carries people and what they are doing over from tiles that have gone to those that have come.
 
-use super::{exploring, population};
+use super::{carriers, exploring, population};
 use crate::agents::{Gait, Walker};
 use crate::base::plan::lift;
 use crate::base::{Event, Id};
@@ -31,8 +31,10 @@ pub(crate) fn start(
     let positions: Vec<_> =
         (0..crowd.roster.count()).map(|row| crowd.roster.walker(row).position + scenery.origin()).collect();
     let renumbering = scenery.start(ground)?;
+    carriers::follow_conveyors(crowd, scenery);
+    carriers::follow(true, crowd, scenery);
     let needed = positions.iter().copied().chain(crowd.away.people().map(|it| it.foothold()));
-    if exploring::want_round(needed, scenery)
+    if (exploring::want_round(needed, scenery) || scenery.builder().is_behind())
         && let Some(tiled) = scenery.wait_for_ground()
     {
         let changes = scenery.take_tiles(tiled);
@@ -88,6 +90,7 @@ fn stranded(crowd: &Crowd, scenery: &Scenery) -> Vec<Id> {
         let own = scenery.networks().of_role(record.who.role);
         let (point, reach) = match record.mind.task {
             Task::TakenOver(_) => (walker.position, f32::INFINITY),
+            _ if walker.rides() => (walker.position, f32::INFINITY),
             _ => (lift(walker.spot.at, walker.position.y), RESCUE),
         };
         let has_exit =
@@ -162,7 +165,11 @@ fn find_footing(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
                 true
             }
             Some(_) => false,
-            None => matches!(mind.task, Task::TakenOver(_)) || is_same([former, spot]) && ground.fits(spot),
+            None => {
+                matches!(mind.task, Task::TakenOver(_))
+                    || walker.rides()
+                    || is_same([former, spot]) && ground.fits(spot)
+            }
         };
     if !is_settled {
         let (number, size) = (walker.ground, who.body.passing_size());

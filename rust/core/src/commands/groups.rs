@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::GroupChange;
 use crate::base::{GroupId, Id, Refusal, limits};
-use crate::crowd::{Crowd, membership};
+use crate::crowd::{Crowd, indoors, membership};
 use crate::groups::{Formation, FormationFrame};
 use crate::save::records;
 use crate::scenery::Scenery;
@@ -28,6 +28,9 @@ pub(super) fn apply(
 }
 
 fn form(ids: &[Id], formation: Formation, crowd: &mut Crowd, scenery: &Scenery) -> Result<GroupId, Refusal> {
+    let inside =
+        |id: &Id| crowd.away.get(*id).is_some_and(|it| it.stay.is_some()) && ids.len() <= limits::GROUP;
+    indoors::come_out(crowd, scenery, &Vec::from_iter(ids.iter().copied().filter(inside)));
     let mut seen = FxHashSet::default();
     let rows =
         crowd.living(ids).into_iter().filter_map(|id| crowd.roster.find(id)).filter(|&row| seen.insert(row));

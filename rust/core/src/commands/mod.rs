@@ -5,18 +5,23 @@
 mod adjustments;
 mod alarms;
 mod blows;
+pub(crate) mod carriers;
 mod check;
+mod clock_jump;
 mod companions;
 pub(crate) mod exploring;
 pub(crate) mod ground;
 mod groups;
+pub(crate) mod open_world;
 mod orders;
 pub(crate) mod population;
 mod role_changes;
+pub(crate) mod routines;
 mod scene;
 mod shift;
 pub(crate) mod sources;
 pub(crate) mod stations;
+mod stops;
 mod warm_sources;
 mod warm_start;
 
@@ -26,7 +31,7 @@ use glam::{Vec2, Vec3};
 
 use crate::agents::{CuedClip, Mood, Role, Traits};
 use crate::base::{GroupId, Id, Refusal};
-use crate::crowd::{Corpses, Crowd};
+use crate::crowd::{Corpses, Crowd, OpenWorld};
 use crate::groups::Formation;
 use crate::lod::{Detail, Viewpoint};
 use crate::motion::{Obstacle, Passers, SteeringParams, WalkingSide};
@@ -34,7 +39,7 @@ use crate::nav::level::Level;
 use crate::scenery::{Area, Player, Station};
 use crate::scenery::{Scenery, Source};
 use crate::stepper::Stepper;
-use crate::zones::{Crossing, Place};
+use crate::zones::{Carrier, Conveyor, Crossing, Place};
 
 #[derive(Clone, Debug)]
 pub enum Command {
@@ -99,6 +104,11 @@ pub enum SceneChange {
     /// The same for those of a save that has just been loaded, which its people have heeded already.
     LoadedCrossings(Vec<Crossing>),
     Sources(Vec<Source>),
+    Conveyors(Vec<Conveyor>),
+    /// As they are now. Those who are on one that is no longer among them are put down.
+    Carriers(Vec<Carrier>),
+    /// Those whom an open world does not replace, besides any with an order.
+    Kept(Vec<Id>),
     /// They take over some ticks from now, as a level does.
     Areas(Vec<Area>),
     /// Each gets a keeper at once, who goes when it does.
@@ -134,7 +144,8 @@ pub enum Setting {
     Load(Option<f32>),
     /// Whether ticks go on while a new ground is late. The crowd then depends on the machine's speed.
     NeverWaits(bool),
-    /// Hours past 24 wrap round. With none, every place is open at its plain interests.
+    /// Hours past 24 wrap round. With none, every place is open at its plain interests. A jump of over half an hour
+    /// puts people where their schedules would have them.
     Hour(Option<f64>),
     /// Seconds in a day. 0 stops the clock.
     DayLength(f32),
@@ -145,6 +156,7 @@ pub enum Setting {
     /// Whether those of every role are offered to a script, and not only those of scripted roles.
     OffersAll(bool),
     Corpses(Corpses),
+    OpenWorld(OpenWorld),
 }
 
 #[derive(Clone, Debug)]
@@ -159,6 +171,8 @@ pub enum PeopleChange {
     Despawn(Vec<Id>),
     /// Gives them a role with this name or tag. All else of them stays.
     SetRole(Vec<Id>, String),
+    /// Sets a need of those who have it, from 0 to 1.
+    SetNeed(Vec<Id>, String, f32),
     /// Adds or removes people until there are `count`, split by the roles' shares. Those who were spawned are not
     /// counted and not removed. Those who have an order, and the `spared`, go only when nobody else is left.
     /// But for the first population, people come and go where no camera sees them, as far as there is such ground.
@@ -256,6 +270,11 @@ pub(crate) fn apply(
     stepper: &mut Stepper,
 ) -> Result<Reply, Refusal> {
     if scenery.has_further_ground() && exploring::want_round(command.needs_ground_at(), scenery) {
+        ground::catch_up(crowd, scenery, stepper);
+    }
+    let is_populating = matches!(command, Command::People(PeopleChange::Population { .. }));
+    if is_populating && open_world::is_on(crowd, stepper) && open_world::want_ground(crowd, scenery, stepper)
+    {
         ground::catch_up(crowd, scenery, stepper);
     }
     match command {

@@ -11,6 +11,7 @@ use crate::crowd::sending::Sending;
 use crate::crowd::{Crowd, falling, membership, presence, sending, tasks};
 use crate::groups::{GroupKey, Membership};
 use crate::orders::{Destination, OrderKind, OrderStatus, Outcome, PendingOrder};
+use crate::save::city::Stay;
 use crate::save::records;
 use crate::scenery::Scenery;
 
@@ -140,6 +141,22 @@ fn send_each(ids: &[Id], targets: &[Vec3], crowd: &mut Crowd, scenery: &Scenery)
 
 fn visit(ids: &[Id], key: u64, crowd: &mut Crowd, scenery: &Scenery) -> Result<(), Refusal> {
     let place = scenery.places().iter().find(|place| place.key == key).ok_or(Refusal::UnknownPlace)?;
+    let is_inside = |id: &Id| {
+        crowd.away.get(*id).is_some_and(|it| {
+            crowd.door_of(it) == Some(key) && it.task == records::Task::Wander && it.pending.is_none()
+        })
+    };
+    let (inside, ids): (Vec<_>, Vec<_>) = ids.iter().partition(|it| is_inside(it));
+    let ids = &ids[..];
+    for id in inside {
+        let Some(stay) = crowd.away.get(id).and_then(|it| it.stay).filter(|it| !it.is_ordered) else {
+            continue;
+        };
+        let until = stay.until.min(crowd.time.now + f64::from(place.stay[1].max(0.0)));
+        crowd.away.set_stay(id, Stay { is_ordered: true, until, hour: None, ..stay });
+        crowd.orders.begin(id, OrderKind::Journey);
+        crowd.orders.finish(id, Outcome::Arrived, &mut crowd.events);
+    }
     if ids.iter().any(|&id| crowd.away.get(id).is_some()) {
         let zone = crowd.away.number_of(records::Zone { name: place.name.clone(), position: place.position });
         crowd.away.edit(ids, |person| person.pending = Some(records::Pending::Visit(zone)));
@@ -180,6 +197,9 @@ fn take_over(id: Id, crowd: &mut Crowd, scenery: &Scenery) {
     }
     crowd.for_each(&[id], |crowd, row| {
         tasks::command(crowd, scenery, row, Task::TakenOver(TakenOver));
+        if crowd.roster.walker(row).rides() {
+            crowd.roster.stray_mut(row).ride = Default::default();
+        }
         let walker = crowd.roster.walker_mut(row);
         walker.intent =
             Intent { gait: Gait::Placed(walker.position.y), aim: walker.position.xz(), ..Intent::default() };
@@ -199,6 +219,7 @@ fn release(ids: &[Id], crowd: &mut Crowd, scenery: &Scenery) {
     ids.iter().for_each(|&id| crowd.orders.withdraw(id));
     crowd.away.edit(ids, |person| {
         person.pending = None;
+        person.stay.iter_mut().for_each(|it| it.is_ordered = false);
         if person.has_order() {
             (person.task, person.action) = (records::Task::Wander, Default::default());
         }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use rand::RngExt;
 use rustc_hash::FxHashSet;
 
-use super::{PeopleChange, Reply, adjustments, companions};
+use super::{PeopleChange, Reply, adjustments, carriers, clock_jump, companions, open_world, routines};
 use super::{role_changes, warm_sources, warm_start};
 use crate::agents::quota::Resident;
 use crate::agents::{Body, Companionship, Identity, Personality, RoleTable, Traits, quota};
@@ -15,8 +15,11 @@ use crate::behavior::{DECISION_INTERVAL, Mind, Record, Task};
 use crate::crowd::{Crowd, placing, presence, tasks};
 use crate::groups::Matchmaker;
 use crate::lod::Viewpoint;
+use crate::nav::Size;
+use crate::nav::ground::Spot;
 use crate::scenery::Scenery;
 use crate::scenery::starts::Starts;
+use crate::snapshot::Snapshot;
 use crate::stepper::{BYTES_PER_PERSON, Stepper};
 
 /// Routes that are kept ready for so many people, and besides.
@@ -34,6 +37,17 @@ pub(super) fn apply(
             return spawn(&role, &positions, traits, crowd, scenery, stepper);
         }
         PeopleChange::SetRole(ids, role) => role_changes::set_role(&ids, &role, crowd, scenery)?,
+        PeopleChange::SetNeed(ids, need, value) => {
+            let word = Snapshot::new(crowd, scenery, stepper).days().word_for(&need)?;
+            for id in ids {
+                crowd.lives.set_need(id, &word, value, crowd.time.now);
+                if crowd.away.get(id).and_then(|it| it.stay).is_some_and(|it| it.hour.is_some())
+                    && crowd.lives.need(id, &word).is_some()
+                {
+                    routines::rouse(id, crowd);
+                }
+            }
+        }
         PeopleChange::Despawn(ids) => presence::despawn(crowd, scenery, &ids),
         PeopleChange::Population { count, spared } => {
             set_population(count, &spared, crowd, scenery, stepper)?
@@ -60,6 +74,7 @@ fn spawn(
         let role = draw_role_with(&roles, scenery.roles(), &mut look_random(crowd, traits, Purpose::Role));
         let row = add(role, traits, false, crowd, scenery);
         placing::put_down(crowd, scenery, row, position);
+        carriers::catch(row, position, crowd, scenery);
         crowd.roster[row].who.id
     };
     Ok(positions.iter().map(spawn_one).collect())
@@ -82,6 +97,15 @@ fn set_population(
         wanted[role as usize] = count;
     }
     let is_first = crowd.time.now == 0.0 && !crowd.roster.records().iter().any(|it| it.who.is_resident);
+    if open_world::is_on(crowd, stepper) {
+        make_room(count.saturating_sub(crowd.count()), crowd, scenery, stepper)
+            .or_else(|it| if it == Refusal::NoGround { Ok(()) } else { Err(it) })?;
+        crowd.population = Some(count);
+        crowd.kept.extend(spared);
+        open_world::turn_over(is_first, crowd, scenery, stepper);
+        routines::let_in(crowd, scenery);
+        return Ok(());
+    }
     let viewpoints = if is_first { Vec::new() } else { stepper.viewpoints().to_vec() };
     let residents = residents(crowd, spared, &viewpoints);
     let (leaving, lacking) = quota::changes(residents, wanted);
@@ -90,12 +114,22 @@ fn set_population(
         return Err(Refusal::NoGround);
     }
     make_room(coming.saturating_sub(leaving.len()), crowd, scenery, stepper)?;
+    crowd.population = Some(count);
     presence::despawn(crowd, scenery, &leaving);
     let is_warm = is_first && std::mem::take(&mut crowd.starts_warm);
-    settle_in(lacking, &viewpoints, is_warm.then(|| Rounds::new(scenery.sites())), crowd, scenery, stepper);
+    let mut starts = Starts::new(
+        scenery.networks().grounds(),
+        scenery.sites(),
+        if coming > 0 { crowd.roster.walkers() } else { &[] },
+    )
+    .hidden_from(&viewpoints);
+    let draw = |ground, size, random: &mut _| starts.draw(ground, size, random);
+    let settle = |id, crowd: &mut Crowd| _ = is_warm && clock_jump::put(id, |_, _| true, crowd, scenery);
+    settle_in(lacking, (draw, settle), &viewpoints, is_warm, crowd, scenery, stepper);
     if is_warm {
         warm_sources::fill(crowd, scenery, stepper);
     }
+    routines::let_in(crowd, scenery);
     // A game may still set its population before the first tick.
     crowd.starts_warm |= is_warm && crowd.count() == crowd.keepers.0.len();
     Ok(())
@@ -104,12 +138,9 @@ fn set_population(
 fn residents(crowd: &Crowd, spared: &[Id], viewpoints: &[Viewpoint]) -> Vec<Resident> {
     let spared: FxHashSet<_> = spared.iter().copied().collect();
     let records = crowd.roster.records().iter().enumerate().filter(|it| it.1.who.is_resident);
-    let present = records.map(|(row, Record { who, mind })| {
-        let is_directed = mind.task.is_order() && !mind.task.visit().is_some_and(|it| it.is_led)
-            || mind.membership.is_some_and(|it| crowd.groups[it.group].frame.is_some())
-            || crowd.orders.pending(who.id).is_some();
+    let present = records.map(|(row, Record { who, .. })| {
         let is_seen = viewpoints.iter().any(|it| it.shows(crowd.roster.walker(row).position, 0.0));
-        (who.id, who.role, is_directed || mind.pace != 1.0 || mind.looks_at.is_some(), is_seen)
+        (who.id, who.role, is_directed(row, crowd), is_seen)
     });
     let away =
         crowd.away.people().filter(|it| it.is_resident).map(|it| (it.id, it.role, it.is_directed(), false));
@@ -122,11 +153,31 @@ fn residents(crowd: &Crowd, spared: &[Id], viewpoints: &[Viewpoint]) -> Vec<Resi
     present.chain(away).filter(|it| !crowd.falls.is_dead(it.0)).map(resident).collect()
 }
 
-/// Places `lacking` more of each role. The roles take turns, so any run of ids is a fair sample.
-fn settle_in(
+/// Whether a script has given them anything to do.
+pub(super) fn is_directed(row: usize, crowd: &Crowd) -> bool {
+    let Record { who, mind } = &crowd.roster[row];
+    mind.task.keeps_order() && !mind.task.visit().is_some_and(|it| it.is_led)
+        || mind.membership.is_some_and(|it| crowd.groups[it.group].frame.is_some())
+        || crowd.orders.pending(who.id).is_some()
+        || mind.pace != 1.0
+        || mind.looks_at.is_some()
+}
+
+/// So many people, drawn by the roles' shares, as a number for each row of the table. None if no role has a share.
+pub(super) fn lacking_by_share(count: usize, scenery: &Scenery, random: &mut Random) -> Option<Vec<usize>> {
+    let (roles, mut lacking) = (scenery.roles(), vec![0; scenery.roles().rows().len()]);
+    roles.split(1)?;
+    (0..count).for_each(|_| lacking[draw_role_with(roles.present_rows(), roles, random) as usize] += 1);
+    Some(lacking)
+}
+
+/// Places `lacking` more of each role, where `draw` says for their ground and size. The roles take turns, so any run of
+/// ids is a fair sample. `settle` may move each once they have their company.
+pub(super) fn settle_in(
     lacking: Vec<usize>,
+    (mut draw, settle): (impl FnMut(u32, Size, &mut Random) -> Spot, impl Fn(Id, &mut Crowd)),
     viewpoints: &[Viewpoint],
-    mut rounds: Option<Rounds>,
+    is_warm: bool,
     crowd: &mut Crowd,
     scenery: &Scenery,
     stepper: &Stepper,
@@ -138,8 +189,7 @@ fn settle_in(
         return;
     }
     queue.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut starts = Starts::new(scenery.networks().grounds(), scenery.sites(), crowd.roster.walkers())
-        .hidden_from(viewpoints);
+    let mut rounds = is_warm.then(|| Rounds::new(scenery.sites()));
     let mut matchmaker = Matchmaker::new(crowd.company_share, next_random(crowd, Purpose::Company));
     for batch in queue.chunks(queue.len().div_ceil(queue.len().div_ceil(companions::ACQUAINTANCES))) {
         let first = crowd.roster.count();
@@ -147,13 +197,18 @@ fn settle_in(
             let mut random = next_random(crowd, Purpose::Start);
             let (row, ground) =
                 (add(role, Traits::default(), true, crowd, scenery), scenery.networks().of_role(role));
-            let spot = starts.draw(ground, crowd.roster.walker(row).size, &mut random);
+            let spot = draw(ground, crowd.roster.walker(row).size, &mut random);
             placing::put_on(crowd, scenery, row, ground, spot);
             crowd.roster.walker_mut(row).until_decision =
                 random::between(&mut random, 0.0, DECISION_INTERVAL);
         }
         companions::find_company(first, &mut matchmaker, crowd, scenery);
         companions::find_owners(first, viewpoints, crowd, scenery);
+        let ids = crowd.roster.records()[first..]
+            .iter()
+            .map(|it| it.who.id)
+            .filter(|&it| crowd.lives.get(it).is_some());
+        ids.collect::<Vec<_>>().into_iter().for_each(|id| settle(id, crowd));
         rounds
             .iter_mut()
             .for_each(|it| warm_start::apply(first..crowd.roster.count(), it, crowd, scenery, stepper));
@@ -240,6 +295,9 @@ pub(super) fn add(
         is_pet: kind.companionship == Companionship::Pet,
     };
     crowd.events.push(Event::Spawned(who.id));
+    if !kind.routine.is_empty() {
+        crowd.lives.fit(&who, &kind.routine, (crowd.seed, crowd.time.now), &mut crowd.addresses);
+    }
     if traits.look_seed.is_some() {
         crowd.cues.edit(who.id, |cue| cue.look_seed = traits.look_seed);
     }

@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::{ground, population};
+use super::{ground, population, routines};
 use crate::agents::{Companionship, RoleTable, Sex};
 use crate::base::random::{self, Purpose};
 use crate::base::{Id, Refusal};
@@ -32,6 +32,7 @@ pub(super) fn set_role(ids: &[Id], word: &str, crowd: &mut Crowd, scenery: &Scen
             tasks::follow_response(crowd, scenery, row);
         }
     });
+    routines::follow_roles(ids, crowd, scenery);
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use glam::{Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::stations;
-use super::{SceneChange, Setting, exploring, ground, shift};
+use super::{SceneChange, Setting, carriers, exploring, ground, routines, shift};
 use crate::agents::Role;
 use crate::base::limits;
 use crate::base::plan::Rect;
@@ -32,6 +32,18 @@ pub(super) fn apply(change: SceneChange, crowd: &mut Crowd, scenery: &mut Scener
         SceneChange::Crossings(crossings) => set_crossings(crossings, crowd, scenery, stepper),
         SceneChange::LoadedCrossings(crossings) => _ = scenery.set_crossings(crossings),
         SceneChange::Sources(sources) => scenery.set_sources(&sources),
+        SceneChange::Conveyors(all) => {
+            scenery.set_conveyors(all);
+            carriers::follow_conveyors(crowd, scenery)
+        }
+        SceneChange::Carriers(all) => {
+            carriers::hold_on(&all, crowd, scenery, stepper);
+            carriers::set(all, crowd, scenery)
+        }
+        SceneChange::Kept(ids) => {
+            crowd.kept.clear();
+            crowd.kept.extend(ids)
+        }
         SceneChange::Areas(areas) => scenery.set_areas(areas),
         SceneChange::Stations(all) => stations::set(all, crowd, scenery, stepper),
         SceneChange::Obstacles(all) => {
@@ -67,8 +79,10 @@ pub(super) fn set(setting: Setting, crowd: &mut Crowd, scenery: &mut Scenery, st
         Setting::CompanyShare(share) => crowd.company_share = share,
         Setting::WarmStart(is_warm) => crowd.starts_warm = is_warm,
         Setting::Corpses(corpses) => crowd.corpses = corpses,
+        Setting::OpenWorld(settings) => crowd.open_world = settings,
         Setting::OffersAll(offers_all) => crowd.offers_all = offers_all,
     }
+    routines::follow_clock(day, true, crowd, scenery);
 }
 
 fn set_roles(roles: &[Role], crowd: &mut Crowd, scenery: &mut Scenery) {
@@ -78,16 +92,33 @@ fn set_roles(roles: &[Role], crowd: &mut Crowd, scenery: &mut Scenery) {
     }
     let used =
         crowd.roster.draw_records().iter().map(|it| it.role).chain(crowd.away.people().map(|it| it.role));
+    let routine = |rows: &[Role], row: usize| rows.get(row).map(|it| it.routine.clone()).unwrap_or_default();
+    let has_new_routine =
+        (0..table.rows().len()).any(|row| routine(table.rows(), row) != routine(scenery.roles().rows(), row));
     let (table, renumbered) = table.without_unused(used);
     crowd.away.renumber_roles(&renumbered);
     crowd.roster.renumber_roles(&renumbered);
     (0..crowd.roster.count()).for_each(|row| placing::give_steering(crowd, &table, row));
     crowd.prey.follow_roles(&table);
     let renumbering = scenery.set_roles(table);
+    let everyone = |crowd: &Crowd| -> Vec<_> {
+        if has_new_routine {
+            crowd
+                .roster
+                .records()
+                .iter()
+                .map(|it| it.who.id)
+                .chain(crowd.away.people().map(|it| it.id))
+                .collect()
+        } else {
+            Vec::new()
+        }
+    };
     if !scenery.is_started() {
-        return;
+        return routines::follow_roles(&everyone(crowd), crowd, scenery);
     }
     visits::follow_sites(crowd, scenery, &renumbering);
+    routines::follow_roles(&everyone(crowd), crowd, scenery);
     crowd.targets.find_ground(scenery.networks());
     ground::follow_layers(crowd, scenery);
     (0..crowd.roster.count()).for_each(|row| tasks::follow_response(crowd, scenery, row));

@@ -19,6 +19,8 @@ pub(super) fn apply(by: Vec3, crowd: &mut Crowd, scenery: &mut Scenery, stepper:
         crowd.roster[row].mind.looks_at.iter_mut().for_each(|point| *point += by.xz());
     }
     crowd.away.shift(by);
+    crowd.addresses.shift(by);
+    crowd.transit.shift(by);
     crowd.orders.shift(by);
     crowd.alarms.shift(by);
     crowd.targets.shift(by);

@@ -117,6 +117,9 @@ impl<'a> Placer<'a> {
             row,
             Task::Visit(Visit { stage: VisitStage::Staying(home), ..visit }),
         );
+        if site.is_door() {
+            crowd.entrants.push(crowd.roster[row].who.id);
+        }
         if let Some((seat, facing)) = post.and_then(|post| Some((post.seat?, post.facing))) {
             let (record, walker) = crowd.roster.both_mut(row);
             let feet = seat.with_y(walker.position.y.max(seat.y - SEAT_HEIGHT * record.who.body.height));

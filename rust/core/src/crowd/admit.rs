@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Crowd, matching, membership, placing, sending, tasks, visits};
-use crate::agents::{Body, Gait, Identity, Intent, Movement, Odometer, Personality, Sex};
+use crate::agents::{Body, Gait, Identity, Intent, Movement, Odometer, Personality, Ride, Sex};
 use crate::base::limits;
 use crate::base::plan::Rect;
 use crate::behavior::VisitStage;
@@ -13,6 +13,7 @@ use crate::behavior::{
 use crate::groups::{Formation, FormationFrame};
 use crate::nav::ground::{Ground, Spot};
 use crate::orders::{Destination, Outcome, PendingOrder};
+use crate::save::city::Riding;
 use crate::save::records::{self, Footing, Pending, Person, VisitStage as SavedStage};
 use crate::scenery::Scenery;
 
@@ -58,7 +59,8 @@ pub(crate) fn admit(
     let (mut admitted, mut others) = (Vec::new(), Vec::new());
     for person in people {
         let ground = scenery.networks().of_role(person.role);
-        let reach = if person.task == records::Task::TakenOver { f32::INFINITY } else { reach };
+        let rides = matches!(person.riding, Riding::Link | Riding::Carrier);
+        let reach = if person.task == records::Task::TakenOver || rides { f32::INFINITY } else { reach };
         let point = person.foothold() - scenery.origin();
         match scenery.ground(ground).nearest_within(point, reach, |_| true) {
             Some(spot) => admitted.push((stand(crowd, scenery, &person, ground, spot), person)),
@@ -68,7 +70,7 @@ pub(crate) fn admit(
     if admitted.is_empty() {
         return others;
     }
-    let keys = matching::zones(zones, scenery.places());
+    let keys = if zones.is_empty() { Vec::new() } else { matching::zones(zones, scenery.places()) };
     admitted.sort_by_key(|(_, person)| match person.task {
         records::Task::Visit(records::Visit { stage: SavedStage::Staying(_), turn, .. }) => (0, turn),
         records::Task::Visit(records::Visit { stage: SavedStage::Entering, .. }) => (1, 0),
@@ -105,7 +107,7 @@ fn stand(crowd: &mut Crowd, scenery: &Scenery, person: &Person, ground: u32, spo
     let (origin, heading) = (scenery.origin(), person.heading.normalize_or(Vec2::X));
     let mut mind = Mind::new(Task::wander(heading, crowd.time.now));
     (mind.pace, mind.looks_at, mind.is_at_kerb) = (person.pace, person.looks_at, person.is_at_kerb);
-    mind.ordered_after = person.action.ordered_after;
+    (mind.ordered_after, mind.awaits_ride) = (person.action.ordered_after, person.riding == Riding::Waits);
     let (feet, foothold) = (person.position - origin, person.foothold() - origin);
     let row = crowd.roster.add(Record { who: identity(person), mind }, feet, heading);
     placing::give_steering(crowd, scenery.roles(), row);
@@ -117,6 +119,11 @@ fn stand(crowd: &mut Crowd, scenery: &Scenery, person: &Person, ground: u32, spo
     let (walker, aloft) = (crowd.roster.walker_mut(row), Gait::Placed(feet.y));
     walker.odometer = odometer(person);
     walker.condition = crowd.falls.condition(person.id);
+    if let Riding::Link | Riding::Carrier = person.riding {
+        walker.ride = if person.riding == Riding::Link { Ride::Link } else { Ride::Carrier };
+        walker.convey((feet, heading), (feet, heading), crowd.time.ticks);
+        return row;
+    }
     if !walker.is_up() {
         return row;
     }
@@ -263,9 +270,10 @@ fn take_up_visit(
 /// Puts those of one group, each with their row, behind any members that it has.
 fn regroup(crowd: &mut Crowd, members: &[(records::Company, u32)]) {
     let records::Company { group: id, formation, .. } = members[0].0;
-    let group = match crowd.groups.find(id) {
+    let known = crowd.groups.find(id);
+    let group = match known {
         Some(group) => group,
-        None if members.len() < 2 && formation.is_none() => return,
+        None if members.len() < 2 && formation.is_none() && !crowd.away.has_any_indoors(id) => return,
         None => {
             let group = crowd.groups.add_with_id(id);
             if let Some((shape, is_formed)) = formation {
@@ -277,4 +285,7 @@ fn regroup(crowd: &mut Crowd, members: &[(records::Company, u32)]) {
     };
     let room = limits::GROUP - crowd.groups[group].members.len();
     membership::add(crowd, group, &members.iter().take(room).map(|it| it.1).collect::<Vec<_>>());
+    if known.is_some() && crowd.groups[group].frame.is_none() {
+        membership::put_eldest_first(crowd, group);
+    }
 }

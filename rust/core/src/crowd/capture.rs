@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Crowd;
-use crate::agents::{Gait, Odometer, Role, Sex, Steering};
+use crate::agents::{Gait, Odometer, Ride, Role, Sex, Steering};
 use crate::behavior::VisitStage;
 use crate::behavior::{Aside, Errand, Prey, Record, Task, Visit};
 use crate::orders::PendingOrder;
+use crate::save::city::Riding;
 use crate::save::records::{self, Footing, Pending, VisitStage as SavedStage};
 use crate::scenery::Scenery;
 
@@ -42,9 +43,7 @@ pub(crate) fn person(crowd: &Crowd, scenery: &Scenery, row: usize) -> records::P
         radius: it.radius,
         given_at: it.given_at,
     };
-    let company = mind.membership.map(|membership| {
-        let group = &crowd.groups[membership.group];
-
+    let company = mind.membership.zip(crowd.group_of(row)).map(|(membership, group)| {
         let formation = group.frame.as_ref().map(|it| (it.formation.number(), it.is_formed()));
         records::Company { group: group.id, rank: membership.rank, formation }
     });
@@ -113,6 +112,13 @@ pub(crate) fn person(crowd: &Crowd, scenery: &Scenery, row: usize) -> records::P
         company,
         onward,
         action,
+        stay: None,
+        riding: match walker.ride {
+            Ride::None if mind.awaits_ride => Riding::Waits,
+            Ride::None => Riding::No,
+            Ride::Carrier => Riding::Carrier,
+            _ => Riding::Link,
+        },
         steps: records::Steps { walked, run, movement: walker.legs.movement as u8 },
     }
 }

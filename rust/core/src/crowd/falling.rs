@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Crowd, membership, placing, tasks};
-use crate::agents::{Condition, Fall, FallEnd, Intent, Stance};
+use crate::agents::{Condition, Fall, FallEnd, Intent, Ride, Stance};
 use crate::base::Id;
 use crate::base::random::{self, Purpose, Random};
 use crate::behavior::{Errand, Task};
@@ -100,6 +100,7 @@ pub(crate) fn stand_up(crowd: &mut Crowd, scenery: &Scenery, id: Id) {
         (walker.intent, walker.speed, walker.until_decision) =
             (Intent { aim: walker.spot.at, ..Intent::default() }, 0.0, 0.0);
         if let Task::Hold(hold) = record.mind.task
+            && !walker.rides()
             && hold.home.distance(walker.spot.at) > ASTRAY
         {
             let home = scenery.ground(walker.ground).walkable(walker.size).trace(walker.spot, hold.home).end;
@@ -133,6 +134,10 @@ fn lay_down(crowd: &mut Crowd, scenery: &Scenery, row: usize, throw: Vec2, lies_
         return 0.0;
     }
     let (networks, was) = (scenery.networks(), *crowd.roster.walker(row));
+    if was.ride == Ride::Carrier {
+        crowd.roster.walker_mut(row).intent = Intent { aim: was.position.xz(), ..Intent::default() };
+        return 0.0;
+    }
     let ground = scenery.ground(was.ground).walkable(was.size);
     if was.is_aloft() || was.is_on_link() {
         let is_nearer = |exit: &Spot| ground.point(*exit).distance(was.position) < was.covered;

@@ -37,7 +37,7 @@ pub(crate) fn zones(saved: &[records::Zone], places: &[Place]) -> Vec<Option<u64
 }
 
 /// The same among any nodes, each given as its key, its name and its position.
-pub(super) fn nodes(saved: &[records::Zone], places: &[(u64, &str, Vec3)]) -> Vec<Option<u64>> {
+pub(crate) fn nodes(saved: &[records::Zone], places: &[(u64, &str, Vec3)]) -> Vec<Option<u64>> {
     fn name(name: &str) -> &str {
         if name.contains(UNNAMED) { "" } else { name }
     }

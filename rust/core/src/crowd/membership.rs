@@ -13,6 +13,15 @@ pub(crate) fn add(crowd: &mut Crowd, group: GroupKey, rows: &[u32]) {
     renumber(crowd, group, 0);
 }
 
+/// For a company that has met again.
+pub(crate) fn put_eldest_first(crowd: &mut Crowd, group: GroupKey) {
+    let roster = &crowd.roster;
+    crowd.groups[group].members.sort_by_key(|&row| {
+        (roster[row as usize].who.is_pet, std::cmp::Reverse(roster[row as usize].who.body.age.to_bits()))
+    });
+    renumber(crowd, group, 0);
+}
+
 /// Adds `rows` to the group, and has all but its leader fall in.
 pub(crate) fn enrol(crowd: &mut Crowd, scenery: &Scenery, group: GroupKey, rows: &[u32]) {
     add(crowd, group, rows);
@@ -57,8 +66,8 @@ fn renumber(crowd: &mut Crowd, group: GroupKey, first: usize) {
     crowd.groups[group].agree_on_pace(pacers.map(|it| it.1.body.preferred_speed));
 }
 
-/// The next in line takes over from a leader. A company ends with its last but one, and a script's group
-/// with its last.
+/// The next in line takes over from a leader. A company ends with its last but one, unless others of it are
+/// indoors, and a script's group with its last.
 pub(crate) fn leave(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
     let Some(Membership { group, rank }) = crowd.roster[row].mind.membership.take() else { return };
     let it = &mut crowd.groups[group];
@@ -70,7 +79,8 @@ pub(crate) fn leave(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
     {
         tasks::set_free(crowd, scenery, heir);
     }
-    if crowd.groups[group].members.len() > usize::from(!is_scripted) {
+    let outlasts = is_scripted || crowd.away.has_any_indoors(crowd.groups[group].id);
+    if crowd.groups[group].members.len() > usize::from(!outlasts) {
         renumber(crowd, group, rank.into());
     } else {
         end(crowd, scenery, group);

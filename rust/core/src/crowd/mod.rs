@@ -1,5 +1,6 @@
 //! All that people change. The modules here keep its parts in balance with each other, and only read the scenery.
 
+mod addresses;
 pub(crate) mod admit;
 mod alarms;
 mod away;
@@ -7,10 +8,13 @@ pub(crate) mod capture;
 mod cues;
 pub(crate) mod falling;
 mod falls;
+pub(crate) mod indoors;
 mod keepers;
+mod lives;
 pub(crate) mod matching;
 pub(crate) mod membership;
 pub(crate) mod placing;
+pub(crate) mod plans;
 pub(crate) mod presence;
 mod roster;
 pub(crate) mod sending;
@@ -19,20 +23,31 @@ mod targets;
 pub(crate) mod tasks;
 pub(crate) mod visits;
 
+pub(crate) use self::addresses::Addresses;
 pub(crate) use self::alarms::Alarms;
 pub(crate) use self::away::Away;
 pub(crate) use self::cues::Cues;
 pub use self::falls::Corpses;
 pub(crate) use self::falls::Falls;
 pub(crate) use self::keepers::Keepers;
+pub(crate) use self::lives::Lives;
 pub(crate) use self::roster::Roster;
 pub(crate) use self::targets::FollowTargets;
 use crate::base::{Event, Id, Time};
 use crate::behavior::{Prey, PreyKinds};
-use crate::groups::Groups;
+use crate::groups::{Group, Groups};
 use crate::nav::Routing;
 use crate::orders::Orders;
-use crate::zones::Attendance;
+use crate::zones::{Attendance, Transit};
+
+/// Keeps the population round the viewpoints.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct OpenWorld {
+    /// Metres. With 0 the population is all over the level.
+    pub radius: f32,
+    /// Metres beyond which a camera shows nobody. With 0 only its far plane counts.
+    pub sight: f32,
+}
 
 /// The parts, side by side, so that a stage can borrow just those that it needs.
 #[derive(Default)]
@@ -52,10 +67,20 @@ pub(crate) struct Crowd {
     pub corpses: Corpses,
     pub cues: Cues,
     pub keepers: Keepers,
+    pub addresses: Addresses,
+    pub lives: Lives,
+    pub transit: Transit,
+    pub open_world: OpenWorld,
+    /// The population that was last asked for.
+    pub population: Option<usize>,
+    /// Those whom the game cares about, so that an open world keeps them.
+    pub kept: rustc_hash::FxHashSet<Id>,
     /// Oldest first.
     pub events: Vec<Event>,
     /// Those who have reached an exit, and leave at the end of the tick.
     pub departures: Vec<Id>,
+    /// Those who have gone in at a door, and are soon taken out of the simulation.
+    pub entrants: Vec<Id>,
     pub company_share: f32,
     /// Whether the first population starts in the middle of its day.
     pub starts_warm: bool,
@@ -71,6 +96,18 @@ impl Crowd {
 
     pub fn has(&self, id: Id) -> bool {
         self.roster.find(id).is_some() || self.away.get(id).is_some()
+    }
+
+    /// That of the person in `row`. A company of one lasts only while others of it are indoors.
+    pub fn group_of(&self, row: usize) -> Option<&Group> {
+        let group = &self.groups[self.roster[row].mind.membership?.group];
+        (group.members.len() > 1 || group.frame.is_some() || self.away.has_any_indoors(group.id))
+            .then_some(group)
+    }
+
+    /// The key of the door whose visitor they are.
+    pub fn door_of(&self, person: &crate::save::records::Person) -> Option<u64> {
+        self.addresses.key(person.stay.filter(|it| it.is_visitor)?.address)
     }
 
     /// Those of `ids` who are not dead.

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::{Away, Crowd, admit, capture, membership, tasks};
+use super::{Crowd, admit, capture, indoors, membership, tasks};
 use crate::base::{Event, Id};
 use crate::orders::Outcome;
 use crate::scenery::Scenery;
@@ -15,9 +15,12 @@ pub(crate) fn despawn(crowd: &mut Crowd, scenery: &Scenery, ids: &[Id]) {
     for &id in ids {
         match crowd.roster.find(id) {
             Some(row) => take_out(crowd, scenery, row),
-            None if crowd.away.remove(id).is_some() => {}
-            None => continue,
+            None => match crowd.away.remove(id) {
+                Some(mut person) => indoors::end_stay(crowd, &mut person),
+                None => continue,
+            },
         }
+        crowd.lives.end(id, &mut crowd.addresses, scenery);
         crowd.orders.forget(id);
         crowd.cues.forget(id);
         crowd.falls.set(id, None);
@@ -25,10 +28,11 @@ pub(crate) fn despawn(crowd: &mut Crowd, scenery: &Scenery, ids: &[Id]) {
     }
 }
 
-fn take_out(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
+pub(super) fn take_out(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
     crowd.orders.drop_pending(crowd.roster[row].who.id);
     membership::leave(crowd, scenery, row);
     tasks::suspend(crowd, scenery, row);
+    crowd.transit.drop_passenger(crowd.roster[row].who.id);
     crowd.roster.remove(row);
     if let Some(moved) = crowd.roster.records().get(row).and_then(|record| record.mind.membership) {
         crowd.groups[moved.group].members[usize::from(moved.rank)] = row as u32;
@@ -70,15 +74,20 @@ pub(crate) fn send_away(crowd: &mut Crowd, scenery: &Scenery, ids: &[Id]) {
 
 /// Those who have ground again go on with what they were doing.
 pub(crate) fn bring_back(crowd: &mut Crowd, scenery: &Scenery) {
-    if crowd.away.count() > 0 {
-        let (people, zones) = std::mem::take(&mut crowd.away).into_parts();
-        crowd.away = Away::new(admit::admit(crowd, scenery, people, &zones, RESCUE), zones);
+    let people = crowd.away.take_stranded();
+    if !people.is_empty() {
+        let zones = crowd.away.zones().to_vec();
+        admit::admit(crowd, scenery, people, &zones, RESCUE).into_iter().for_each(|it| crowd.away.add(it));
+    }
+    if crowd.away.count() == 0 {
+        crowd.away.forget_zones();
     }
 }
 
 /// Brings one of them back to the nearest ground, however far that is.
 pub(crate) fn recall(crowd: &mut Crowd, scenery: &Scenery, id: Id) {
-    if let Some(person) = crowd.away.remove(id) {
+    if let Some(mut person) = crowd.away.remove(id) {
+        indoors::end_stay(crowd, &mut person);
         let zones = crowd.away.zones().to_vec();
         admit::admit(crowd, scenery, vec![person], &zones, f32::INFINITY)
             .into_iter()

@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::strays::Strays;
-use crate::agents::{Identity, Movement, Sex, Walker};
+use crate::agents::{Identity, Movement, Ride, Sex, Walker};
 use crate::base::plan::Rect;
 use crate::base::workers::Team;
 use crate::base::{Id, memory};
@@ -38,6 +38,8 @@ pub(crate) struct Roster {
     walkers: Vec<Walker>,
     touched: Vec<u32>,
     strays: Strays,
+    /// Those whom carriers move.
+    riders: Vec<Id>,
     top_speed: f32,
     largest: f32,
     row_of: FxHashMap<Id, u32>,
@@ -119,6 +121,19 @@ impl Roster {
 
     pub fn strays(&self) -> &Strays {
         &self.strays
+    }
+
+    /// Calls `visit` once with the slot of each in `area` who is [off the grid](Walker::is_off_grid), and of some others.
+    pub fn visit_off_grid(&self, area: Rect, mut visit: impl FnMut(usize)) {
+        let is_carried = |slot: &usize| self.walkers[*slot].ride == Ride::Carrier;
+        self.strays.visit(area, |slot| {
+            Some(slot as usize).filter(|it| !is_carried(it)).into_iter().for_each(&mut visit)
+        });
+        self.riders
+            .iter()
+            .filter_map(|&id| Some(self.slot(self.find(id)?)))
+            .filter(is_carried)
+            .for_each(visit);
     }
 
     /// The most metres a second that anyone has meant to move at since the last sort.
@@ -234,6 +249,11 @@ impl Roster {
         let was_stray = std::mem::replace(&mut self.walker_mut(row).is_stray, true);
         self.strays.note(self.slot(row) as u32, was_stray);
         self.walker_mut(row)
+    }
+
+    pub fn set_riders(&mut self, ids: impl Iterator<Item = Id>) {
+        self.riders.clear();
+        self.riders.extend(ids);
     }
 
     /// Has queries find those who were put down by where they are.

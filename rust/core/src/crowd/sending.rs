@@ -3,7 +3,7 @@
 use glam::Vec3Swizzles;
 
 use super::{Crowd, tasks};
-use crate::agents::Walker;
+use crate::agents::{Ride, Walker};
 use crate::base::Id;
 use crate::behavior::{Errand, Task, Visit, VisitStage};
 use crate::nav::Size;
@@ -40,7 +40,7 @@ pub(crate) fn send(
     lookup: &mut Lookup,
 ) -> Sending {
     let id = crowd.roster[row].who.id;
-    if !scenery.is_started() {
+    if !scenery.is_started() || crowd.roster.walker(row).ride == Ride::Carrier {
         crowd.orders.defer(id, PendingOrder::Send(to));
         return Sending::New;
     }
@@ -163,6 +163,10 @@ pub(crate) fn carry_out(orders: Vec<(Id, PendingOrder)>, crowd: &mut Crowd, scen
     let (mut lookup, mut last) = (None, None);
     for (id, order) in orders {
         crowd.for_each(&[id], |crowd, row| match order {
+            // It waits for the next stop.
+            PendingOrder::Send(_) if crowd.roster.walker(row).ride == Ride::Carrier => {
+                crowd.orders.defer(id, order)
+            }
             PendingOrder::Send(to) => {
                 lookup = lookup.filter(|_| last == Some((to.point, to.radius)));
                 last = Some((to.point, to.radius));

@@ -13,6 +13,7 @@ use crate::scenery::Scenery;
 
 /// Gives a task from outside, which the mind takes up in the next tick.
 pub(crate) fn command(crowd: &mut Crowd, scenery: &Scenery, row: usize, task: Task) {
+    crowd.transit.drop_passenger(crowd.roster[row].who.id);
     assign(crowd, scenery, row, task);
     crowd.roster.walker_mut(row).hasten();
 }

@@ -1,6 +1,6 @@
 //! Keeps the attendance of the places the same as people's tasks.
 
-use super::{Crowd, tasks};
+use super::{Crowd, indoors, tasks};
 use crate::base::{Event, Id};
 use crate::behavior::VisitStage;
 use crate::behavior::{Alarmed, Task, Visit};
@@ -42,6 +42,23 @@ pub(super) fn book(crowd: &mut Crowd, sites: &Sites, row: usize, held: Task, tas
             visit.post = attendance[site].claim(&sites[site].posts, crowd.roster.walker(row).spot.at);
         }
     }
+    // A line has served someone when they leave its head.
+    let served = stay[0].filter(|&it| {
+        sites[it].place.activity == Activity::Queue && held.visit().is_some_and(|it| it.is_engaged())
+    });
+    for site in served.into_iter().chain(stay[1].filter(|&it| sites[it].place.activity != Activity::Queue)) {
+        crowd.lives.satisfy(id, &sites[site].place, 0.0, crowd.time.now);
+    }
+    if let Some(site) = served {
+        let own = crowd
+            .lives
+            .get(id)
+            .into_iter()
+            .flat_map(|it| &it.places)
+            .filter_map(|it| it.1)
+            .find(|&it| crowd.addresses.site(it) == Some(site));
+        own.into_iter().for_each(|it| crowd.lives.set_served_at(id, Some(it)));
+    }
     if let Some(site) = stay[0] {
         attendance[site].end_stay(id);
         crowd.events.push(Event::Left(id, sites[site].place.key));
@@ -65,6 +82,7 @@ pub(crate) fn follow_sites(crowd: &mut Crowd, scenery: &Scenery, renumbering: &R
 /// The same, where the attendance is right already but for who holds which post.
 pub(crate) fn follow_numbers(crowd: &mut Crowd, scenery: &Scenery, renumbering: &Renumbering) {
     let (sites, new) = (scenery.sites(), |site: u32| renumbering.sites[site as usize]);
+    indoors::follow_sites(crowd, scenery);
     crowd.routing.fit(scenery.networks().grounds());
     let floors = sites.all().iter().flat_map(|site| site.floors.iter().enumerate());
     crowd.routing.keep(floors.filter_map(|(ground, floor)| Some((ground, floor.as_ref()?.anchor))));

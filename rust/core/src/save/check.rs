@@ -53,6 +53,7 @@ pub(super) fn is_sound(save: &Save) -> bool {
             .map(|it| it.id)
             .chain(save.cues.iter().map(|it| it.id))
             .chain(save.falls.iter().map(|it| it.id))
+            .chain(save.lives.all.iter().map(|it| it.0))
             .all(|id| ids.contains(&id))
         && save.cues.iter().flat_map(|it| &it.clip).all(|clip| clip.1.abs() < AGES)
         && save.cues.iter().all(|it| it.looks.props.len() <= limits::PROPS)
@@ -69,6 +70,10 @@ pub(super) fn is_sound(save: &Save) -> bool {
         && is_near(save.shift)
         && save.level.points.iter().all(|&point| is_near(point))
         && save.signals.iter().all(is_signal_sound)
+        && save.lives.is_sound()
+        && save.conveyors.iter().all(|it| it.1.is_sound())
+        && save.carriers.iter().all(|it| it.1.is_sound())
+        && save.population.is_none_or(|it| it as usize <= limits::PEOPLE)
         && are_groups_sound(save)
 }
 
@@ -116,6 +121,9 @@ fn is_person_sound(person: &Person, save: &Save) -> bool {
     };
     person.tasks().all(is_task_sound)
         && person.onward.goal.is_none_or(is_zone)
+        && person.stay.is_none_or(|it| {
+            person.is_away && (it.address as usize) < save.lives.addresses.len() && it.until >= 0.0
+        })
         && is_pending_sound
         && is_link_sound
         && (0..save.crowd.next_id).contains(&person.id)

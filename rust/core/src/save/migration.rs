@@ -74,6 +74,11 @@ pub(super) fn from_version_1(save: old::Save) -> Option<Save> {
         cues: Vec::new(),
         signals: Vec::new(),
         shift: glam::Vec3::ZERO,
+        lives: Default::default(),
+        conveyors: Vec::new(),
+        carriers: Vec::new(),
+        population: None,
+        habits: Vec::new(),
         checkpoint: Vec::new(),
         engine: EnginePart::Bare { bytes: save.engine, followed: paths },
     })
@@ -143,6 +148,8 @@ fn person(
         None => None,
     };
     Some(records::Person {
+        stay: None,
+        riding: Default::default(),
         action: Default::default(),
         id: it.id,
         number: it.number,

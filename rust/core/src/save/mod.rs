@@ -1,6 +1,7 @@
 //! A saved crowd: its records, and their bytes in each version of the format. Nothing here knows the simulation.
 
 mod check;
+pub(crate) mod city;
 mod migration;
 pub(crate) mod records;
 mod shift;
@@ -73,6 +74,14 @@ pub struct Save {
     pub(crate) prey: Vec<String>,
     pub(crate) clips: Vec<String>,
     pub(crate) signals: Vec<records::Signal>,
+    pub(crate) lives: city::Lives,
+    /// Each with the name and the position of its node.
+    pub(crate) conveyors: Vec<(records::Zone, city::Passage)>,
+    pub(crate) carriers: Vec<(records::Zone, city::Voyage)>,
+    /// The population that was last asked for.
+    pub(crate) population: Option<u32>,
+    /// By role.
+    pub(crate) habits: Vec<city::Habits>,
     /// What the build that wrote it needs to go on bit for bit. Any other does without.
     pub(crate) checkpoint: Vec<u8>,
     pub engine: EnginePart,
@@ -110,6 +119,11 @@ impl Save {
             prey: sections.take("prey")?,
             clips: sections.take("clips")?,
             signals: sections.take("signals")?,
+            lives: sections.take("lives")?,
+            conveyors: sections.take("conveyors")?,
+            carriers: sections.take("carriers")?,
+            population: sections.take("population")?,
+            habits: sections.take("habits")?,
             checkpoint: sections.take_raw("checkpoint").to_vec(),
             engine: EnginePart::Sealed(sections.take_raw("engine").to_vec()),
         };
@@ -121,6 +135,8 @@ impl Save {
         save.cues.iter_mut().zip(looks).for_each(|(cue, looks)| cue.looks = looks);
         let actions: Vec<records::Action> = sections.take("actions")?;
         save.people.iter_mut().zip(actions).for_each(|(person, action)| person.action = action);
+        let absences: Vec<(Option<city::Stay>, city::Riding)> = sections.take("absences")?;
+        save.people.iter_mut().zip(absences).for_each(|(person, it)| (person.stay, person.riding) = it);
         let acting: Vec<records::Acting> = sections.take("acting")?;
         save.cues.iter_mut().zip(acting).for_each(|(cue, acting)| cue.acting = acting);
         let spreads: Vec<Option<f32>> = sections.take("spreads")?;
@@ -157,6 +173,16 @@ impl Save {
         write_section(&mut body, "prey", &self.prey);
         write_section(&mut body, "clips", &self.clips);
         write_section(&mut body, "signals", &self.signals);
+        write_section(
+            &mut body,
+            "absences",
+            &self.people.iter().map(|it| (it.stay, it.riding)).collect::<Vec<_>>(),
+        );
+        write_section(&mut body, "lives", &self.lives);
+        write_section(&mut body, "conveyors", &self.conveyors);
+        write_section(&mut body, "carriers", &self.carriers);
+        write_section(&mut body, "population", &self.population);
+        write_section(&mut body, "habits", &self.habits);
         write_raw_section(&mut body, "checkpoint", &self.checkpoint);
         write_raw_section(&mut body, "engine", engine);
         Self::ENVELOPE.seal(&body)

@@ -4,6 +4,7 @@
 //! Points are global, and times are seconds since the crowd's start. A role, a zone and a followed node are numbers
 //! in the save's lists of them.
 
+use super::city::{LinkSignal, Riding, Stay};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -99,6 +100,11 @@ pub(crate) struct Person {
     /// The same.
     #[serde(skip)]
     pub action: Action,
+    /// The same, as is the next. Someone who is indoors is away.
+    #[serde(skip)]
+    pub stay: Option<Stay>,
+    #[serde(skip)]
+    pub riding: Riding,
 }
 
 /// What alarms add to someone's task.
@@ -314,6 +320,8 @@ pub(crate) enum Signal {
     /// With the engine's key for the node, the speed and the impulse.
     Hit(i64, u64, f32, f32),
     Bumped(i64, u64),
+    /// With a number in the save's list of conveyors.
+    Link(u32, LinkSignal),
 }
 
 impl Person {
@@ -357,6 +365,7 @@ impl Person {
     /// Whether a script has given them anything to do.
     pub fn is_directed(&self) -> bool {
         self.has_order()
+            || self.stay.is_some_and(|it| it.is_ordered)
             || self.pending.is_some()
             || self.company.is_some_and(|it| it.formation.is_some())
             || self.pace != 1.0

@@ -11,9 +11,18 @@ impl Save {
             .chain(self.crowd.cleared_alarms.iter_mut().map(|it| &mut it.0.position))
             .chain(self.zones.iter_mut().map(|it| &mut it.position))
             .chain(self.keepers.iter_mut().map(|it| &mut it.0.position))
+            .chain(self.lives.addresses.iter_mut().map(|it| &mut it.position))
             .chain(&mut self.followed)
             .for_each(|point| *point += by);
         self.people.iter_mut().for_each(|person| person.shift_by(by));
+        for (node, passage) in &mut self.conveyors {
+            node.position += by;
+            passage.shift_by(by);
+        }
+        for (node, voyage) in &mut self.carriers {
+            node.position += by;
+            voyage.shift_by(by);
+        }
     }
 }
 

@@ -27,6 +27,7 @@ impl Checkpoint<'_> {
         (0.0..=3600.0).contains(&self.last_tick)
             && limits::is_in_range(self.anchor)
             && self.minds.len() <= save.people.len()
+            && save.people.iter().take(self.minds.len()).all(|it| it.stay.is_none())
             && self.sites.len() <= save.zones.len()
             && rows.into_iter().eq(0..self.minds.len())
             && self.minds.iter().all(|mind| self.is_mind_sound(mind, save))

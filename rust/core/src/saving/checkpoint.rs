@@ -51,6 +51,7 @@ pub(super) struct Checkpoint<'a> {
     pub steps: usize,
     pub sorting: SavedSorting,
     headways: SavedHeadways,
+    entrants: Vec<Id>,
     /// By the kind that is hunted.
     pub sightings: Vec<Option<Sightings>>,
     pub networks: Vec<SavedNetwork>,
@@ -76,7 +77,12 @@ pub(super) fn write(crowd: &Crowd, scenery: &Scenery, stepper: &Stepper) -> Vec<
     let (roster, networks) = (&crowd.roster, scenery.networks());
     let site = |site: &Site| SavedSite {
         anchors: site.floors.iter().map(|floor| floor.map(|it| it.anchor)).collect(),
-        visitors: crowd.attendance[site.number].visitors().iter().copied().collect(),
+        visitors: crowd.attendance[site.number]
+            .visitors()
+            .iter()
+            .copied()
+            .filter(|&it| roster.find(it).is_some())
+            .collect(),
         queue: crowd.attendance[site.number].queue().iter().copied().collect(),
     };
     let network = |index: usize| SavedNetwork {
@@ -100,6 +106,7 @@ pub(super) fn write(crowd: &Crowd, scenery: &Scenery, stepper: &Stepper) -> Vec<
         steps: stepper.profile().steps,
         sorting: stepper.sorting().saved(),
         headways: crowd.orders.headways(),
+        entrants: crowd.entrants.clone(),
         sightings: crowd.prey.0.iter().map(|it| it.sightings().cloned()).collect(),
         networks: (0..networks.grounds().len()).map(network).collect(),
         kept_routes: crowd.routing.kept().to_vec(),
@@ -205,6 +212,7 @@ fn take_people(checkpoint: &mut Checkpoint, save: &Save, crowd: &mut Crowd, role
     });
     crowd.roster.restore(records, take(&mut checkpoint.walkers).into_owned(), &checkpoint.touched);
     crowd.roster.note_speed(checkpoint.top_speed);
+    crowd.entrants = take(&mut checkpoint.entrants);
     crowd.orders.restore_headways(take(&mut checkpoint.headways));
     crowd.groups = take(&mut checkpoint.groups).into_owned().restored(crowd.groups.last_id());
     for row in 0..crowd.roster.count() {

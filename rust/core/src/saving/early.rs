@@ -43,6 +43,7 @@ impl EarlySave {
         if !(is_untouched && loading::load(&mut save, &[], crowd, scenery, stepper).is_ok()) {
             crowd.keepers = Keepers::restored(&save.keepers, scenery.stations());
             crowd.away.shift(by);
+            crowd.transit.shift(by);
             crowd.alarms.shift(by);
             presence::bring_back(crowd, scenery);
         }
@@ -57,6 +58,7 @@ impl EarlySave {
             crowd.alarms.standing().iter().copied().filter(|alarm| alarm.id > self.save.crowd.last_alarm);
         crowd.alarms = Alarms::new(later.collect::<Vec<_>>(), crowd.alarms.last_id());
         crowd.keepers = Keepers::default();
+        crowd.population = None;
         scenery.set_day(self.day);
         crowd.events = told.changes_to(&Ledger::of(crowd, scenery.sites()));
     }

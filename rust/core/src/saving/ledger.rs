@@ -27,7 +27,7 @@ impl Ledger {
             .records()
             .iter()
             .map(|it| (it.who, it.mind.task.stays_at().map(|site| sites[site].place.key)));
-        let people = present.chain(crowd.away.people().map(|it| (admit::identity(it), None)));
+        let people = present.chain(crowd.away.people().map(|it| (admit::identity(it), crowd.door_of(it))));
         let entry = |(Identity { id, number, body, personality, .. }, place): (Identity, _)| {
             let numbers =
                 [[body.age, body.height, body.weight, body.preferred_speed], personality.to_array()];

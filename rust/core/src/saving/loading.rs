@@ -10,17 +10,19 @@ use super::sections;
 use crate::agents::{RoleTable, Row};
 use crate::base::{Event, Id, Time, memory};
 use crate::behavior::PreyKinds;
-use crate::commands::{exploring, ground, population};
+use crate::commands::{carriers, exploring, ground, population, routines};
 use crate::crowd::Keepers;
 use crate::crowd::presence::RESCUE;
-use crate::crowd::{Alarms, Away, Crowd, FollowTargets, Roster, admit, matching, visits};
+use crate::crowd::{
+    Addresses, Alarms, Away, Crowd, FollowTargets, Lives, Roster, admit, indoors, matching, visits,
+};
 use crate::groups::Groups;
 use crate::nav::level::footprint;
 use crate::nav::level::footprint::Corners;
 use crate::save::{LoadError, Save};
 use crate::scenery::{Renumbering, Scenery};
 use crate::stepper::{BYTES_PER_PERSON, Sorting, Stepper};
-use crate::zones::{DayClock, Sites};
+use crate::zones::DayClock;
 
 /// What one person's ledgers take while a save is loaded.
 const BYTES_TO_LOAD: usize = 400;
@@ -39,30 +41,46 @@ pub(crate) fn load(
     let more = save.people.len().saturating_sub(stepper.room());
     memory::check_room(more * BYTES_PER_PERSON + (save.people.len() + crowd.count()) * BYTES_TO_LOAD, 1)?;
     save.shift_by(by);
-    let found = matching::roles(&save.roles, scenery.roles()).into_iter().zip(&save.roles);
-    let roles = scenery.roles().arranged(
-        found.map(|(row, saved)| row.map_or_else(|| Row::New(sections::gone_role(saved)), Row::Own)),
-    );
-    let resumption = Resumption::prepare(save, &roles, scenery);
-
-    if resumption.is_none() && exploring::want_round(save.people.iter().map(|it| it.foothold()), scenery) {
-        ground::catch_up(crowd, scenery, stepper);
-    }
-
+    let found = matching::roles(&save.roles, scenery.roles()).into_iter().enumerate();
+    let roles = scenery.roles().arranged(found.map(|(saved, row)| {
+        row.map_or_else(
+            || Row::New(sections::gone_role(&save.roles[saved], save.habits.get(saved)).into()),
+            Row::Own,
+        )
+    }));
     let earlier = || untold.iter().chain(&crowd.events).copied();
     let told = Ledger::of(crowd, scenery.sites()).before(earlier());
     let has_new_ground = earlier().any(|event| event == Event::GroundChanged);
+    let has_routines = !save.lives.all.is_empty() || roles.rows().iter().any(|it| !it.routine.is_empty());
     begin_anew(save, roles, crowd, scenery);
     stepper.restart(Sorting::default(), 0);
+    carriers::restore(crowd, scenery, stepper);
+    let resumption = Resumption::prepare(save, scenery.roles(), scenery);
+    if resumption.is_none() && exploring::want_round(save.people.iter().map(|it| it.foothold()), scenery) {
+        ground::catch_up(crowd, scenery, stepper);
+    }
+    let has_new_ground = has_new_ground || crowd.events.drain(..).any(|it| it == Event::GroundChanged);
     let keys = matching::zones(&save.zones, scenery.places());
-    let others = match resumption {
-        Some(resumption) => save.people[resumption.apply(save, &keys, crowd, scenery, stepper)..].to_vec(),
-        None => admit::admit(crowd, scenery, save.people.clone(), &save.zones, RESCUE),
-    };
-    crowd.away = Away::new(others, save.zones.clone());
+    let taken = resumption.map(|it| it.apply(save, &keys, crowd, scenery, stepper));
+    let (inside, others): (Vec<_>, Vec<_>) =
+        save.people[taken.unwrap_or(0)..].iter().cloned().partition(|it| it.stay.is_some());
+    crowd.addresses = Addresses::restored(&save.lives.addresses);
+    crowd.lives = Lives::restored(&save.lives, &mut crowd.addresses);
+    inside.iter().filter_map(|it| it.stay).for_each(|stay| crowd.addresses.count_inside(stay.address, 1));
+    crowd.away = Away::new(inside, save.zones.clone());
+    if scenery.is_started() {
+        indoors::follow_sites(crowd, scenery);
+    }
+    let others =
+        if taken.is_some() { others } else { admit::admit(crowd, scenery, others, &save.zones, RESCUE) };
+    others.into_iter().for_each(|it| crowd.away.add(it));
+    if has_routines {
+        routines::fit_lives(&Vec::from_iter(save.people.iter().map(|it| it.id)), crowd, scenery);
+    }
+    crowd.roster.set_riders(crowd.transit.voyages.iter().flat_map(|it| &it.state.riders).map(|it| it.id));
     population::make_room(0, crowd, scenery, stepper).ok();
 
-    let removed = tell(&told, save, &keys, crowd, scenery.sites());
+    let removed = tell(&told, save, &keys, crowd, scenery);
     crowd.events.extend(has_new_ground.then_some(Event::GroundChanged));
     Ok(removed)
 }
@@ -106,6 +124,9 @@ fn begin_anew(save: &Save, roles: RoleTable, crowd: &mut Crowd, scenery: &mut Sc
         falls: sections::falls(&save.falls),
         prey: PreyKinds::named(&save.prey, &roles),
         corpses: crowd.corpses,
+        transit: sections::transit(save),
+        open_world: crowd.open_world,
+        population: save.population.map(|it| it as usize),
         keepers: Keepers::restored(&save.keepers, scenery.stations()),
         company_share: crowd.company_share,
         starts_warm: crowd.starts_warm,
@@ -120,13 +141,20 @@ fn begin_anew(save: &Save, roles: RoleTable, crowd: &mut Crowd, scenery: &mut Sc
 }
 
 /// Puts in order what was due in the save, and what has come of fitting its people to the level.
-fn tell(told: &Ledger, save: &Save, keys: &[Option<u64>], crowd: &mut Crowd, sites: &Sites) -> Vec<Id> {
-    let due: Vec<_> = save.signals.iter().filter_map(|&signal| sections::event(signal, keys)).collect();
+fn tell(told: &Ledger, save: &Save, keys: &[Option<u64>], crowd: &mut Crowd, scenery: &Scenery) -> Vec<Id> {
+    let (sites, conveyors) =
+        (scenery.sites(), scenery.conveyors().all().iter().map(|it| (it.key, it.name.as_str(), it.ends[0])));
+    let links = matching::nodes(
+        &Vec::from_iter(save.conveyors.iter().map(|it| it.0.clone())),
+        &Vec::from_iter(conveyors),
+    );
+    let due: Vec<_> =
+        save.signals.iter().filter_map(|&signal| sections::event(signal, keys, &links)).collect();
     let moves =
         |event: &Event| if let Event::Entered(id, _) | Event::Left(id, _) = *event { Some(id) } else { None };
     let (moved, now) = (due.iter().filter_map(moves).collect::<HashSet<_>>(), Ledger::of(crowd, sites));
     let mut saved = now.clone();
-    for person in save.people.iter().filter(|it| moved.contains(&it.id)) {
+    for person in save.people.iter().filter(|it| moved.contains(&it.id) && it.stay.is_none()) {
         saved.set_place(person.id, person.stays_at().and_then(|zone| keys[zone as usize]));
     }
     let (fitting, mut events) = (saved.changes_to(&now), told.changes_to(&saved.before(due.iter().copied())));

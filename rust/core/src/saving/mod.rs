@@ -36,7 +36,7 @@ pub(crate) fn save(
     let (mut people, zones) = everyone(crowd, scenery);
     let (roles, renumbered) = scenery.roles().without_unused(people.iter().map(|it| it.role));
     people.iter_mut().for_each(|person| person.role = renumbered[person.role as usize]);
-    let (networks, level) = (scenery.networks(), &scenery.networks().blueprint().level);
+    let (networks, level) = (scenery.networks(), scenery.builder().level());
     let save = Save {
         crowd: sections::crowd(crowd, scenery.day()),
         level: records::Level {
@@ -55,11 +55,12 @@ pub(crate) fn save(
         falls: sections::fall_records(&crowd.falls),
         prey: crowd.prey.0.iter().map(|it| it.word.clone()).collect(),
         clips: crowd.cues.clip_names().iter().map(|it| it.to_string()).collect(),
-        signals: untold
-            .iter()
-            .chain(&crowd.events)
-            .filter_map(|&it| sections::signal(it, scenery.sites()))
-            .collect(),
+        signals: untold.iter().chain(&crowd.events).filter_map(|&it| sections::signal(it, scenery)).collect(),
+        lives: crowd.lives.saved(&crowd.addresses),
+        conveyors: crowd.transit.passages.iter().map(|it| (it.node.clone(), it.state.clone())).collect(),
+        carriers: crowd.transit.voyages.iter().map(|it| (it.node.clone(), it.state.clone())).collect(),
+        population: crowd.population.map(|it| it as u32),
+        habits: roles.rows().iter().map(sections::habits).collect(),
         checkpoint: if scenery.has_no_ground() {
             Vec::new()
         } else {

@@ -1,13 +1,18 @@
 //! The small parts of a crowd as records, and back.
 
+use crate::agents::{AlarmResponse, Routine};
 use crate::agents::{Cue, CuedClip, Fall, FallEnd, Mood, Prop, Role, Steering};
-use crate::base::{Event, Id};
+use crate::base::validate::Validator;
+use crate::base::{Event, Id, LinkEvent};
 use crate::behavior::Alarm;
 use crate::crowd::{Crowd, Cues, Falls};
 use crate::orders::{OrderEntry, OrderKind, Orders, Outcome};
+use crate::save::city::Habits;
+use crate::save::city::LinkSignal;
 use crate::save::records;
 use crate::save::records::Signal;
-use crate::zones::{DayClock, Sites};
+use crate::scenery::Scenery;
+use crate::zones::{DayClock, Tracked, Transit};
 
 const OUTCOMES: [Outcome; 4] = [Outcome::Arrived, Outcome::Unreachable, Outcome::Stuck, Outcome::Interrupted];
 
@@ -147,7 +152,8 @@ pub(super) fn cues(saved: &[records::Cue], clips: &[String]) -> Cues {
 }
 
 /// None if it is about a zone that has gone.
-pub(super) fn signal(event: Event, sites: &Sites) -> Option<Signal> {
+pub(super) fn signal(event: Event, scenery: &Scenery) -> Option<Signal> {
+    let sites = scenery.sites();
     Some(match event {
         Event::Spawned(id) => Signal::Spawned(id),
         Event::Removed(id) => Signal::Removed(id),
@@ -162,11 +168,23 @@ pub(super) fn signal(event: Event, sites: &Sites) -> Option<Signal> {
         Event::InReach(id, target) => Signal::InReach(id, target),
         Event::Hit { id, by, speed, impulse } => Signal::Hit(id, by, speed, impulse),
         Event::Bumped(id, by) => Signal::Bumped(id, by),
+        Event::Link(key, event) => {
+            let signal = match event {
+                LinkEvent::Occupied => LinkSignal::Occupied,
+                LinkEvent::Vacated => LinkSignal::Vacated,
+                LinkEvent::Entered(id) => LinkSignal::Entered(id),
+                LinkEvent::Left(id) => LinkSignal::Left(id),
+                LinkEvent::LiftDeparted(end, seconds) => LinkSignal::LiftDeparted(end, seconds),
+                LinkEvent::LiftArrived(end) => LinkSignal::LiftArrived(end),
+            };
+            Signal::Link(scenery.conveyors().all().iter().position(|it| it.key == key)? as u32, signal)
+        }
+        Event::CarrierLost(..) => return None,
     })
 }
 
-/// `keys` has the place of each zone. None if it is about one that has gone.
-pub(super) fn event(signal: Signal, keys: &[Option<u64>]) -> Option<Event> {
+/// `keys` has the place of each zone, and `links` the key of each conveyor. None if it is about one that has gone.
+pub(super) fn event(signal: Signal, keys: &[Option<u64>], links: &[Option<u64>]) -> Option<Event> {
     Some(match signal {
         Signal::Spawned(id) => Event::Spawned(id),
         Signal::Removed(id) => Event::Removed(id),
@@ -181,11 +199,23 @@ pub(super) fn event(signal: Signal, keys: &[Option<u64>]) -> Option<Event> {
         Signal::InReach(id, target) => Event::InReach(id, target),
         Signal::Hit(id, by, speed, impulse) => Event::Hit { id, by, speed, impulse },
         Signal::Bumped(id, by) => Event::Bumped(id, by),
+        Signal::Link(number, signal) => {
+            let event = match signal {
+                LinkSignal::Occupied => LinkEvent::Occupied,
+                LinkSignal::Vacated => LinkEvent::Vacated,
+                LinkSignal::Entered(id) => LinkEvent::Entered(id),
+                LinkSignal::Left(id) => LinkEvent::Left(id),
+                LinkSignal::LiftDeparted(end, seconds) => LinkEvent::LiftDeparted(end, seconds),
+                LinkSignal::LiftArrived(end) => LinkEvent::LiftArrived(end),
+            };
+            Event::Link((*links.get(number as usize)?)?, event)
+        }
     })
 }
 
 /// For the people of one that the level no longer has.
-pub(super) fn gone_role(saved: &records::Role) -> Role {
+pub(super) fn gone_role(saved: &records::Role, habits: Option<&Habits>) -> Role {
+    let Habits { alarm_response, schedule, needs } = habits.cloned().unwrap_or_default();
     let usual = Role::default();
     let [age, height, weight] = saved.bodies.unwrap_or([usual.age, usual.height, usual.weight]);
     Role {
@@ -199,6 +229,23 @@ pub(super) fn gone_role(saved: &records::Role) -> Role {
         age,
         height,
         weight,
+        alarm_response: AlarmResponse::ALL.get(usize::from(alarm_response)).copied().unwrap_or_default(),
+        routine: Routine { schedule, needs }.validated(&mut Validator::default()),
         ..usual
     }
+}
+
+pub(super) fn habits(role: &Role) -> Habits {
+    let Routine { schedule, needs } = role.routine.clone();
+    Habits { alarm_response: role.alarm_response as u8, schedule, needs }
+}
+
+/// None of them has found its node yet.
+pub(super) fn transit(save: &crate::save::Save) -> Transit {
+    fn tracked<T: Clone>(saved: &[(records::Zone, T)]) -> Vec<Tracked<T>> {
+        saved.iter().cloned().map(|(node, state)| Tracked { key: None, node, state }).collect()
+    }
+    let mut transit = Transit::default();
+    (transit.passages, transit.voyages) = (tracked(&save.conveyors), tracked(&save.carriers));
+    transit
 }

@@ -9,7 +9,7 @@ use gentio_bake::Cell;
 use super::area;
 use crate::agents::RoleTable;
 use crate::nav::level::Tracts;
-use crate::nav::level::{Blueprint, GroundError, Level};
+use crate::nav::level::{Blueprint, GroundError, Level, Link, Patch};
 use crate::nav::{Hole, Job, Networks, Tiled};
 
 /// A build has a tick for so many triangles, and the first are built at once. So when it takes over does not
@@ -21,6 +21,9 @@ const TICKS_PER_BAKE: usize = 2;
 #[derive(Default)]
 pub(crate) struct GroundBuilder {
     wanted: Blueprint,
+    /// The level as it was last given and as it was last accepted, and the decks and rides that carriers add to it.
+    given: [Arc<Level>; 2],
+    additions: (Vec<Arc<Patch>>, Vec<Link>),
     /// Each change of what is wanted has a number. These are the latest, and that of the ground in force.
     latest: u64,
     in_force: u64,
@@ -74,7 +77,34 @@ impl GroundBuilder {
     }
 
     pub fn want_level(&mut self, level: Level) {
-        (self.wanted.level, self.latest) = (Arc::new(level), self.latest + 1);
+        self.given[0] = Arc::new(level);
+        self.compose();
+    }
+
+    pub fn want_additions(&mut self, patches: Vec<Arc<Patch>>, links: Vec<Link>) {
+        let (former, is_none) = (&self.additions, patches.is_empty() && links.is_empty());
+        if !(is_none && former.0.is_empty() && former.1.is_empty()) {
+            self.additions = (patches, links);
+            self.compose();
+        }
+    }
+
+    /// Without what carriers add.
+    pub fn level(&self) -> &Level {
+        &self.given[1]
+    }
+
+    pub(super) fn start_with(&mut self, level: &Arc<Level>) {
+        self.given = [level, level].map(Arc::clone);
+    }
+
+    fn compose(&mut self) {
+        let (mut level, (patches, links)) = (Arc::clone(&self.given[0]), &self.additions);
+        if !(patches.is_empty() && links.is_empty()) {
+            Arc::make_mut(&mut level).patches.extend_from_slice(patches);
+            Arc::make_mut(&mut level).links.extend_from_slice(links);
+        }
+        (self.wanted.level, self.latest) = (level, self.latest + 1);
     }
 
     pub(super) fn want_holes(&mut self, holes: Vec<Hole>) {
@@ -123,9 +153,11 @@ impl GroundBuilder {
             Err(problem) => {
                 // All else that is wanted is tried on the level as it was.
                 (self.wanted.level, self.problem) = (Arc::clone(&networks.blueprint().level), Some(problem));
+                self.given[0] = Arc::clone(&self.given[1]);
                 return self.begin(networks, roles, is_awaited);
             }
         };
+        self.given[1] = Arc::clone(&self.given[0]);
         let ticks_left = job.work() / TRIANGLES_PER_TICK + bakes * TICKS_PER_BAKE;
         let is_due = is_awaited || ticks_left == 0 && !self.never_waits;
         self.build = Some(Build {

@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::Vec3Swizzles;
 
-use super::Scenery;
 use super::starts::{Inhabited, Starts};
+use super::{Scenery, fronts};
 use crate::agents::Role;
 use crate::base::math::unit_at;
 use crate::base::random::{self, Purpose};
@@ -13,7 +13,7 @@ use crate::nav::Size;
 use crate::nav::ground::{Ground, Spot};
 use crate::nav::ground::{Rules, Triangle};
 use crate::zones::generator::{self, Claim, Lot};
-use crate::zones::{Place, Shape};
+use crate::zones::{Activity, Place, Shape};
 
 /// Points of the ground that are weighed: so many for each place, within these bounds.
 const LOTS_PER_PLACE: usize = 40;
@@ -24,11 +24,36 @@ const REACH: f32 = 10.0;
 /// The smallest radius of a place, in metres.
 const LEAST_ROOM: f32 = 1.5;
 
+/// Doors go into house fronts, and the others onto open ground.
 pub(crate) fn lay_out(
     scenery: &Scenery,
     kinds: &[(Place, f32)],
     count: usize,
     seed: u64,
+) -> Vec<(usize, Place)> {
+    let (doors, others): (Vec<_>, Vec<_>) =
+        (0..kinds.len()).partition(|&it| kinds[it].0.activity == Activity::Inside);
+    let weight = |some: &[usize]| some.iter().map(|&it| kinds[it].1).sum::<f32>();
+    let in_fronts = (count as f32 * weight(&doors) / (weight(&doors) + weight(&others))).round() as usize;
+    let mut all = Vec::new();
+    for (some, count) in [(others, count - in_fronts), (doors, in_fronts)] {
+        let own: Vec<_> = some.iter().map(|&it| kinds[it].clone()).collect();
+        all.extend(
+            lay_out_alike(scenery, &own, count, seed, &all)
+                .into_iter()
+                .map(|(kind, place)| (some[kind], place)),
+        );
+    }
+    all
+}
+
+/// For `kinds` that are all doors, or none. They keep clear of the `earlier`.
+fn lay_out_alike(
+    scenery: &Scenery,
+    kinds: &[(Place, f32)],
+    count: usize,
+    seed: u64,
+    earlier: &[(usize, Place)],
 ) -> Vec<(usize, Place)> {
     let Some((index, ground)) = main_ground(scenery).filter(|_| count > 0) else { return Vec::new() };
     let origin = scenery.origin();
@@ -38,15 +63,19 @@ pub(crate) fn lay_out(
     let samples = ((count + scenery.places().len()) * LOTS_PER_PLACE).clamp(LOTS[0], LOTS[1]);
     let spots: Vec<_> = (0..samples).map(|_| draw()).collect();
     let is_fit = |spot: &&Spot| !is_dear(ground, ground.triangle(spot.triangle));
-    let lots: Vec<_> = spots.iter().filter(is_fit).map(|&spot| lot(scenery, ground, spot)).collect();
+    let inhabited = Inhabited::of(ground, index, scenery.sites(), Size::ORDINARY);
+    let (lots, least_room) = match kinds[0].0.activity {
+        Activity::Inside => (fronts::lots(scenery, &inhabited, ground, &spots, &mut random), fronts::RADIUS),
+        _ => (spots.iter().filter(is_fit).map(|&spot| lot(scenery, ground, spot)).collect(), LEAST_ROOM),
+    };
     if lots.is_empty() {
         return Vec::new();
     }
 
-    let area = Inhabited::of(ground, index, scenery.sites(), Size::ORDINARY).area();
     let claim = |place: &Place| Claim { position: place.position, radius: radius_of(place) };
-    let claims: Vec<_> = scenery.sites().all().iter().map(|site| claim(&site.place)).collect();
-    let lots = generator::spread(&lots, area, &claims, count, LEAST_ROOM);
+    let mut claims: Vec<_> = scenery.sites().all().iter().map(|site| claim(&site.place)).collect();
+    claims.extend(earlier.iter().map(|it| claim(&it.1.clone().moved(-origin))));
+    let lots = generator::spread(&lots, inhabited.area(), &claims, count, least_room);
 
     let (weights, radii): (Vec<_>, Vec<_>) = kinds.iter().map(|it| (it.1, radius_of(&it.0))).unzip();
     let models: Vec<_> = kinds.iter().map(|kind| kind.0.suited_to(scenery.roles().present())).collect();

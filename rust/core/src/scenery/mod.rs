@@ -1,15 +1,17 @@
-//! All that the scene gives: the ground, roles, places, crossings, obstacles, areas, stations, sources and the hour. Commands change
-//! it, and people only read it.
+//! All that the scene gives: the ground, roles, places, crossings, obstacles, areas, stations, sources, conveyors,
+//! carriers and the hour. Commands change it, and people only read it.
 
 pub(crate) mod area;
 mod builder;
 mod floors;
+mod fronts;
 pub(crate) mod layout;
 pub(crate) mod notices;
 mod player;
 mod source;
 pub(crate) mod starts;
 mod station;
+pub(crate) mod surroundings;
 
 use std::sync::Arc;
 
@@ -31,7 +33,7 @@ use crate::nav::ground::{Change, Ground, Spot};
 use crate::nav::level::Tracts;
 use crate::nav::level::{Blueprint, GroundError, Level};
 use crate::nav::{Heritage, Hole, Networks, Tiled};
-use crate::zones::{Crossing, Crossings, DayClock, Place, Sites};
+use crate::zones::{Carrier, Conveyor, Conveyors, Crossing, Crossings, DayClock, Place, Sites};
 
 #[derive(Default)]
 pub(crate) struct Scenery {
@@ -48,6 +50,8 @@ pub(crate) struct Scenery {
     areas: Vec<Area>,
     stations: Vec<Station>,
     sources: Vec<Source>,
+    conveyors: Conveyors,
+    carriers: Vec<Carrier>,
     day: DayClock,
     /// The hour that the sites know.
     shown_hour: Option<f32>,
@@ -135,6 +139,14 @@ impl Scenery {
         &self.sources
     }
 
+    pub fn conveyors(&self) -> &Conveyors {
+        &self.conveyors
+    }
+
+    pub fn carriers(&self) -> &[Carrier] {
+        &self.carriers
+    }
+
     pub fn day(&self) -> DayClock {
         self.day
     }
@@ -178,6 +190,7 @@ impl Scenery {
             return Err(GroundError::Empty);
         }
         self.obstacles.start_at(anchor);
+        self.builder.start_with(&networks.blueprint().level);
         Ok(self.set_networks(networks))
     }
 
@@ -265,6 +278,8 @@ impl Scenery {
     pub fn shift(&mut self, by: Vec3) -> Renumbering {
         self.networks.shift_by(by);
         self.obstacles.shift(by);
+        self.conveyors.shift(by);
+        self.carriers.iter_mut().for_each(|it| it.pose.translation += glam::Vec3A::from(by));
         self.sources.iter_mut().for_each(|source| source.position += by);
         self.areas.iter_mut().for_each(|area| area.position += by);
         self.stations.iter_mut().for_each(|station| station.shift(by));
@@ -281,6 +296,14 @@ impl Scenery {
 
     pub fn set_sources(&mut self, sources: &[Source]) {
         self.sources = sources.iter().map(|source| source.validated(&mut Validator::default())).collect();
+    }
+
+    pub fn set_conveyors(&mut self, conveyors: Vec<Conveyor>) {
+        self.conveyors = Conveyors::new(conveyors);
+    }
+
+    pub fn set_carriers(&mut self, carriers: Vec<Carrier>) {
+        self.carriers = carriers;
     }
 
     pub fn set_day(&mut self, day: DayClock) {

@@ -22,6 +22,47 @@ pub enum Notice {
     NextUnknown(u64, u64),
     /// There is no way from it to the second.
     NextUnreachable(u64, u64),
+    /// The role has a schedule, and the crowd no clock.
+    NoClock(u64),
+    /// No place has the tag of this entry of the role's schedule; or so many people find no room in those that have it.
+    UnknownTag(u64, usize),
+    TooFewPlaces(u64, usize, usize),
+    /// No place satisfies this one of the role's needs.
+    Unsatisfied(u64, usize),
+}
+
+/// `wanting` says how many people need a place of their own with a tag.
+pub(crate) fn of_routines(scenery: &Scenery, wanting: impl Fn(&str) -> usize) -> Vec<Notice> {
+    let (sites, mut notices, mut seen) = (scenery.sites().all(), Vec::new(), Vec::new());
+    for role in scenery.roles().present().iter().filter(|_| scenery.is_started()) {
+        let has_no_clock = !role.routine.schedule.is_empty() && scenery.day().running_hour().is_none();
+        notices.extend(has_no_clock.then_some(Notice::NoClock(role.key)));
+        for (entry, (_, tag)) in role.routine.schedule.iter().enumerate() {
+            if tag.is_empty() || seen.contains(&tag) {
+                continue;
+            }
+            seen.push(tag);
+            let room = sites
+                .iter()
+                .filter(|it| it.place.is_tagged(tag))
+                .map(|it| it.capacity)
+                .reduce(usize::saturating_add);
+            notices.extend(match room {
+                None => Some(Notice::UnknownTag(role.key, entry)),
+                Some(room) => {
+                    (wanting(tag) > room).then(|| Notice::TooFewPlaces(role.key, entry, wanting(tag) - room))
+                }
+            });
+        }
+        let unsatisfied = role
+            .routine
+            .needs
+            .iter()
+            .enumerate()
+            .filter(|(_, need)| sites.iter().all(|it| it.place.relief(&need.0) == 0.0));
+        notices.extend(unsatisfied.map(|it| Notice::Unsatisfied(role.key, it.0)));
+    }
+    notices
 }
 
 pub(crate) fn find(scenery: &Scenery) -> Vec<Notice> {

@@ -140,7 +140,7 @@ impl<'a> Inhabited<'a> {
         self.pieces.number(self.ground.room_at(Spot { triangle, ..Spot::default() }))
     }
 
-    fn has(&self, triangle: u32) -> bool {
+    pub fn has(&self, triangle: u32) -> bool {
         self.numbers.contains(&self.piece_of(triangle))
     }
 }

@@ -1,5 +1,6 @@
 //! Reading the crowd as of the last tick, and of the commands since. Positions are global, at the feet.
 
+mod days;
 mod ground;
 mod nearby;
 mod people;
@@ -7,6 +8,7 @@ mod places;
 mod poses;
 mod vicinity;
 
+pub use self::days::{Appointment, Days, Reason};
 pub use self::ground::GroundView;
 pub use self::nearby::{Nearby, Selection};
 pub use self::people::{People, Person};
@@ -68,6 +70,24 @@ impl<'a> Snapshot<'a> {
     /// None for someone who is not on the ground.
     pub fn vicinity(self, id: crate::base::Id) -> Option<Vicinity<'a>> {
         Some(Vicinity { snapshot: self, row: self.crowd.roster.find(id).filter(|_| self.is_started())? })
+    }
+
+    pub fn days(self) -> Days<'a> {
+        Days { crowd: self.crowd, scenery: self.scenery }
+    }
+
+    /// The middle of the floor of the cabin of the lift with this key.
+    pub fn cabin(self, key: u64) -> Option<glam::Vec3> {
+        let number = self.scenery.conveyors().all().iter().position(|it| it.key == key)?;
+        Some(self.scenery.conveyors().all()[number].cabin(&self.crowd.transit.passages[number].state))
+    }
+
+    /// Those who are on the conveyor with this key, in ascending order.
+    pub fn riders(self, key: u64) -> Vec<crate::base::Id> {
+        let on_link = self.crowd.transit.passages.iter().filter(|it| it.key == Some(key));
+        let mut ids: Vec<_> = on_link.flat_map(|it| &it.state.riders).map(|it| it.id).collect();
+        ids.sort_unstable();
+        ids
     }
 
     pub fn places(self) -> Places<'a> {
@@ -132,7 +152,8 @@ impl<'a> Snapshot<'a> {
     }
 
     pub fn notices(self) -> Vec<Notice> {
-        notices::find(self.scenery)
+        [notices::find(self.scenery), notices::of_routines(self.scenery, |tag| self.crowd.lives.wanting(tag))]
+            .concat()
     }
 
     pub fn profile(self) -> Profile {

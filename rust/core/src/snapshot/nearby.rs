@@ -219,9 +219,12 @@ impl<'a> Nearby<'a> {
         let stale = self.stepper.sorting().slack() * self.time.last_tick;
         let near = area.moved(-origin.xz()).grown(LEEWAY + roster.top_speed() * stale);
         self.stepper.sorting().grid().visit_cells(near, |slot, _| {
-            Some(&roster.walkers()[slot]).filter(|walker| !walker.is_stray).into_iter().for_each(&mut offer);
+            Some(&roster.walkers()[slot])
+                .filter(|walker| !walker.is_off_grid())
+                .into_iter()
+                .for_each(&mut offer);
         });
-        roster.strays().visit(near, |slot| offer(&roster.walkers()[slot as usize]));
+        roster.visit_off_grid(near, |slot| offer(&roster.walkers()[slot]));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::agents::{Body, Personality, Role, Walker};
+use crate::agents::{Body, Personality, Ride, Role, Walker};
 use crate::base::plan::lift;
 use crate::base::{GroupId, Id, limits};
 use crate::behavior::{Prey, Record, Task, Visit};
@@ -49,6 +49,18 @@ impl<'a> People<'a> {
         all.filter(|&(id, is_resident)| is_resident && !self.crowd.falls.is_dead(id)).count()
     }
 
+    /// The same or, in an open world, how many were asked for.
+    pub fn population(self) -> usize {
+        self.crowd
+            .population
+            .filter(|_| self.crowd.open_world.radius > 0.0)
+            .unwrap_or_else(|| self.residents())
+    }
+
+    pub fn indoors(self) -> usize {
+        self.crowd.away.indoors()
+    }
+
     /// The id that the next person will get.
     pub fn next_id(self) -> Id {
         self.crowd.roster.next_id()
@@ -66,7 +78,7 @@ impl<'a> People<'a> {
         self.crowd.has(id)
     }
 
-    /// Whether they wait for their ground to come back.
+    /// Whether they wait for their ground to come back, or are indoors.
     pub fn is_away(self, id: Id) -> bool {
         self.crowd.away.get(id).is_some()
     }
@@ -76,13 +88,13 @@ impl<'a> People<'a> {
             Some(row) => {
                 let Record { who, mind } = &self.crowd.roster[row];
                 let place = mind.task.stays_at().map(|site| self.scenery.sites()[site].place.key);
-                (*who, place, mind.membership.map(|it| self.crowd.groups[it.group].id))
+                (*who, place, self.crowd.group_of(row).map(|it| it.id))
             }
             None => self
                 .crowd
                 .away
                 .get(id)
-                .map(|it| (admit::identity(it), None, it.company.map(|it| it.group)))?,
+                .map(|it| (admit::identity(it), self.crowd.door_of(it), it.company.map(|it| it.group)))?,
         };
         Some(Person {
             role: self.scenery.roles().row(who.role),
@@ -104,7 +116,12 @@ impl<'a> People<'a> {
 
     /// See [`Person::state`].
     pub fn state(self, id: Id) -> Option<&'static str> {
-        let away = || self.is_away(id).then(|| if self.crowd.falls.is_dead(id) { "dead" } else { "away" });
+        let word = |person: &records::Person| match person.stay {
+            _ if self.crowd.falls.is_dead(id) => "dead",
+            Some(_) => "inside",
+            None => "away",
+        };
+        let away = || self.crowd.away.get(id).map(word);
         self.crowd.roster.find(id).map(|row| self.state_in(row)).or_else(away)
     }
 
@@ -120,6 +137,7 @@ impl<'a> People<'a> {
         match mind.task.visit() {
             _ if !walker.is_alive() => "dead",
             _ if !walker.is_up() => "fallen",
+            _ if walker.ride == Ride::Carrier => "riding",
             _ if self.crowd.orders.pending(who.id).is_some() => "sent",
             Some(visit) if awaits(visit) => "waiting",
             _ => mind.state(),
@@ -202,12 +220,18 @@ impl<'a> People<'a> {
         const STILL: f32 = 0.2;
         const HELD_UP: f32 = 0.5;
         let Some(row) = self.crowd.roster.find(id) else {
-            return self.is_away(id).then_some("their ground is away");
+            return self
+                .crowd
+                .away
+                .get(id)
+                .map(|it| if it.stay.is_some() { "indoors" } else { "their ground is away" });
         };
         let (mind, walker) = (&self.crowd.roster[row].mind, self.crowd.roster.walker(row));
         let reason = match (mind.task, self.order(id)) {
             _ if !walker.is_alive() => "dead",
             _ if !walker.is_up() => "knocked down",
+            _ if walker.rides() || self.crowd.transit.passenger(id).is_some() => "taking a ride",
+            _ if mind.awaits_ride => "waiting for a link or a carrier",
             _ if self.crowd.orders.pending(id).is_some() => "waiting for the ground",
             _ if mind.is_at_kerb => "waiting at a closed crossing",
             _ if mind.passage.is_waiting => "letting others through a narrow way",

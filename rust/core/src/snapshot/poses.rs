@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::agents::AlarmResponse;
 use crate::agents::{
-    Body, COARSEST, Cue, CuedClip, Fall, Gait, Grade, Mood, Movement, Odometer, Sex, Stance, Walker,
+    Body, COARSEST, Cue, CuedClip, Fall, Gait, Grade, Mood, Movement, Odometer, Ride, Sex, Stance, Walker,
 };
 use crate::base::Id;
 use crate::base::plan::{Rect, lift};
@@ -145,7 +145,7 @@ impl<'a> Poses<'a> {
             slots.extend((near.holds(at.xz()) && may_be_seen(at)).then_some(slot));
         });
         let in_cells = slots.len();
-        roster.strays().visit(area.grown(drift), |slot| slots.push(slot as usize));
+        roster.visit_off_grid(area.grown(drift), |slot| slots.push(slot));
         let among = |range: Range<usize>| {
             let mut poses = Vec::with_capacity(range.len());
             // Reading for several people in a row lets their waits for memory overlap.
@@ -158,7 +158,7 @@ impl<'a> Poses<'a> {
                     _ = black_box(roster.draw_records().get(it.row as usize).map(|it| it.id))
                 });
                 for (index, (slot, walker)) in (first..).zip(walkers) {
-                    if walker.is_stray == (index >= in_cells) && self.is_drawn(walker) {
+                    if walker.is_off_grid() == (index >= in_cells) && self.is_drawn(walker) {
                         poses.extend(
                             Some(self.pose(slot, walker, blend, search)).filter(|it| it.1).map(|it| it.0),
                         );
@@ -250,6 +250,9 @@ impl<'a> Poses<'a> {
         let walker = self.crowd.roster.walkers().get(pose.slot as usize)?;
         let Record { who, mind } = &self.crowd.roster[walker.row as usize];
         let clips = match mind.task {
+            _ if walker.ride == Ride::Climbing => return Some("climb"),
+            _ if walker.ride == Ride::Descending => return Some("climb_down"),
+            _ if walker.ride == Ride::Jumping => return Some("jump"),
             Task::Duty(duty) if duty.is_near(walker.spot.at) => {
                 self.scenery.stations().get(duty.station as usize)?.clip.as_slice()
             }
@@ -274,6 +277,16 @@ impl<'a> Poses<'a> {
     fn seat(self, pose: &Pose) -> Option<f32> {
         let walker = self.crowd.roster.walkers().get(pose.slot as usize)?;
         let Gait::Placed(feet) = walker.intent.gait else { return None };
+        if let Some((carrier, passenger)) = self.crowd.transit.passenger(pose.id) {
+            let carrier = self.scenery.carriers().get(carrier)?;
+            let seat =
+                carrier.pose.transform_point3(carrier.deck.places.get(passenger.place as usize)?.position);
+            return Some(
+                Some(seat.y - self.scenery.origin().y - feet)
+                    .filter(|&it| it > USUAL_SEAT / 3.0)
+                    .unwrap_or(USUAL_SEAT),
+            );
+        }
         let visit = self.crowd.roster[walker.row as usize].mind.task.visit()?;
         let marker = self.scenery.sites()[visit.site].posts.get(usize::from(visit.post?))?.seat?;
         if marker.y > feet + 0.5 * SEAT_HEIGHT * pose.size.y {
@@ -367,10 +380,25 @@ impl<'a> Poses<'a> {
             grade: walker.grade,
             cluster: lead.map(|lead| roster.draw_records()[lead.row as usize].id),
         };
+        if walker.rides() {
+            self.convey(&mut pose, walker, blend);
+        }
         if !walker.is_up() {
             self.throw(&mut pose, time.at(blend));
         }
         (pose, outside < search.reach || is_surrounded)
+    }
+
+    /// Their legs go by their own speed. A carrier is drawn where it is, and not a tick behind as people are.
+    #[inline(never)]
+    fn convey(self, pose: &mut Pose, walker: &Walker, blend: f32) {
+        let tick = self.crowd.time.last_tick;
+        (pose.speed, pose.pace, pose.movement, pose.odometer) =
+            (walker.speed, walker.speed, walker.legs.movement, walker.odometer);
+        pose.odometer.add(pose.movement, (blend - 1.0) * tick * walker.speed);
+        if walker.ride == Ride::Carrier {
+            pose.position += pose.velocity * tick;
+        }
     }
 
     /// Until a tick has passed they keep the pose that they had, so that a ragdoll can take that.

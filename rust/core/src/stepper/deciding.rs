@@ -38,6 +38,8 @@ pub(super) struct Deciding {
 struct Heard {
     tellers: Vec<Id>,
     strikers: Vec<Id>,
+    /// Those who wait for a conveyor or a carrier.
+    waiting: Vec<(Id, News)>,
 }
 
 /// In place of a row.
@@ -111,6 +113,10 @@ impl Deciding {
         self.news.tellers.clear();
     }
 
+    pub fn take_waiting(&mut self) -> impl Iterator<Item = (Id, News)> {
+        self.news.waiting.drain(..)
+    }
+
     /// Of those whose blow is due, and who are still up and within reach.
     pub fn tell_of_blows(&mut self, crowd: &mut Crowd) {
         let roster = &crowd.roster;
@@ -152,6 +158,9 @@ pub(crate) fn perception<'a>(
         sites: scenery.sites(),
         attendance: &crowd.attendance,
         crossings: scenery.crossings(),
+        conveyors: scenery.conveyors(),
+        carriers: scenery.carriers(),
+        transit: &crowd.transit,
         groups: &crowd.groups,
         alarms: crowd.alarms.standing(),
         cleared_alarms: crowd.alarms.cleared(),
@@ -244,6 +253,8 @@ fn carry_out(
         }
         Some(News::Alarm) => heard.tellers.push(id),
         Some(News::InReach) => heard.strikers.push(id),
+        Some(News::Indoors) => crowd.entrants.push(id),
+        Some(news @ (News::AtConveyor(..) | News::AtStop(..))) => heard.waiting.push((id, news)),
         None => {}
     }
     if held != wanted {

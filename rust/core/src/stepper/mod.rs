@@ -3,8 +3,10 @@
 
 mod aftermath;
 mod collisions;
+pub(crate) mod conveying;
 mod deciding;
 mod formations;
+mod passengers;
 mod profile;
 pub(crate) mod rounds;
 mod sorting;
@@ -23,7 +25,7 @@ use crate::agents::Walker;
 use crate::base::memory::OutOfMemory;
 use crate::base::workers::Workers;
 use crate::base::{limits, memory};
-use crate::behavior::Record;
+use crate::behavior::{News, Record};
 use crate::crowd::{Crowd, Roster, presence};
 use crate::lod::{Budget, Detail, Policy, Viewpoint, ticks_within};
 use crate::motion::{Passers, SteeringParams, TickTiming};
@@ -105,6 +107,16 @@ impl Stepper {
         (crowd.time.last_tick, crowd.time.ticks) = (seconds, crowd.time.ticks.wrapping_add(1));
         crowd.cues.rewind_while_moving(crowd.time.now, |id| crowd.roster.is_moving(id));
         crowd.cues.finish_clips(crowd.time.now, &mut crowd.events);
+        for (id, news) in deciding.take_waiting() {
+            match news {
+                News::AtConveyor(number, side, is_ready) => {
+                    conveying::note(id, (number as usize, side, is_ready), crowd, scenery)
+                }
+                News::AtStop(from, to) => passengers::offer_place(id, [from, to], crowd, scenery),
+                _ => {}
+            }
+        }
+        conveying::run(crowd, scenery, seconds);
         aftermath::end_falls(crowd, scenery, &self.players);
         collisions::meet_players(crowd, scenery, sorting, &mut self.players, &mut self.rows);
         deciding.tell_of_blows(crowd);

@@ -96,6 +96,9 @@ fn hindrance(crowd: &Crowd, scenery: &Scenery, grid: &Grid, row: usize) -> Optio
         if is_waiting
             || !walker.is_up()
             || mind.is_at_kerb
+            || mind.awaits_ride
+            || walker.rides()
+            || crowd.transit.passenger(crowd.roster[row].who.id).is_some()
             || mind.passage.is_waiting
             || walker.is_walking() && walker.intent.speed == 0.0
         {

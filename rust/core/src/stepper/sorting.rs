@@ -25,8 +25,8 @@ const STALE: f32 = 0.5;
 /// Metres a second that are always allowed for.
 const BRISK: f32 = 1.6;
 /// A newcomer is in no cell until the next sort. So many of the crowd wait for that for each one,
-/// before it is brought forward.
-const PER_NEWCOMER: usize = 5000;
+/// before it is brought forward; and so many in a crowd that is sorted by strips.
+const PER_NEWCOMER: [usize; 2] = [5000, 25];
 
 /// From so many people on, a crowd of which much is far from every viewpoint is sorted a few strips in each tick.
 const FEWEST_FOR_STRIPS: usize = 20_000;
@@ -206,7 +206,11 @@ impl Sorting {
             was_by_strips && self.is_by_strips && !self.has_clusters && !roster.has_newcomers();
         let may_wait = match strips_serve {
             true => timing.part > 0 || self.sort_strips(roster, team, timing).is_some(),
-            false => !is_due && roster.strays().count() * PER_NEWCOMER <= roster.count(),
+            false => {
+                !is_due
+                    && roster.strays().count() * PER_NEWCOMER[usize::from(self.is_by_strips)]
+                        <= roster.count()
+            }
         };
         if may_wait {
             return false;

@@ -26,6 +26,16 @@ impl DayClock {
         self.hour
     }
 
+    /// The same, or where it is about to begin.
+    pub fn running_hour(self) -> Option<f64> {
+        self.hour.or((self.day_length > 0.0).then_some(MORNING))
+    }
+
+    /// Seconds in an hour. A clock that stands is taken to be set as a real one goes.
+    pub fn hour_length(self) -> f64 {
+        if self.day_length > 0.0 { f64::from(self.day_length / HOURS_A_DAY) } else { 3600.0 }
+    }
+
     /// Seconds in a day; 0 if it stands.
     pub fn day_length(self) -> f32 {
         self.day_length

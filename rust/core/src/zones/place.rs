@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
 
 use super::Hours;
-use crate::agents::{Role, is_same_word, unknown_role};
+use crate::agents::{Role, is_same_word, plain, unknown_role};
 use crate::base::limits;
 use crate::base::math::unit_at;
 use crate::base::plan::Rect;
@@ -31,10 +31,13 @@ pub enum Activity {
     Watch,
     /// They leave the crowd.
     Exit,
+    /// It is a door, and they go indoors.
+    Inside,
 }
 
 impl Activity {
-    pub const ALL: [Self; 6] = [Self::Stroll, Self::Talk, Self::Sit, Self::Queue, Self::Watch, Self::Exit];
+    pub const ALL: [Self; 7] =
+        [Self::Stroll, Self::Talk, Self::Sit, Self::Queue, Self::Watch, Self::Exit, Self::Inside];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,7 +65,7 @@ pub struct Place {
     pub interests: Vec<(String, f32)>,
     /// The youngest and oldest whom it attracts, in whole years.
     pub age: [f32; 2],
-    /// Visitors at once. 0 is one for each square metre of ground, and −1 is no limit.
+    /// Visitors at once. 0 is one for each square metre of ground, or at a door no limit, as −1 is.
     pub capacity: i64,
     /// The shortest and longest stay, in seconds.
     pub stay: [f32; 2],
@@ -80,6 +83,10 @@ pub struct Place {
     pub onward: Option<Vec2>,
     /// What visitors play while they stay.
     pub clips: Vec<Arc<str>>,
+    /// What schedules know it by.
+    pub tags: Vec<String>,
+    /// Needs, each with how much of it a visit takes off.
+    pub satisfies: Vec<(String, f32)>,
 }
 
 impl Default for Place {
@@ -103,6 +110,8 @@ impl Default for Place {
             next: Vec::new(),
             onward: None,
             clips: Vec::new(),
+            tags: Vec::new(),
+            satisfies: Vec::new(),
         }
     }
 }
@@ -162,10 +171,20 @@ impl Place {
         let interests = self.interests.iter().map(|(name, value)| {
             (name.clone(), validator.number(&format!("the interest of \"{name}\""), *value, -1.0..=1.0, 0.0))
         });
+        let interests = interests.collect();
+        let satisfies = self.satisfies.iter().map(|(need, amount)| {
+            (
+                plain(need).collect(),
+                validator.number(&format!("what it satisfies of \"{need}\""), *amount, 0.0..=1.0, 0.0),
+            )
+        });
+        let satisfies = satisfies.filter(|it| it.1 > 0.0).collect();
         Some(Self {
             basis: if is_usable { self.basis } else { Mat2::IDENTITY },
             shape,
-            interests: interests.collect(),
+            interests,
+            satisfies,
+            tags: self.tags.iter().map(|tag| plain(tag).collect()).collect(),
             age: validator.range("age", self.age, limits::AGE, usual.age),
             stay: validator.range("stay", self.stay, STAYS, usual.stay),
             hours: self.hours.validated(validator),
@@ -177,6 +196,15 @@ impl Place {
             clips: self.clips.clone(),
             ..*self
         })
+    }
+
+    /// For a plain word, and a place that was validated, as is the next.
+    pub(crate) fn is_tagged(&self, tag: &str) -> bool {
+        self.tags.iter().any(|it| it == tag)
+    }
+
+    pub(crate) fn relief(&self, need: &str) -> f32 {
+        self.satisfies.iter().find(|it| it.0 == need).map_or(0.0, |it| it.1)
     }
 
     pub(crate) fn moved(mut self, by: Vec3) -> Self {

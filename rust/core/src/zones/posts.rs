@@ -65,7 +65,7 @@ pub(super) fn lay_out(site: &Site, number: u32, ground: &Ground, anchor: Spot) -
     let (random, ground) = (random::keyed(0, x, Purpose::Posts, z), ground.walkable(Size::ORDINARY));
     let mut layout = Layout { site, number, ground, anchor, random };
     match site.place.activity {
-        Activity::Stroll | Activity::Exit => Vec::new(),
+        Activity::Stroll | Activity::Exit | Activity::Inside => Vec::new(),
         Activity::Talk => layout.circles(),
         Activity::Sit => layout.seats(),
         Activity::Queue => layout.line(),

@@ -15,10 +15,12 @@ pub enum Preset {
     Stage,
     Gate,
     Exit,
+    Home,
+    Office,
 }
 
 impl Preset {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 13] = [
         Self::School,
         Self::Bar,
         Self::Greengrocer,
@@ -30,11 +32,48 @@ impl Preset {
         Self::Stage,
         Self::Gate,
         Self::Exit,
+        Self::Home,
+        Self::Office,
     ];
 
     pub fn name(self) -> &'static str {
-        ["School", "Bar", "Greengrocer", "Park", "Shop", "BusStop", "Bench", "Stall", "Stage", "Gate", "Exit"]
-            [self as usize]
+        [
+            "School",
+            "Bar",
+            "Greengrocer",
+            "Park",
+            "Shop",
+            "BusStop",
+            "Bench",
+            "Stall",
+            "Stage",
+            "Gate",
+            "Exit",
+            "Home",
+            "Office",
+        ][self as usize]
+    }
+
+    pub fn tag(self) -> String {
+        if self == Self::BusStop { "bus_stop".into() } else { self.name().to_lowercase() }
+    }
+
+    /// Its place where others are doors, as a shop then is too.
+    pub fn in_city(self) -> Place {
+        let Place { activity, shape, .. } = if self == Self::Shop { Self::Home } else { self }.place();
+        Place { activity, shape, ..self.place() }
+    }
+
+    /// That which it satisfies.
+    fn need(self) -> Option<&'static str> {
+        match self {
+            Self::Greengrocer | Self::Stall => Some("hunger"),
+            Self::Bar => Some("thirst"),
+            Self::Shop => Some("shopping"),
+            Self::Park | Self::Stage => Some("fun"),
+            Self::Bench | Self::Home => Some("rest"),
+            _ => None,
+        }
     }
 
     /// Whether the generator lays it out unasked.
@@ -44,7 +83,7 @@ impl Preset {
 
     /// It lies at the origin, and its interests name the default roles' tags.
     pub fn place(self) -> Place {
-        use Activity::{Exit, Queue, Sit, Stroll, Talk, Watch};
+        use Activity::{Exit, Inside, Queue, Sit, Stroll, Talk, Watch};
         // The factors stand three hours apart, from midnight.
         #[rustfmt::skip]
         let (radius, activity, stay, interests, open, factors) = match self {
@@ -59,6 +98,8 @@ impl Preset {
             Self::Stage =>       (6.0, Watch,  [60.0, 180.0], [0.7, 0.9, 0.6, 0.4],  [0.0, 0.0],  [0.5, 0.1, 0.1, 0.4, 0.7, 0.8, 1.0, 1.0]),
             Self::Gate =>        (1.0, Queue,  [1.0, 2.0],    [0.0; 4],              [0.0, 0.0],  [1.0; 8]),
             Self::Exit =>        (2.0, Exit,   [0.0, 0.0],    [0.0; 4],              [0.0, 0.0],  [1.0; 8]),
+            Self::Home =>        (1.2, Inside, [60.0, 180.0], [0.0; 4],              [0.0, 0.0],  [1.0; 8]),
+            Self::Office =>      (1.2, Inside, [60.0, 180.0], [0.0; 4],              [0.0, 0.0],  [1.0; 8]),
         };
         const OF_AGE: f32 = 18.0;
         let usual = Place::default();
@@ -73,6 +114,8 @@ impl Preset {
             } else {
                 Vec::new()
             },
+            tags: vec![self.tag()],
+            satisfies: self.need().map(|it| (it.into(), 1.0)).into_iter().collect(),
             activity,
             stay,
             ..usual

@@ -19,6 +19,10 @@ const DRIFT: f32 = 1.0;
 /// Metres further from the middle that the way in lies rather than where the tallest cannot stand.
 const LOW_CEILING: f32 = 100.0;
 
+/// Metres from its wall at which the way into a door lies, and the most that people go on from there to be indoors.
+const DOORSTEP: f32 = 0.35;
+const DOORWAY: f32 = 1.2;
+
 /// Where one of the grounds runs through a place.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Floor {
@@ -82,7 +86,8 @@ impl Site {
             links: Links::default(),
             barrier: None,
         };
-        let outline = |place: &Place| (place.position, place.basis, place.shape);
+        let outline =
+            |place: &Place| (place.position, place.basis, place.shape, place.activity == Activity::Inside);
         let is_unmoved = former.as_ref().is_some_and(|former| outline(&former.place) == outline(&site.place));
         for (index, ground) in grounds.iter().enumerate() {
             let known = former.as_ref().and_then(|former| former.floors.get(index).copied());
@@ -146,7 +151,7 @@ impl Site {
             given => usize::try_from(given).unwrap_or(usize::MAX),
         };
         self.capacity = match (self.place.activity, self.place.capacity) {
-            (Activity::Exit, _) => usize::MAX,
+            (Activity::Exit, _) | (Activity::Inside, 0) => usize::MAX,
             (Activity::Sit, 0) => self.posts.len(),
             (Activity::Queue, 0) if !self.place.queue.is_empty() || self.place.onward.is_some() => {
                 self.posts.len()
@@ -180,6 +185,15 @@ impl Site {
                 self.count_room(grounds);
             }
         }
+    }
+
+    pub fn is_door(&self) -> bool {
+        self.place.activity == Activity::Inside
+    }
+
+    /// Where someone who goes in at `anchor` is indoors: towards its middle, through any wall.
+    pub fn threshold(&self, anchor: Vec2) -> Vec2 {
+        anchor.move_towards(self.centre(), DOORWAY)
     }
 
     /// Whether its activity can be done at all.
@@ -258,11 +272,12 @@ impl Site {
             .filter(|spot| is_own(spot) && pieces.number(ground.room_at(*spot)) == piece)
             .collect();
 
+        let clear = if self.is_door() { DOORSTEP } else { f32::MAX };
         let badness = |spot: &Spot| {
             let stooping =
                 if ground.triangle(spot.triangle).headroom.admits(Size::ADULT) { 0.0 } else { LOW_CEILING };
             ground.point(*spot).distance(self.place.position)
-                - 2.0 * ground.walkable(Size::ADULT).wall_distance(*spot)
+                - 2.0 * ground.walkable(Size::ADULT).wall_distance(*spot).min(clear)
                 + stooping
         };
         let best = *own.iter().min_by(|a, b| badness(a).total_cmp(&badness(b)))?;

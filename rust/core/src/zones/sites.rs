@@ -11,7 +11,7 @@ use rstar::{AABB, RTree};
 use super::links;
 use super::site::{self, Floor, Site};
 use super::{Activity, Diagram, Place};
-use crate::agents::Role;
+use crate::agents::{Role, Routine};
 use crate::base::plan::Rect;
 use crate::base::validate::Validator;
 use crate::nav::ground::{Change, Ground};
@@ -31,6 +31,8 @@ pub(crate) struct Sites {
     by_key: HashMap<u64, u32>,
     tree: Tree,
     exit_tree: Tree,
+    /// By the need that they satisfy. No home is among them.
+    reliefs: HashMap<String, Tree>,
     /// For each row of the role table.
     appeals: Vec<Appeal>,
     origin: Vec3,
@@ -89,6 +91,11 @@ impl Sites {
             GeomWithData::new(Rectangle::from_corners(min.into(), max.into()), site.number)
         };
         self.tree = RTree::bulk_load(self.all.iter().map(entry).collect());
+        let mut reliefs = HashMap::<_, Vec<_>>::new();
+        for site in self.all.iter().filter(|it| !it.place.is_tagged(Routine::HOME)) {
+            site.place.satisfies.iter().for_each(|it| reliefs.entry(&it.0).or_default().push(entry(site)));
+        }
+        self.reliefs = reliefs.into_iter().map(|(need, all)| (need.clone(), RTree::bulk_load(all))).collect();
         self.exit_tree = RTree::bulk_load(self.exits.iter().map(|&exit| entry(&self[exit])).collect());
     }
 
@@ -194,6 +201,15 @@ impl Sites {
     /// The nearest to `at` first.
     pub fn exits_from(&self, at: Vec2) -> impl Iterator<Item = u32> {
         self.exit_tree.nearest_neighbor_iter(at.into()).map(|entry| entry.data)
+    }
+
+    /// Those that satisfy `need`, the nearest to `at` first.
+    pub fn satisfying(&self, need: &str, at: Vec2) -> impl Iterator<Item = u32> {
+        self.reliefs
+            .get(need)
+            .into_iter()
+            .flat_map(move |it| it.nearest_neighbor_iter(at.into()))
+            .map(|entry| entry.data)
     }
 
     /// Calls `visit` with up to `most` sites whose bounds meet `area`.

@@ -9,6 +9,7 @@ use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use serde::Deserialize;
 
 use super::gltf;
+use gentio_core::{Level, Solid};
 
 /// Metres across a tile of Kenney's town.
 const TOWN_CELL: f32 = 6.0;
@@ -114,6 +115,12 @@ fn neukolln(path: &Path) -> Result<Model> {
     let [low, high] = bounds(map.rings.iter().flatten().chain(map.roads.as_flattened()).map(|&it| it.into()));
     let slab = Prism::new(rectangle(low.into(), high.into()), -1.0, 0.0).faces();
     Ok(Model::of([slab, faces].map(|faces| Part { faces, is_two_sided: false }).into()))
+}
+
+/// All of it, baked.
+pub fn neukolln_level(data: &Path) -> Result<Level> {
+    let solid = |Part { faces, is_two_sided }| Solid { faces, is_two_sided };
+    Ok(crate::levels::of_solids(neukolln(&data.join(ALL[2].path))?.parts.into_iter().map(solid).collect()))
 }
 
 fn wavefront(path: &Path) -> Result<Model> {

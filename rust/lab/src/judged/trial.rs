@@ -89,6 +89,7 @@ fn start(level: &gentio_oracle::Level, seed: u64) -> Result<World> {
         Level { patches: level.regions.iter().map(patch).map(Arc::new).collect(), ..Level::default() }
     };
     let link = |it: &gentio_oracle::Link| Link {
+        usage: gentio_core::Usage::Free,
         ends: it.ends,
         is_two_way: it.is_two_way,
         cost: 1.0,

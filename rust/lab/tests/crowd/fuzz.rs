@@ -229,9 +229,11 @@ fn people_walk_on_any_heap_of_triangles() {
                 layers: random.random_range(0..4),
                 enter_cost: [0.0, 0.0, 5.0, f32::NAN][random.random_range(0..4)],
                 join_margin: [0.0, 0.25, 9.0][random.random_range(0..3)],
+                is_cover: false,
             })
         };
         let link = |random: &mut Xoshiro256PlusPlus| Link {
+            usage: gentio_core::Usage::Free,
             ends: [point(random), point(random)],
             is_two_way: random.random(),
             cost: [0.0, 1.0][random.random_range(0..2)],

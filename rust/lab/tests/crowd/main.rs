@@ -3,6 +3,7 @@
 mod alarms;
 mod bodies;
 mod clips;
+mod days;
 mod dense;
 mod detail;
 mod directing;
@@ -21,6 +22,7 @@ mod models;
 mod orders;
 mod places;
 mod recordings;
+mod rides;
 mod routes;
 mod saves;
 mod soak;

@@ -14,7 +14,7 @@ use rand::seq::IndexedRandom;
 use crate::stirring::{Scene, chunks};
 use gentio_core::Activity;
 
-pub const SECTIONS: [&str; 21] = [
+pub const SECTIONS: [&str; 27] = [
     "crowd",
     "level",
     "roles",
@@ -35,6 +35,12 @@ pub const SECTIONS: [&str; 21] = [
     "falls",
     "prey",
     "clips",
+    "absences",
+    "lives",
+    "conveyors",
+    "carriers",
+    "population",
+    "habits",
     "checkpoint",
 ];
 

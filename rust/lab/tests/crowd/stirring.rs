@@ -2,8 +2,9 @@
 
 use gentio_core::{
     Adjustment, AlarmResponse, Blow, Command, Formation, GroupChange, Level, Order, Patch, PeopleChange,
-    Place, Role, SceneChange, Traits,
+    Place, Role, SceneChange, Setting, Traits,
 };
+use gentio_lab::cities;
 use gentio_lab::levels::{self, at};
 use gentio_lab::{Calls, Reads, Run};
 use glam::Vec3;
@@ -32,7 +33,9 @@ fn place(key: u64, x: f32) -> Place {
         name: format!("Place{key}"),
         position: at(x, 10.0),
         interests: vec![("male".into(), 1.0), ("female".into(), 1.0)],
-        activity: gentio_core::Activity::ALL[key as usize % 5],
+        activity: [0, 1, 2, 3, 4, 6].map(|it| gentio_core::Activity::ALL[it])[key as usize % 6],
+        tags: vec![["home", "office"][key as usize % 2].into()],
+        satisfies: vec![("hunger".into(), 1.0)],
         capacity: 8,
         stay: [5.0, 30.0],
         ..Place::default()
@@ -70,7 +73,15 @@ impl Scene {
             at(random.random_range(0.0..120.0), random.random_range(0.0..30.0)),
         );
         let (role, index) = (random.random_range(0..4), random.random_range(0..self.places.len()));
-        match random.random_range(0..29) {
+        match random.random_range(0..32) {
+            29 => Setting::Hour(Some(f64::from(point.x))).into(),
+            30 => {
+                self.roles[role].routine =
+                    if point.x < 90.0 { cities::clerk().routine } else { Default::default() };
+                self.roles[role].routine.needs.extend((point.z < 10.0).then(|| ("hunger".into(), 20.0)));
+                SceneChange::Roles(self.roles.clone()).into()
+            }
+            31 => Setting::DayLength(60.0 + point.x).into(),
             0 => PeopleChange::Spawn {
                 role: "male".into(),
                 positions: vec![point; 3],

@@ -4,13 +4,14 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{LinkEnd, Node, PlacedTile, Triangle};
+use crate::nav::level::Usage;
 
 #[derive(Default)]
 pub(super) struct Links {
     /// By the link's key. Near the edge of a cell, more than one tile offers an end.
     ends: FxHashMap<u64, SmallVec<[LinkEnd; 2]>>,
-    /// For each node that a link leads to, the node that it leads from and what it costs.
-    crossings: FxHashMap<u32, (u32, f32)>,
+    /// For each node that a link leads to, the node that it leads from, what it costs and how it is taken.
+    crossings: FxHashMap<u32, (u32, f32, Usage)>,
 }
 
 impl Links {
@@ -24,7 +25,11 @@ impl Links {
     }
 
     pub fn leading_to(&self, node: u32) -> Option<(u32, f32)> {
-        self.crossings.get(&node).copied()
+        self.crossings.get(&node).map(|it| (it.0, it.1))
+    }
+
+    pub fn usage_into(&self, node: u32) -> Usage {
+        self.crossings.get(&node).map_or(Usage::Free, |it| it.2)
     }
 
     /// Joins the links with these keys anew, and returns the slots of the tiles that they touch.
@@ -49,8 +54,8 @@ impl Links {
             if let Some((from, to)) = nearest(0).zip(nearest(1)) {
                 let length = nodes[from.node as usize].point.distance(nodes[to.node as usize].point);
                 let cost = length * from.cost + from.enter_cost;
-                self.crossings.insert(to.node, (from.node, cost));
-                self.crossings.extend(from.is_two_way.then_some((from.node, (to.node, cost))));
+                self.crossings.insert(to.node, (from.node, cost, from.usage));
+                self.crossings.extend(from.is_two_way.then_some((from.node, (to.node, cost, from.usage))));
             }
         }
         touched

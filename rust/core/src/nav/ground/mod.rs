@@ -256,6 +256,11 @@ impl Ground {
         self.node(node).is_link_end.then(|| self.links.leading_to(node))?
     }
 
+    /// That of the link which leads to `node`.
+    pub(super) fn usage_into(&self, node: u32) -> super::level::Usage {
+        self.links.usage_into(node)
+    }
+
     /// The triangles that one can step into from `triangle`, each with the stretch of the side that leads there.
     pub(super) fn openings(&self, triangle: u32) -> impl Iterator<Item = (Span, [Vec2; 2])> {
         let triangle = self.triangle(triangle);

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::{BoxIndex, Span, Spot, Triangle};
 use crate::base::lists::Lists;
 use crate::base::plan::{Rect, nearest_on_segment};
+use crate::nav::level::Usage;
 use crate::nav::size::{Clearance, Headroom};
 
 /// Metres within which a wall is noticed.
@@ -135,6 +136,7 @@ pub(crate) struct LinkEnd {
     /// Metres from the node to the end as it was given. Of two tiles, the nearer has it.
     pub distance: f32,
     pub is_two_way: bool,
+    pub usage: Usage,
     pub cost: f32,
     pub enter_cost: f32,
 }

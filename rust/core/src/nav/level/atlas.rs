@@ -158,6 +158,7 @@ impl Atlas {
         let all = level.patches.iter().map(|it| (it, false)).chain(level.marks.iter().map(|it| (it, true)));
         let mut wanted = FxHashMap::default();
         for (patch, is_mark) in all {
+            let is_mark = is_mark || patch.is_cover;
             let key = (Arc::as_ptr(patch).addr(), is_mark);
             wanted.insert(
                 key,

@@ -136,11 +136,21 @@ pub struct Patch {
     pub layers: u32,
     /// Metres of gap, up to 2, across which its edges join another's. The smaller of the two counts.
     pub join_margin: f32,
+    /// If so it is no ground, and takes out any that is up to a metre below it.
+    pub is_cover: bool,
 }
 
 impl Default for Patch {
     fn default() -> Self {
-        Self { triangles: Vec::new(), inset: 0.0, cost: 1.0, enter_cost: 0.0, layers: 1, join_margin: 0.25 }
+        Self {
+            triangles: Vec::new(),
+            inset: 0.0,
+            cost: 1.0,
+            enter_cost: 0.0,
+            layers: 1,
+            join_margin: 0.25,
+            is_cover: false,
+        }
     }
 }
 
@@ -161,6 +171,19 @@ pub struct Link {
     pub cost: f32,
     pub enter_cost: f32,
     pub layers: u32,
+    pub usage: Usage,
+}
+
+/// How people take a link.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub enum Usage {
+    /// They walk it as they come.
+    #[default]
+    Free,
+    /// As the conveyor between its ends lets them.
+    Conveyor,
+    /// On a carrier.
+    Ride,
 }
 
 /// Why a level makes no ground.

@@ -54,6 +54,14 @@ impl Surface {
         Triangle::new(face).filter(|it| is_in_range && it.slope.length() < STEEPEST)
     }
 
+    /// Whether anything lies more than a storey above `point`, which is relative to `anchor`.
+    pub(super) fn covers(&self, point: Vec3, anchor: Vec3) -> bool {
+        const STOREY: f32 = 2.0;
+        let at = point.xz() + (anchor - self.middle).xz();
+        let mut faces = self.grids.iter().flat_map(|grid| grid.near(at));
+        faces.any(|it| it.contains(at) && it.height + it.slope.dot(at - it.corners[0]) > point.y + STOREY)
+    }
+
     /// The top of what one stands on at `point` of the navigation mesh, which is relative to `anchor`.
     #[inline]
     pub(super) fn height_near(&self, point: Vec3, anchor: Vec3) -> Option<f32> {

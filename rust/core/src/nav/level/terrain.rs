@@ -44,6 +44,11 @@ impl Terrain {
         point.with_y(self.surface_near(point).unwrap_or(point.y))
     }
 
+    /// Whether the level has a roof over `point`.
+    pub fn is_roofed(&self, point: Vec3) -> bool {
+        self.surface.as_ref().is_some_and(|it| it.covers(point, self.anchor))
+    }
+
     /// The height of the level's own geometry, a little above or below `point`.
     #[inline]
     pub fn surface_near(&self, point: Vec3) -> Option<f32> {

@@ -32,6 +32,8 @@ const NO_LAYER: u32 = 1 << 31;
 pub(crate) struct Paving {
     /// If so it is no ground, and only marks what it lies on.
     pub is_mark: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_cover: bool,
     pub inset: f32,
     pub cost: f32,
     pub enter_cost: f32,
@@ -49,6 +51,7 @@ pub(crate) struct Paving {
 impl Paving {
     const BAKED: Self = Self {
         is_mark: false,
+        is_cover: false,
         inset: INSET,
         cost: 1.0,
         enter_cost: 0.0,
@@ -61,7 +64,8 @@ impl Paving {
 
     /// Whether it makes no difference which lies on which.
     pub fn is_like(&self, other: &Self) -> bool {
-        (self.cost, self.owner, self.layers) == (other.cost, other.owner, other.layers)
+        (self.cost, self.owner, self.layers, self.is_cover)
+            == (other.cost, other.owner, other.layers, other.is_cover)
     }
 
     /// Whether `ground` takes its layers where it lies on that.
@@ -100,6 +104,7 @@ impl SortedPatch {
         let enter_cost = usable_enter_cost(patch.enter_cost);
         let paving = Paving {
             is_mark,
+            is_cover: patch.is_cover,
             inset: up_to(patch.inset, MARGIN),
             cost: usable_cost(patch.cost),
             enter_cost,

@@ -341,7 +341,7 @@ impl View<'_> {
             let Some(step) = self.step(corner) else { return Way::Unknown };
             let lane = LinkLane::of(self.legs.ground, step);
             if let Some(lane) = lane.filter(|it| it.is_reached(self.legs.ground, self.who.spot)) {
-                return Way::Cross(lane.exit);
+                return Way::Cross(lane.exit, self.legs.ground.usage_into(step.next));
             }
             if step.is_link || step.next == corner {
                 break;

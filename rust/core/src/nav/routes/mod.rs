@@ -31,6 +31,7 @@ pub(crate) use saved::SavedRoutes;
 use search::Search;
 
 use crate::nav::ground::{Change, Ground, Spot, Walkable};
+use crate::nav::level::Usage;
 
 /// Stands for the destination itself where a node is expected.
 const TARGET: u32 = u32::MAX;
@@ -132,10 +133,17 @@ impl Routes {
         by_node.chain(direct.cost.is_finite().then_some(direct.cost - direct.delay)).reduce(f32::min)
     }
 
-    /// The ends of the link that someone is walking up to.
-    pub fn link_ahead(&self, ground: &Ground, id: DestinationId, progress: Progress) -> Option<[Spot; 2]> {
+    /// The ends of the link that someone is walking up to, and how it is taken.
+    pub fn link_ahead(
+        &self,
+        ground: &Ground,
+        id: DestinationId,
+        progress: Progress,
+    ) -> Option<([Spot; 2], Usage)> {
         let step = self.step(ground, id, progress, progress.corner()?)?;
-        step.is_link.then(|| [step.node, step.next].map(|node| ground.node(node).spot))
+        step.is_link.then(|| {
+            ([step.node, step.next].map(|node| ground.node(node).spot), ground.usage_into(step.next))
+        })
     }
 
     /// Makes room for so many destinations, so that a tick can take them up without allocating.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::TARGET;
 use crate::nav::Size;
 use crate::nav::ground::{Ground, Spot};
+use crate::nav::level::Usage;
 
 /// How far along a route someone is. The default has not found the way yet.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -79,7 +80,7 @@ pub(crate) struct Traveller {
 pub(crate) enum Way {
     Walk(Vec2),
     /// Take the link that starts here and ends there.
-    Cross(Spot),
+    Cross(Spot, Usage),
     /// The field does not reach this far.
     Unknown,
 }

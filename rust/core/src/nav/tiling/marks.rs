@@ -40,10 +40,16 @@ pub(super) fn lay(window: &Window, meshes: &[Mesh], holes: &Holes, access: Acces
             };
             let near =
                 index.within(Rect::around([part.centre()])).map(|it| marks[it as usize]).filter(lies_on);
-            let mark = near.map(|it| it.patch as usize).filter(|&it| is_marked_by(it)).min();
+            let (mut mark, mut is_covered) = (None::<usize>, false);
+            for (other, triangle) in near.map(|it| (it.patch as usize, it)).filter(|it| is_marked_by(it.0)) {
+                match meshes[other].paving.is_cover {
+                    true => is_covered |= triangle.height_at(part.centre()) > middle.y,
+                    false => mark = Some(mark.map_or(other, |it| it.min(other))),
+                }
+            }
             let paving = mark.map_or(&mesh.paving, |it| &meshes[it].paving);
             let own_layers = if paving.is_part_of(&mesh.paving) { paving.layers } else { mesh.paving.layers };
-            if own_layers & layers != 0 && !holes.cover(middle) {
+            if own_layers & layers != 0 && !is_covered && !holes.cover(middle) {
                 let paint = window.paint.as_ref().filter(|_| mark.is_none());
                 let cost = paint.and_then(|it| it.cost_of(&part, window.anchor)).unwrap_or(paving.cost);
                 let (cost, rules) = under(&tracts, middle, cost);

@@ -140,6 +140,7 @@ fn link_ends(
                 is_two_way,
                 cost: link.cost,
                 enter_cost: link.enter_cost,
+                usage: link.usage,
             });
         }
     }
