@@ -14,11 +14,14 @@ pub const MOST_CLIPS: usize = 128;
 pub const GESTURES: [&str; 6] = ["clap", "dance", "phone", "browse", "point", "cower"];
 
 /// The clips of blows and falls, which every look has too. The last two do not loop.
-pub const ACTIONS: [&str; 4] = [ATTACK, HIT, DIE, GET_UP];
+pub const ACTIONS: [&str; 7] = [ATTACK, HIT, DIE, GET_UP, CLIMB, CLIMB_DOWN, JUMP];
 pub const ATTACK: &str = "attack";
 pub const HIT: &str = "hit";
 pub const DIE: &str = "die";
 pub const GET_UP: &str = "get_up";
+pub const CLIMB: &str = "climb";
+pub const CLIMB_DOWN: &str = "climb_down";
+pub const JUMP: &str = "jump";
 
 /// The clips that every look has, of its own or borrowed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! Finds a model's clips by their names.
 
 use crate::clip::{ATTACK, ClipKind, DIE, GET_UP, HIT, MOST_CLIPS};
+use crate::clip::{CLIMB, JUMP};
 use crate::words::words;
 
 /// Those that are guessed come on top.
@@ -18,11 +19,13 @@ const WORDS: [&[&str]; ClipKind::ALL.len()] = [
     &["cheer", "cheering", "victory", "celebrate", "clap", "clapping", "dance", "dancing"],
 ];
 /// The same for the clips of blows and falls. Their words count where they stand together.
-const ACTION_WORDS: [(&str, &[&str]); 4] = [
+const ACTION_WORDS: [(&str, &[&str]); 6] = [
     (DIE, &["death", "die", "dying"]),
     (GET_UP, &["get up", "getup", "getting up", "lie stand up"]),
     (ATTACK, &["attack", "punch", "slash"]),
     (HIT, &["hit", "hurt"]),
+    (CLIMB, &["climb", "climbing", "ladder"]),
+    (JUMP, &["jump"]),
 ];
 
 /// Words that say nothing against a name.

@@ -1,4 +1,4 @@
-//! Blows and falls, each as a few postures that the body passes through.
+//! Blows, falls and climbs, each as a few postures that the body passes through.
 
 use gentio_core::Fall;
 use glam::Vec3;
@@ -6,11 +6,12 @@ use glam::Vec3;
 use super::rig::{Arm, Foot, Posture};
 use super::sculptor::ease;
 use super::spec::BodySpec;
-use crate::clip::{ATTACK, Clip, DIE, GET_UP, HIT};
+use crate::clip::{ATTACK, CLIMB, CLIMB_DOWN, Clip, DIE, GET_UP, HIT, JUMP};
 
 /// Seconds.
 pub const ATTACKING: f32 = 0.7;
 pub const FLINCHING: f32 = 0.55;
+const CLIMBING: f32 = 1.1;
 const STEPS: usize = 32;
 
 /// Each posture with its phase, from 0 to 1.
@@ -29,6 +30,11 @@ pub fn clips(spec: &BodySpec) -> Vec<Clip> {
         }),
     );
     clips.push(clip(GET_UP, Fall::GETTING_UP as f32, 3, get_up(spec)));
+    clips.extend([(CLIMB, 1.0), (CLIMB_DOWN, -1.0)].map(|(name, way)| Clip {
+        pictures: 1,
+        ..Clip::sample(name, CLIMBING, STEPS / 2, |phase| climbing(spec, way * phase).bones(spec))
+    }));
+    clips.push(Clip { pictures: 1, ..Clip::sample(JUMP, 1.0, 2, |_| leaping(spec).bones(spec)) });
     clips
 }
 
@@ -183,4 +189,26 @@ fn get_up(spec: &BodySpec) -> Keys {
     );
     crouching.shift.z = -0.07;
     vec![(0.0, lying(spec, 0)), (0.3, sitting), (0.62, crouching), (1.0, Posture::standing(spec))]
+}
+
+/// Each foot rises with the other side's hand.
+fn climbing(spec: &BodySpec, phase: f32) -> Posture {
+    let up = [0.0, 0.5].map(|lag| 0.5 + 0.5 * (std::f32::consts::TAU * (phase + lag)).sin());
+    let arm = |up: f32| Arm::pointing([0.3, 1.1 * up - 0.6, 0.8], [-0.1, 0.6 + 0.6 * up, 0.5], 0.2);
+    let foot = |up: f32| [0.0, (0.04 + 0.38 * up) * spec.hip, 0.18 + 0.08 * up, 0.1];
+    lowered(spec, [0.97 * spec.hip, 0.08, 0.04, -0.35], up.map(foot), [arm(up[1]), arm(up[0])])
+}
+
+/// In the air.
+fn leaping(spec: &BodySpec) -> Posture {
+    let arms = [
+        Arm::pointing([0.7, -0.5, -0.4], [0.5, -0.3, 0.6], 0.0),
+        Arm::pointing([0.5, -0.2, 0.8], [0.2, 0.6, 0.8], 0.0),
+    ];
+    lowered(
+        spec,
+        [0.95 * spec.hip, 0.2, 0.1, -0.1],
+        [[0.0, 0.3 * spec.hip, 0.35, -0.1], [0.0, 0.3 * spec.hip, -0.35, 0.8]],
+        arms,
+    )
 }
