@@ -88,7 +88,10 @@ func test_no_value_of_a_wrong_type_breaks_it() -> void:
 
 func directions(zone: LcpZone) -> Array:
 	zone.add_child(CrowdSeats.new())
-	return [CrowdSource.new(), CrowdArea.new(), CrowdPost.new()].map(add) + zone.get_children()
+	return (
+		[CrowdSource.new(), CrowdArea.new(), CrowdPost.new(), CrowdLink.new()].map(add)
+		+ zone.get_children()
+	)
 
 
 func pester(subjects: Array) -> void:

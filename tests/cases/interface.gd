@@ -7,6 +7,7 @@ const CLASSES := [
 	"CrowdArea",
 	"CrowdBehavior",
 	"CrowdCharacter",
+	"CrowdLink",
 	"CrowdManager",
 	"CrowdPost",
 	"CrowdSeats",
@@ -30,7 +31,9 @@ func test_every_released_name_is_still_there_and_every_new_one_is_listed() -> vo
 func members(type: String) -> Array:
 	var lines := ["extends " + ClassDB.get_parent_class(type)]
 	for constant in ClassDB.class_get_integer_constant_list(type, true):
-		lines.append("const %s = %d" % [constant, ClassDB.class_get_integer_constant(type, constant)])
+		lines.append(
+			"const %s = %d" % [constant, ClassDB.class_get_integer_constant(type, constant)]
+		)
 	for property in ClassDB.class_get_property_list(type, true):
 		if property.type != TYPE_NIL:
 			# A scene stores only what differs from the default.
@@ -40,7 +43,9 @@ func members(type: String) -> Array:
 		lines.append("signal %s(%s)" % [event.name, ", ".join(event.args.map(type_of))])
 	for method in ClassDB.class_get_method_list(type, true):
 		if not method.name.begins_with("_") or method.flags & METHOD_FLAG_VIRTUAL:
-			for count in range(method.args.size() - method.default_args.size(), method.args.size() + 1):
+			for count in range(
+				method.args.size() - method.default_args.size(), method.args.size() + 1
+			):
 				var arguments := ", ".join(method.args.slice(0, count).map(type_of))
 				lines.append("func %s(%s) -> %s" % [method.name, arguments, type_of(method.return)])
 	lines.sort()

@@ -1,6 +1,6 @@
 @tool
 extends EditorInspectorPlugin
-# Adds the panels to the inspector of a manager and of a zone.
+# Adds the panels to the inspector of a manager, a zone and a role.
 
 const Context := preload("context.gd")
 const CostsProperty := preload("costs_property.gd")
@@ -9,6 +9,7 @@ const InterestMatrix := preload("interest_matrix.gd")
 const InterestProperty := preload("interest_property.gd")
 const PresetMenu := preload("preset_menu.gd")
 const RoleTable := preload("role_table.gd")
+const RoutineEditor := preload("routine_editor.gd")
 const Section := preload("section.gd")
 
 var _context: Context
@@ -19,7 +20,10 @@ func _init(context: Context = null) -> void:
 
 
 func _can_handle(object: Object) -> bool:
-	return (object is CrowdManager or object is LcpZone) and object.is_inside_tree()
+	return (
+		(object is CrowdManager or object is LcpZone or object is AgentRole)
+		and object.is_inside_tree()
+	)
 
 
 func _parse_category(object: Object, category: String) -> void:
@@ -41,6 +45,8 @@ func _parse_property(
 	if object is LcpZone and property == "interests":
 		add_property_editor(property, InterestProperty.new(_context))
 		return true
+	if object is AgentRole and property == "needs":
+		add_property_editor(property, Section.new("Day", RoutineEditor.new(_context, object)), true)
 	if object is CrowdManager and property == "ground_costs":
 		add_property_editor(property, CostsProperty.new(_context))
 		return true

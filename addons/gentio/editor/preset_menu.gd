@@ -32,7 +32,14 @@ func _apply(preset: int) -> void:
 		var is_link: bool = (
 			property.type == TYPE_NODE_PATH or property.hint == PROPERTY_HINT_NODE_TYPE
 		)
-		if is_setting and not is_link and property.name not in ["shape", "radius", "size", "next_zones"]:
+		if (
+			is_setting
+			and not is_link
+			and property.name not in ["shape", "radius", "size", "next_zones"]
+		):
 			values[property.name] = model.get(property.name)
+	model.tags = _zone.tags
+	model.apply_preset(preset)
+	values.tags = model.tags
 	model.free()
 	Edits.change("Apply Preset " + get_popup().get_item_text(preset), _zone, values)

@@ -2,13 +2,14 @@
 extends PanelContainer
 # One role of the table.
 
-enum Item { EDIT, DUPLICATE, REMOVE }
+enum Item { EDIT, DUPLICATE, REMOVE, DAY }
 
 const Context := preload("context.gd")
 const Edits := preload("edits.gd")
 const Histogram := preload("histogram.gd")
 const Look := preload("look.gd")
 const RoleEdits := preload("role_edits.gd")
+const RoutineEditor := preload("routine_editor.gd")
 
 # Each column's title, least width and whether it grows, in the two parts that may wrap.
 const COLUMNS := [
@@ -50,7 +51,7 @@ func _init(context: Context = null) -> void:
 	for style: StringName in [&"normal", &"hover", &"pressed", &"disabled", &"hover_pressed"]:
 		color.add_theme_stylebox_override(style, _plate(0, 2))
 		menu.add_theme_stylebox_override(style, _plate(0.15 if style == &"hover" else 0.0, 1))
-	for text: String in ["Edit All Properties", "Duplicate", "Remove"]:
+	for text: String in ["Edit All Properties", "Duplicate", "Remove", "Schedule and Needs..."]:
 		menu.get_popup().add_item(text)
 	menu.get_popup().id_pressed.connect(_on_menu, CONNECT_DEFERRED)
 	menu.about_to_popup.connect(_on_menu_opening)
@@ -194,6 +195,13 @@ func _on_menu(item: Item) -> void:
 	match item:
 		Item.EDIT:
 			Edits.select(_role.node)
+		Item.DAY:
+			var popup: PopupPanel = Look.fill(
+				PopupPanel.new(), [RoutineEditor.new(_context, _role.node)]
+			)
+			popup.popup_hide.connect(popup.queue_free)
+			popup.wrap_controls = true
+			EditorInterface.popup_dialog(popup, Rect2i(menu.get_screen_position(), Vector2i.ZERO))
 		Item.DUPLICATE:
 			RoleEdits.copy(
 				_role.node, _context.tables.zones_of(manager), _context.tables.roles_of(manager)

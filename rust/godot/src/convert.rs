@@ -96,6 +96,11 @@ pub fn named_number((name, value): &(Variant, Variant)) -> Option<(String, f32)>
     text(name).zip(number(value))
 }
 
+/// Those of its entries that are such.
+pub fn named_numbers(table: &VarDictionary) -> Vec<(String, f32)> {
+    table.iter_shared().filter_map(|entry| named_number(&entry)).collect()
+}
+
 pub fn affine(transform: Transform3D) -> Affine3A {
     let [x, y, z] = transform.basis.to_cols().map(|axis| to_core(axis).into());
     Affine3A::from_cols(x, y, z, to_core(transform.origin).into())

@@ -75,7 +75,7 @@ impl Crowd {
         let former = self.early_save.take().map(|it| it.1);
         match &start {
             Start::Loaded => {
-                *population = self.runner.snapshot().people().residents() as i64;
+                *population = self.runner.snapshot().people().population() as i64;
                 self.scene.forget_obstacles();
             }
             Start::Refused(problem) => {
@@ -108,6 +108,7 @@ impl Crowd {
     pub fn populate(&mut self, host: &Host, count: i64) -> bool {
         self.follow_shift();
         self.scene.read(host, &mut self.runner);
+        self.scene.doubt();
         let outcome = self
             .runner
             .apply(PeopleChange::Population { count: count as usize, spared: self.proxies.in_use() });
@@ -116,6 +117,7 @@ impl Crowd {
 
     /// The same on the simulation's thread, for one that has just started.
     pub fn begin_populating(&mut self, count: i64) -> Receiver<Result<Reply, Refusal>> {
+        self.scene.doubt();
         self.runner.begin_command(
             PeopleChange::Population { count: count as usize, spared: self.proxies.in_use() }.into(),
         )
@@ -283,7 +285,7 @@ impl Crowd {
         self.stop_recording(host);
         let former = self.early_save.take().map_or(*population, |it| it.1);
         self.early_save = (!self.runner.snapshot().is_started()).then(|| (bytes.clone(), former));
-        *population = self.runner.snapshot().people().residents() as i64;
+        *population = self.runner.snapshot().people().population() as i64;
         Ok(())
     }
 

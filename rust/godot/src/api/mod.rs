@@ -4,6 +4,7 @@
 mod behavior;
 mod crowd;
 mod frame;
+mod link;
 mod manager;
 mod post;
 mod preview;

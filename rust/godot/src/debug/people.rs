@@ -1,6 +1,6 @@
 //! What is drawn of each person: their route, their velocity, their cluster, and all about the picked one.
 
-use gentio_core::{Id, Pose, Sex, Snapshot};
+use gentio_core::{Id, Pose, Reason, Sex, Snapshot};
 use glam::{Vec3, Vec3Swizzles};
 use godot::classes::Camera3D;
 use godot::prelude::*;
@@ -8,7 +8,7 @@ use godot::prelude::*;
 use super::paint::Paint;
 use super::tags::{Rank, Tag};
 use crate::convert;
-use crate::nodes::color_of;
+use crate::nodes::{color_of, routine};
 use crate::render::Colouring;
 
 /// Widths in metres.
@@ -71,10 +71,33 @@ pub fn picked(paint: &mut Paint, snapshot: Snapshot, id: Id) -> Option<Tag> {
         ]
         .into_iter()
         .chain(standing)
+        .chain(day(snapshot, id))
         .collect(),
         bar: vec![(color_of(person.role), 1.0)],
         rank: Rank::Person,
     })
+}
+
+/// Why someone does what they do, their schedule, and their needs.
+fn day(snapshot: Snapshot, id: Id) -> Vec<String> {
+    let days = snapshot.days();
+    let why = days.reason(id).map(|reason| match reason {
+        Reason::Order => "Why: an order".into(),
+        Reason::Schedule(tag) => format!("Why: it is time for {tag}"),
+        Reason::Need(need) => format!("Why: {need}"),
+        Reason::Sequence => "Why: the zone before leads there".into(),
+        Reason::Company => "Why: their company goes there".into(),
+        Reason::Interest => "Why: an interest".into(),
+    });
+    let appointments = days.schedule(id).into_iter().map(|it| {
+        let place =
+            it.place.and_then(convert::node_of::<Node>).map(|zone| format!(" at {}", zone.get_name()));
+        let (tag, now) =
+            (if it.tag.is_empty() { "free" } else { it.tag }, if it.is_now { " (now)" } else { "" });
+        format!("{} {tag}{}{now}", routine::clock(it.hour), place.unwrap_or_default())
+    });
+    let needs = days.needs(id).map(|(need, value)| format!("{need}: {:.0}%", 100.0 * value));
+    why.into_iter().chain(appointments).chain(needs).collect()
 }
 
 /// The nearest person under `pointer` or, failing that, the one whom it misses least.

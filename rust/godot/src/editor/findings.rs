@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use gentio_core::{Role, Snapshot};
+use gentio_core::{Notice, Role, Snapshot};
 use godot::prelude::*;
 
 use super::edited_crowd::{EditedCrowd, Saved};
@@ -57,9 +57,15 @@ fn rival(crowd: &EditedCrowd, crowds: &[&EditedCrowd]) -> Option<String> {
 
 fn notices(crowd: &EditedCrowd, snapshot: Snapshot) -> Vec<Finding> {
     let host = crowd.manager.bind().host();
+    let has_clock =
+        crowd.manager.bind().get_time_of_day() >= 0.0 || crowd.manager.bind().get_day_length() > 0.0;
     let word = |notice| problems::of_notice(&host, snapshot, crowd.ground.tiles.is_none(), notice);
-    let of_places =
-        snapshot.notices().into_iter().filter_map(word).map(|(node, problem)| (node.instance_id(), problem));
+    let of_places = snapshot
+        .notices()
+        .into_iter()
+        .filter(|it| !(has_clock && matches!(it, Notice::NoClock(_))))
+        .filter_map(word)
+        .map(|(node, problem)| (node.instance_id(), problem));
     let off_ground =
         |node: Gd<Node>| Some((node.instance_id(), problems::off_ground(&node, snapshot)?.into()));
     let refusal = crowd.refusal.iter().map(|it| (crowd.manager.instance_id(), it.to_string()));
@@ -74,7 +80,13 @@ fn unattracted(manager: &Gd<CrowdManager>) -> Vec<Finding> {
     let mut roles = AgentRole::table(&nodes);
     let is_attracted = |role: &Role| places.iter().any(|place| debug::interest(place, role) > 0.0);
     let has_population = manager.bind().population > 0;
-    roles.retain(|role| has_population && !places.is_empty() && role.share > 0.0 && !is_attracted(role));
+    roles.retain(|role| {
+        has_population
+            && !places.is_empty()
+            && role.share > 0.0
+            && role.routine.is_empty()
+            && !is_attracted(role)
+    });
     let word = |whom: &str| {
         format!(
             "no zone attracts {whom}, so they only wander. Raise their interest in a zone that admits their age"

@@ -11,7 +11,7 @@ use godot::register::info::{PropertyHint, PropertyUsageFlags};
 
 use crate::api::CrowdManager;
 use crate::convert;
-use crate::nodes::{AgentRole, color_of};
+use crate::nodes::{AgentRole, color_of, routine};
 
 /// A node that stands for a default role.
 pub fn node_for(role: &Role) -> Gd<AgentRole> {
@@ -79,12 +79,21 @@ fn checked(
     former: Option<&Vec<Variant>>,
     cells: &[Option<Value>],
 ) -> Result<VarDictionary, String> {
-    let (mut node, mut row) = (AgentRole::new_alloc(), VarDictionary::new());
+    let (mut node, mut row, mut unreadable) = (AgentRole::new_alloc(), VarDictionary::new(), None);
     for (at, (column, cell)) in columns.iter().zip(cells).enumerate() {
         let former = former.map_or_else(|| node.get(&column.name), |row| row[at].clone());
         // A colour has more digits than its cell.
         let changed = cell.as_ref().filter(|&cell| *cell != to_cell(column, &former));
-        node.set(&column.name, &changed.map_or(former, from_cell));
+        let value = match changed {
+            Some(Value::Words(words)) if former.get_type() == VariantType::DICTIONARY => {
+                routine::from_words(&column.name, words).map(|it| it.to_variant())
+            }
+            _ => Ok(changed.map_or(former, from_cell)),
+        };
+        match value {
+            Ok(value) => node.set(&column.name, &value),
+            Err(problem) => unreadable = unreadable.or(Some(problem)),
+        }
         row.set(column.name.as_str(), &node.get(&column.name));
     }
     let problem = AgentRole::table(std::slice::from_ref(&node)).iter().flat_map(Role::problems).next();
@@ -94,7 +103,7 @@ fn checked(
         (Some((cause, _)), Some((_, fix))) => format!("{cause}. {fix}"),
         _ => problem,
     };
-    problem.map(without_stand_in).map_or(Ok(row), Err)
+    unreadable.or(problem.map(without_stand_in)).map_or(Ok(row), Err)
 }
 
 /// The values of each role that the manager has now.
@@ -133,7 +142,7 @@ fn column(property: &VarDictionary) -> Option<Column> {
         VariantType::INT => Kind::Whole,
         VariantType::BOOL => Kind::Flag,
         VariantType::COLOR => Kind::Color,
-        VariantType::PACKED_STRING_ARRAY => Kind::Words,
+        VariantType::PACKED_STRING_ARRAY | VariantType::DICTIONARY => Kind::Words,
         _ => return None,
     };
     let unit = hints.split(',').find_map(|hint| hint.strip_prefix("suffix:")).unwrap_or_default().into();
@@ -147,6 +156,9 @@ fn column(property: &VarDictionary) -> Option<Column> {
 fn to_cell(column: &Column, value: &Variant) -> Value {
     match column.kind {
         Kind::Text => Value::Text(value.to_string()),
+        Kind::Words if value.get_type() == VariantType::DICTIONARY => {
+            Value::Words(routine::to_words(&column.name, &value.to()))
+        }
         Kind::Words => {
             let words: PackedStringArray = value.try_to().unwrap_or_default();
             Value::Words(words.as_slice().iter().map(GString::to_string).collect())

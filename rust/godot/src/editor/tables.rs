@@ -6,8 +6,8 @@ use godot::prelude::*;
 use super::role_sheet;
 use crate::api::CrowdManager;
 use crate::nodes::{AgentRole, LcpZone, color_of};
+use crate::report;
 use crate::scene::generator;
-use crate::{convert, report};
 
 #[derive(GodotClass)]
 #[class(tool, init, internal)]
@@ -104,12 +104,5 @@ impl GentioTables {
             .err()
             .map(|problem| GString::from(&report::sentence(problem)))
             .unwrap_or_default()
-    }
-}
-
-impl AgentRole {
-    /// None for a default role.
-    pub fn node_of(role: &Role) -> Option<Gd<Self>> {
-        convert::node_of(role.key).filter(|node: &Gd<Self>| node.get_name() == role.name.as_str())
     }
 }

@@ -2,10 +2,12 @@
 
 mod area;
 pub mod clips;
+mod link;
 pub mod managers;
 mod post;
 mod renames;
 mod role;
+pub mod routine;
 mod seats;
 mod source;
 mod stand;
@@ -24,11 +26,13 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use crate::{convert, report, tree};
 
 pub use self::area::CrowdArea;
+pub use self::link::CrowdLink;
 pub use self::post::CrowdPost;
 pub use self::role::{AgentRole, color_of};
 pub use self::seats::CrowdSeats;
 pub use self::source::CrowdSource;
 pub use self::zone::LcpZone;
+pub use self::zone::furniture::Furniture;
 
 /// Takes a property that has no effect out of the inspector. It is still saved.
 fn hide_if(property: &mut PropertyInfo, names: &[&str], is_unused: bool) {
@@ -54,6 +58,36 @@ fn warnings(node: Gd<Node>, problems: impl FnOnce(&[Role]) -> Vec<String>) -> Pa
         node.instance_id(),
         roles.map(|roles| problems(&roles)).unwrap_or_default(),
     )
+}
+
+/// A problem for each entry of the dictionary `property` that `read` cannot. `wanted` describes a key and a value.
+fn unreadable<T>(
+    property: &str,
+    table: &VarDictionary,
+    read: fn(&(Variant, Variant)) -> Option<T>,
+    wanted: &str,
+) -> Vec<String> {
+    let explain = |(key, value)| {
+        format!("the entry \"{key}\" = {value} of {property} is ignored. Give {wanted} as the value")
+    };
+    table.iter_shared().filter(|entry| read(entry).is_none()).map(explain).collect()
+}
+
+/// The ground under a node of this group moves with it.
+pub const CARRIERS: &str = "gentio_carrier";
+
+/// Those under `level`, in tree order.
+pub fn carriers(level: &Gd<Node>) -> Vec<Gd<Node3D>> {
+    let mut all = tree::members::<Node3D>(level, CARRIERS);
+    all.retain(|it| level.is_ancestor_of(it) && !it.is_queued_for_deletion());
+    all
+}
+
+/// Whether `node` is a carrier under `level`, or under one.
+pub fn is_carried(level: &Gd<Node>, node: Gd<Node>) -> bool {
+    std::iter::successors(Some(node), |it| it.get_parent())
+        .take_while(|it| it != level)
+        .any(|it| it.is_in_group(CARRIERS))
 }
 
 /// The global points along the curve of `node`, if it is a path that has one.

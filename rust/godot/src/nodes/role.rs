@@ -11,7 +11,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
 use super::renames::Renames;
-use super::{hide_if, managers};
+use super::{hide_if, managers, routine};
 use crate::character::CrowdCharacter;
 use crate::{convert, report, tree};
 
@@ -78,6 +78,15 @@ pub struct AgentRole {
     #[export(enum = (Flee = 0, Ignore = 1, Cower = 2, Watch = 3, Approach = 4))]
     #[var(set)]
     alarm_response: i64,
+    /// From an hour to the tag of the zone that its people then set off for, such as `{8: &"office", 17: &"home"}`.
+    /// Each keeps their own zone of each tag, and sets off up to 45 minutes sooner or later. With an empty tag they
+    /// follow their interests. It needs [member CrowdManager.time_of_day].
+    #[export]
+    schedule: VarDictionary,
+    /// From a need to the seconds in which it grows from 0 to 1, such as `{hunger = 3000.0}`. Those in whom it is strong
+    /// go to a zone that [member LcpZone.satisfies] it.
+    #[export]
+    needs: VarDictionary,
     /// [constant SEX_ANY], [constant SEX_MALE] or [constant SEX_FEMALE].
     #[export_group(name = "Body")]
     #[export(enum = (Any = 0, Male = 1, Female = 2))]
@@ -332,7 +341,7 @@ impl INode for AgentRole {
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let node = self.to_gd().upcast::<Node>();
-        let mut problems = self.to_role().problems();
+        let mut problems = [self.to_role().problems(), self.unreadable()].concat();
         let unbaked = self.listed_characters().filter(|(_, character)| !character.bind().is_baked());
         problems.extend(unbaked.map(|(index, _)| CrowdCharacter::problem(index, Unreadable::Empty)));
         if self.manager().is_none() && tree::home(&node) != node {
@@ -389,6 +398,16 @@ impl AgentRole {
         if roles.is_empty() { Role::defaults() } else { roles }
     }
 
+    /// None for a default role.
+    pub fn node_of(role: &Role) -> Option<Gd<Self>> {
+        convert::node_of(role.key).filter(|node: &Gd<Self>| node.get_name() == role.name.as_str())
+    }
+
+    /// The entries of its dictionaries that are ignored.
+    pub fn unreadable(&self) -> Vec<String> {
+        routine::problems(&self.schedule, &self.needs)
+    }
+
     pub fn is_dog(&self) -> bool {
         self.figure == Self::FIGURE_DOG.into()
     }
@@ -419,7 +438,7 @@ impl AgentRole {
             .hash(hasher);
         self.listed_characters().for_each(|(_, it)| (it.instance_id(), it.bind().revision()).hash(hasher));
         (self.base().instance_id(), self.base().get_name(), self.tags.as_slice()).hash(hasher);
-        self.former_names.as_slice().hash(hasher);
+        (self.former_names.as_slice(), self.schedule.hash_u32(), self.needs.hash_u32()).hash(hasher);
     }
 
     /// The one in whose table it is.
@@ -477,6 +496,7 @@ impl AgentRole {
             },
             alarm_response: AlarmResponse::ALL[self.alarm_response as usize],
             is_scripted: self.is_scripted(),
+            routine: routine::read(&self.schedule, &self.needs),
         }
     }
 

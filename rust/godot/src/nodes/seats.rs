@@ -13,7 +13,7 @@ use crate::{convert, report};
 
 /// A block of seats in straight or raked rows, with no node for each.
 ///
-/// Put it under an [LcpZone] whose activity is to sit. The node is the middle of the block, at the height of the front
+/// Put it under an [LcpZone] whose activity is to sit, or under a carrier. The node is the middle of the block, at the height of the front
 /// row's floor, and sitters face its -Z. A wide block gets an aisle after every 14 seats at the most. Each row fills
 /// from its middle, so that nobody has to pass those who sit.
 #[derive(GodotClass)]
@@ -152,6 +152,14 @@ impl CrowdSeats {
     pub fn problems(&self) -> Vec<String> {
         let mut above = std::iter::successors(self.base().get_parent(), |node| node.get_parent());
         let misplaced = match above.find_map(|node| node.try_cast::<LcpZone>().ok()) {
+            None if self
+                .base()
+                .get_tree_or_null()
+                .and_then(|it| it.get_root())
+                .is_some_and(|root| super::is_carried(&root.upcast(), self.to_gd().upcast())) =>
+            {
+                None
+            }
             None => Some("it is under no LcpZone, so nobody sits here. Make it a zone's child".into()),
             Some(zone) if zone.bind().activity() == Activity::Sit => None,
             Some(zone) => Some(format!(

@@ -286,6 +286,7 @@ fn shows_at_once(command: &Command) -> bool {
             | Command::Blow(_)
             | Command::Scene(SceneChange::Roles(_) | SceneChange::Shift(_) | SceneChange::WaitForGround)
             | Command::Scene(SceneChange::Stations(_))
+            | Command::Set(Setting::Hour(_))
             | Command::Adjust(
                 _,
                 Adjustment::Clip(_) | Adjustment::Once { .. } | Adjustment::Mood(_) | Adjustment::Tint(_)

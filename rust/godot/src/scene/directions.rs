@@ -1,14 +1,14 @@
-//! Keeps the simulation's areas, posts and sources the same as the scene's nodes.
+//! Keeps the simulation's areas, posts, sources and conveyors the same as the scene's nodes.
 
-use gentio_core::{Area, SceneChange, Source, Station};
+use gentio_core::{Area, Conveyor, SceneChange, Source, Station};
 use godot::prelude::*;
 
 use super::Host;
 use crate::nodes::CrowdSeats;
-use crate::nodes::{self, CrowdArea, CrowdPost, CrowdSource};
+use crate::nodes::{self, CrowdArea, CrowdLink, CrowdPost, CrowdSource};
 use crate::report;
 use crate::runner::Runner;
-use crate::tree::{Look, Watch, name_within};
+use crate::tree::{Look, Watch, Watched, name_within};
 
 #[derive(Default)]
 pub struct DirectionReader {
@@ -16,6 +16,7 @@ pub struct DirectionReader {
     seats: Watch<CrowdSeats, Vec<Area>>,
     posts: Watch<CrowdPost, Station>,
     sources: Watch<CrowdSource, Source>,
+    links: Watch<CrowdLink, Option<Conveyor>>,
     /// Why the areas and the posts were last refused.
     refusals: [Option<String>; 2],
 }
@@ -26,6 +27,7 @@ impl DirectionReader {
         self.areas.forget();
         self.seats.forget();
         self.posts.forget();
+        self.links.forget();
         self.sources.forget();
     }
 
@@ -41,7 +43,7 @@ impl DirectionReader {
             return false;
         }
         let has_new_areas = changed(&mut self.areas, host, look, |it| it.bind().to_area()).is_some()
-            | changed(&mut self.seats, host, look, |it| it.bind().to_areas()).is_some();
+            | changed(&mut self.seats, host, look, |it| host.areas_of(it)).is_some();
         let areas = has_new_areas.then(|| {
             let (own, seats) = (self.areas.all().iter().map(|it| &it.reading), self.seats.all().iter());
             SceneChange::Areas(own.chain(seats.flat_map(|it| &it.reading)).cloned().collect())
@@ -57,6 +59,17 @@ impl DirectionReader {
         });
         let sources =
             changed(&mut self.sources, host, look, |it| it.bind().to_source()).map(SceneChange::Sources);
+        if changed(&mut self.links, host, look, |it| it.is_enabled().then(|| it.bind().to_conveyor()))
+            .is_some()
+        {
+            let named = |it: &Watched<CrowdLink, Option<Conveyor>>| {
+                Some(Conveyor {
+                    name: name_within(&host.level, &it.node.clone().upcast()),
+                    ..it.reading.clone()?
+                })
+            };
+            runner.submit(SceneChange::Conveyors(self.links.all().iter().filter_map(named).collect()));
+        }
         let has_changed = areas.is_some() || posts.is_some() || sources.is_some();
         for (change, refusal) in [areas, posts].into_iter().zip(&mut self.refusals) {
             if let Some(change) = change {

@@ -1,6 +1,6 @@
 //! Lays out zones.
 
-use gentio_core::{Place, Preset, Shape, Snapshot, limits};
+use gentio_core::{Activity, Place, Preset, Shape, Snapshot, limits};
 use godot::prelude::*;
 
 use crate::convert;
@@ -45,18 +45,23 @@ pub fn lay_out(
     if total > limits::PLACES {
         return Err(format!("that makes {total} zones, and the limit is {}. Ask for fewer", limits::PLACES));
     }
-    let models: Vec<_> = kinds.iter().map(|&(preset, weight)| (preset.place(), weight)).collect();
+    let has_doors = kinds.iter().any(|it| it.0.place().activity == Activity::Inside);
+    let models: Vec<_> = kinds
+        .iter()
+        .map(|&(preset, weight)| (if has_doors { preset.in_city() } else { preset.place() }, weight))
+        .collect();
     let places = snapshot.places().lay_out(&models, count as usize, seed.cast_unsigned());
     Ok(places.iter().map(|(kind, place)| zone_of(kinds[*kind].0, place)).collect())
 }
 
-/// A new node of `preset`, with the position, shape and interests of `place`.
+/// A new node of `preset`, with the position, shape, activity and interests of `place`.
 pub fn zone_of(preset: Preset, place: &Place) -> Gd<LcpZone> {
     let mut zone = LcpZone::new_alloc();
     let number = Preset::ALL.iter().position(|&other| other == preset).unwrap_or_default();
     zone.call("apply_preset", vslice![number as i64]);
     zone.set_name(&GString::from(preset.name()).to_pascal_case().to_string());
     zone.set_position(convert::to_godot(place.position));
+    zone.set("activity", &(place.activity as i64).to_variant());
     match place.shape {
         Shape::Circle { radius } => zone.set("radius", &radius.to_variant()),
         Shape::Box { size } => {

@@ -1,7 +1,7 @@
 //! Where in the scene a crowd is.
 
 use gentio_core::Refusal;
-use gentio_core::{Place, Role, SceneChange, World, limits, unknown_role};
+use gentio_core::{Area, Place, Role, SceneChange, World, limits, unknown_role};
 use godot::prelude::*;
 
 use crate::nodes::{AgentRole, CrowdSource, LcpZone};
@@ -65,11 +65,20 @@ impl Host {
         world
     }
 
+    /// Seats that a carrier moves mark no ground. Only in the tree.
+    pub fn areas_of(&self, seats: &Gd<CrowdSeats>) -> Vec<Area> {
+        if nodes::is_carried(&self.level, seats.clone().upcast()) {
+            Vec::new()
+        } else {
+            seats.bind().to_areas()
+        }
+    }
+
     /// Gives `world` the areas, if they are within the limits. Only in the tree.
     pub fn give_areas(&self, world: &mut World) -> Result<(), Refusal> {
         let own = nodes::within::<CrowdArea>(&self.level).into_iter().map(|area| area.bind().to_area());
         let seats =
-            nodes::within::<CrowdSeats>(&self.level).into_iter().flat_map(|seats| seats.bind().to_areas());
+            nodes::within::<CrowdSeats>(&self.level).into_iter().flat_map(|seats| self.areas_of(&seats));
         world.apply(SceneChange::Areas(own.chain(seats).collect())).map(drop)
     }
 

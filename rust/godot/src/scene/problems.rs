@@ -47,8 +47,9 @@ pub fn before_start(host: &Host, population: i64) -> Vec<String> {
 pub fn in_play(host: &Host, snapshot: Snapshot, is_on_regions: bool) -> Vec<String> {
     let (roles, mut warnings) = (AgentRole::tables(host.managers()), Vec::new());
     for role in &host.roles() {
-        if let Some(node) = convert::node_of::<Node>(role.key) {
-            warnings.extend(role.problems().iter().map(|problem| report::message(&node, problem)));
+        if let Some(node) = AgentRole::node_of(role) {
+            let problems = [role.problems(), node.bind().unreadable()].concat();
+            warnings.extend(problems.iter().map(|problem| report::message(node.upcast_ref(), problem)));
         }
     }
     for zone in LcpZone::within(&host.level) {
@@ -103,6 +104,7 @@ pub fn of_notice(
     is_on_regions: bool,
     notice: Notice,
 ) -> Option<(Gd<Node>, String)> {
+    let routine = |key| snapshot.roles().iter().find(|role| role.key == key).map(|role| &role.routine);
     Some(match notice {
         Notice::PlaceOffGround(key) if is_on_regions => (
             convert::node_of::<Node>(key)?,
@@ -140,6 +142,10 @@ Notice::NextUnreachable(key, next) => (
 convert::node_of(key)?,
 format!("there is no way from it to \"{}\" in its next_zones, so nobody goes on there. Open a way, or move one of them", convert::node_of::<Node>(next)?.get_name()),
 ),
+Notice::NoClock(key) => (convert::node_of(key)?, "it has a schedule, which nobody keeps with no clock. Set the CrowdManager's time_of_day or day_length".into()),
+Notice::UnknownTag(key, entry) => (convert::node_of(key)?, format!("no zone has the tag \"{}\" of its schedule, so its people follow their interests then. Add it to the tags of a zone, or correct it", routine(key)?.schedule.get(entry)?.1)),
+Notice::TooFewPlaces(key, entry, people) => (convert::node_of(key)?, format!("the zones with the tag \"{}\" lack room for {people} people, who follow their interests then. Add such zones, or raise their capacity", routine(key)?.schedule.get(entry)?.1)),
+Notice::Unsatisfied(key, need) => (convert::node_of(key)?, format!("no zone satisfies its need \"{}\", so that only grows. Add it to the satisfies of a zone, or correct it", routine(key)?.needs.get(need)?.0)),
 Notice::RoleWithoutGround(key) => (
             convert::node_of(key).unwrap_or_else(|| host.node.clone().upcast()),
             format!(

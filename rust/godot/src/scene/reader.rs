@@ -9,7 +9,7 @@ use godot::prelude::*;
 
 use super::Host;
 use super::directions::DirectionReader;
-use super::ground::GroundReader;
+use super::ground::{CarrierReader, GroundReader};
 use super::obstacles::ObstacleReader;
 use super::problems::{self, WarningLog};
 use super::viewpoints::viewpoints;
@@ -28,6 +28,7 @@ pub struct SceneReader {
     viewpoints: Option<Vec<Viewpoint>>,
     obstacles: ObstacleReader,
     ground: GroundReader,
+    carriers: CarrierReader,
     /// Whether a node has changed since the problems were last looked for.
     has_changed: bool,
     /// Why the zones were last refused.
@@ -55,8 +56,18 @@ impl SceneReader {
         self.zones.forget();
         self.directions.forget();
         self.lamps.forget();
+        self.carriers.forget();
         self.obstacles.forget();
         self.viewpoints = None;
+    }
+
+    /// Has the problems looked for again.
+    pub fn doubt(&mut self) {
+        self.has_changed = true;
+    }
+
+    pub fn carriers(&self) -> &CarrierReader {
+        &self.carriers
     }
 
     /// For a crowd that has those of a save.
@@ -85,13 +96,14 @@ impl SceneReader {
     /// The same whether or not the zones have changed, as their paths may have.
     pub fn read_with_names(&mut self, host: &Host, runner: &mut Runner) {
         self.zones.forget();
+        self.carriers.forget();
         self.directions.forget();
         self.read(host, runner);
     }
 
-    /// The areas, the posts and the sources.
+    /// The areas, the posts, the sources, the links and the carriers.
     pub fn read_directions(&mut self, host: &Host, runner: &mut Runner, look: Look) {
-        self.has_changed |= self.directions.look(host, runner, look);
+        self.has_changed |= self.directions.look(host, runner, look) | self.carriers.look(host, runner, look);
     }
 
     pub fn read_roles(&mut self, host: &Host, runner: &mut Runner) {
@@ -156,7 +168,13 @@ impl SceneReader {
             let found = problems::in_play(host, runner.snapshot(), self.ground.is_on_regions());
             self.warnings.print(
                 &host.node,
-                self.refusal.iter().cloned().chain(self.directions.refusals()).chain(found).collect(),
+                self.refusal
+                    .iter()
+                    .cloned()
+                    .chain(self.directions.refusals())
+                    .chain(self.carriers.problems())
+                    .chain(found)
+                    .collect(),
             );
         }
     }

@@ -10,7 +10,7 @@ use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
 
 use self::class_index::ClassIndex;
-pub use self::watch::{Changes, Look, READ_WHOLE, Watch};
+pub use self::watch::{Changes, Look, READ_WHOLE, Watch, Watched};
 
 /// A number that changes when `nodes` do, in any way that `feed` tells of.
 pub fn fingerprint<T>(nodes: &[Gd<T>], feed: impl Fn(&T, &mut DefaultHasher)) -> u64

@@ -191,6 +191,9 @@ fn read_scene(manager: &mut CrowdManager, look: Look) {
     manager.crowd.read_for_ticks(&manager.host(), manager.detail(), manager.render_layers as u32, look);
     let node = manager.host().node;
     manager.crowd.proxies.players.read(&node, manager.physics_hit_speed, &mut manager.crowd.runner);
+    if manager.population_radius > 0.0 {
+        manager.crowd.runner.submit(SceneChange::Kept(manager.crowd.proxies.in_use()));
+    }
     let mut neighbours = manager.neighbours();
     if !neighbours.is_empty() {
         // They will ask while this crowd's thread is busy.

@@ -1,13 +1,13 @@
 //! The core's events as Godot's signals.
 
-use gentio_core::{Event, Id};
+use gentio_core::{Event, Id, LinkEvent};
 use godot::prelude::*;
 
 use super::behaviors;
 use crate::api::{CrowdManager, NOBODY};
 use crate::nodes::LcpZone;
 use crate::runner::Runner;
-use crate::{convert, scene};
+use crate::{convert, report, scene};
 
 /// Emits what has happened so far and asks the behaviours. Returns whether any script ran; one may have freed
 /// the manager. What the scripts cause waits for the next call, so they cannot keep this one going for ever.
@@ -16,7 +16,14 @@ pub fn emit_pending(this: &mut Gd<CrowdManager>) -> bool {
     let mut was_heard = false;
     while let Some(event) = next_heard(this, &mut left) {
         let arguments = arguments_of(event, &mut this.bind_mut(), &mut left);
-        arguments.into_iter().for_each(|it| _ = this.emit_signal(signal_of(event), &it));
+        let emitter = match event {
+            Event::Link(key, _) => convert::node_of::<Node>(key),
+            _ => Some(this.clone().upcast()),
+        };
+        emitter
+            .into_iter()
+            .zip(arguments)
+            .for_each(|(mut node, it)| _ = node.emit_signal(signal_of(event), &it));
         if !this.is_instance_valid() {
             return true;
         }
@@ -34,7 +41,13 @@ fn next_heard(this: &mut Gd<CrowdManager>, left: &mut usize) -> Option<Event> {
         *left -= 1;
         let event = manager.crowd.runner.take_event()?;
         let name = signal_of(event);
-        if !name.is_empty() && !unheard.contains(&name) {
+        if let Event::CarrierLost(key, count) = event {
+            report::warning(&manager.base(), manager.crowd.scene.carriers().loss(key, count));
+        } else if let Event::Link(key, _) = event {
+            if convert::node_of::<Node>(key).is_some_and(|link| link.has_connections(name)) {
+                return Some(event);
+            }
+        } else if !name.is_empty() && !unheard.contains(&name) {
             if manager.base().has_connections(name) {
                 manager.crowd.proxies.note(event);
                 return Some(event);
@@ -61,7 +74,13 @@ fn signal_of(event: Event) -> &'static str {
         Event::InReach(..) => "agents_in_reach",
         Event::Hit { .. } => "agent_hit",
         Event::Bumped(..) => "agent_bumped",
-        Event::Undecided(_) => "",
+        Event::Link(_, LinkEvent::Occupied) => "occupied",
+        Event::Link(_, LinkEvent::Vacated) => "vacated",
+        Event::Link(_, LinkEvent::Entered(_)) => "agent_entered",
+        Event::Link(_, LinkEvent::Left(_)) => "agent_left",
+        Event::Link(_, LinkEvent::LiftDeparted(..)) => "lift_departed",
+        Event::Link(_, LinkEvent::LiftArrived(_)) => "lift_arrived",
+        Event::Undecided(_) | Event::CarrierLost(..) => "",
     }
 }
 
@@ -82,7 +101,10 @@ fn arguments_of(event: Event, manager: &mut CrowdManager, left: &mut usize) -> O
         Event::InReach(id, target) => return blows((id, target), &mut manager.crowd.runner, left),
         Event::Hit { id, by, speed, .. } => vslice![id, scene::player_of(by), speed].into(),
         Event::Bumped(id, by) => vslice![id, scene::player_of(by)].into(),
-        Event::GroundChanged | Event::Undecided(_) => Vec::new(),
+        Event::Link(_, LinkEvent::Entered(id) | LinkEvent::Left(id)) => vslice![id].into(),
+        Event::Link(_, LinkEvent::LiftDeparted(end, seconds)) => vslice![end, seconds].into(),
+        Event::Link(_, LinkEvent::LiftArrived(end)) => vslice![end].into(),
+        Event::GroundChanged | Event::Undecided(_) | Event::Link(..) | Event::CarrierLost(..) => Vec::new(),
     })
 }
 

@@ -17,6 +17,7 @@ impl CrowdManager {
     /// warning says so. The same level, zones and [member random_seed] give the same layout.
     ///
     /// `mix` weighs the presets, by name or by `PRESET_` constant of [LcpZone], as in `{park = 2, bar = 1}`.
+    /// Homes and offices are doors in house fronts, as shops then are too.
     /// Empty, it is the first six alike. Before the start, the call waits while the ground is read.
     #[func(gd_self)]
     fn generate_zones(

@@ -209,6 +209,14 @@ impl CrowdManager {
     }
 
     #[func]
+    pub fn set_population_radius(&mut self, metres: f32) {
+        if report::accepts_within(&self.base(), "population_radius", metres, limits::POPULATION_RADIUS) {
+            self.population_radius = metres;
+            self.crowd.runner.submit(Setting::OpenWorld(self.open_world()));
+        }
+    }
+
+    #[func]
     pub fn set_company_share(&mut self, share: f32) {
         if report::accepts_within(&self.base(), "company_share", share, 0.0..=1.0)
             && self.crowd.runner.apply(Setting::CompanyShare(share)).is_ok()
@@ -364,6 +372,7 @@ impl CrowdManager {
     pub fn set_draw_distance(&mut self, metres: f32) {
         if report::accepts_within(&self.base(), "draw_distance", metres, 0.0..=limits::DISTANCE) {
             self.draw_distance = metres;
+            self.crowd.runner.submit(Setting::OpenWorld(self.open_world()));
         }
     }
 

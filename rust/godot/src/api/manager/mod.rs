@@ -9,6 +9,7 @@ mod lifetime;
 mod looks;
 mod messages;
 mod nearby;
+mod needs;
 mod orders;
 mod proxies;
 mod queries;
@@ -62,6 +63,11 @@ pub struct CrowdManager {
     #[var(set)]
     #[init(val = 800)]
     pub(crate) population: i64,
+    /// Above 0, the population is kept within this many metres of the cameras and of the nodes in the group `gentio_focus`:
+    /// those who are left behind go, and others come, where no camera sees it. Those with an order or with data stay.
+    #[export(range = (0.0, 500.0, 1.0, or_greater, suffix = "m"))]
+    #[var(set)]
+    pub(super) population_radius: f32,
 
     /// The same seed, level and orders give the same crowd. It is read at the start and at [method restart].
     #[export]
@@ -92,7 +98,8 @@ pub struct CrowdManager {
     walking_side: i64,
 
     /// The clock, in hours from 0 to 24, by which zones open, close and draw more or less. At -1 there is none,
-    /// and every zone is open at its plain interests. A game may set it in every frame.
+    /// and every zone is open at its plain interests. A game may set it in every frame. A jump of over half an hour
+    /// puts people where their [member AgentRole.schedule] would have them.
     #[export(range = (-1.0, 24.0, 0.25, suffix = "h"))]
     #[var(get, set)]
     time_of_day: PhantomVar<f64>,

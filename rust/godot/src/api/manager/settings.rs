@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use gentio_core::{Clustering, Corpses, Detail, WalkingSide};
+use gentio_core::{Clustering, Corpses, Detail, OpenWorld, WalkingSide};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 
 use super::CrowdManager;
@@ -51,6 +51,10 @@ const _: () = assert!(
 impl CrowdManager {
     pub(super) fn corpses(&self) -> Corpses {
         Corpses { lifetime: self.corpse_lifetime, most: self.max_corpses as usize }
+    }
+
+    pub(super) fn open_world(&self) -> OpenWorld {
+        OpenWorld { radius: self.population_radius, sight: self.draw_distance }
     }
 
     pub fn start_settings(&self) -> StartSettings {

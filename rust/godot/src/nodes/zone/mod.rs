@@ -1,7 +1,7 @@
 //! `LcpZone`: a place that attracts people.
 
 mod edits;
-mod furniture;
+pub(super) mod furniture;
 
 use std::hash::{Hash, Hasher};
 
@@ -50,6 +50,13 @@ pub struct LcpZone {
     /// applies. The default roles are tagged `child`, `young`, `adult` or `elderly`, and `male` or `female`.
     #[export]
     interests: VarDictionary,
+    /// What schedules know it by, such as `home` or `office`. Letter case does not matter. See [member AgentRole.schedule].
+    #[export]
+    tags: PackedStringArray,
+    /// From a need to how much of it a visit takes off, from 0 to 1, such as `{hunger = 1.0}`. Those who have the need
+    /// come for it whatever their interests. See [member AgentRole.needs].
+    #[export]
+    satisfies: VarDictionary,
 
     /// The lowest age that is attracted, in years.
     #[export_group(name = "Visitors")]
@@ -62,7 +69,7 @@ pub struct LcpZone {
     #[init(val = Place::default().age[1])]
     age_max: f32,
 
-    /// The most visitors at a time. 0 is one a square metre, and -1 is no limit.
+    /// The most visitors at a time. 0 is one a square metre, or at a door no limit, as -1 is.
     #[export(range = (-1.0, 1000.0, 1.0, or_greater, suffix = "people"))]
     capacity: i64,
 
@@ -77,7 +84,7 @@ pub struct LcpZone {
     stay_max: f32,
 
     /// What visitors do: one of the `ACTIVITY_` constants.
-    #[export(enum = (Stroll = 0, Talk = 1, Sit = 2, Queue = 3, Watch = 4, Exit = 5))]
+    #[export(enum = (Stroll = 0, Talk = 1, Sit = 2, Queue = 3, Watch = 4, Exit = 5, Inside = 6))]
     #[var(set)]
     activity: i64,
 
@@ -143,6 +150,9 @@ impl LcpZone {
     /// Removes those who come to it by their interest, by [method CrowdManager.visit] or in flight.
     #[constant]
     const ACTIVITY_EXIT: i32 = 5;
+    /// The zone is a door. Visitors go in: their state is `inside`, they are not drawn, and no query by place finds them.
+    #[constant]
+    const ACTIVITY_INSIDE: i32 = 6;
 
     /// Children and a few adults, from 8 to 17.
     #[constant]
@@ -177,9 +187,16 @@ impl LcpZone {
     /// An exit that draws nobody by itself.
     #[constant]
     const PRESET_EXIT: i32 = 10;
+    /// A door with the tag `home`, which draws nobody but by their schedule.
+    #[constant]
+    const PRESET_HOME: i32 = 11;
+    /// A door with the tag `office`, which draws nobody but by their schedule.
+    #[constant]
+    const PRESET_OFFICE: i32 = 12;
 
-    /// Sets the interests, ages, stay, activity, clips and hours to those of one of the `PRESET_` constants. The shape,
-    /// the capacity and [member next_zones] stay.
+    /// Sets the interests, ages, stay, activity, clips, hours and [member satisfies] to those of one of the `PRESET_`
+    /// constants, and adds its name to the [member tags], in place of another preset's. The shape, the capacity and
+    /// [member next_zones] stay.
     #[func]
     pub fn apply_preset(&mut self, preset: i64) {
         let Some(place) =
@@ -192,7 +209,10 @@ impl LcpZone {
         };
         // A fraction that is exact in 32 bits would show its last digits in the inspector.
         let plain = |number: f32| (f64::from(number) * 100.0).round() / 100.0;
-        self.interests = VarDictionary::new();
+        (self.interests, self.satisfies) = Default::default();
+        place.satisfies.iter().for_each(|(need, amount)| self.satisfies.set(need.as_str(), plain(*amount)));
+        let own = convert::words(&self.tags).filter(|tag| Preset::ALL.iter().all(|it| it.tag() != *tag));
+        self.tags = own.chain(place.tags.clone()).map(|tag| GString::from(&tag)).collect();
         place.interests.iter().for_each(|(tag, interest)| self.interests.set(tag.as_str(), plain(*interest)));
         ([self.age_min, self.age_max], [self.stay_min, self.stay_max]) = (place.age, place.stay);
         ([self.opens_at, self.closes_at], self.activity) = (place.hours.open, place.activity as i64);
@@ -311,9 +331,9 @@ impl LcpZone {
         (self.base().instance_id(), self.shape, self.capacity, self.parent_zone, self.activity).hash(hasher);
         (self.hourly_interest.as_ref().map(Gd::instance_id), self.curve_edits.count()).hash(hasher);
         self.furniture.poll(&self.base(), self.activity()).hash(hasher);
-        self.interests.hash_u32().hash(hasher);
+        (self.interests.hash_u32(), self.satisfies.hash_u32()).hash(hasher);
         self.next_keys().for_each(|key| key.hash(hasher));
-        self.clips.as_slice().iter().for_each(|clip| clip.hash_u32().hash(hasher));
+        [&self.clips, &self.tags].iter().for_each(|words| words.as_slice().hash(hasher));
     }
 
     /// Only in the tree.
@@ -330,11 +350,9 @@ impl LcpZone {
                 false => Shape::Circle { radius: self.radius },
             },
             parent: self.parent_zone,
-            interests: self
-                .interests
-                .iter_shared()
-                .filter_map(|entry| convert::named_number(&entry))
-                .collect(),
+            interests: convert::named_numbers(&self.interests),
+            tags: convert::words(&self.tags).collect(),
+            satisfies: convert::named_numbers(&self.satisfies),
             age: [self.age_min, self.age_max],
             capacity: self.capacity,
             stay: [self.stay_min, self.stay_max],
@@ -367,6 +385,12 @@ impl LcpZone {
         let clips = super::clips::problems(manager, &place.clips);
         unreadable
             .map(explain)
+            .chain(super::unreadable(
+                "satisfies",
+                &self.satisfies,
+                convert::named_number,
+                "a need as the key, and a number from 0 to 1",
+            ))
             .chain(place.problems(roles))
             .chain(nowhere)
             .chain(beyond)

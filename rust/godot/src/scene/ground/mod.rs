@@ -1,5 +1,6 @@
 //! Reads a scene's ground for the core.
 
+mod carriers;
 mod estimate;
 mod geometry;
 mod loading;
@@ -16,6 +17,7 @@ use gentio_core::{Obstacle, Rect, limits};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::prelude::*;
 
+pub use self::carriers::CarrierReader;
 pub use self::estimate::GroundEstimate;
 pub use self::geometry::costs::GroundCosts;
 pub use self::geometry::needs_physics_frame;

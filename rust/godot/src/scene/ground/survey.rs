@@ -8,6 +8,7 @@ use godot::prelude::*;
 
 use super::geometry::is_terrain;
 use super::navigation::NavigationNodes;
+use crate::nodes::CARRIERS;
 use crate::nodes::CrowdSeats;
 use crate::nodes::managers;
 
@@ -64,7 +65,7 @@ impl Survey {
         while let Some((node, mut inherited)) = pending.pop() {
             let children: Vec<_> = node.get_children().iter_shared().collect();
             if node != *root {
-                if node.is_queued_for_deletion() || is::<Viewport>(&node) {
+                if node.is_queued_for_deletion() || is::<Viewport>(&node) || node.is_in_group(CARRIERS) {
                     continue;
                 }
                 inherited.is_solid &= !is_passable(&node, &children);

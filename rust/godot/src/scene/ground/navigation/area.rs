@@ -155,8 +155,15 @@ impl Area {
         let Terms { travel_cost: cost, enter_cost, layers } = self.terms.checked(&warn);
         let scale = self.transform.basis.col_a().length().min(self.transform.basis.col_c().length());
         let inset = Some(self.mesh.agent_radius * scale).filter(|it| it.is_finite()).unwrap_or(0.0);
-        let mut patch =
-            Patch { triangles: Vec::new(), inset, cost, enter_cost, layers, join_margin: self.join_margin };
+        let mut patch = Patch {
+            triangles: Vec::new(),
+            inset,
+            cost,
+            enter_cost,
+            layers,
+            join_margin: self.join_margin,
+            is_cover: false,
+        };
         let (MeshState { mesh, vertices, .. }, mut broken) = (&self.mesh, 0);
         let corner = |&index: &i32| self.corner(*vertices.as_slice().get(usize::try_from(index).ok()?)?);
         for index in 0..mesh.get_polygon_count() {

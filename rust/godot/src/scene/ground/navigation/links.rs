@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use gentio_core::{Link, limits};
+use gentio_core::{Link, LinkKind, Usage, limits};
 use godot::classes::{NavigationLink3D, NavigationServer3D};
 use godot::prelude::*;
 
 use super::area::Terms;
 use super::{NavigationMap, NavigationNodes};
+use crate::nodes::CrowdLink;
 use crate::scene::ground::shift::Offset;
 use crate::{convert, report};
 
@@ -17,14 +18,17 @@ pub struct Reading {
     pub ends: [Vector3; 2],
     is_two_way: bool,
     terms: Terms,
+    /// That of a `CrowdLink`.
+    kind: Option<LinkKind>,
 }
 
 impl Reading {
-    pub fn of_node(link: &NavigationLink3D, offset: Offset) -> Self {
+    pub fn of_node(link: &Gd<NavigationLink3D>, offset: Offset) -> Self {
         let transform = offset.place(link.get_global_transform());
         Self {
             ends: [link.get_start_position(), link.get_end_position()].map(|end| transform * end),
             is_two_way: link.is_bidirectional(),
+            kind: link.clone().try_cast::<CrowdLink>().ok().map(|it| it.bind().kind()),
             terms: Terms {
                 travel_cost: link.get_travel_cost(),
                 enter_cost: link.get_enter_cost(),
@@ -38,6 +42,7 @@ impl Reading {
         Self {
             ends: ends.map(|end| end - convert::to_godot(offset.metres())),
             is_two_way: server.link_is_bidirectional(link),
+            kind: None,
             terms: Terms {
                 travel_cost: server.link_get_travel_cost(link),
                 enter_cost: server.link_get_enter_cost(link),
@@ -47,7 +52,7 @@ impl Reading {
     }
 
     pub fn is_like(&self, other: &Self, offset: Offset) -> bool {
-        (self.is_two_way, self.terms.bits()) == (other.is_two_way, other.terms.bits())
+        (self.is_two_way, self.kind, self.terms.bits()) == (other.is_two_way, other.kind, other.terms.bits())
             && self.ends.into_iter().zip(other.ends).all(|(a, b)| offset.is_same_point(a, b))
     }
 
@@ -58,7 +63,16 @@ impl Reading {
             return None;
         }
         let Terms { travel_cost: cost, enter_cost, layers } = self.terms.checked(warn);
-        Some(Link { ends, is_two_way: self.is_two_way, cost, enter_cost, layers })
+        let ([factor, entry], usage) =
+            (self.kind.unwrap_or_default().costs(), self.kind.map_or(Usage::Free, |_| Usage::Conveyor));
+        Some(Link {
+            ends,
+            is_two_way: self.is_two_way,
+            cost: cost * factor,
+            enter_cost: enter_cost + entry,
+            layers,
+            usage,
+        })
     }
 }
 

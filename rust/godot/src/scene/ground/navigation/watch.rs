@@ -6,6 +6,7 @@ use godot::classes::{GridMap, NavigationLink3D, NavigationRegion3D, NavigationSe
 use godot::prelude::*;
 
 use super::{NavigationMap, NavigationNodes, Stamp};
+use crate::nodes;
 use crate::tree::{Changes, Look, READ_WHOLE, Watch};
 
 /// The map of one that is enabled, and what it covers.
@@ -21,6 +22,8 @@ pub struct NavigationWatch {
     map: Option<(NavigationMap, u32)>,
     /// Glances until the server's links are read again.
     rest: usize,
+    /// What is under them is no part of the level's ground.
+    carriers: Vec<Gd<Node3D>>,
 }
 
 impl NavigationWatch {
@@ -36,8 +39,10 @@ impl NavigationWatch {
             if map.exists { NavigationServer3D::singleton().map_get_iteration_id(map.rid) } else { 0 };
         let former = self.map.replace((map, builds));
         // Godot has seen a change that nothing explains.
-        let is_suspect =
-            former.is_none_or(|it| it.1 != builds) && !self.regions.has_lively() && !self.links.has_lively();
+        let is_suspect = former.is_none_or(|it| it.1 != builds)
+            && !self.regions.has_lively()
+            && !self.links.has_lively()
+            && self.carriers.is_empty();
         let look = if is_suspect { Look::All } else { look };
         let of_region = |it: &Gd<NavigationRegion3D>| {
             it.is_enabled().then(|| {
@@ -47,9 +52,17 @@ impl NavigationWatch {
         let of_link = |it: &Gd<NavigationLink3D>| {
             it.is_enabled().then(|| (it.get_navigation_map(), Stamp::of(&it.clone().upcast()), true))
         };
-        let regions = self.regions.look(level, look, |within, _| within, of_region);
-        let links = self.links.look(level, look, |within, _| within, of_link);
-        let grids = self.grids.look(level, look, |within, _| within, |it| it.is_baking_navigation());
+        let carriers = nodes::carriers(level);
+        if carriers != self.carriers {
+            self.carriers = carriers;
+            self.regions.forget();
+            self.links.forget();
+            self.grids.forget();
+        }
+        let regions = self.regions.look(level, look, |within, _| fixed(level, within), of_region);
+        let links = self.links.look(level, look, |within, _| fixed(level, within), of_link);
+        let grids =
+            self.grids.look(level, look, |within, _| fixed(level, within), |it| it.is_baking_navigation());
         let is_same_map = former.is_some_and(|it| it.0 == map);
         let has_tiles = self.grids.all().iter().any(|it| it.reading);
         self.rest = if look == Look::All || has_server_links { 0 } else { self.rest.saturating_sub(1) };
@@ -79,4 +92,9 @@ impl NavigationWatch {
             changed,
         })
     }
+}
+
+fn fixed<T: Inherits<Node>>(level: &Gd<Node>, mut all: Vec<Gd<T>>) -> Vec<Gd<T>> {
+    all.retain(|it| !nodes::is_carried(level, it.clone().upcast()));
+    all
 }
