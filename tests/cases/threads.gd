@@ -59,7 +59,10 @@ func test_a_level_from_the_background_runs_as_one_from_the_main_thread() -> void
 		for has_sub_threads: bool in [false, true]:
 			expect.that(not ResourceLoader.has_cached(FOLDER + "puppet.res"), "it is loaded anew")
 			ResourceLoader.load_threaded_request(path, "", has_sub_threads)
-			while ResourceLoader.load_threaded_get_status(path) == ResourceLoader.THREAD_LOAD_IN_PROGRESS:
+			while (
+				ResourceLoader.load_threaded_get_status(path)
+				== ResourceLoader.THREAD_LOAD_IN_PROGRESS
+			):
 				await process_frame
 			# Godot 4.6 leaks a request that is collected before its thread has let go of it.
 			OS.delay_msec(200)
@@ -198,6 +201,11 @@ func write_town(format: String) -> String:
 	stall.next_zones = [bench]
 	put(town, CrowdArea.new(), {position = GATE, travel_cost = 1.5})
 	put(town, CrowdPost.new(), {position = GATE + Vector3.RIGHT * 3})
+	put(
+		town,
+		CrowdLink.new(),
+		{start_position = Vector3(-8, 0, 8), end_position = Vector3(-8, 0, 6)}
+	)
 	var crowd := put(town, CrowdManager.new(), {name = "Crowd", population = 30, playing = false})
 	Build.made(crowd, {level = town, time_of_day = 12, _baked_ground = baked_ground})
 	crowd.material_override = filed(StandardMaterial3D.new(), "finish.tres")
