@@ -137,9 +137,14 @@ impl Churn {
                 let (from, since) = known.unwrap_or((person.position, self.spells));
                 ensure!(
                     self.spells - since < STUCK_AFTER,
-                    "{id} is stuck at {from}, {}, in group {:?}",
+                    "{id} is stuck at {from}, {}, in group {:?}: {:?}, bound for {:?}",
                     person.state,
-                    person.group
+                    person.group,
+                    world.snapshot().people().why_standing(id),
+                    self.places
+                        .iter()
+                        .find(|it| Some(it.key) == world.snapshot().people().goal(id))
+                        .map(|it| (it.activity, it.position, it.capacity, world.visitors(it.key).len()))
                 );
                 progress.insert(id, (from, since));
             }

@@ -30,6 +30,8 @@ const BUSY: [f32; 2] = [0.3, 2.5];
 const NO_GROUND: [f32; 2] = [5.0, 15.0];
 /// Seconds by which a companion cuts a stay short, so as to leave with the others.
 const TOGETHER: f64 = 45.0;
+/// Once in so many seconds, and for so many, someone who has no route walks a few steps and sets off again.
+const FRESH_START: [f64; 2] = [20.0, 2.0];
 /// The most hours by which a clock that is set goes on, and does not jump.
 const JUMP: f64 = 0.5;
 
@@ -154,7 +156,14 @@ pub(super) fn plan(row: usize, crowd: &mut Crowd, scenery: &Scenery) {
         .filter(|&it| relieves(it))
         .or_else(|| planner.site_for_needs(shunned, crowd, scenery))
         .or(scheduled);
+    let is_stranded = mind.route.is_some()
+        && mind.progress.is_lost()
+        && crowd.roster.walker(row).is_standing()
+        && (crowd.time.now + (planner.who.number % 1024) as f64) % FRESH_START[0] < FRESH_START[1];
     match (visit, wanted) {
+        (Some(visit), _) if is_stranded && visit.is_led && visit.is_approaching() => {
+            tasks::set_free(crowd, scenery, row)
+        }
         (Some(visit), Some(site)) if goal == wanted => {
             let lasts = wanted == scheduled
                 && visit.is_engaged()

@@ -152,5 +152,5 @@ fn a_town_in_which_everything_changes() {
     let mut churn = Churn::new(300, 2);
     (0..30).for_each(|_| churn.go_on());
     let found = churn.run.world.snapshot().state_hash();
-    assert!(found == 0x36af53f979d41bd4, "it gives {found:#018x}");
+    assert!(found == 0x678def39e43dfbcd, "it gives {found:#018x}");
 }
