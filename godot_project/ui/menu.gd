@@ -4,6 +4,7 @@ extends Control
 const SCENES: Dictionary[String, String] = {
 	"City": "res://city.tscn",
 	"Walk": "res://walk/walk.tscn",
+	"Together": "res://together/together.tscn",
 	"Market": "res://market/market.tscn",
 	"Stadium": "res://stadium/stadium.tscn",
 	"Large city": "res://metropolis/metropolis.tscn",

@@ -12,6 +12,8 @@ const KERB: float = 0.2
 
 func _ready() -> void:
 	await crowd.started
+	if crowd.replica:
+		return
 	crowd.take_over(crowd.spawn(&"YoungFemale", [global_position], {height = 1.72})[0], self)
 
 
@@ -27,7 +29,7 @@ func _physics_process(delta: float) -> void:
 	position.y += KERB
 	move_and_slide()
 	move_and_collide(Vector3.DOWN * (KERB + 4.0 * delta))
-	if runs and get_slide_collision_count() > 0:
+	if runs and not crowd.replica and get_slide_collision_count() > 0:
 		var id: int = crowd.get_agent_from_node(get_last_slide_collision().get_collider())
 		crowd.apply_impulse([id], way * SHOVE)
 

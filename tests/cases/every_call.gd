@@ -89,7 +89,16 @@ func test_no_value_of_a_wrong_type_breaks_it() -> void:
 func directions(zone: LcpZone) -> Array:
 	zone.add_child(CrowdSeats.new())
 	return (
-		[CrowdSource.new(), CrowdArea.new(), CrowdPost.new(), CrowdLink.new()].map(add)
+		(
+			[
+				CrowdSource.new(),
+				CrowdArea.new(),
+				CrowdPost.new(),
+				CrowdLink.new(),
+				CrowdSynchronizer.new()
+			]
+			. map(add)
+		)
 		+ zone.get_children()
 	)
 

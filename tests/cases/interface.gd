@@ -12,6 +12,7 @@ const CLASSES := [
 	"CrowdPost",
 	"CrowdSeats",
 	"CrowdSource",
+	"CrowdSynchronizer",
 	"LcpZone",
 ]
 

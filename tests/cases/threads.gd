@@ -210,6 +210,7 @@ func write_town(format: String) -> String:
 	Build.made(crowd, {level = town, time_of_day = 12, _baked_ground = baked_ground})
 	crowd.material_override = filed(StandardMaterial3D.new(), "finish.tres")
 	crowd.promotion_scene = filed(packed(Marker3D.new()), "stand_in.tscn")
+	put(crowd, CrowdSynchronizer.new(), {name = "Sync"})
 	var guest := put(crowd, AgentRole.new(), {name = "Guest", former_names = ["Host"]})
 	guest.characters = [filed(Puppet.baked(), "puppet.res"), Puppet.baked(Puppet.of_bones())]
 	put(guest, load(FOLDER + "habit.gd").new(), {name = "Habit"})

@@ -21,6 +21,8 @@ var _heard: Dictionary[int, int] = {}
 
 func _ready() -> void:
 	await _crowd.started
+	if _crowd.replica:
+		return
 	var musician: PackedInt64Array = _crowd.spawn(&"adult", [pitch.global_position])
 	_crowd.hold(musician)
 	_crowd.play_clip(musician, &"wave")
@@ -31,6 +33,8 @@ func _ready() -> void:
 
 
 func play_tune() -> void:
+	if _crowd.replica:
+		return
 	for place: int in _listeners.keys():
 		_heard[place] += 1
 		if _heard[place] > TUNES:

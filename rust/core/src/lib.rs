@@ -9,6 +9,7 @@
 //! - `save`: the records of a save, and a reader for each version
 //! - `nav`: the ground, and routes over it
 //! - `agents`: roles, bodies, the hot record of a walker, and the clip
+//! - `wire`: what a server and its clients send each other
 //! - `zones`: places, their Voronoi cells, seats and queues; crossings, conveyors and carriers
 //! - `groups`: company and formations
 //! - `lod`: how important someone is
@@ -20,6 +21,7 @@
 //! - `crowd`: all that people change, and the books that keep it in balance
 //! - `stepper`: the stages of a tick
 //! - `snapshot`: what a game can read
+//! - `network`: what each client lacks, and where peers in lockstep have parted
 //! - `commands`: what a game can ask for, and what that does
 //! - `saving`: from the crowd to a save, and back
 //! - `world`: the one entrance
@@ -35,6 +37,7 @@ mod groups;
 mod lod;
 mod motion;
 mod nav;
+mod network;
 mod orders;
 mod recording;
 mod save;
@@ -42,6 +45,7 @@ mod saving;
 mod scenery;
 mod snapshot;
 mod stepper;
+mod wire;
 mod world;
 mod zones;
 
@@ -61,6 +65,7 @@ pub use groups::Formation;
 pub use lod::{Clustering, Detail, Viewpoint};
 pub use motion::{Obstacle, Passers, SteeringParams, WalkingSide};
 pub use nav::level::{BakedTiles, Coat, GroundError, Level, Link, Paint, Patch, Surface, Usage};
+pub use network::{Difference, History, Interest, PersonState, Publisher, Subscriber};
 pub use orders::{OrderStatus, Outcome};
 pub use recording::Recording;
 pub use save::{EnginePart, LoadError, Save};
@@ -71,6 +76,7 @@ pub use snapshot::{
     Search, Selection, Snapshot, Vicinity,
 };
 pub use stepper::{Profile, Stage};
+pub use wire::{BadUpdate, Packet, Receipt, Update, Value, Values};
 pub use world::World;
 pub use zones::{
     Activity, Carrier, Conveyor, Crossing, Deck, DeckError, Diagram, HOURS_A_DAY, Hours, LinkKind, Passage,

@@ -5,6 +5,7 @@ use crate::commands::{Command, Reply, Setting, exploring};
 use crate::crowd::{Alarms, Crowd, Roster};
 use crate::groups::Groups;
 use crate::nav::level::{GroundError, Level};
+use crate::network::History;
 use crate::save::{LoadError, Save};
 use crate::saving::{EarlySave, Start};
 use crate::scenery::COMPANY_SHARE;
@@ -24,6 +25,7 @@ pub struct World {
     stepper: Stepper,
     /// One that was loaded before the start. Its people are away until then.
     early_save: Option<Box<EarlySave>>,
+    history: History,
 }
 
 impl World {
@@ -41,6 +43,9 @@ impl World {
         next.crowd.company_share = self.crowd.company_share;
         next.crowd.corpses = self.crowd.corpses;
         next.crowd.open_world = self.crowd.open_world;
+        next.crowd.is_lockstep = self.crowd.is_lockstep;
+        next.crowd.mirror = self.crowd.mirror.as_ref().map(|_| Box::default());
+        next.history = self.history.successor();
         next.stepper.settings.steering.side = self.stepper.settings.steering.side;
         next.crowd.alarms = Alarms::new(Vec::new(), self.crowd.alarms.last_id());
         next.crowd.groups = Groups::after(self.crowd.groups.last_id());
@@ -69,7 +74,7 @@ impl World {
 
     /// The rest of it.
     pub fn start_on(&mut self, ground: FirstGround) -> Result<Start, GroundError> {
-        let Self { crowd, scenery, stepper, early_save } = self;
+        let Self { crowd, scenery, stepper, early_save, .. } = self;
         if scenery.is_started() {
             return Ok(Start::Fresh);
         }
@@ -86,7 +91,14 @@ impl World {
         command.check()?;
         match command {
             Command::Set(Setting::Seed(_)) if self.early_save.is_some() => Ok(Reply::new()),
+            Command::Set(Setting::History(ticks)) => {
+                self.history.set_length(ticks);
+                Ok(Reply::new())
+            }
             command => {
+                if let Command::Set(Setting::Replica(true)) = command {
+                    self.early_save = None;
+                }
                 let reply = commands::apply(command, &mut self.crowd, &mut self.scenery, &mut self.stepper);
                 self.crowd.roster.file_strays();
                 reply
@@ -104,6 +116,12 @@ impl World {
         if let Some(ground) = scenery.poll_ground(crowd.time.now) {
             commands::ground::take_up(ground, crowd, scenery, stepper);
         }
+        crowd.tick_count = crowd.tick_count.wrapping_add(1);
+        if crowd.mirror.is_some() {
+            exploring::look_ahead(crowd, scenery, seconds);
+            scenery.pass(seconds);
+            return commands::showing::run(seconds, crowd, scenery, stepper);
+        }
         commands::carriers::run(crowd, scenery, stepper);
         exploring::take_pending(crowd, scenery);
         exploring::look_ahead(crowd, scenery, seconds);
@@ -116,6 +134,11 @@ impl World {
         commands::stations::staff(crowd, scenery, stepper);
         stepper.step(crowd, scenery, seconds);
         commands::carriers::carry(seconds, crowd, scenery);
+        self.history.note(Snapshot::new(crowd, scenery, stepper));
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
     }
 
     #[inline]
@@ -137,6 +160,10 @@ impl World {
     /// `untold` are events that were taken and are still due, and `engine` is the engine's own part. A new ground
     /// that is on its way takes over first.
     pub fn save(&mut self, untold: &[Event], engine: &[u8]) -> Result<Vec<u8>, Refusal> {
+        if self.crowd.mirror.is_some() {
+            return Err(Refusal::Replica);
+        }
+
         commands::ground::catch_up(&mut self.crowd, &mut self.scenery, &mut self.stepper);
         self.crowd.orders.wait_anew();
         saving::save(&self.crowd, &self.scenery, &self.stepper, untold, engine)
@@ -147,10 +174,14 @@ impl World {
     ///
     /// Before the start everyone is away, and the level is judged at the start.
     pub fn load(&mut self, mut save: Save, untold: &[Event]) -> Result<Vec<Id>, LoadError> {
-        let Self { crowd, scenery, stepper, early_save } = self;
+        if self.crowd.mirror.is_some() {
+            return Err(LoadError::Replica);
+        }
+        let Self { crowd, scenery, stepper, early_save, history } = self;
         commands::ground::catch_up(crowd, scenery, stepper);
         let day = early_save.as_ref().map_or(scenery.day(), |early| early.day);
         let removed = saving::load(&mut save, untold, crowd, scenery, stepper)?;
+        *history = history.successor();
         *early_save = (!scenery.is_started()).then(|| Box::new(EarlySave { save, day }));
         Ok(removed)
     }

@@ -11,6 +11,7 @@
 //! - `scene`: reads the scene's ground, roles, zones, obstacles and cameras into the simulation
 //! - `proxies`: the game's nodes and values that stand for people, or govern them
 //! - `saving`: the extension's part of a saved crowd
+//! - `network`: what a server tells its clients, and what a client takes from its server
 //! - `render`: draws the crowd
 //! - `debug`: debug drawing and monitors
 //! - `api`: `CrowdManager`, `CrowdBehavior`, and the frame that calls the game's scripts
@@ -21,6 +22,7 @@ mod character;
 mod convert;
 mod debug;
 mod editor;
+mod network;
 mod nodes;
 mod proxies;
 mod render;

@@ -8,6 +8,7 @@ pub mod dense;
 pub mod ground_costs;
 pub mod judged;
 pub mod levels;
+pub mod lines;
 pub mod outdoors;
 pub mod recording;
 pub mod rides;

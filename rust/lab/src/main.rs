@@ -74,6 +74,8 @@ enum Task {
     },
     /// Time the start on many links and outlines, and a change of one tile in a small and a large town
     Ground,
+    /// Measure how closely a replica follows its server and on how many bytes, and time the updates of many clients
+    Network,
     /// Time battles and an explosion, beside as many people who walk
     Action,
     /// Time a million residents by night and in the morning's rush, beside those of them who are outdoors
@@ -127,6 +129,10 @@ fn main() -> Result<()> {
         Task::Soak { hours, people, seed } => soak::run(hours, people as usize, seed),
         Task::Ground => {
             gentio_lab::ground_costs::print();
+            Ok(())
+        }
+        Task::Network => {
+            gentio_lab::lines::print();
             Ok(())
         }
         Task::Action => {

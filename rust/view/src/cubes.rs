@@ -60,7 +60,7 @@ fn tilt(fall: &Fall, time: f64) -> f32 {
 #[rustfmt::skip]
 #[inline]
 fn instance(pose: &Pose, tilt: Option<f32>, [r, g, b, a]: [f32; 4]) -> [f32; CUBE_FLOATS] {
-    let Pose { position, heading, size, .. } = *pose;
+    let (Pose { position, heading, .. }, size) = (*pose, pose.size * (1.0 - pose.absence));
     let (ahead, (sine, cosine)) = (Vec3::new(heading.x, 0.0, heading.y), tilt.map_or((0.0, 1.0), f32::sin_cos));
     let (up, back) = ((Vec3::Y * cosine - ahead * sine) * size.y, (ahead * cosine + Vec3::Y * sine) * -size.z);
     let foot = position + (ahead * size.y + Vec3::Y * size.z) * (sine / 2.0);

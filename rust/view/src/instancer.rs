@@ -19,6 +19,9 @@ use crate::tiers::{IMPOSTOR, TIERS, TierChoice, TierCosts};
 /// Seconds for which instances are shown, up to which they are brief.
 const BRIEF: f32 = 0.11;
 
+/// A shadow cannot fade, so it goes once this much of its person has.
+const HALF_GONE: f32 = 0.5;
+
 /// What it takes to make instances of a look.
 pub struct LookInfo {
     pub table: ClipTable,
@@ -124,12 +127,15 @@ impl LookBatches {
         let put = |batch: &mut Batch<INSTANCE_FLOATS>, dissolve| {
             batch.put(person.id, with_dissolve(instance, dissolve), person.position, reach);
         };
-        if let Some(tier) = choice.shadow {
+        if let Some(tier) = choice.shadow.filter(|_| person.absence < HALF_GONE) {
             put(&mut self.shadows[tier], None);
         }
         if let Some(tier) = choice.seen {
-            put(&mut self.seen[tier], Some(choice.dissolve));
-            if choice.dissolve > 0.0 {
+            put(
+                &mut self.seen[tier],
+                Some(if person.absence > 0.0 { person.absence } else { choice.dissolve }),
+            );
+            if choice.dissolve > 0.0 && person.absence == 0.0 {
                 put(&mut self.seen[IMPOSTOR], Some(-choice.dissolve));
             }
         }
@@ -141,7 +147,10 @@ impl LookBatches {
             both.iter_mut().for_each(Batch::begin);
             both
         });
-        let wanted = [(person.is_in_view, Some(0.0)), (person.casts_shadow, None)];
+        let wanted = [
+            (person.is_in_view, Some(person.absence)),
+            (person.casts_shadow && person.absence < HALF_GONE, None),
+        ];
         for (batch, (_, dissolve)) in both.iter_mut().zip(wanted).filter(|it| it.1.0) {
             batch.put(person.id, with_dissolve(instance, dissolve), person.position, reach);
         }

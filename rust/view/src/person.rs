@@ -79,6 +79,8 @@ pub struct VisiblePerson {
     /// Out of view, but drawn as an impostor in case that a camera turns.
     pub is_in_reserve: bool,
     pub casts_shadow: bool,
+    /// See [`Pose`].
+    pub absence: f32,
 }
 
 impl VisiblePerson {
@@ -96,6 +98,7 @@ impl VisiblePerson {
             height,
             speed,
             velocity: pose.velocity,
+            absence: pose.absence,
             turning: pose.turning,
             pace: pose.pace,
             movement,

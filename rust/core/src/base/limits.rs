@@ -42,6 +42,18 @@ pub const PROPS: usize = 32;
 pub const RATE: RangeInclusive<f32> = 0.0..=10_000.0;
 /// Corners of one obstacle's outline.
 pub const OUTLINE: usize = 1_000;
+/// Clients of one crowd, and people whom one of them is told of.
+pub const PEERS: usize = 4_096;
+pub const REPLICATED: usize = 100_000;
+/// Metres round a client within which it is told of people.
+pub const UPDATE_RADIUS: RangeInclusive<f32> = 0.0..=5_000.0;
+/// Bytes of one update.
+pub const UPDATE_BYTES: RangeInclusive<usize> = 256..=1 << 20;
+/// Bytes of one person's shared values, and of a name in an update.
+pub const SHARED_BYTES: usize = 512;
+/// Ticks that a history keeps, and people in all of them together.
+pub const HISTORY_TICKS: usize = 100_000;
+pub const HISTORY_PEOPLE: usize = 20_000_000;
 /// Bytes of a save.
 pub const SAVE: usize = 2_000_000_000;
 /// Triangles of walkable ground.

@@ -53,6 +53,14 @@ pub enum Refusal {
     NoShares,
     #[error("the save has {0} bytes, and the limit is {limit}. Keep less in set_agent_data", limit = limits::SAVE)]
     SaveTooLarge(usize),
+    #[error("this crowd is a replica, which only shows what its server tells it. Call this on the server")]
+    Replica,
+    #[error("{limit} peers get updates, which is the limit. Call forget_peer for those who have left", limit = limits::PEERS)]
+    TooManyPeers,
+    #[error("the bytes are no history of this Gentío. Pass what get_state_history returned")]
+    NoHistory,
+    #[error("the two histories have no tick in common. Raise debug_history_ticks on both peers")]
+    HistoriesApart,
     #[error("the crowd has no ground yet. Start it first")]
     NotStarted,
     #[error("{0}. Ask for fewer people")]

@@ -26,6 +26,17 @@ impl Command {
         )
     }
 
+    /// Whether it is for a server to give, so that a replica refuses it.
+    pub fn directs(&self) -> bool {
+        match self {
+            Self::Scene(_) | Self::Set(_) | Self::Update(_) => false,
+            Self::Adjust(_, it) => {
+                matches!(it, Adjustment::Pace(_) | Adjustment::Face(_) | Adjustment::Push(_))
+            }
+            _ => true,
+        }
+    }
+
     pub fn check(&self) -> Result<(), Refusal> {
         let check_circle = |name, centre: &Vec3, radius: &f32| {
             check_points(name, &[*centre])

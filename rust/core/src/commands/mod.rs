@@ -15,10 +15,12 @@ mod groups;
 pub(crate) mod open_world;
 mod orders;
 pub(crate) mod population;
+mod replica;
 mod role_changes;
 pub(crate) mod routines;
 mod scene;
 mod shift;
+pub(crate) mod showing;
 pub(crate) mod sources;
 pub(crate) mod stations;
 mod stops;
@@ -39,6 +41,7 @@ use crate::nav::level::Level;
 use crate::scenery::{Area, Player, Station};
 use crate::scenery::{Scenery, Source};
 use crate::stepper::Stepper;
+use crate::wire::Update;
 use crate::zones::{Carrier, Conveyor, Crossing, Place};
 
 #[derive(Clone, Debug)]
@@ -59,6 +62,8 @@ pub enum Command {
     },
     /// Its people calm down one by one. One that does not stand is no error.
     ClearAlarm(i64),
+    /// For a replica that has started. [`Subscriber`](crate::Subscriber) says which to take.
+    Update(Box<Update>),
 }
 
 /// Impulses are in newton seconds.
@@ -123,6 +128,9 @@ pub enum SceneChange {
     Passers(Vec<Arc<Passers>>),
     /// The cameras and marked points.
     Viewpoints(Vec<Viewpoint>),
+    /// The same for the simulation alone, and for drawing alone.
+    Marks(Vec<Viewpoint>),
+    Cameras(Vec<Viewpoint>),
     /// Where each thing that is followed is, by its key. The followers of any other are free again.
     Followed(Vec<(u64, Vec3)>),
     /// After a load, their keys by the numbers that they have in the save.
@@ -157,6 +165,12 @@ pub enum Setting {
     OffersAll(bool),
     Corpses(Corpses),
     OpenWorld(OpenWorld),
+    /// Whether a load goes on with the ids of its save, though this crowd has given out later ones.
+    Lockstep(bool),
+    /// Whether it only shows what [`Command::Update`] tells it. Everyone is removed, unless it was none and stays none.
+    Replica(bool),
+    /// Ticks for which everyone's state is kept: see [`History`](crate::History).
+    History(usize),
 }
 
 #[derive(Clone, Debug)]
@@ -269,6 +283,9 @@ pub(crate) fn apply(
     scenery: &mut Scenery,
     stepper: &mut Stepper,
 ) -> Result<Reply, Refusal> {
+    if crowd.mirror.is_some() && command.directs() {
+        return Err(Refusal::Replica);
+    }
     if scenery.has_further_ground() && exploring::want_round(command.needs_ground_at(), scenery) {
         ground::catch_up(crowd, scenery, stepper);
     }
@@ -289,6 +306,7 @@ pub(crate) fn apply(
             return Ok(vec![alarms::raise((position, radius, spread), crowd, scenery, stepper)?]);
         }
         Command::ClearAlarm(alarm) => crowd.alarms.clear(alarm, crowd.time.now),
+        Command::Update(update) => replica::take(*update, crowd, scenery, stepper),
     }
     Ok(Reply::new())
 }

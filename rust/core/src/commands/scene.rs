@@ -6,7 +6,7 @@ use glam::{Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::stations;
-use super::{SceneChange, Setting, carriers, exploring, ground, routines, shift};
+use super::{SceneChange, Setting, carriers, exploring, ground, replica, routines, shift};
 use crate::agents::Role;
 use crate::base::limits;
 use crate::base::plan::Rect;
@@ -37,7 +37,9 @@ pub(super) fn apply(change: SceneChange, crowd: &mut Crowd, scenery: &mut Scener
             carriers::follow_conveyors(crowd, scenery)
         }
         SceneChange::Carriers(all) => {
-            carriers::hold_on(&all, crowd, scenery, stepper);
+            if crowd.mirror.is_none() {
+                carriers::hold_on(&all, crowd, scenery, stepper);
+            }
             carriers::set(all, crowd, scenery)
         }
         SceneChange::Kept(ids) => {
@@ -56,7 +58,12 @@ pub(super) fn apply(change: SceneChange, crowd: &mut Crowd, scenery: &mut Scener
             stepper.players = players.into_iter().filter(Player::is_usable).collect()
         }
         SceneChange::Passers(passers) => stepper.passers = passers,
-        SceneChange::Viewpoints(viewpoints) => set_viewpoints(viewpoints, crowd, scenery, stepper),
+        SceneChange::Viewpoints(all) => {
+            stepper.set_cameras(&all, scenery.origin());
+            set_viewpoints(all, crowd, scenery, stepper)
+        }
+        SceneChange::Marks(marks) => set_viewpoints(marks, crowd, scenery, stepper),
+        SceneChange::Cameras(cameras) => stepper.set_cameras(&cameras, scenery.origin()),
         SceneChange::Followed(positions) => move_followed(&positions, crowd, scenery),
         SceneChange::FollowedKeys(keys) => crowd.targets.name(&keys),
     }
@@ -81,6 +88,9 @@ pub(super) fn set(setting: Setting, crowd: &mut Crowd, scenery: &mut Scenery, st
         Setting::Corpses(corpses) => crowd.corpses = corpses,
         Setting::OpenWorld(settings) => crowd.open_world = settings,
         Setting::OffersAll(offers_all) => crowd.offers_all = offers_all,
+        Setting::Lockstep(is_lockstep) => crowd.is_lockstep = is_lockstep,
+        Setting::Replica(is_replica) => replica::set(is_replica, crowd, scenery, stepper),
+        Setting::History(_) => {}
     }
     routines::follow_clock(day, true, crowd, scenery);
 }

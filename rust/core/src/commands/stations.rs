@@ -29,7 +29,8 @@ pub(super) fn set(stations: Vec<Station>, crowd: &mut Crowd, scenery: &mut Scene
 }
 
 pub(crate) fn staff(crowd: &mut Crowd, scenery: &Scenery, stepper: &mut Stepper) {
-    for (number, station) in (0..).zip(scenery.stations()).filter(|_| scenery.is_started()) {
+    let is_staffed = scenery.is_started() && crowd.mirror.is_none();
+    for (number, station) in (0..).zip(scenery.stations()).filter(|_| is_staffed) {
         let keeper = crowd.keepers.0.get(&station.key).copied();
         let Some(mut keeper) = keeper.or_else(|| hire(station, crowd, scenery, stepper)) else { continue };
         crowd.for_each(&[keeper.id], |crowd, row| lead(&mut keeper, row, number, crowd, scenery));

@@ -13,6 +13,7 @@ mod keepers;
 mod lives;
 pub(crate) mod matching;
 pub(crate) mod membership;
+pub(crate) mod mirror;
 pub(crate) mod placing;
 pub(crate) mod plans;
 pub(crate) mod presence;
@@ -86,6 +87,12 @@ pub(crate) struct Crowd {
     pub starts_warm: bool,
     /// Whether a script decides for everyone, and not only for scripted roles.
     pub offers_all: bool,
+    /// Ticks since the start.
+    pub tick_count: u64,
+    /// Whether a load takes up the ids of its save as they are, so that all peers give out the same.
+    pub is_lockstep: bool,
+    /// That of a replica.
+    pub mirror: Option<Box<mirror::Mirror>>,
 }
 
 impl Crowd {
@@ -96,6 +103,12 @@ impl Crowd {
 
     pub fn has(&self, id: Id) -> bool {
         self.roster.find(id).is_some() || self.away.get(id).is_some()
+    }
+
+    /// What a replica has been told of someone.
+    #[inline]
+    pub fn mirrored(&self, id: Id) -> Option<&mirror::Mirrored> {
+        self.mirror.as_ref()?.people.get(&id)
     }
 
     /// That of the person in `row`. A company of one lasts only while others of it are indoors.

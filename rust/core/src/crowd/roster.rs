@@ -26,6 +26,8 @@ pub(crate) struct DrawRecord {
     pub sex: Sex,
     /// Whether the game draws them itself.
     pub is_hidden: bool,
+    /// The 255ths of them that have faded away.
+    pub absence: u8,
 }
 
 /// Indexing it by row gives someone's record.
@@ -214,6 +216,7 @@ impl Roster {
             age: body.age,
             sex: body.sex,
             is_hidden: false,
+            absence: 0,
         });
         self.largest = self.largest.max(body.size().length());
         self.slots.push(AtomicU32::new(slot));
@@ -288,6 +291,10 @@ impl Roster {
 
     pub fn set_hidden(&mut self, row: usize, is_hidden: bool) {
         self.draw_records[row].is_hidden = is_hidden;
+    }
+
+    pub fn set_absence(&mut self, row: usize, absence: u8) {
+        self.draw_records[row].absence = absence;
     }
 
     pub fn set_role(&mut self, row: usize, role: u32) {

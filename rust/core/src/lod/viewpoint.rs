@@ -9,6 +9,8 @@ use crate::base::plan::{Rect, greater};
 pub struct Viewpoint {
     pub position: Vec3,
     view: Option<View>,
+    /// Metres within which one that has no view is taken to see all round.
+    sight: f32,
 }
 
 /// All of it is relative to the viewpoint's position.
@@ -32,7 +34,12 @@ impl View {
 impl Viewpoint {
     /// A point that sees nothing, but keeps those near it at full detail.
     pub fn mark(position: Vec3) -> Self {
-        Self { position, view: None }
+        Self::watcher(position, 0.0)
+    }
+
+    /// A mark for a player whose camera is not known. Nobody comes or goes within `sight` metres of it.
+    pub fn watcher(position: Vec3, sight: f32) -> Self {
+        Self { position, view: None, sight }
     }
 
     /// A camera that looks along -z of `transform`, onto a picture `height` pixels high.
@@ -62,7 +69,7 @@ impl Viewpoint {
             view.planes[5] = Vec4::W;
         }
         let shows = view.planes.iter().all(|plane| plane.is_finite()) && view.pixels > 0.0;
-        Self { position: transform.w_axis.truncate(), view: shows.then_some(view) }
+        Self { position: transform.w_axis.truncate(), view: shows.then_some(view), sight: 0.0 }
     }
 
     pub fn is_camera(&self) -> bool {
@@ -102,6 +109,7 @@ impl Viewpoint {
         /// Metres.
         const UNSEEN: f32 = 1.5;
         self.outside(feet + Vec3::Y) < UNSEEN + margin
+            || self.position.distance_squared(feet) < self.sight * self.sight
     }
 
     /// As [`Self::outside`], for a view whose sides are turned outward by the angle with this sine.

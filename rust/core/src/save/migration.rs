@@ -78,6 +78,7 @@ pub(super) fn from_version_1(save: old::Save) -> Option<Save> {
         conveyors: Vec::new(),
         carriers: Vec::new(),
         population: None,
+        tick_count: None,
         habits: Vec::new(),
         checkpoint: Vec::new(),
         engine: EnginePart::Bare { bytes: save.engine, followed: paths },

@@ -27,6 +27,8 @@ pub enum LoadError {
     TooLarge(usize),
     #[error("the save is from a level with other ground. Load it in the level where it was made")]
     OtherLevel,
+    #[error("{}", crate::base::Refusal::Replica)]
+    Replica,
     #[error("{0}. Free some, or load a smaller save")]
     OutOfMemory(#[from] OutOfMemory),
 }
@@ -80,6 +82,8 @@ pub struct Save {
     pub(crate) carriers: Vec<(records::Zone, city::Voyage)>,
     /// The population that was last asked for.
     pub(crate) population: Option<u32>,
+    /// Ticks since the start. Version 1 did not count them.
+    pub(crate) tick_count: Option<u64>,
     /// By role.
     pub(crate) habits: Vec<city::Habits>,
     /// What the build that wrote it needs to go on bit for bit. Any other does without.
@@ -124,6 +128,7 @@ impl Save {
             carriers: sections.take("carriers")?,
             population: sections.take("population")?,
             habits: sections.take("habits")?,
+            tick_count: sections.take("tick count")?,
             checkpoint: sections.take_raw("checkpoint").to_vec(),
             engine: EnginePart::Sealed(sections.take_raw("engine").to_vec()),
         };
@@ -183,6 +188,7 @@ impl Save {
         write_section(&mut body, "carriers", &self.carriers);
         write_section(&mut body, "population", &self.population);
         write_section(&mut body, "habits", &self.habits);
+        write_section(&mut body, "tick count", &self.tick_count);
         write_raw_section(&mut body, "checkpoint", &self.checkpoint);
         write_raw_section(&mut body, "engine", engine);
         Self::ENVELOPE.seal(&body)

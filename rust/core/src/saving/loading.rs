@@ -107,6 +107,7 @@ pub(super) fn shift_for(save: &Save, scenery: &Scenery) -> Option<Vec3> {
 /// Leaves the crowd with nobody in it, at the time of `save`.
 fn begin_anew(save: &Save, roles: RoleTable, crowd: &mut Crowd, scenery: &mut Scenery) {
     let (saved, time) = (&save.crowd, crowd.time);
+    let latest = |own: i64, saved: i64| if crowd.is_lockstep { saved } else { own.max(saved) };
 
     *crowd = Crowd {
         seed: saved.seed,
@@ -115,10 +116,13 @@ fn begin_anew(save: &Save, roles: RoleTable, crowd: &mut Crowd, scenery: &mut Sc
             last_tick: if time.last_tick > 0.0 { time.last_tick } else { USUAL_TICK },
             ..time
         },
-        roster: Roster::new(crowd.roster.next_id().max(saved.next_id), saved.added),
-        groups: Groups::after(crowd.groups.last_id().max(saved.last_group)),
+        roster: Roster::new(latest(crowd.roster.next_id(), saved.next_id), saved.added),
+        groups: Groups::after(latest(crowd.groups.last_id(), saved.last_group)),
         orders: sections::orders(&save.orders),
-        alarms: Alarms::new(sections::alarms(saved), crowd.alarms.last_id().max(saved.last_alarm)),
+        alarms: Alarms::new(
+            sections::alarms(saved),
+            if crowd.is_lockstep { saved.last_alarm } else { crowd.alarms.last_id().max(saved.last_alarm) },
+        ),
         targets: FollowTargets::at(&save.followed),
         cues: sections::cues(&save.cues, &save.clips),
         falls: sections::falls(&save.falls),
@@ -131,6 +135,8 @@ fn begin_anew(save: &Save, roles: RoleTable, crowd: &mut Crowd, scenery: &mut Sc
         company_share: crowd.company_share,
         starts_warm: crowd.starts_warm,
         offers_all: crowd.offers_all,
+        is_lockstep: crowd.is_lockstep,
+        tick_count: save.tick_count.unwrap_or((saved.now / f64::from(USUAL_TICK)).round() as u64),
         ..Crowd::default()
     };
     scenery.obstacles_mut().shift_time(saved.now - time.now);

@@ -60,6 +60,7 @@ pub(crate) fn save(
         conveyors: crowd.transit.passages.iter().map(|it| (it.node.clone(), it.state.clone())).collect(),
         carriers: crowd.transit.voyages.iter().map(|it| (it.node.clone(), it.state.clone())).collect(),
         population: crowd.population.map(|it| it as u32),
+        tick_count: Some(crowd.tick_count),
         habits: roles.rows().iter().map(sections::habits).collect(),
         checkpoint: if scenery.has_no_ground() {
             Vec::new()

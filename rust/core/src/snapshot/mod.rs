@@ -24,9 +24,9 @@ use crate::stepper::{Profile, Stepper};
 /// A view that can change nothing. It borrows the world's own arrays, so taking one costs nothing.
 #[derive(Clone, Copy)]
 pub struct Snapshot<'a> {
-    crowd: &'a Crowd,
-    scenery: &'a Scenery,
-    stepper: &'a Stepper,
+    pub(crate) crowd: &'a Crowd,
+    pub(crate) scenery: &'a Scenery,
+    pub(crate) stepper: &'a Stepper,
 }
 
 /// How the crowd is simulated just now.
@@ -121,6 +121,11 @@ impl<'a> Snapshot<'a> {
     /// Seconds since the start.
     pub fn time(self) -> f64 {
         self.crowd.time.now
+    }
+
+    /// Ticks since the start.
+    pub fn tick_count(self) -> u64 {
+        self.crowd.tick_count
     }
 
     /// Seconds that the last tick took.

@@ -203,28 +203,35 @@ impl<'a> Nearby<'a> {
 
     /// Calls `visit` once with the id and the global feet of everyone alive in the global `area`.
     fn visit_near(&self, area: Rect, roles: &Selection, mut visit: impl FnMut(Id, Vec3, &Walker)) {
+        self.visit_all_near(area, |_, feet, walker| {
+            let drawn = &self.roster.draw_records()[walker.row as usize];
+            if walker.is_alive() && roles.0.as_ref().is_none_or(|rows| rows.contains(&drawn.role)) {
+                visit(drawn.id, feet, walker);
+            }
+        });
+    }
+
+    /// The same with their slot, and with the dead.
+    pub(crate) fn visit_all_near(&self, area: Rect, mut visit: impl FnMut(usize, Vec3, &'a Walker)) {
         let (roster, origin) = (self.roster, self.scenery.origin());
-        let mut offer = |walker: &Walker| {
+        let mut offer = |slot: usize| {
+            let walker = &roster.walkers()[slot];
             let feet = walker.at(self.time.ticks, 1.0).0 + origin;
-            if walker.is_alive() && area.encloses(Rect::around([feet.xz()])) {
-                let drawn = &roster.draw_records()[walker.row as usize];
-                if roles.0.as_ref().is_none_or(|rows| rows.contains(&drawn.role)) {
-                    visit(drawn.id, feet, walker);
-                }
+            if !walker.is_gone && area.encloses(Rect::around([feet.xz()])) {
+                visit(slot, feet, walker);
             }
         };
         if !self.scenery.is_started() {
-            return roster.walkers().iter().for_each(offer);
+            return (0..roster.walkers().len()).for_each(offer);
         }
         let stale = self.stepper.sorting().slack() * self.time.last_tick;
         let near = area.moved(-origin.xz()).grown(LEEWAY + roster.top_speed() * stale);
         self.stepper.sorting().grid().visit_cells(near, |slot, _| {
-            Some(&roster.walkers()[slot])
-                .filter(|walker| !walker.is_off_grid())
-                .into_iter()
-                .for_each(&mut offer);
+            if !roster.walkers()[slot].is_off_grid() {
+                offer(slot);
+            }
         });
-        roster.visit_off_grid(near, |slot| offer(&roster.walkers()[slot]));
+        roster.visit_off_grid(near, offer);
     }
 }
 

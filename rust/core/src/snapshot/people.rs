@@ -125,7 +125,7 @@ impl<'a> People<'a> {
         self.crowd.roster.find(id).map(|row| self.state_in(row)).or_else(away)
     }
 
-    fn state_in(self, row: usize) -> &'static str {
+    pub(crate) fn state_in(self, row: usize) -> &'static str {
         let (Record { who, mind }, walker) = (&self.crowd.roster[row], self.crowd.roster.walker(row));
         let awaits = |visit: Visit| {
             visit.awaits_it_at(
@@ -134,6 +134,9 @@ impl<'a> People<'a> {
                 walker.at(self.crowd.time.ticks, 1.0).0.xz(),
             )
         };
+        if let Some(told) = self.crowd.mirrored(who.id) {
+            return told.conduct.state();
+        }
         match mind.task.visit() {
             _ if !walker.is_alive() => "dead",
             _ if !walker.is_up() => "fallen",
@@ -160,6 +163,11 @@ impl<'a> People<'a> {
     pub fn heading(self, id: Id) -> Option<Vec3> {
         let present = self.walker(id).map(|walker| walker.at(self.crowd.time.ticks, 1.0).1);
         present.or_else(|| Some(self.crowd.away.get(id)?.heading)).map(|heading| lift(heading, 0.0))
+    }
+
+    /// On a replica, the value of this key that the server shares.
+    pub fn shared_value(self, id: Id, key: &str) -> Option<Vec<crate::wire::Value>> {
+        self.crowd.mirrored(id)?.values.as_ref()?.get(key)
     }
 
     /// How their latest order stands.
@@ -192,6 +200,7 @@ impl<'a> People<'a> {
 
     pub fn is_taken_over(self, id: Id) -> bool {
         matches!(self.task(id), Some(Task::TakenOver(_)))
+            || self.crowd.mirrored(id).is_some_and(|it| it.conduct.state() == "taken_over")
             || self.crowd.away.get(id).is_some_and(|it| it.task == records::Task::TakenOver)
     }
 

@@ -73,6 +73,8 @@ pub struct Pose {
     pub cluster: Option<Id>,
     /// Whether they have a [`Portrait::fall`].
     pub is_down: bool,
+    /// The share of them that has faded away, as they come into the range of a replica or leave it.
+    pub absence: f32,
     slot: u32,
 }
 
@@ -172,7 +174,7 @@ impl<'a> Poses<'a> {
 
     /// They are relative to the ground's origin.
     pub fn cameras(self) -> impl Iterator<Item = &'a Viewpoint> + Clone {
-        self.stepper.viewpoints().iter().filter(|it| it.is_camera())
+        self.stepper.cameras().iter()
     }
 
     /// The most pixels that a metre may cover on the ground of the global `area`.
@@ -207,25 +209,35 @@ impl<'a> Poses<'a> {
                 Mood::Calm,
             ),
         };
+        let told = self.crowd.mirrored(pose.id).map(|it| &it.conduct);
+        let (occupation, mood) =
+            (told.and_then(|it| it.occupation.as_ref()), told.map_or(mood, |it| it.mood()));
         let cue = self.crowd.cues.get(pose.id);
         let jostled_at = cue.filter(|it| it.is_vexed(self.crowd.time.now)).and_then(|it| it.jostled_at);
         Portrait {
             body,
             stance,
             cued_clip: cue.and_then(|it| it.clip_at(self.crowd.time.now)),
-            pastime: self.pastime(pose),
+            pastime: occupation.and_then(|it| it.pastime.as_deref()).or_else(|| self.pastime(pose.slot)),
             mood: if jostled_at.is_some() && mood != Mood::Afraid { Mood::Annoyed } else { mood },
             fall: self.fall(pose),
             jostled_at,
             once: cue.and_then(|it| it.once.as_ref()),
             cued_mood: cue.and_then(|it| it.mood),
-            seat: (stance == Stance::Sit).then(|| self.seat(pose)).flatten(),
+            seat: occupation
+                .and_then(|it| Some(f32::from(it.seat?) / 100.0))
+                .or_else(|| (stance == Stance::Sit).then(|| self.seat(pose.slot)).flatten()),
         }
     }
 
     #[inline]
     pub fn fall(self, pose: &Pose) -> Option<Fall> {
         pose.is_down.then(|| self.crowd.falls.get(pose.id)).flatten()
+    }
+
+    /// On a replica, the server's name for each key of a mesh or a node that a cue may have.
+    pub fn names(self) -> impl Iterator<Item = (u64, &'a str)> {
+        self.crowd.mirror.iter().flat_map(|it| &it.names).map(|(&key, name)| (key.into(), &**name))
     }
 
     /// That of [`crate::Event::ClipFinished`].
@@ -245,9 +257,9 @@ impl<'a> Poses<'a> {
 
     /// A visitor takes up another of the place's clips now and then.
     #[inline]
-    fn pastime(self, pose: &Pose) -> Option<&'a str> {
+    pub(crate) fn pastime(self, slot: u32) -> Option<&'a str> {
         const SECONDS: f64 = 9.0;
-        let walker = self.crowd.roster.walkers().get(pose.slot as usize)?;
+        let walker = self.crowd.roster.walkers().get(slot as usize)?;
         let Record { who, mind } = &self.crowd.roster[walker.row as usize];
         let clips = match mind.task {
             _ if walker.ride == Ride::Climbing => return Some("climb"),
@@ -274,10 +286,11 @@ impl<'a> Poses<'a> {
     }
 
     /// Over a marker that lies on the floor it is the level's own, if that has one.
-    fn seat(self, pose: &Pose) -> Option<f32> {
-        let walker = self.crowd.roster.walkers().get(pose.slot as usize)?;
+    pub(crate) fn seat(self, slot: u32) -> Option<f32> {
+        let walker = self.crowd.roster.walkers().get(slot as usize)?;
         let Gait::Placed(feet) = walker.intent.gait else { return None };
-        if let Some((carrier, passenger)) = self.crowd.transit.passenger(pose.id) {
+        let drawn = self.crowd.roster.draw_records()[walker.row as usize];
+        if let Some((carrier, passenger)) = self.crowd.transit.passenger(drawn.id) {
             let carrier = self.scenery.carriers().get(carrier)?;
             let seat =
                 carrier.pose.transform_point3(carrier.deck.places.get(passenger.place as usize)?.position);
@@ -289,11 +302,13 @@ impl<'a> Poses<'a> {
         }
         let visit = self.crowd.roster[walker.row as usize].mind.task.visit()?;
         let marker = self.scenery.sites()[visit.site].posts.get(usize::from(visit.post?))?.seat?;
-        if marker.y > feet + 0.5 * SEAT_HEIGHT * pose.size.y {
+        if marker.y > feet + 0.5 * SEAT_HEIGHT * drawn.size.y {
             return Some(marker.y - feet);
         }
         let top = self.scenery.networks().terrain().surface_near(marker.with_y(feet + USUAL_SEAT));
-        Some(top.map(|it| it - feet).filter(|&it| it > USUAL_SEAT / 3.0).unwrap_or(SEAT_HEIGHT * pose.size.y))
+        Some(
+            top.map(|it| it - feet).filter(|&it| it > USUAL_SEAT / 3.0).unwrap_or(SEAT_HEIGHT * drawn.size.y),
+        )
     }
 
     fn of_away(self, id: Id) -> Option<Pose> {
@@ -321,6 +336,7 @@ impl<'a> Poses<'a> {
             grade: COARSEST,
             cluster: None,
             is_down: self.crowd.falls.get(id).is_some(),
+            absence: 0.0,
             slot: NO_SLOT,
         })
     }
@@ -354,6 +370,7 @@ impl<'a> Poses<'a> {
         let mut pose = Pose {
             is_down: false,
             id: drawn.id,
+            absence: f32::from(drawn.absence) * (1.0 / 255.0),
             role: drawn.role,
             position: feet + self.scenery.origin(),
             heading,

@@ -53,6 +53,9 @@ pub(crate) struct Stepper {
     /// Global, and relative to the ground's origin.
     given_viewpoints: Vec<Viewpoint>,
     viewpoints: Vec<Viewpoint>,
+    /// The same for those that people are drawn for.
+    given_cameras: Vec<Viewpoint>,
+    cameras: Vec<Viewpoint>,
     workers: Workers,
     sorting: Sorting,
     deciding: Deciding,
@@ -138,6 +141,19 @@ impl Stepper {
         &self.viewpoints
     }
 
+    /// Relative to the ground's origin.
+    #[inline]
+    pub fn cameras(&self) -> &[Viewpoint] {
+        &self.cameras
+    }
+
+    /// In place of a step, for people who have been put where they are.
+    pub fn sort_unstepped(&mut self, roster: &mut Roster, scenery: &Scenery) {
+        roster.drain_touched(|_, _| {});
+        self.workers.run(roster.count(), |team| self.sorting.sort_anew(roster, scenery.networks(), team));
+        self.profile.end(Stage::Sort);
+    }
+
     pub fn workers(&self) -> &Workers {
         &self.workers
     }
@@ -163,17 +179,25 @@ impl Stepper {
         self.follow_origin(origin);
     }
 
+    /// It leaves out what sees nothing.
+    pub fn set_cameras(&mut self, cameras: &[Viewpoint], origin: Vec3) {
+        self.given_cameras = cameras.iter().copied().filter(Viewpoint::is_camera).collect();
+        self.follow_origin(origin);
+    }
+
     /// They go along with the level, until they are set again.
     pub fn shift_viewpoints(&mut self, by: Vec3) {
         self.players.iter_mut().for_each(|it| it.position += by);
-        self.given_viewpoints.iter_mut().for_each(|it| *it = it.moved(by));
+        self.given_viewpoints.iter_mut().chain(&mut self.given_cameras).for_each(|it| *it = it.moved(by));
     }
 
     pub fn follow_origin(&mut self, origin: Vec3) {
-        self.viewpoints.clear();
-        self.viewpoints.extend(
-            self.given_viewpoints.iter().filter(|it| it.position.is_finite()).map(|it| it.moved(-origin)),
-        );
+        for (own, given) in
+            [(&mut self.viewpoints, &self.given_viewpoints), (&mut self.cameras, &self.given_cameras)]
+        {
+            own.clear();
+            own.extend(given.iter().filter(|it| it.position.is_finite()).map(|it| it.moved(-origin)));
+        }
     }
 
     /// Goes on with another crowd, of which so many were stepped in the last tick.

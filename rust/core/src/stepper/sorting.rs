@@ -252,6 +252,17 @@ impl Sorting {
         Some(())
     }
 
+    /// Sorts everyone by where their walker is, whatever the grid has.
+    pub(super) fn sort_anew(&mut self, roster: &mut Roster, networks: &Networks, team: Team) {
+        self.grid.resize(roster.walkers().len());
+        roster.walkers().iter().enumerate().for_each(|(slot, walker)| self.grid.write(slot, walker));
+        roster.sort(
+            &mut self.grid,
+            team,
+            if networks.is_empty() { Rect::around([Vec2::ZERO]) } else { networks.bounds() },
+        );
+    }
+
     pub(super) fn review_clusters(
         &mut self,
         walkers: &[Walker],

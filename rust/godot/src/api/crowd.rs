@@ -10,13 +10,14 @@ use glam::Vec3;
 use godot::prelude::*;
 
 use crate::debug::GameOverlay;
+use crate::network::Network;
 use crate::nodes::LcpZone;
 use crate::proxies::Proxies;
 use crate::render::{Drawing, Filling, NewNodes, Occasion, Style, Viewing};
 use crate::runner::Runner;
 use crate::saving::{self, NodeLinks, OpenedSave, Parts};
 use crate::scene::ground::{Loading, Reading};
-use crate::scene::{self, Host, SceneReader, Startup, generator};
+use crate::scene::{self, Host, SceneReader, Sight, Startup, generator};
 use crate::tree::Look;
 use crate::{report, tree};
 
@@ -37,6 +38,7 @@ pub struct Crowd {
     pub drawing: Drawing,
     pub links: NodeLinks,
     pub overlay: GameOverlay,
+    pub network: Network,
     /// One that was loaded before the start, and the population before that.
     early_save: Option<(PackedByteArray, i64)>,
 }
@@ -88,7 +90,7 @@ impl Crowd {
             Start::Fresh => {}
         }
         self.scene.report_problems(host, &self.runner);
-        Ok(!matches!(start, Start::Loaded))
+        Ok(!matches!(start, Start::Loaded) && !self.runner.is_replica())
     }
 
     /// Removes everyone, and waits to read the level again. A save that awaits the start goes on waiting.
@@ -99,9 +101,18 @@ impl Crowd {
         (self.startup, self.scene, self.overlay) = Default::default();
         self.drawing.clear();
         self.links.forget_load();
+        self.network.forget_server();
         if let Some((bytes, _)) = self.early_save.clone() {
             report::checked(&host.node, "load_state", self.load(host, &bytes, population));
         }
+    }
+
+    /// Removes everyone, unless it is no replica and stays none. A replica that is made one again forgets its server.
+    pub fn set_replica(&mut self, is_replica: bool) {
+        self.early_save.take_if(|_| is_replica);
+        self.runner.submit(Setting::Replica(is_replica));
+        self.network.forget_server();
+        self.drawing.invalidate();
     }
 
     /// Gives a started crowd `count` people. Returns whether that may stand as the population.
@@ -125,7 +136,7 @@ impl Crowd {
 
     /// Takes a short step towards having the figures that a camera will see, and says whether they are there.
     pub fn prepare_figures(&mut self, host: &Host, style: &Style) -> bool {
-        self.scene.read_viewpoints(&host.node, style.layer.layers, &mut self.runner);
+        self.scene.read_marks(&host.node, style.sight, &mut self.runner);
         style.is_of_cubes || self.scene.cameras().is_empty() || self.drawing.prepare(&host.roles())
     }
 
@@ -147,11 +158,15 @@ impl Crowd {
     }
 
     /// Reads all that ticks need of the scene. A shift has been followed.
-    pub fn read_for_ticks(&mut self, host: &Host, detail: Detail, render_layers: u32, look: Look) {
-        // An order that has found no way may have one through what a glance would miss.
-        let look = if self.runner.snapshot().has_pending_orders() { Look::All } else { look };
+    pub fn read_for_ticks(&mut self, host: &Host, detail: Detail, sight: Sight, look: Look) {
+        // An order that has found no way may have one through what a glance would miss, and each peer glances elsewhere.
+        let look = if self.runner.is_lockstep() || self.runner.snapshot().has_pending_orders() {
+            Look::All
+        } else {
+            look
+        };
         self.scene.look(host, &mut self.runner, look);
-        self.scene.read_viewpoints(&host.node, render_layers, &mut self.runner);
+        self.scene.read_marks(&host.node, sight, &mut self.runner);
         self.read_ground(host, look);
         self.read_obstacles(host, look);
         self.links.finish_load(host, &mut self.runner, &mut self.proxies);
@@ -220,7 +235,7 @@ impl Crowd {
 
     /// It reads the cameras, and does not wait for the crowd.
     pub fn is_drawing_urgent(&mut self, manager: &Node3D, style: &Style) -> bool {
-        self.scene.read_viewpoints(manager, style.layer.layers, &mut self.runner);
+        self.scene.read_viewpoints(manager, style.sight, &mut self.runner);
         manager.is_visible_in_tree() && self.drawing.is_urgent(&self.scene.cameras(), style)
     }
 
@@ -280,6 +295,7 @@ impl Crowd {
             self.scene.read_roles(host, &mut self.runner);
         }
         save.load(host, self.parts())?;
+        self.scene.forget_viewpoints(&mut self.runner);
         self.scene.forget_obstacles();
         self.drawing.clear();
         self.stop_recording(host);

@@ -8,6 +8,7 @@ mod link;
 mod manager;
 mod post;
 mod preview;
+mod synchronizer;
 mod zone;
 
 use godot::prelude::*;

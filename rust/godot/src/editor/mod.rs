@@ -14,4 +14,5 @@ mod outline;
 mod plugin;
 mod role_sheet;
 mod scene_monitor;
+mod server_export;
 mod tables;

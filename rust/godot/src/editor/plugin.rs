@@ -7,6 +7,7 @@ use super::bake_panel::GentioCharacterInspector;
 use super::characters::GentioCharacters;
 use super::gizmo::GentioGizmo;
 use super::levels::GentioLevels;
+use super::server_export::GentioServerExport;
 use super::tables::GentioTables;
 
 const MANIFEST: &str = "/gentio.gdextension";
@@ -18,6 +19,7 @@ const PANELS: &str = "editor/tools.gd";
 struct GentioEditorPlugin {
     gizmo: Option<Gd<GentioGizmo>>,
     inspector: Option<Gd<GentioCharacterInspector>>,
+    export: Option<Gd<GentioServerExport>>,
     base: Base<EditorPlugin>,
 }
 
@@ -29,6 +31,8 @@ impl IEditorPlugin for GentioEditorPlugin {
         self.gizmo = Some(gizmo);
         let inspector = self.inspector.insert(GentioCharacterInspector::new_gd()).clone();
         self.base_mut().add_inspector_plugin(&inspector);
+        let export = self.export.insert(GentioServerExport::new_gd()).clone();
+        self.base_mut().add_export_plugin(&export);
     }
 
     fn ready(&mut self) {
@@ -46,6 +50,9 @@ impl IEditorPlugin for GentioEditorPlugin {
     fn exit_tree(&mut self) {
         if let Some(gizmo) = self.gizmo.take() {
             self.base_mut().remove_node_3d_gizmo_plugin(&gizmo);
+        }
+        if let Some(export) = self.export.take() {
+            self.base_mut().remove_export_plugin(&export);
         }
         if let Some(inspector) = self.inspector.take() {
             self.base_mut().remove_inspector_plugin(&inspector);

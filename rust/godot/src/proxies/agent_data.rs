@@ -1,6 +1,6 @@
 //! The game's own values, by person.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use gentio_core::Id;
 use godot::prelude::*;
@@ -12,11 +12,14 @@ pub struct AgentData {
     replaced: BTreeMap<Id, VarDictionary>,
     /// Whose removal is being signalled.
     leaving: Option<Id>,
+    /// Whose values have changed since that was last asked. None stands for everyone.
+    changed: Option<BTreeSet<Id>>,
 }
 
 impl AgentData {
     /// Null removes it.
     pub fn set(&mut self, id: Id, key: &StringName, value: &Variant) {
+        self.note_change(id);
         if !value.is_nil() {
             self.values.entry(id).or_default().set(key, value);
         } else if let Some(values) = self.values.get_mut(&id) {
@@ -38,6 +41,7 @@ impl AgentData {
 
     pub fn retain(&mut self, is_kept: impl Fn(Id) -> bool) {
         self.values.retain(|&id, _| is_kept(id));
+        self.changed = None;
     }
 
     /// Drops all values, but for those of the `removed`, whose handlers may still ask.
@@ -45,6 +49,7 @@ impl AgentData {
         let (mut values, mut earlier) =
             (std::mem::take(&mut self.values), std::mem::take(&mut self.replaced));
         let mut own = |id: Id| earlier.remove(&id).or_else(|| values.remove(&id)).unwrap_or_default();
+        self.changed = None;
         self.replaced = removed.iter().map(|&id| (id, own(id))).collect();
     }
 
@@ -55,8 +60,19 @@ impl AgentData {
     /// `is_back` says whether a load has put someone under the same id.
     pub fn end_removal(&mut self, id: Id, is_back: bool) {
         self.leaving = None;
-        if self.replaced.remove(&id).is_none() && !is_back {
-            self.values.remove(&id);
+        if self.replaced.remove(&id).is_none() && !is_back && self.values.remove(&id).is_some() {
+            self.note_change(id);
         }
+    }
+
+    /// Whose values have changed since the last call. None stands for everyone.
+    pub fn take_changed(&mut self) -> Option<BTreeSet<Id>> {
+        self.changed.replace(BTreeSet::new())
+    }
+
+    fn note_change(&mut self, id: Id) {
+        const SLACK: usize = 1024;
+        self.changed.iter_mut().for_each(|all| _ = all.insert(id));
+        self.changed.take_if(|all| all.len() > self.values.len() + SLACK);
     }
 }

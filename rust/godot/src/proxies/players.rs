@@ -17,29 +17,54 @@ const LIGHTEST: f32 = 75.0;
 const LONGEST: f64 = 0.25;
 const JUMP: f32 = 70.0;
 
-/// As they were last read, with the crowd's time then.
 #[derive(Default)]
-pub struct Players(Vec<Player>, f64);
+pub struct Players {
+    /// As they were last read, and the crowd's time then.
+    all: Vec<Player>,
+    read_at: f64,
+    /// Where they were then, in a save that has just been loaded.
+    restored: Option<Vec<Vec3>>,
+}
 
 impl Players {
     /// Tells the simulation of those in the world of `manager`. See [`Player::hit_speed`], which here is 0 for never.
     pub fn read(&mut self, manager: &Node3D, hit_speed: f32, runner: &mut Runner) {
         let (nodes, now) = (scene::player_nodes(manager), runner.snapshot().time());
-        if nodes.is_empty() && self.0.is_empty() {
+        if let Some(positions) = self.restored.take() {
+            self.all = nodes
+                .iter()
+                .zip(positions)
+                .map(|(node, position)| Player { position, ..self.player(node, hit_speed, 0.0) })
+                .collect();
+        }
+        if nodes.is_empty() && self.all.is_empty() {
             return;
         }
-        let seconds = (now - std::mem::replace(&mut self.1, now)).max(0.0);
-        self.0 = nodes.iter().map(|node| self.player(node, hit_speed, seconds)).collect();
-        runner.submit(SceneChange::Players(self.0.clone()));
+        let seconds = (now - std::mem::replace(&mut self.read_at, now)).max(0.0);
+        self.all = nodes.iter().map(|node| self.player(node, hit_speed, seconds)).collect();
+        runner.submit(SceneChange::Players(self.all.clone()));
+    }
+
+    /// For a save: where they were last read, in tree order, and when.
+    pub fn saved(&self) -> (Vec<Vec3>, f64) {
+        (
+            self.restored.clone().unwrap_or_else(|| self.all.iter().map(|it| it.position).collect()),
+            self.read_at,
+        )
+    }
+
+    /// Has their next moves count from there, as they do for the peer that made the save.
+    pub fn restore(&mut self, (positions, read_at): (Vec<Vec3>, f64)) {
+        (self.restored, self.read_at) = (Some(positions), read_at);
     }
 
     pub fn shift(&mut self, by: Vec3) {
-        self.0.iter_mut().for_each(|it| it.position += by);
+        self.all.iter_mut().for_each(|it| it.position += by);
     }
 
     /// Those that would knock down someone of so many kilograms.
     pub fn overrunning(&self, weight: f32) -> impl Iterator<Item = u64> {
-        self.0.iter().filter(move |it| it.throws(weight).is_some()).map(|it| it.key)
+        self.all.iter().filter(move |it| it.throws(weight).is_some()).map(|it| it.key)
     }
 
     fn player(&self, node: &Gd<Node3D>, hit_speed: f32, seconds: f64) -> Player {
@@ -54,7 +79,7 @@ impl Players {
             Transform3D::new(frame.transposed() * basis, Vector3::ZERO) * bounds_of(node).unwrap_or(PERSON);
         let bottom = bounds.center() - Vector3::UP * bounds.size.y / 2.0;
         let (position, size) = (convert::to_core(origin + frame * bottom), convert::to_core(bounds.size));
-        let former = self.0.iter().find(|it| it.key == key);
+        let former = self.all.iter().find(|it| it.key == key);
         let moved =
             || {
                 former
@@ -122,7 +147,7 @@ pub fn slow(key: u64, impulse: f32, players: &Players) {
         }
         Err(body) => {
             if let (Ok(mut body), Some(player)) =
-                (body.try_cast::<CharacterBody3D>(), players.0.iter().find(|it| it.key == key))
+                (body.try_cast::<CharacterBody3D>(), players.all.iter().find(|it| it.key == key))
             {
                 let velocity = slowed(body.get_velocity(), player.mass);
                 body.set_velocity(velocity);

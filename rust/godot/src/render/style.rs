@@ -4,12 +4,14 @@ use gentio_view::{Colouring, Settings};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 
 use super::layer::LayerSettings;
+use crate::scene::Sight;
 
 #[derive(Clone, PartialEq)]
 pub struct Style {
     pub is_of_cubes: bool,
     /// Whether cubes that no camera sees are left out. Humanoids always are.
     pub culls: bool,
+    pub sight: Sight,
     pub colouring: Colouring,
     pub layer: LayerSettings,
     /// Metres from the nearest camera, perhaps infinite.

@@ -11,8 +11,8 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use gentio_core::{
-    Adjustment, Command, Event, FirstGround, GroundError, Id, Level, LoadError, Passers, PeopleChange,
-    Refusal, Reply, Save, SceneChange, Setting, Snapshot, Start, World,
+    Adjustment, Command, Event, FirstGround, GroundError, History, Id, Level, LoadError, Passers,
+    PeopleChange, Refusal, Reply, Save, SceneChange, Setting, Snapshot, Start, World,
 };
 
 pub use self::clock::TickClock;
@@ -41,6 +41,8 @@ pub struct Runner {
     last_frame: Option<Instant>,
     /// Its people as other crowds were last shown them, and whether they have moved since.
     passers: (Option<Arc<Passers>>, bool),
+    is_lockstep: bool,
+    is_replica: bool,
 }
 
 /// What games ask in every frame, and is answered with no wait.
@@ -65,6 +67,8 @@ impl Default for Runner {
             begun_until: 0.0,
             last_frame: None,
             passers: (None, true),
+            is_lockstep: false,
+            is_replica: false,
         }
     }
 }
@@ -110,6 +114,12 @@ impl Runner {
     /// Only a command that needs an answer waits for ticks that are under way.
     pub fn apply(&mut self, command: impl Into<Command>) -> Result<Reply, Refusal> {
         let command = command.into();
+        match command {
+            Command::Set(Setting::Lockstep(is_lockstep)) => self.is_lockstep = is_lockstep,
+            Command::Set(Setting::Replica(is_replica)) => self.is_replica = is_replica,
+            _ if self.is_replica && command.directs() => return Err(Refusal::Replica),
+            _ => {}
+        }
         if shows_at_once(&command) {
             (self.has_changed, self.passers.1) = (true, true);
         }
@@ -124,9 +134,29 @@ impl Runner {
         Ok(Reply::new())
     }
 
-    /// The same for a command that cannot be refused.
+    /// The same for a command that only a replica refuses.
     pub fn submit(&mut self, command: impl Into<Command>) {
-        self.apply(command).expect("the command has nothing to be refused for");
+        let refusal = self.apply(command).err().filter(|it| *it != Refusal::Replica);
+        assert_eq!(refusal, None, "the command has nothing to be refused for");
+    }
+
+    /// Whether the crowd has to be the same as other peers', whatever their cameras and their frames.
+    pub fn is_lockstep(&self) -> bool {
+        self.is_lockstep
+    }
+
+    pub fn is_replica(&self) -> bool {
+        self.is_replica
+    }
+
+    pub fn history(&self) -> &History {
+        self.world.get().history()
+    }
+
+    /// Has the simulation's thread read the crowd.
+    pub fn begin_reading(&mut self, work: impl FnOnce(Snapshot) + Send + 'static) {
+        (self.summary, self.begun_until) = (Some(self.summary()), self.snapshot().time());
+        self.world.begin(move |world| work(world.snapshot()));
     }
 
     /// See [`World::prepare_start`].
@@ -240,6 +270,7 @@ impl Runner {
     /// Removes everyone, and goes back to before the start. A recording must have been stopped.
     pub fn reset(&mut self) {
         self.submit(PeopleChange::Despawn(self.snapshot().people().ids()));
+        self.submit(Setting::Replica(self.is_replica));
         let world = self.world.get_mut();
         world.take_events(&mut self.events);
         *world = world.successor();
@@ -286,7 +317,7 @@ fn shows_at_once(command: &Command) -> bool {
             | Command::Blow(_)
             | Command::Scene(SceneChange::Roles(_) | SceneChange::Shift(_) | SceneChange::WaitForGround)
             | Command::Scene(SceneChange::Stations(_))
-            | Command::Set(Setting::Hour(_))
+            | Command::Set(Setting::Hour(_) | Setting::Replica(_))
             | Command::Adjust(
                 _,
                 Adjustment::Clip(_) | Adjustment::Once { .. } | Adjustment::Mood(_) | Adjustment::Tint(_)
@@ -300,6 +331,6 @@ fn changes_summary(command: &Command) -> bool {
         command,
         Command::People(PeopleChange::Despawn(_))
             | Command::Scene(SceneChange::Stations(_))
-            | Command::Set(Setting::Hour(_) | Setting::DayLength(_))
+            | Command::Set(Setting::Hour(_) | Setting::DayLength(_) | Setting::Replica(_))
     )
 }

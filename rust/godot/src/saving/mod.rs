@@ -13,6 +13,7 @@ use godot::prelude::*;
 pub use self::links::NodeLinks;
 use self::records::Records;
 pub use self::state::{OpenedSave, Parts, discard, save};
+pub use self::values::is_of_the_project;
 use crate::report;
 
 /// Warnings printed for one save or load.

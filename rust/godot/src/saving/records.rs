@@ -33,6 +33,8 @@ pub struct Records {
     /// By the keys that the core's part has: the paths of the meshes that people carry, and the nodes that they watch.
     pub props: Vec<(u64, String)>,
     pub watched: Vec<(u64, NodeRecord)>,
+    /// Where the players were last read, and the crowd's time then.
+    pub players: (Vec<Vec3>, f64),
 }
 
 impl Records {
@@ -66,6 +68,7 @@ impl Records {
             broadcasts: sections.take("broadcasts")?,
             props: sections.take("props")?,
             watched: sections.take("watched")?,
+            players: sections.take("players")?,
         };
         sections.finish().map(|()| records)
     }
@@ -82,6 +85,7 @@ impl Records {
         write_section(&mut body, "broadcasts", &self.broadcasts);
         write_section(&mut body, "props", &self.props);
         write_section(&mut body, "watched", &self.watched);
+        write_section(&mut body, "players", &self.players);
         ENVELOPE.seal(&body)
     }
 }

@@ -123,6 +123,7 @@ fn records_of(level: &Gd<Node>, parts: &mut Parts, warn: &mut dyn FnMut(String))
         drivers: unlinked.drivers.iter().cloned().chain(drivers.filter_map(of_person)).collect(),
         senders: unlinked.senders.iter().cloned().chain(senders.filter_map(of_person)).collect(),
         offers: proxies.behaviors.offers(),
+        players: proxies.players.saved(),
         broadcasts: proxies.behaviors.messages().map(broadcast).collect(),
     }
 }
@@ -141,6 +142,9 @@ fn restore(level: &Gd<Node>, Parts { runner, proxies, links }: Parts, mut record
     proxies.behaviors.restore(messages, records.offers.drain(..).collect());
     proxies.crossings = CrossingNodes::default();
     proxies.bodies.let_go();
+    if runner.is_lockstep() {
+        proxies.players.restore(std::mem::take(&mut records.players));
+    }
     links.begin_load(records);
     links.link(level, runner, proxies);
     proxies.crossings.restore(runner);

@@ -44,6 +44,7 @@ pub fn read(
     let records = Records {
         props: Vec::new(),
         watched: Vec::new(),
+        players: Default::default(),
         clock: (part.carry, f64::MAX),
         values: all,
         crossings: part

@@ -11,6 +11,6 @@ mod startup;
 mod viewpoints;
 
 pub use self::host::Host;
-pub use self::reader::{SceneReader, read_followed};
+pub use self::reader::{SceneReader, Sight, read_followed};
 pub use self::startup::{Startup, Tiling};
-pub use self::viewpoints::{is_multisampled, player_nodes, player_of, players};
+pub use self::viewpoints::{is_multisampled, marked_nodes, player_nodes, player_of, players};

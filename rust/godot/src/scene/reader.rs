@@ -12,11 +12,20 @@ use super::directions::DirectionReader;
 use super::ground::{CarrierReader, GroundReader};
 use super::obstacles::ObstacleReader;
 use super::problems::{self, WarningLog};
-use super::viewpoints::viewpoints;
+use super::viewpoints::{cameras, marks};
 use crate::nodes::{AgentRole, LcpZone, managers};
 use crate::runner::Runner;
 use crate::tree::{Changes, Look, READ_WHOLE, Watch, fingerprint, name_within};
 use crate::{convert, report};
+
+/// Who sees the crowd.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Sight {
+    /// Cameras that show none of these do not.
+    pub render_layers: u32,
+    /// Metres within which a player whose camera is not known is taken to.
+    pub of_others: f32,
+}
 
 #[derive(Default)]
 pub struct SceneReader {
@@ -26,6 +35,8 @@ pub struct SceneReader {
     directions: DirectionReader,
     lamps: Watch<Light3D, Option<Lamp>>,
     viewpoints: Option<Vec<Viewpoint>>,
+    /// Where the clients of a server look from, in the level's coordinates.
+    clients: Vec<Vec3>,
     obstacles: ObstacleReader,
     ground: GroundReader,
     carriers: CarrierReader,
@@ -152,13 +163,38 @@ impl SceneReader {
         self.viewpoints.iter().flatten().copied().filter(Viewpoint::is_camera).collect()
     }
 
-    /// Reads the marked nodes in the world of `manager`, and the cameras there that show any of `render_layers`.
-    pub fn read_viewpoints(&mut self, manager: &Node3D, render_layers: u32, runner: &mut Runner) {
-        let viewpoints = viewpoints(manager, render_layers);
+    /// Reads the cameras in the world of `manager` that show any of its layers and, unless it is in lockstep, the marked nodes.
+    pub fn read_viewpoints(&mut self, manager: &Node3D, sight: Sight, runner: &mut Runner) {
+        let mut viewpoints = cameras(manager, sight.render_layers);
+        if !runner.is_lockstep() {
+            let clients =
+                self.clients.iter().map(|it| Viewpoint::watcher(it + self.ground.shift(), sight.of_others));
+            viewpoints.extend(marks(manager, 0.0).chain(clients));
+        }
         if self.viewpoints.as_ref() != Some(&viewpoints) {
             self.viewpoints = Some(viewpoints.clone());
-            runner.submit(SceneChange::Viewpoints(viewpoints));
+            runner.submit(if runner.is_lockstep() { SceneChange::Cameras } else { SceneChange::Viewpoints }(
+                viewpoints,
+            ));
         }
+    }
+
+    /// The same with the marked nodes of a lockstep, which count only at moments that all peers share.
+    pub fn read_marks(&mut self, manager: &Node3D, sight: Sight, runner: &mut Runner) {
+        self.read_viewpoints(manager, sight, runner);
+        if runner.is_lockstep() {
+            runner.submit(SceneChange::Marks(marks(manager, sight.of_others).collect()));
+        }
+    }
+
+    /// Leaves the simulation with none until the next reading.
+    pub fn forget_viewpoints(&mut self, runner: &mut Runner) {
+        self.viewpoints = None;
+        runner.submit(SceneChange::Marks(Vec::new()));
+    }
+
+    pub fn set_clients(&mut self, clients: Vec<Vec3>) {
+        self.clients = clients;
     }
 
     pub fn report_problems(&mut self, host: &Host, runner: &Runner) {

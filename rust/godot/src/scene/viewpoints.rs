@@ -20,9 +20,8 @@ const VIEWPORTS: &str = "_viewports";
 /// Of one headset.
 const MOST_VIEWS: u32 = 4;
 
-/// The current camera of each viewport that shows any of `render_layers` in the world of `node`, then the marked
-/// nodes in it.
-pub fn viewpoints(node: &Node3D, render_layers: u32) -> Vec<Viewpoint> {
+/// The current camera of each viewport that shows any of `render_layers` in the world of `node`.
+pub fn cameras(node: &Node3D, render_layers: u32) -> Vec<Viewpoint> {
     if !node.is_inside_tree() {
         return Vec::new();
     }
@@ -40,16 +39,21 @@ pub fn viewpoints(node: &Node3D, render_layers: u32) -> Vec<Viewpoint> {
             vec![view(camera.get_camera_transform(), camera.get_camera_projection(), height)]
         }))
     });
-    let marked = members::<Node3D>(node, MARKED).into_iter().filter(|it| it.get_world_3d() == world);
-    cameras
-        .flatten()
-        .chain(
-            marked
-                .map(|it| convert::to_core(it.get_global_position()))
-                .chain(players(node))
-                .map(Viewpoint::mark),
-        )
-        .collect()
+    cameras.flatten().collect()
+}
+
+/// The marked nodes in the world of `node`, and then the players.
+pub fn marked_nodes(node: &Node3D) -> Vec<Gd<Node3D>> {
+    let marked =
+        members::<Node3D>(node, MARKED).into_iter().filter(|it| it.get_world_3d() == node.get_world_3d());
+    marked.chain(player_nodes(node)).collect()
+}
+
+/// Each of those sees so many metres all round.
+pub fn marks(node: &Node3D, sight: f32) -> impl Iterator<Item = Viewpoint> {
+    marked_nodes(node)
+        .into_iter()
+        .map(move |it| Viewpoint::watcher(convert::to_core(it.get_global_position()), sight))
 }
 
 /// Whether any viewport that shows the world of `node` has MSAA.

@@ -24,7 +24,7 @@ pub fn rounds(usual: u64) -> std::ops::Range<u64> {
 }
 
 /// `bytes` with up to three faults, most of them near the start.
-fn damaged(bytes: &[u8], round: u64) -> Vec<u8> {
+pub fn damaged(bytes: &[u8], round: u64) -> Vec<u8> {
     let (mut random, mut bytes) = (Xoshiro256PlusPlus::seed_from_u64(round), bytes.to_vec());
     for _ in 0..random.random_range(1..4) {
         let at = (random.random::<f32>().powi(2) * (bytes.len() - 4) as f32) as usize;

@@ -14,7 +14,7 @@ use rand::seq::IndexedRandom;
 use crate::stirring::{Scene, chunks};
 use gentio_core::Activity;
 
-pub const SECTIONS: [&str; 27] = [
+pub const SECTIONS: [&str; 28] = [
     "crowd",
     "level",
     "roles",
@@ -39,6 +39,7 @@ pub const SECTIONS: [&str; 27] = [
     "lives",
     "conveyors",
     "carriers",
+    "tick count",
     "population",
     "habits",
     "checkpoint",

@@ -60,6 +60,7 @@ fn benchmark_runs(demo: &Project) -> Result<()> {
 fn scenes_play(demo: &Project) -> Result<()> {
     for scene in [
         "walk/walk",
+        "together/together",
         "groups/formations",
         "groups/merging",
         "evacuation/evacuation",

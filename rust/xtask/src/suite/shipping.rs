@@ -83,18 +83,21 @@ fn has_its_papers(addon: &Path) -> Result<()> {
 /// Exports only the main scene and what it depends on, and draws it if there is a screen, so that a file which
 /// the library loads by itself would be missed.
 fn export_and_play(game: &Project, template: &Path) -> Result<()> {
-    let presets = include_str!("game/export_presets.cfg")
-        .replace("TEMPLATE", &Value::from(template.to_string_lossy()).to_string())
-        .replace("ARCHITECTURE", if ARCH == "aarch64" { "arm64" } else { ARCH });
-    fs_err::write(game.folder.join("export_presets.cfg"), presets)?;
     let shipped = TempDir::new()?;
     let program = shipped.path().join("game");
+    export(game, include_str!("game/export_presets.cfg"), template, &program)?;
+    play(Screen::for_drawing().unwrap_or(Screen::Headless).command(&program))
+}
+
+pub fn export(game: &Project, presets: &str, template: &Path, program: &Path) -> Result<()> {
+    let presets = presets.replace("TEMPLATE", &Value::from(template.to_string_lossy()).to_string())
+        .replace("ARCHITECTURE", if ARCH == "aarch64" { "arm64" } else { ARCH });
+    fs_err::write(game.folder.join("export_presets.cfg"), presets)?;
     let mut export = game.command(Screen::Headless);
-    export.args(["--export-release", "Linux"]).arg(&program);
+    export.args(["--export-release", "Linux"]).arg(program);
     let run = project::watch_editor(export, |_| ())?;
     let has_failed = run.bad_ending().is_some() || run.lines.iter().any(|line| log::is_bug(line));
-    ensure!(!has_failed && program.is_file(), "the export failed{}", log::excerpt(&run.lines));
-    play(Screen::for_drawing().unwrap_or(Screen::Headless).command(&program))
+    ensure!(!has_failed && program.is_file(), "the export failed{}", log::excerpt(&run.lines)); Ok(())
 }
 
 fn play(game: Command) -> Result<()> {

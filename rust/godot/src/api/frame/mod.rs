@@ -34,7 +34,10 @@ const FEWEST_TO_OVERLAP: usize = 1500;
 
 /// One frame of a game, in which `seconds` pass. `may_overlap` says whether ticks may have a thread of their own.
 pub fn process(mut this: Gd<CrowdManager>, seconds: f64, may_overlap: bool) {
-    let is_large = may_overlap && this.bind().crowd.runner.summary().people >= FEWEST_TO_OVERLAP;
+    // In lockstep the scripts and the scene have their turn after each tick.
+    let is_large = may_overlap
+        && !this.bind().crowd.runner.is_lockstep()
+        && this.bind().crowd.runner.summary().people >= FEWEST_TO_OVERLAP;
     let real_seconds = seconds / Engine::singleton().get_time_scale();
     if this.bind().crowd.startup.is_placing() {
         return;
@@ -47,12 +50,27 @@ pub fn process(mut this: Gd<CrowdManager>, seconds: f64, may_overlap: bool) {
         };
         if simulate(&mut this, seconds, Some(Instant::now() + CATCH_UP)) {
             let is_due = this.bind_mut().schedule.set_drawing_due(false);
-            draw(this, Some(if is_due { Occasion::Exact } else { occasion }));
+            draw(this.clone(), Some(if is_due { Occasion::Exact } else { occasion }));
+            tell_clients(this, may_overlap);
         }
     } else if this.bind_mut().crowd.runner.is_busy_in_frame(real_seconds) && !needs_crowd(&mut this) {
         carry_on(this, seconds);
     } else {
         exchange(this, seconds);
+    }
+}
+
+/// Makes the updates that a synchronizer has asked for, where no ticks are begun that they could follow.
+fn tell_clients(mut this: Gd<CrowdManager>, may_overlap: bool) {
+    if is_running(&this) {
+        let crowd = &mut this.bind_mut().crowd;
+        match crowd.network.take_round() {
+            Some(round) if may_overlap && crowd.runner.summary().people >= FEWEST_TO_OVERLAP => {
+                crowd.runner.begin_reading(round)
+            }
+            Some(round) => round(crowd.runner.snapshot()),
+            None => {}
+        }
     }
 }
 
@@ -82,26 +100,30 @@ fn simulate(this: &mut Gd<CrowdManager>, seconds: f64, deadline: Option<Instant>
     if !is_running(this) {
         return false;
     }
-    let (due, is_outermost) = {
+    let (due, is_outermost, is_lockstep) = {
         let manager = &mut *this.bind_mut();
-        manager.crowd.runner.submit(Setting::NeverWaits(deadline.is_some()));
-        (manager.crowd.runner.clock_mut().pass(seconds), manager.schedule.begin_run())
+        let (runner, is_outermost) = (&mut manager.crowd.runner, manager.schedule.begin_run());
+        runner.submit(Setting::NeverWaits(deadline.is_some() && !runner.is_lockstep()));
+        (runner.clock_mut().pass(seconds), is_outermost, runner.is_lockstep())
     };
     let signal = |this: &mut Gd<CrowdManager>| is_outermost && signals::emit_pending(this);
-
+    // Peers in lockstep share their ticks but not their frames, so each tick has one reading and one round of signals.
+    let may_signal_first = !is_lockstep || seconds == 0.0 && deadline.is_none();
     // Only a handler can change the scene between one tick and the next.
-    let mut may_have_changed = signal(this) | (due > 0 || deadline.is_none());
+    let mut may_have_changed = (may_signal_first && signal(this)) | (due > 0 || deadline.is_none());
     for done in 0..=due {
         may_have_changed |= is_running(this) && proxies::follow_shift(this);
         if !is_running(this) {
             break;
         }
-        if may_have_changed {
+        let is_over = done == due || (done > 0 && deadline.is_some_and(|deadline| Instant::now() > deadline));
+        let needs_reading = if is_lockstep { !is_over } else { may_have_changed };
+        if needs_reading {
             // A glance is for one tick, and nothing else would look before the last of these.
             let look = if deadline.is_none() && done == 0 && due > 1 { Look::All } else { Look::Glance };
             read_scene(&mut this.bind_mut(), look);
         }
-        if done == due || (done > 0 && deadline.is_some_and(|deadline| Instant::now() > deadline)) {
+        if is_over {
             break;
         }
         let budget = this.bind().tick_budget(if deadline.is_some() { due } else { 1 });
@@ -177,8 +199,12 @@ fn exchange(mut this: Gd<CrowdManager>, seconds: f64) {
     }
     let (style, budget) = (manager.style(), manager.tick_budget(due.max(1)));
     let filling = manager.crowd.plan_filling(&node, style, Occasion::Playing, due > 0);
-    if due > 0 || filling.is_some() {
-        let then = |snapshot: Snapshot| filling.into_iter().for_each(|it| it.run(snapshot));
+    let round = manager.crowd.network.take_round();
+    if due > 0 || filling.is_some() || round.is_some() {
+        let then = |snapshot: Snapshot| {
+            round.into_iter().for_each(|it| it(snapshot));
+            filling.into_iter().for_each(|it| it.run(snapshot));
+        };
         manager.crowd.runner.begin_ticks(due, budget, Instant::now() + CATCH_UP_APART, then);
     }
 }
@@ -188,7 +214,12 @@ fn is_running(this: &Gd<CrowdManager>) -> bool {
 }
 
 fn read_scene(manager: &mut CrowdManager, look: Look) {
-    manager.crowd.read_for_ticks(&manager.host(), manager.detail(), manager.render_layers as u32, look);
+    manager.crowd.read_for_ticks(&manager.host(), manager.detail(), manager.sight(), look);
+    if manager.crowd.runner.is_replica() {
+        let (host, sharing, crowd) = (manager.host(), manager.sharing(), &mut manager.crowd);
+        crowd.network.find_named(&host, &sharing, crowd.runner.snapshot(), &mut crowd.proxies.cued);
+    }
+
     let node = manager.host().node;
     manager.crowd.proxies.players.read(&node, manager.physics_hit_speed, &mut manager.crowd.runner);
     if manager.population_radius > 0.0 {

@@ -12,13 +12,13 @@ impl CrowdManager {
     /// under way gives [signal agent_order_failed]. See [member corpse_lifetime] and [member max_corpses].
     #[func]
     fn kill(&mut self, ids: PackedInt64Array) {
-        self.crowd.runner.submit(Blow::Kill(ids.to_vec()));
+        self.give("kill", Blow::Kill(ids.to_vec()));
     }
 
     /// The dead get up and return to their own life. Those who have only fallen get up now.
     #[func]
     fn revive(&mut self, ids: PackedInt64Array) {
-        self.crowd.runner.submit(Blow::Revive(ids.to_vec()));
+        self.give("revive", Blow::Revive(ids.to_vec()));
     }
 
     /// Throws each of them down by `impulse`, in newton seconds: the lighter go further. Their state is `fallen` for

@@ -196,13 +196,11 @@ impl CrowdManager {
 
     #[func]
     pub fn set_population(&mut self, count: i64) {
-        if self.base().is_inside_tree() {
-            let node = self.host().node;
-            self.crowd.follow_shift();
-            self.crowd.scene.read_viewpoints(&node, self.render_layers as u32, &mut self.crowd.runner);
-        }
+        self.read_marks();
         if report::accepts_within(&self.base(), "population", count, 0..=limits::PEOPLE as i64)
-            && (!self.snapshot().is_started() || self.crowd.populate(&self.host(), count))
+            && (self.crowd.runner.is_replica()
+                || !self.snapshot().is_started()
+                || self.crowd.populate(&self.host(), count))
         {
             self.population = count;
         }
@@ -516,6 +514,46 @@ impl CrowdManager {
     pub fn set_frame_budget_ms(&mut self, milliseconds: f32) {
         if report::accepts_within(&self.base(), "frame_budget_ms", milliseconds, BUDGETS) {
             self.frame_budget_ms = milliseconds;
+        }
+    }
+
+    #[func]
+    pub fn get_lod_uses_cameras(&self) -> bool {
+        !self.crowd.runner.is_lockstep()
+    }
+
+    #[func]
+    pub fn set_lod_uses_cameras(&mut self, uses_cameras: bool) {
+        if uses_cameras != self.get_lod_uses_cameras() {
+            self.crowd.runner.submit(Setting::Lockstep(!uses_cameras));
+            self.crowd.runner.submit(Setting::Load(None));
+            self.crowd.scene.forget_viewpoints(&mut self.crowd.runner);
+        }
+    }
+
+    #[func]
+    pub fn get_replica(&self) -> bool {
+        self.crowd.runner.is_replica()
+    }
+
+    #[func]
+    pub fn set_replica(&mut self, is_replica: bool) {
+        if is_replica != self.get_replica() {
+            self.crowd.set_replica(is_replica);
+            self.set_population(self.population);
+        }
+    }
+
+    #[func]
+    pub fn set_debug_history_ticks(&mut self, ticks: i64) {
+        if report::accepts_within(
+            &self.base(),
+            "debug_history_ticks",
+            ticks,
+            0..=limits::HISTORY_TICKS as i64,
+        ) {
+            self.debug_history_ticks = ticks;
+            self.crowd.runner.submit(Setting::History(ticks as usize));
         }
     }
 

@@ -71,7 +71,7 @@ impl CrowdManager {
     /// Removes these people. They are not replaced.
     #[func]
     fn despawn(&mut self, ids: PackedInt64Array) {
-        self.crowd.runner.submit(PeopleChange::Despawn(ids.to_vec()));
+        self.give("despawn", PeopleChange::Despawn(ids.to_vec()));
     }
 
     /// Puts someone on the ground nearest to `position`.

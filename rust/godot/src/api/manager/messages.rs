@@ -31,7 +31,7 @@ impl CrowdManager {
     /// Its people calm down one by one, within 20 s, and go back to what they did. A journey that it cut short stays failed.
     #[func]
     fn clear_alarm(&mut self, alarm: i64) {
-        self.crowd.runner.submit(Command::ClearAlarm(alarm));
+        self.give("clear_alarm", Command::ClearAlarm(alarm));
     }
 
     /// Those within `radius` metres hear of `topic` before the next tick: see [signal message_received] and

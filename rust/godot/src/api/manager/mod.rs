@@ -10,6 +10,7 @@ mod looks;
 mod messages;
 mod nearby;
 mod needs;
+mod network;
 mod orders;
 mod proxies;
 mod queries;
@@ -20,7 +21,7 @@ mod traits;
 
 use gentio_core::{COMPANY_SHARE, Corpses, Detail, Snapshot};
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Engine, INode3D, Material, PackedScene, SceneTree};
+use godot::classes::{Engine, INode3D, Material, Mesh, PackedScene, SceneTree};
 use godot::prelude::*;
 
 use super::crowd::Crowd;
@@ -217,7 +218,7 @@ pub struct CrowdManager {
     /// As [member VisualInstance3D.layers].
     #[export(flags_3d_render)]
     #[init(val = 1)]
-    pub(super) render_layers: i64,
+    render_layers: i64,
 
     /// As [member GeometryInstance3D.material_override]. For humanoids, a [ShaderMaterial] starts from a copy of
     /// `addons/gentio/shaders/crowd.gdshader`; one of Godot's own materials gives them its colour and finish.
@@ -290,6 +291,12 @@ pub struct CrowdManager {
     #[init(val = true)]
     lod_enabled: bool,
 
+    /// If false, only the nodes in the groups `gentio_focus` and `gentio_player` set the simulation's detail, and nothing in it
+    /// depends on this machine's cameras, frames or speed. Peers that give the same commands then stay in step: see
+    /// [method get_state_hash].
+    #[export]
+    #[var(get, set)]
+    lod_uses_cameras: PhantomVar<bool>,
     /// Within this many metres of a camera or of a node in the group `gentio_focus`, people have full detail,
     /// seen or not. Each doubling of it is one grade less, down to the fourth.
     #[export(range = (0.0, 100.0, 0.5, or_greater, suffix = "m"))]
@@ -346,6 +353,19 @@ pub struct CrowdManager {
     #[var(set)]
     frame_budget_ms: f32,
 
+    /// If true, it simulates nobody, and shows the people whom [method apply_update] tells it of. Changing it removes everyone.
+    /// A [CrowdSynchronizer] sets it on its clients.
+    #[export_group(name = "Network")]
+    #[export]
+    #[var(get, set)]
+    replica: PhantomVar<bool>,
+    /// The keys of [method set_agent_data] whose values a server sends to its clients. No others are sent.
+    #[export]
+    shared_data: PackedStringArray,
+    /// Meshes for [method set_prop] that have no file of their own. Server and clients list them in the same order.
+    #[export]
+    shared_props: Array<Option<Gd<Mesh>>>,
+
     /// Draws everyone as cubes that are coloured by cluster or by grade of detail.
     #[export_group(name = "Debug", prefix = "debug_")]
     #[export(enum = (Off = 0, Clusters = 1, Detail = 2))]
@@ -356,6 +376,10 @@ pub struct CrowdManager {
     #[export(flags = (Routes = 1, Velocities = 2, Cells = 4, Clusters = 8, Density = 16, Ground = 32, Picking = 64, Tiles = 128, Clearance = 256, Footfall = 512))]
     debug_draw: i64,
 
+    /// For so many ticks everyone's state is kept, at 24 bytes a person and tick, for [method find_difference].
+    #[export(range = (0.0, 600.0, 1.0, or_greater, suffix = "ticks"))]
+    #[var(set)]
+    debug_history_ticks: i64,
     /// The id of the person whose body, state, goal and route are shown, and why they stand. It is -1 for
     /// nobody, and is not saved.
     #[var]
@@ -455,8 +479,21 @@ impl CrowdManager {
         Host { node, level, map: self.chosen_map, avoidance_mask: self.avoidance_mask as u32 }
     }
 
+    fn read_marks(&mut self) {
+        if self.base().is_inside_tree() {
+            self.crowd.follow_shift();
+            self.crowd.scene.read_marks(&self.host().node, self.sight(), &mut self.crowd.runner);
+        }
+    }
+
     pub fn snapshot(&self) -> Snapshot<'_> {
         self.crowd.runner.snapshot()
+    }
+
+    /// Gives a command that has no reply, and prints why it is refused.
+    fn give(&mut self, call: &str, command: impl Into<gentio_core::Command>) {
+        let outcome = self.crowd.runner.apply(command);
+        self.checked(call, outcome);
     }
 
     /// The value of a call that went well. A refusal is printed, and gives `None`.

@@ -62,7 +62,9 @@ impl CrowdManager {
         if let Some(mut node) = node.filter(|_| self.snapshot().people().has(id)) {
             self.crowd.links.note(&self.host().level, &node);
             let outcome = self.crowd.order(&[id], Order::TakeOver);
-            self.checked("take_over", outcome);
+            if self.checked("take_over", outcome).is_none() {
+                return;
+            }
             self.crowd.proxies.drivers.set(id, node.instance_id());
             if self.crowd.proxies.promotions.node_of(id).as_ref() == Some(&node) {
                 node.set_physics_interpolation_mode(PhysicsInterpolationMode::INHERIT);

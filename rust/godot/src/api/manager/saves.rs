@@ -6,6 +6,7 @@ use godot::global::Error;
 use godot::prelude::*;
 
 use super::CrowdManager;
+use crate::network;
 use crate::saving::file;
 
 #[godot_api(secondary)]
@@ -21,10 +22,16 @@ impl CrowdManager {
         }
     }
 
-    /// What [method set_agent_data] gave someone, or null. A handler of [signal agent_removed] can still read it.
+    /// What [method set_agent_data] gave someone, here or, for the keys in its [member shared_data], on a replica's server; or null.
+    /// A handler of [signal agent_removed] can still read it.
     #[func]
     fn get_agent_data(&self, id: i64, key: StringName) -> Variant {
-        self.crowd.proxies.data.get(id, &key)
+        let shared = self
+            .crowd
+            .runner
+            .is_replica()
+            .then(|| self.snapshot().people().shared_value(id, &key.to_string()));
+        shared.flatten().map_or_else(|| self.crowd.proxies.data.get(id, &key), |it| network::variant_of(&it))
     }
 
     /// The whole crowd, for [method load_state]: people, orders, groups, queues, alarms, crossings, the clock, the
@@ -64,6 +71,7 @@ impl CrowdManager {
             Ok(()) => Error::OK,
             Err(LoadError::NoSave | LoadError::Newer) => Error::ERR_FILE_UNRECOGNIZED,
             Err(LoadError::Damaged | LoadError::TooLarge(_)) => Error::ERR_FILE_CORRUPT,
+            Err(LoadError::Replica) => Error::ERR_UNAVAILABLE,
             Err(LoadError::OtherLevel) => Error::ERR_INVALID_DATA,
             Err(LoadError::OutOfMemory(_)) => Error::ERR_OUT_OF_MEMORY,
         };

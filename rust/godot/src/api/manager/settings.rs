@@ -8,9 +8,11 @@ use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use super::CrowdManager;
 use crate::api::crowd::StartSettings;
 use crate::debug::{OverlaySettings, flags};
+use crate::network::Sharing;
 use crate::proxies::bodies::BodySettings;
 use crate::proxies::promotion::PromotionSettings;
 use crate::render::{Colouring, LayerSettings, Style};
+use crate::scene::Sight;
 use crate::scene::ground::GroundCosts;
 use crate::scene::ground::{GroundSettings, GroundSource};
 
@@ -57,6 +59,17 @@ impl CrowdManager {
         OpenWorld { radius: self.population_radius, sight: self.draw_distance }
     }
 
+    pub fn sight(&self) -> Sight {
+        /// Metres, and the most of an open world's radius.
+        const OF_OTHERS: (f32, f32) = (40.0, 0.7);
+        let most = if self.population_radius > 0.0 { OF_OTHERS.1 * self.population_radius } else { f32::MAX };
+        Sight { render_layers: self.render_layers as u32, of_others: OF_OTHERS.0.min(most) }
+    }
+
+    pub fn sharing(&self) -> Sharing {
+        Sharing { keys: self.shared_data.clone(), props: self.shared_props.clone() }
+    }
+
     pub fn start_settings(&self) -> StartSettings {
         StartSettings {
             seed: self.random_seed.cast_unsigned(),
@@ -99,7 +112,11 @@ impl CrowdManager {
 
     /// Milliseconds that each of a frame's `ticks` may take, or 0.
     pub fn tick_budget(&self, ticks: u64) -> f32 {
-        if self.lod_enabled { self.frame_budget_ms / ticks as f32 } else { 0.0 }
+        if self.lod_enabled && !self.crowd.runner.is_lockstep() {
+            self.frame_budget_ms / ticks as f32
+        } else {
+            0.0
+        }
     }
 
     pub fn detail(&self) -> Detail {
@@ -123,6 +140,7 @@ impl CrowdManager {
         Style {
             is_of_cubes: self.appearance == Self::APPEARANCE_CUBES.into() || colouring != Colouring::Role,
             culls: self.lod_enabled,
+            sight: self.sight(),
             colouring,
             layer: LayerSettings {
                 shadow: SHADOW_SETTINGS[self.cast_shadow as usize],

@@ -46,6 +46,11 @@ impl GroundReader {
         self.reading.obstructions.iter().map(move |it| super::moved(it.clone(), offset))
     }
 
+    /// How far the whole level has moved since the start.
+    pub fn shift(&self) -> Vec3 {
+        self.reading.shifts.offset().metres()
+    }
+
     /// How far the whole level has moved since the last call, if at all.
     pub fn follow_shift(&mut self) -> Option<Vec3> {
         self.reading.shifts.follow()
@@ -57,7 +62,8 @@ impl GroundReader {
         if !host.level.is_inside_tree() || !runner.snapshot().is_started() {
             return false;
         }
-        let is_baked_anew = self.take_rebake(host);
+        let is_baked_anew =
+            self.take_rebake(host, if runner.is_lockstep() { Duration::MAX } else { Duration::ZERO });
         let (Reading { navigation, shifts, .. }, map) =
             (&mut self.reading, NavigationMap::of(&host.level, host.map));
         let nodes = self.watch.look(&host.level, map, look, navigation.has_server_links());
@@ -77,8 +83,8 @@ impl GroundReader {
     }
 
     /// Returns whether one has ended well. The regions and the shifts have been followed in the meantime.
-    fn take_rebake(&mut self, host: &Host) -> bool {
-        let Some(outcome) = self.rebake.as_mut().and_then(|loading| loading.wait(Duration::ZERO)) else {
+    fn take_rebake(&mut self, host: &Host, patience: Duration) -> bool {
+        let Some(outcome) = self.rebake.as_mut().and_then(|loading| loading.wait(patience)) else {
             return false;
         };
         self.rebake = None;
