@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 
-use glam::Vec3Swizzles;
+use glam::{Vec3, Vec3Swizzles};
 
 use super::Interest;
 use super::known::{Known, Line, Said};
 use super::sighting::Observer;
+use crate::agents::Walker;
 use crate::base::id_map::IdMap;
 use crate::base::plan::Rect;
 use crate::base::{Id, limits};
@@ -16,6 +17,10 @@ use crate::wire::{Entry, Header, Motion, Stamp, Writer};
 
 /// Metres beyond the radius up to which those who are known stay so.
 const RIM: f32 = 2.0;
+/// Beyond so many metres, someone who is known and only walks is looked at in every other round, if those follow each other
+/// within so many seconds.
+const FAR: f32 = 22.0;
+const SOON: f64 = 0.15;
 /// Metres that are added to everyone's distance, by which their news is divided.
 const NEAR: f32 = 5.0;
 /// The most updates, and entries in them, that wait to be acknowledged. Older ones count as lost.
@@ -32,6 +37,8 @@ pub(super) struct Peer {
     number: u32,
     acknowledged: [u32; 2],
     round: u32,
+    /// That of the last round.
+    time: Stamp,
     known: IdMap<Known>,
     /// As of the last round: those who have left and are still known, and those who are near and may not be known.
     leaving: usize,
@@ -47,6 +54,7 @@ impl Default for Peer {
             number: 0,
             acknowledged: [0; 2],
             round: 0,
+            time: Stamp::default(),
             known: IdMap::default(),
             leaving: 0,
             uncertain: 0,
@@ -122,21 +130,13 @@ impl Peer {
 
     /// Those of whom the client lacks something, each with their priority; and the global height of the nearest's feet.
     fn gather(&mut self, observer: &Observer, interest: &Interest, line: Line) -> (Vec<(f32, Id)>, f32) {
-        let (centre, mut news, mut nearest) =
-            (interest.position.xz(), Vec::new(), (f32::MAX, interest.position.y));
+        let (mut news, mut nearest) = (Vec::new(), (f32::MAX, interest.position.y));
         let priority = |urgency: f32, known: &Known, metres: f32| {
             urgency * (1.0 + f32::from(known.waited)) / (NEAR + metres)
         };
         self.round = self.round.wrapping_add(1);
         (self.leaving, self.uncertain) = (0, 0);
-        let (area, mut near) =
-            (Rect::around([centre]).grown(interest.radius + RIM), Vec::with_capacity(self.known.len()));
-        observer.snapshot.nearby().visit_all_near(area, |slot, feet, walker| {
-            near.extend(
-                Some((slot, walker, feet, feet.xz().distance(centre)))
-                    .filter(|it| it.3 <= interest.radius + RIM),
-            );
-        });
+        let near = self.due(observer, interest, line.time);
         for (index, &(slot, walker, feet, metres)) in near.iter().enumerate() {
             // Reading for several people in a row lets their waits for memory overlap.
             if index % AT_ONCE == 0 {
@@ -171,6 +171,40 @@ impl Peer {
             known.round == self.round || !known.is_untold()
         });
         (news, nearest.1)
+    }
+
+    /// Those in range who are looked at in this round, each with their slot, their global feet and their metres.
+    fn due<'a>(
+        &mut self,
+        observer: &Observer<'a>,
+        interest: &Interest,
+        time: Stamp,
+    ) -> Vec<(usize, &'a Walker, Vec3, f32)> {
+        let centre = interest.position.xz();
+        let (area, mut near) =
+            (Rect::around([centre]).grown(interest.radius + RIM), Vec::with_capacity(self.known.len()));
+        let (crowd, mut resting) = (observer.snapshot.crowd, Vec::new());
+        let since = time.seconds() - std::mem::replace(&mut self.time, time).seconds();
+        observer.snapshot.nearby().visit_all_near(area, |slot, feet, walker| {
+            let metres = feet.xz().distance(centre);
+            let may_rest = metres > FAR
+                && since > 0.0
+                && since < SOON
+                && walker.row.wrapping_add(self.round).is_multiple_of(2)
+                && walker.is_up();
+            if metres <= interest.radius + RIM {
+                if may_rest { &mut resting } else { &mut near }.push((slot, walker, feet, metres));
+            }
+        });
+        near.extend(resting.into_iter().filter(|it| {
+            let id = crowd.roster.draw_records()[it.1.row as usize].id;
+            let known = self
+                .known
+                .get_mut(&id)
+                .filter(|it| it.is_certain() && !it.is_leaving() && crowd.cues.get(id).is_none());
+            known.map(|it| it.round = self.round).is_none()
+        }));
+        near
     }
 
     /// Takes from `news` as much as fits, and says whether that was nothing. The first update of a round has room for one

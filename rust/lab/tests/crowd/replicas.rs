@@ -329,7 +329,7 @@ fn a_damaged_or_huge_update_is_refused_and_a_late_or_doubled_one_is_dropped() {
 }
 
 #[test]
-fn no_update_with_a_right_checksum_makes_a_replica_fail() {
+fn no_fuzzed_update_with_a_right_checksum_makes_a_replica_fail() {
     let (mut game, mut accepted) = (Game::new(levels::streets(1, 6.0, 4.0), 4, 40.0, Quality::PERFECT), 0);
     let train = Train::default();
     train.put(&mut game.line.client, Vec3::ZERO);
