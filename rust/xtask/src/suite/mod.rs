@@ -4,7 +4,8 @@ mod case;
 mod city;
 mod protocol;
 mod rust;
-mod server; mod shipping;
+mod server;
+mod shipping;
 mod tally;
 
 use std::process::ExitCode;
@@ -59,8 +60,11 @@ fn run_in_godot(repository: &Repository, filter: Option<&str>) -> Result<Tally> 
         let checked = prepare(repository.demo()).map(|demo| city::run(&demo, &checks));
         tally += settle("godot_project", checked);
     }
-    if server::NAME.contains(filter.unwrap_or_default()) { println!("\nA dedicated server"); tally += server::run(&godot, &repository.addon()); }
-if [shipping::INSTALLED, shipping::EXPORTED].iter().any(|name| name.contains(filter.unwrap_or_default()))
+    if server::NAME.contains(filter.unwrap_or_default()) {
+        println!("\nA dedicated server");
+        tally += server::run(&godot, &repository.addon());
+    }
+    if [shipping::INSTALLED, shipping::EXPORTED].iter().any(|name| name.contains(filter.unwrap_or_default()))
     {
         println!("\nThe zip, with this system's library");
         let scratch = TempDir::new()?;

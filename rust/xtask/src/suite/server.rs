@@ -32,14 +32,20 @@ pub fn run(godot: &Godot, addon: &Path) -> Tally {
 fn compare(godot: &Godot, addon: &Path, template: &Path) -> Result<()> {
     let (folder, shipped) = (TempDir::new()?, TempDir::new()?);
     FILES.iter().try_for_each(|(name, text)| fs_err::write(folder.path().join(name), text))?;
-    let (game, program) = (Project::prepare(godot, folder.path().into(), addon)?, shipped.path().join("server"));
+    let (game, program) =
+        (Project::prepare(godot, folder.path().into(), addon)?, shipped.path().join("server"));
     let mut build = game.command(Screen::Headless);
     build.args(["-s", "res://build_level.gd"]);
     process::watch(build, TIME_LIMIT, |_| ())?;
     shipping::export(&game, include_str!("server/export_presets.cfg"), template, &program)?;
-    let [player, server] = [report(game.command(Screen::Headless))?, report(Screen::Headless.command(&program))?];
+    let [player, server] =
+        [report(game.command(Screen::Headless))?, report(Screen::Headless.command(&program))?];
     ensure!(player[0] == server[0], "the player has {}, and the server {}", player[0], server[0]);
-    ensure!([&player[1], &server[1]] == ["looks true true", "looks false false"], "the server has {}", server[1]);
+    ensure!(
+        [&player[1], &server[1]] == ["looks true true", "looks false false"],
+        "the server has {}",
+        server[1]
+    );
     Ok(())
 }
 

@@ -90,14 +90,16 @@ fn export_and_play(game: &Project, template: &Path) -> Result<()> {
 }
 
 pub fn export(game: &Project, presets: &str, template: &Path, program: &Path) -> Result<()> {
-    let presets = presets.replace("TEMPLATE", &Value::from(template.to_string_lossy()).to_string())
+    let presets = presets
+        .replace("TEMPLATE", &Value::from(template.to_string_lossy()).to_string())
         .replace("ARCHITECTURE", if ARCH == "aarch64" { "arm64" } else { ARCH });
     fs_err::write(game.folder.join("export_presets.cfg"), presets)?;
     let mut export = game.command(Screen::Headless);
     export.args(["--export-release", "Linux"]).arg(program);
     let run = project::watch_editor(export, |_| ())?;
     let has_failed = run.bad_ending().is_some() || run.lines.iter().any(|line| log::is_bug(line));
-    ensure!(!has_failed && program.is_file(), "the export failed{}", log::excerpt(&run.lines)); Ok(())
+    ensure!(!has_failed && program.is_file(), "the export failed{}", log::excerpt(&run.lines));
+    Ok(())
 }
 
 fn play(game: Command) -> Result<()> {
