@@ -165,6 +165,27 @@ func test_save_and_load() -> void:
 	expect.equal([await level.load_crowd(), crowd.get_agent_ids()], [OK, ids], "after loading")
 
 
+func test_relay_updates_by_hand() -> void:
+	var client := add_crowd({replica = true})
+	var crowd := await cook("Over your own", {client = client}, "multiplayer")
+	level.server = crowd
+	await start_of(client)
+	crowd.population = 100
+	for turn in 5:
+		level.relay(2, Vector3.ZERO)
+	expect.equal(client.get_agent_ids(), crowd.get_agent_ids(), "people")
+
+
+func test_play_turns_in_lockstep() -> void:
+	var crowd := await cook("Lockstep", {}, "multiplayer")
+	var ids := crowd.spawn(&"adult", [Vector3.ZERO])
+	var commands: Array[Dictionary] = [{ids = ids, target = Vector3(9, 0, 0)}]
+	var save := crowd.save_state()
+	var first: int = level.play_turn(commands)
+	level.join_late(save)
+	expect.equal([level.play_turn(commands), crowd.get_tick()], [first, 3], "the same turn")
+
+
 func test_the_street_musician_draws_a_ring() -> void:
 	var crowd: CrowdManager = level.get_node("CrowdManager")
 	var musician := Build.made(

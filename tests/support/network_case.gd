@@ -25,6 +25,7 @@ func add_town(world: Node, properties := {}, eye := Vector3(0, 3, 18)) -> CrowdM
 		crowd,
 	]:
 		town.add_child(node)
+	town.physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
 	world.add_child(town)
 	return crowd
 
