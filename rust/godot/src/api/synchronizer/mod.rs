@@ -104,7 +104,10 @@ impl INode for CrowdSynchronizer {
             }
             NodeNotification::EXIT_TREE => {
                 self.line = None;
-                self.manager().into_iter().for_each(|mut it| self.server.stop(&mut it));
+                if let Some(mut manager) = self.manager() {
+                    self.server.stop(&mut manager);
+                    self.client.iter_mut().for_each(|it| it.lose_server(&mut manager));
+                }
             }
             NodeNotification::INTERNAL_PROCESS => {
                 let seconds = self.base().get_process_delta_time() / Engine::singleton().get_time_scale();
