@@ -195,7 +195,7 @@ func test_a_duplicate_from_the_scene_dock_has_a_former_name_only_once_it_was_sav
 	expect.equal(Array(crowd.get_node("Buyer").former_names), ["Shopper"], "the original's")
 
 
-func test_an_idle_role_and_a_second_manager_warn() -> void:
+func test_idle_roles_warn_also_those_of_a_second_manager() -> void:
 	scene.get_node("Square/Stall").age_min = 70
 	expect.that(await until(func(): return "No zone attracts" in warnings()), "too young for any")
 	scene.get_node("Square/Stall").age_min = 18
@@ -203,8 +203,8 @@ func test_an_idle_role_and_a_second_manager_warn() -> void:
 	var second := CrowdManager.new()
 	scene.add_child(Build.made(second, {name = "Second"}))
 	second.owner = scene
-	expect.that(await until(func(): return '"Second" is on the same level' in warnings()), "two")
-	expect.that("attracts ChildMale, ChildFemale" in warnings(), "the default roles are named")
+	var names_them := func(): return "attracts ChildMale, ChildFemale" in warnings()
+	expect.that(await until(names_them), "the default roles are named")
 
 
 func test_every_class_and_member_has_help_with_its_unit() -> void:

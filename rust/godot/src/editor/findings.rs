@@ -10,7 +10,7 @@ use crate::api::CrowdManager;
 use crate::nodes;
 use crate::nodes::{AgentRole, LcpZone};
 use crate::scene::problems;
-use crate::{convert, debug, report, tree};
+use crate::{convert, debug, report};
 
 type Finding = (InstanceId, String);
 
@@ -19,7 +19,7 @@ pub fn review(crowds: &[&EditedCrowd]) {
     let mut findings: HashMap<_, Vec<_>> = HashMap::new();
     for crowd in crowds {
         let own =
-            of_ground(crowd).into_iter().chain(crowd.ground.warnings.clone()).chain(rival(crowd, crowds));
+            of_ground(crowd).into_iter().chain(crowd.ground.warnings.clone());
         let own = own.map(|problem| (crowd.manager.instance_id(), problem));
         let of_ground_and_zones =
             crowd.snapshot().map(|snapshot| notices(crowd, snapshot)).unwrap_or_default();
@@ -40,19 +40,6 @@ fn of_ground(crowd: &EditedCrowd) -> Option<String> {
         ),
         _ => None,
     }
-}
-
-fn rival(crowd: &EditedCrowd, crowds: &[&EditedCrowd]) -> Option<String> {
-    let level = crowd.manager.bind().host().level;
-    let shares_the_level = |other: &&&EditedCrowd| {
-        let theirs = other.manager.bind().host().level;
-        other.manager != crowd.manager && (tree::holds(&level, &theirs) || tree::holds(&theirs, &level))
-    };
-    let other = crowds.iter().find(shares_the_level)?.manager.get_name();
-    Some(format!(
-        "the CrowdManager \"{other}\" is on the same level, and the two crowds walk through each other. Keep one \
-         and give it the roles of both, or point each one's level property at its own part of the scene"
-    ))
 }
 
 fn notices(crowd: &EditedCrowd, snapshot: Snapshot) -> Vec<Finding> {
