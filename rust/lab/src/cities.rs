@@ -48,7 +48,9 @@ pub fn outdoors(run: &Run) -> usize {
 /// Each scene is run twice, and each tick counts with its shorter time, as the system holds up one now and then.
 pub fn print_costs() {
     println!("| Residents | Hour | Outdoors | Mean tick, ms | Longest, ms |\n|---|---|---|---|---|");
-    for (clerks, hour, seconds) in [(0, 2.0, 20.0), (900_000, 2.0, 20.0), (900_000, 7.75, 60.0)] {
+    for (clerks, hour, seconds) in
+        [(0, 2.0, 20.0), (900_000, 2.0, 20.0), (900_000, 7.25, 60.0), (900_000, 7.75, 60.0)]
+    {
         let [(first, outdoors), (second, _)] = [(); 2].map(|()| time_ticks(clerks, hour, seconds));
         let ticks: Vec<_> = first.into_iter().zip(second).map(|(a, b)| a.min(b)).collect();
         let (mean, longest) =

@@ -317,10 +317,11 @@ impl Roster {
         fastest
     }
 
-    /// The same for one strip of it, with the highest speed of all too. None if everyone has to be sorted.
-    pub fn sort_strip(&mut self, grid: &mut Grid, team: Team, strip: usize) -> Option<[f32; 2]> {
-        grid.sort_strip(team, &mut self.walkers, &self.slots, strip)
-            .inspect(|speeds| self.note_speed(speeds[1]))
+    /// The same for one strip of it, with the highest speed of all too, and whether everyone has to be sorted soon.
+    pub fn sort_strip(&mut self, grid: &mut Grid, team: Team, strip: usize) -> ([f32; 2], bool) {
+        let (speeds, has_left) = grid.sort_strip(team, &mut self.walkers, &self.slots, strip);
+        self.note_speed(speeds[1]);
+        (speeds, has_left)
     }
 
     /// Whether anyone has come, gone or been put elsewhere since the last sort of all.

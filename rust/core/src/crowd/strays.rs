@@ -14,6 +14,7 @@ const FEW: usize = 64;
 #[derive(Default)]
 pub(crate) struct Strays {
     count: usize,
+    lowest: Option<u32>,
     loose: Vec<u32>,
     cells: FxHashMap<IVec2, Vec<u32>>,
     cell_of: FxHashMap<u32, IVec2>,
@@ -22,6 +23,11 @@ pub(crate) struct Strays {
 impl Strays {
     pub fn count(&self) -> usize {
         self.count
+    }
+
+    /// The first of their slots.
+    pub fn lowest(&self) -> Option<usize> {
+        self.lowest.map(|it| it as usize)
     }
 
     /// For one who is about to be put down.
@@ -33,6 +39,7 @@ impl Strays {
             .for_each(|all| all.retain(|&it| it != slot));
         self.loose.extend((filed.is_some() || !is_one_already).then_some(slot));
         self.count += usize::from(!is_one_already);
+        self.lowest = Some(self.lowest.map_or(slot, |it| it.min(slot)));
     }
 
     /// Notes where they are, if they are many.
@@ -46,7 +53,7 @@ impl Strays {
 
     pub fn clear(&mut self) {
         self.loose.clear();
-        (self.count, self.cells, self.cell_of) = Default::default();
+        (self.count, self.lowest, self.cells, self.cell_of) = Default::default();
     }
 
     /// Those who were put down in `area`, and some others.

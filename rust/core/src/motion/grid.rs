@@ -109,6 +109,11 @@ impl Grid {
         !self.starts.is_empty()
     }
 
+    /// The slots that are in a cell. Those who have come since the last sort of everyone have later ones.
+    pub fn sorted_slots(&self) -> usize {
+        self.starts.last().map_or(0, |&it| it as usize)
+    }
+
     /// Makes room for so many slots.
     pub fn reserve(&mut self, slots: usize) -> Result<(), TryReserveError> {
         memory::reserve(&mut self.spare, slots)?;
@@ -162,7 +167,7 @@ impl Grid {
         bounds: Rect,
     ) -> [f32; 2] {
         self.fit(walkers.len(), bounds);
-        self.count_into_cells(team, 0..self.starts.len() - 1, 0..walkers.len(), 0..0);
+        self.count_into_cells(team, 0..self.starts.len() - 1, 0..walkers.len(), None);
         let people = self.starts[self.starts.len() - 1] as usize;
         self.order.truncate(people);
         self.columns.resize(people);
@@ -172,15 +177,15 @@ impl Grid {
         fastest
     }
 
-    /// The same for one strip and its fringe, where nobody has come or gone. None if someone has walked further from
-    /// their strip than that.
+    /// The same for one strip and its fringe, where nobody has been put down. Those who have gone keep a slot. It says
+    /// too whether someone has walked further from their strip than that.
     pub fn sort_strip(
         &mut self,
         team: Team,
         walkers: &mut [Walker],
         slot_of_row: &[AtomicU32],
         strip: usize,
-    ) -> Option<[f32; 2]> {
+    ) -> ([f32; 2], bool) {
         let first_cell = |row: usize| (row * self.stride as usize).min(self.starts.len() - 1);
         let rows = [
             (strip * STRIP).saturating_sub(FRINGE),
@@ -191,13 +196,13 @@ impl Grid {
         let cells = rows.map(first_cell);
         let slots = cells.map(|cell| self.starts[cell] as usize);
         let has_left =
-            self.count_into_cells(team, cells[0]..cells[3], slots[0]..slots[3], slots[1]..slots[2]);
+            self.count_into_cells(team, cells[0]..cells[3], slots[0]..slots[3], Some(slots[1]..slots[2]));
         let fastest = self.gather(team, walkers, slot_of_row, slots[0]);
         let sorted = &self.spare[..self.order.len()];
         team.each(&mut walkers[slots[0]..slots[3]], |first, part| {
             part.copy_from_slice(&sorted[first..][..part.len()])
         });
-        (!has_left).then_some(fastest)
+        (fastest, has_left)
     }
 
     pub fn strip_count(&self) -> usize {
@@ -239,6 +244,9 @@ impl Grid {
                 *walker = unsorted[from as usize];
                 walker.is_stray = false;
                 columns::write(&mut part, index, walker);
+                if walker.is_gone {
+                    continue;
+                }
                 slot_of_row[walker.row as usize].store((start + first + index) as u32, Ordering::Relaxed);
                 if walker.grade == 0 && walker.intent.speed > most[0] && !walker.is_standing() {
                     most[0] = walker.intent.speed;
@@ -266,14 +274,15 @@ impl Grid {
         self.starts.resize(cells + 1, 0);
     }
 
-    /// Fills `starts` for these `cells`, and `order` for the `slots` that they hold. Those who have gone come last.
-    /// Whoever has left those cells stays in the one that they had. Says whether any of the slots `own` has.
+    /// Fills `starts` for these `cells`, and `order` for the `slots` that they hold. With no strip's `own` slots, those
+    /// who have gone come last. Else they stay in the cell that they had, as does whoever has left those cells. Says
+    /// whether any of `own` has left them.
     fn count_into_cells(
         &mut self,
         team: Team,
         cells: Range<usize>,
         slots: Range<usize>,
-        own: Range<usize>,
+        own: Option<Range<usize>>,
     ) -> bool {
         let (mut cell_of, [x, _, z]) = (std::mem::take(&mut self.cell_of), self.columns.positions());
         cell_of.resize(slots.len(), 0);
@@ -281,11 +290,15 @@ impl Grid {
         let has_left = AtomicBool::new(false);
         team.each(&mut cell_of[..], |first, part| {
             for (cell, slot) in part.iter_mut().zip(slots.start + first..) {
+                let is_vacant = self.columns.slots[slot] == Slot::VACANT;
                 *cell = match self.number(self.cell(Vec2::new(x[slot], z[slot]))) {
-                    _ if self.columns.slots[slot] == Slot::VACANT => cells.end,
-                    number if cells.contains(&number) => number,
+                    _ if is_vacant && own.is_none() => cells.end,
+                    number if !is_vacant && cells.contains(&number) => number,
                     _ => {
-                        has_left.fetch_or(own.contains(&slot), Ordering::Relaxed);
+                        has_left.fetch_or(
+                            !is_vacant && own.as_ref().is_some_and(|it| it.contains(&slot)),
+                            Ordering::Relaxed,
+                        );
                         cells.start + self.starts[cells.clone()].partition_point(|&it| it as usize <= slot)
                             - 1
                     }

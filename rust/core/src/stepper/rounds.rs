@@ -27,6 +27,12 @@ pub(crate) fn rows(count: usize, now: f64, seconds: f32) -> impl Iterator<Item =
     (from..to.min(from + count)).map(move |row| row % count)
 }
 
+/// As many, from all over the roster. That evens out work that is greater for newcomers, who have the last rows.
+pub(crate) fn spread_rows(count: usize, now: f64, seconds: f32) -> impl Iterator<Item = usize> {
+    const STRIDE: usize = 480;
+    rows(STRIDE, now, seconds).flat_map(move |first| (first..count).step_by(STRIDE))
+}
+
 /// Tells a script who is free to choose what to do next.
 pub(super) fn offer_choices(crowd: &mut Crowd, scenery: &Scenery, seconds: f32) {
     if !crowd.offers_all && !scenery.roles().rows().iter().any(|role| role.is_scripted) {

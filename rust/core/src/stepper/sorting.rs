@@ -43,7 +43,9 @@ pub(crate) struct Sorting {
     /// Ticks from one sort to the next: a power of two.
     interval: u8,
     is_by_strips: bool,
-    /// The same for a strip that nobody watches.
+    /// Whether a strip has someone whom only a sort of everyone puts in their cell.
+    is_overdue: bool,
+    /// Ticks from one sort to the next of a strip that nobody watches.
     sweep: u8,
     /// The highest in the strips of late: at full detail, and of all.
     speeds: [f32; 2],
@@ -63,6 +65,7 @@ pub(crate) struct SavedSorting {
     cells: Cells,
     interval: u8,
     is_by_strips: bool,
+    is_overdue: bool,
     sweep: u8,
     speeds: [f32; 2],
     longest_step: u8,
@@ -104,11 +107,12 @@ fn sweep_for(speed: f32, timing: TickTiming) -> u8 {
 impl Sorting {
     pub fn saved(&self) -> SavedSorting {
         let (cells, links) = (self.grid.cells(), self.has_clusters.then(|| self.links.clone()));
-        let Self { interval, is_by_strips, sweep, speeds, longest_step, .. } = *self;
+        let Self { interval, is_by_strips, is_overdue, sweep, speeds, longest_step, .. } = *self;
         SavedSorting {
             cells,
             interval,
             is_by_strips,
+            is_overdue,
             sweep,
             speeds,
             longest_step,
@@ -118,12 +122,13 @@ impl Sorting {
     }
 
     pub fn restored(
-        SavedSorting { cells, interval, is_by_strips, sweep, speeds, longest_step, links, rests }: SavedSorting,
+        SavedSorting { cells, interval, is_by_strips, is_overdue, sweep, speeds, longest_step, links, rests }: SavedSorting,
         walkers: &[Walker],
     ) -> Self {
         let mut sorting = Self {
             interval,
             is_by_strips,
+            is_overdue,
             sweep,
             speeds,
             longest_step,
@@ -144,7 +149,8 @@ impl Sorting {
 
     /// The ticks that someone may have walked for, between where they are and where the grid has them.
     pub fn slack(&self) -> f32 {
-        f32::from(self.interval.max(self.sweep).max(self.longest_step)) + f32::from(self.interval)
+        let longest = f32::from(self.interval.max(self.sweep).max(self.longest_step));
+        longest + if self.is_overdue { longest } else { 0.0 } + f32::from(self.interval)
     }
 
     pub fn has_clusters(&self) -> bool {
@@ -202,23 +208,31 @@ impl Sorting {
         self.grid.slop = if self.is_by_strips { SLOP } else { 0.0 };
         self.longest_step =
             timing.policy.far_period().max(if timing.now == 0 { 0 } else { self.longest_step });
-        let strips_serve =
-            was_by_strips && self.is_by_strips && !self.has_clusters && !roster.has_newcomers();
-        let may_wait = match strips_serve {
-            true => timing.part > 0 || self.sort_strips(roster, team, timing).is_some(),
-            false => {
-                !is_due
-                    && roster.strays().count() * PER_NEWCOMER[usize::from(self.is_by_strips)]
-                        <= roster.count()
-            }
-        };
+        let is_in_order = roster.strays().lowest().is_none_or(|slot| slot >= self.grid.sorted_slots());
+        let has_few_strays =
+            roster.strays().count() * PER_NEWCOMER[usize::from(self.is_by_strips)] <= roster.count();
+        let may_wait = has_few_strays
+            && match was_by_strips && self.is_by_strips && !self.has_clusters && is_in_order {
+                true if timing.part > 0 => true,
+                // Hardly anyone is stepped in such a tick, so it has time for a sort of everyone.
+                true if (self.is_overdue || roster.has_newcomers())
+                    && timing.now.is_multiple_of(interval_for(BRISK, timing)) =>
+                {
+                    false
+                }
+                true => {
+                    self.sort_strips(roster, team, timing);
+                    true
+                }
+                false => !is_due,
+            };
         if may_wait {
             return false;
         }
         let bounds = if networks.is_empty() { Rect::around([Vec2::ZERO]) } else { networks.bounds() };
         let fastest = roster.sort(&mut self.grid, team, bounds);
         (self.interval, self.sweep) = (interval_for(fastest, timing), sweep_for(roster.top_speed(), timing));
-        (self.speeds, self.untrimmed) = ([fastest, roster.top_speed()], TRIM_AFTER);
+        (self.speeds, self.untrimmed, self.is_overdue) = ([fastest, roster.top_speed()], TRIM_AFTER, false);
         if self.has_clusters {
             self.spare.clear();
             self.spare.extend(self.grid.former_slots().iter().map(|&slot| self.links[slot as usize]));
@@ -228,14 +242,14 @@ impl Sorting {
     }
 
     /// Sorts the strips whose turn it is: those that are watched at the usual interval, and the others once in a sweep.
-    /// None if that does not do.
-    fn sort_strips(&mut self, roster: &mut Roster, team: Team, timing: TickTiming) -> Option<()> {
+    fn sort_strips(&mut self, roster: &mut Roster, team: Team, timing: TickTiming) {
         let (interval, sweep) = (self.interval, self.sweep.max(self.interval));
         for strip in 0..self.grid.strip_count() {
             let beat = timing.now.wrapping_add(strip as u8);
             let is_watched = || timing.policy.watched_areas().any(|area| self.grid.strip_meets(strip, area));
             if beat.is_multiple_of(sweep) || beat.is_multiple_of(interval) && is_watched() {
-                let speeds = roster.sort_strip(&mut self.grid, team, strip)?;
+                let (speeds, has_left) = roster.sort_strip(&mut self.grid, team, strip);
+                self.is_overdue |= has_left;
                 self.speeds = [0, 1].map(|it| self.speeds[it].max(speeds[it]));
             }
         }
@@ -249,7 +263,6 @@ impl Sorting {
             self.grid.trim();
         }
         self.untrimmed = self.untrimmed.saturating_sub(1);
-        Some(())
     }
 
     pub(super) fn review_clusters(

@@ -1,7 +1,8 @@
 //! People who are far from every viewpoint, in crowds that are large enough to be sorted by strips.
 
 use gentio_core::{Detail, Event, Selection, Viewpoint};
-use gentio_lab::scenes::{Scene, Staged};
+use gentio_lab::levels::{self, at};
+use gentio_lab::scenes::{Scene, Staged, camera_along_x};
 use gentio_lab::{Calls, Reads, Run, TICK};
 use glam::Vec3;
 
@@ -90,4 +91,37 @@ fn they_keep_their_pace_in_busy_streets() {
         before.iter().map(|(id, at)| run.position(*id).distance(*at)).sum::<f32>()
     });
     assert_within(far / full, 0.97, 1.03);
+}
+
+/// Such a crowd is sorted by strips, and all of it only now and then.
+#[test]
+fn people_come_and_go_in_a_large_crowd_and_each_is_found_where_they_are() {
+    let [mut run, mut other] = [1, 3].map(|threads| {
+        let mut run = Run::new(levels::square(400.0), 1);
+        run.world.set_threads(threads);
+        run.world.set_detail(Detail::REDUCED);
+        run.world.set_viewpoints(&[camera_along_x(Vec3::Y)]);
+        run
+    });
+    run.world.set_population(24_000).unwrap();
+    let stir = |run: &mut Run, tick: u8| {
+        run.world.despawn(&Vec::from_iter(run.world.ids().into_iter().skip(tick.into()).step_by(1500)));
+        run.spawn("adult", at(f32::from(tick), 3.0), Default::default());
+        run.advance(TICK);
+    };
+    (0..43).for_each(|tick| stir(&mut run, tick));
+    load(&mut other.world, &run.world.save(&[], &[]).unwrap()).unwrap();
+    for tick in 43..90 {
+        let before: Vec<_> = run.world.ids().into_iter().map(|id| (id, run.position(id))).collect();
+        [&mut run, &mut other].into_iter().for_each(|it| stir(it, tick));
+        for (index, (id, was)) in before.into_iter().rev().enumerate() {
+            let Some(is) = run.world.position(id) else { continue };
+            assert!(is.distance(was) < 0.5, "{id} has gone from {was} to {is}");
+            if index < 30 || index % 50 == 0 {
+                let found = run.world.snapshot().nearby().nearest(is, 1, 0.5, &Selection::ALL).unwrap();
+                assert_eq!(found, [id], "at {is}");
+            }
+        }
+    }
+    assert_eq!(run.world.snapshot().state_hash(), other.world.snapshot().state_hash());
 }
