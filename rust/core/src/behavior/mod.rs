@@ -113,6 +113,8 @@ pub(crate) struct Mind {
     pub is_at_kerb: bool,
     /// The same for a conveyor or a carrier.
     pub awaits_ride: bool,
+    /// Whether they stand behind others who wait for a place, whose queue is full.
+    pub awaits_room: bool,
     /// Whether they have a post to come back to, and so flee by no exit.
     pub keeps_post: bool,
     pub passage: Passage,
@@ -137,6 +139,7 @@ impl Mind {
             stance: Stance::Idle,
             is_at_kerb: false,
             awaits_ride: false,
+            awaits_room: false,
             keeps_post: false,
             passage: Passage::default(),
             two_way: TwoWay::default(),
@@ -152,6 +155,11 @@ impl Mind {
 
     /// The word for what they do, in the public interface.
     pub fn state(&self) -> &'static str {
-        if self.is_at_kerb || self.awaits_ride { "waiting" } else { self.task.behaviour().name() }
+        let awaits_room = self.awaits_room && self.task.visit().is_some_and(|it| it.is_approaching());
+        if self.is_at_kerb || self.awaits_ride || awaits_room {
+            "waiting"
+        } else {
+            self.task.behaviour().name()
+        }
     }
 }

@@ -187,8 +187,13 @@ impl<'a> Perception<'a> {
             () => STRETCH[usize::from(walker.grade)],
         };
         let rest = DECISION_INTERVAL * stretch * random::between(&mut random, 0.75, 1.25);
-        let mind =
-            Mind { turns: mind.turns.wrapping_add(1), stance: Stance::Idle, awaits_ride: false, ..mind };
+        let mind = Mind {
+            turns: mind.turns.wrapping_add(1),
+            stance: Stance::Idle,
+            awaits_ride: false,
+            awaits_room: false,
+            ..mind
+        };
         Turn {
             perception: self,
             ground: self.grounds[walker.ground as usize].walkable(walker.size),

@@ -229,6 +229,7 @@ fn approach(turn: &mut Turn, visit: Visit, site: &Site, outside: f32) {
         }
         pace::take_own(turn);
     } else if visit.awaits_the_queue(turn.admission(site)) && is_behind_those_who_wait(turn, visit, site) {
+        turn.decision.mind.awaits_room = true;
         turn.pause();
         return turn.face(site.centre() - turn.at());
     } else if visit.is_led {

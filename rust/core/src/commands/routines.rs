@@ -30,15 +30,16 @@ const BUSY: [f32; 2] = [0.3, 2.5];
 const NO_GROUND: [f32; 2] = [5.0, 15.0];
 /// Seconds by which a companion cuts a stay short, so as to leave with the others.
 const TOGETHER: f64 = 45.0;
-/// Once in so many seconds, and for so many, someone who has no route walks a few steps and sets off again.
-const FRESH_START: [f64; 2] = [20.0, 2.0];
+/// Seconds for which someone in need keeps from a place that had no room for them.
+const PUT_OFF: f64 = 90.0;
 /// The most hours by which a clock that is set goes on, and does not jump.
 const JUMP: f64 = 0.5;
 
 /// Comes before a tick's step.
 pub(crate) fn run(seconds: f32, crowd: &mut Crowd, scenery: &Scenery) {
     if !crowd.lives.is_empty() {
-        rounds::rows(crowd.roster.count(), crowd.time.now, seconds).for_each(|row| plan(row, crowd, scenery));
+        rounds::spread_rows(crowd.roster.count(), crowd.time.now, seconds)
+            .for_each(|row| plan(row, crowd, scenery));
     }
     let round = ticks_within(DOOR_ROUND, seconds);
     let (turn, turns) = (round - 1 - crowd.time.ticks % round, (round / 2).max(2) - 1);
@@ -142,28 +143,23 @@ pub(super) fn plan(row: usize, crowd: &mut Crowd, scenery: &Scenery) {
     {
         return;
     }
-    let (planner, mind, sites) = (Planner::outdoors(crowd, row), crowd.roster[row].mind, scenery.sites());
+    let (planner, sites) = (Planner::outdoors(crowd, row), scenery.sites());
+    if let Some(site) = waits_in_vain(row, &planner, crowd, scenery) {
+        crowd.roster[row].mind.done_with = Some((site, crowd.time.now + PUT_OFF));
+        tasks::set_free(crowd, scenery, row);
+    }
+    let mind = crowd.roster[row].mind;
     let (scheduled, visit) = (scheduled(&planner, crowd, scenery), mind.task.visit());
     let goal = visit.map(|it| it.goal().unwrap_or(it.site));
     if let Some(visit) = visit.filter(|&it| is_open_ended(it)) {
         planner.satisfy_at(&sites[visit.site], crowd);
     }
-    let relieves = |site: u32| {
-        planner.urgent(crowd).iter().any(|it| sites[site].place.relief(crowd.lives.word(it.word)) > 0.0)
-    };
     let shunned = mind.done_with.filter(|it| crowd.time.now < it.1).map(|it| it.0);
     let wanted = goal
-        .filter(|&it| relieves(it))
+        .filter(|&it| planner.is_relieved_by(&sites[it], crowd))
         .or_else(|| planner.site_for_needs(shunned, crowd, scenery))
         .or(scheduled);
-    let is_stranded = mind.route.is_some()
-        && mind.progress.is_lost()
-        && crowd.roster.walker(row).is_standing()
-        && (crowd.time.now + (planner.who.number % 1024) as f64) % FRESH_START[0] < FRESH_START[1];
     match (visit, wanted) {
-        (Some(visit), _) if is_stranded && visit.is_led && visit.is_approaching() => {
-            tasks::set_free(crowd, scenery, row)
-        }
         (Some(visit), Some(site)) if goal == wanted => {
             let lasts = wanted == scheduled
                 && visit.is_engaged()
@@ -182,6 +178,19 @@ pub(super) fn plan(row: usize, crowd: &mut Crowd, scenery: &Scenery) {
         (Some(visit), None) if visit.is_led => tasks::set_free(crowd, scenery, row),
         _ => {}
     }
+}
+
+/// The site, not their own, that they are led to and would wait at for longer than their day allows.
+fn waits_in_vain(row: usize, planner: &Planner, crowd: &Crowd, scenery: &Scenery) -> Option<u32> {
+    let mind = &crowd.roster[row].mind;
+    let visit = mind.task.visit().filter(|it| it.is_led && !it.is_booked() && it.goal().is_none())?;
+    let (site, admission) = (&scenery.sites()[visit.site], &crowd.attendance[visit.site]);
+    let is_put_off = || {
+        (mind.awaits_room || visit.awaits_it_at(site, admission, planner.spot.at))
+            && planner.is_relieved_by(site, crowd)
+    };
+    ((planner.is_shut_out_of(site, crowd) || is_put_off()) && !planner.is_own(visit.site, crowd))
+        .then_some(visit.site)
 }
 
 /// That of someone whose schedule keeps them at their door.

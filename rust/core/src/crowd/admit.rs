@@ -108,6 +108,7 @@ fn stand(crowd: &mut Crowd, scenery: &Scenery, person: &Person, ground: u32, spo
     let mut mind = Mind::new(Task::wander(heading, crowd.time.now));
     (mind.pace, mind.looks_at, mind.is_at_kerb) = (person.pace, person.looks_at, person.is_at_kerb);
     (mind.ordered_after, mind.awaits_ride) = (person.action.ordered_after, person.riding == Riding::Waits);
+    mind.awaits_room = person.riding == Riding::WaitsForRoom;
     let (feet, foothold) = (person.position - origin, person.foothold() - origin);
     let row = crowd.roster.add(Record { who: identity(person), mind }, feet, heading);
     placing::give_steering(crowd, scenery.roles(), row);

@@ -115,6 +115,7 @@ pub(crate) fn person(crowd: &Crowd, scenery: &Scenery, row: usize) -> records::P
         stay: None,
         riding: match walker.ride {
             Ride::None if mind.awaits_ride => Riding::Waits,
+            Ride::None if mind.awaits_room => Riding::WaitsForRoom,
             Ride::None => Riding::No,
             Ride::Carrier => Riding::Carrier,
             _ => Riding::Link,

@@ -13,7 +13,7 @@ use crate::nav::ground::Spot;
 use crate::save::city::Need;
 use crate::save::records::Person;
 use crate::scenery::Scenery;
-use crate::zones::Site;
+use crate::zones::{Activity, Site};
 
 /// The most metres from where someone is to where they look for a home; and from that to where they look for any other
 /// place, at middling curiosity.
@@ -90,6 +90,19 @@ impl Planner {
         crowd.lives.satisfy(self.who.id, &site.place, urgency(&self.who), crowd.time.now);
     }
 
+    /// Whether `site` satisfies a need of theirs that is urgent.
+    pub fn is_relieved_by(&self, site: &Site, crowd: &Crowd) -> bool {
+        self.urgent(crowd).iter().any(|it| site.place.relief(crowd.lives.word(it.word)) > 0.0)
+    }
+
+    /// Whether `site` is full, and all its room is that of others, who stay for as long as their schedule says.
+    pub fn is_shut_out_of(&self, site: &Site, crowd: &Crowd) -> bool {
+        crowd.attendance[site.number].booked() >= site.capacity
+            && site.place.activity != Activity::Queue
+            && crowd.addresses.tenants_at(site.place.key) >= site.capacity
+            && !self.is_own(site.number, crowd)
+    }
+
     /// The nearest open site that satisfies an urgent need, other than `shunned`. One with room comes first.
     pub fn site_for_needs(&self, shunned: Option<u32>, crowd: &Crowd, scenery: &Scenery) -> Option<u32> {
         let sites = scenery.sites();
@@ -102,7 +115,11 @@ impl Planner {
                 .chain(home)
                 .map(|it| &sites[it])
                 .filter(|it| {
-                    Some(it.number) != shunned && it.is_open && self.suits(it) && self.can_visit(it, scenery)
+                    Some(it.number) != shunned
+                        && it.is_open
+                        && self.suits(it)
+                        && !self.is_shut_out_of(it, crowd)
+                        && self.can_visit(it, scenery)
                 });
             let order = |it: &&Site| {
                 (

@@ -55,6 +55,8 @@ pub(crate) enum Riding {
     Waits,
     Link,
     Carrier,
+    /// Behind those who wait for a place.
+    WaitsForRoom,
 }
 
 /// The people of a conveyor. A side is 0 for its start, and else 1.

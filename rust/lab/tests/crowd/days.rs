@@ -1,14 +1,16 @@
 //! Doors, schedules, needs and the open world.
 
+use std::collections::{HashMap, HashSet};
+
 use gentio_core::{
-    Detail, Event, Id, Notice, OpenWorld, PeopleChange, Place, Preset, Role, Routine, Save, Setting,
-    Viewpoint,
+    Activity, Area, Detail, Event, Id, Notice, OpenWorld, PeopleChange, Place, Preset, Reason, Role, Routine,
+    Save, SceneChange, Setting, Viewpoint,
 };
 use gentio_lab::cities::{self, outdoors, set_clock};
 use gentio_lab::levels::{self, at};
 use gentio_lab::scenes::camera_along_x;
 use gentio_lab::{Calls, Reads, Run, TICK};
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 
 const DAY: f32 = 4800.0;
 
@@ -36,7 +38,7 @@ fn assert_all_at(run: &Run, tag: &str) {
 }
 
 #[test]
-fn clerks_go_to_work_one_by_one_and_come_home_to_their_families() {
+fn clerks_go_to_work_one_by_one_and_come_home_again() {
     let mut run = town(6.0, 120, 1);
     assert_all_at(&run, "home");
     let homes: Vec<_> = run.world.ids().iter().map(|&id| own(&run, id, "home")).collect();
@@ -52,6 +54,32 @@ fn clerks_go_to_work_one_by_one_and_come_home_to_their_families() {
     run.advance(DAY * 9.0 / 24.0);
     assert_all_at(&run, "home");
     assert!(run.world.ids().iter().map(|&id| own(&run, id, "home")).eq(homes));
+}
+
+#[test]
+fn those_who_came_in_company_share_a_home_and_not_an_office() {
+    for capacity in [0, 32] {
+        let mut run = town(3.0, 0, 1);
+        let limited = |it: Place| if it.tags == ["home"] { Place { capacity, ..it } } else { it };
+        run.world.set_places(cities::doors(3).into_iter().map(limited).collect()).unwrap();
+        run.world.set_population(200).unwrap();
+        let mut families = HashMap::<_, Vec<_>>::new();
+        for id in run.world.ids() {
+            run.world
+                .person(id)
+                .unwrap()
+                .group
+                .into_iter()
+                .for_each(|it| families.entry(it).or_default().push(id));
+        }
+        let places = |ids: &[Id], tag| ids.iter().map(|&id| own(&run, id, tag)).collect::<HashSet<_>>().len();
+        assert!(families.len() > 20 && places(&run.world.ids(), "home") > 5);
+        assert!(
+            families.values().all(|it| it.len() > 1 && places(it, "home") == 1),
+            "with room for {capacity}"
+        );
+        assert!(families.values().any(|it| places(it, "office") > 1));
+    }
 }
 
 #[test]
@@ -113,6 +141,101 @@ fn only_the_hungry_go_to_eat() {
     let came = ids.iter().filter(|&&id| run.events.contains(&Event::Entered(id, 1)));
     assert!(came.eq(&ids[..10]));
     assert!(run.world.snapshot().days().need(&ids, "hunger").unwrap().iter().all(|&it| it < 0.1));
+}
+
+/// Starving clerks at noon, whose office is a park, and the ids of them. `eatery` is 25 m from that.
+fn lunch_hour(eatery: Place, people: usize) -> (Run, Vec<Id>) {
+    let (mut run, mut clerk) = (Run::new(levels::square(40.0), 1), cities::clerk());
+    clerk.routine.needs.push(("hunger".into(), 1e6));
+    let cook = Role {
+        key: 101,
+        name: "Cook".into(),
+        routine: Routine { schedule: vec![(8.0, "kitchen".into()), (20.0, "".into())], needs: Vec::new() },
+        ..cities::clerk()
+    };
+    run.world.set_roles(vec![clerk, cook]);
+    let office = Place { key: 1, position: at(-25.0, 0.0), tags: vec!["office".into()], ..Place::default() };
+    run.world
+        .set_places(vec![
+            office,
+            Place { key: 2, interests: Vec::new(), satisfies: vec![("hunger".into(), 1.0)], ..eatery },
+        ])
+        .unwrap();
+    set_clock(&mut run, 12.0, 1e5);
+    run.fill("Cook", [-2.0, -2.0], [2.0, 2.0], 3);
+    run.advance(20.0);
+    let ids = run.fill("Clerk", [-28.0, -3.0], [-22.0, 3.0], people);
+    run.world.apply(PeopleChange::SetNeed(ids.clone(), "hunger".into(), 1.0)).unwrap();
+    (run, ids)
+}
+
+#[test]
+fn nobody_in_need_waits_for_room_that_others_keep_all_day() {
+    let (mut run, ids) =
+        lunch_hour(Place { capacity: 3, tags: vec!["kitchen".into()], ..Place::default() }, 8);
+    run.advance(60.0);
+    assert_eq!((run.world.visitors(2).len(), run.world.visitors(1).len()), (3, ids.len()));
+}
+
+#[test]
+fn those_in_need_who_find_a_place_and_its_queue_full_go_on_with_their_day() {
+    let eatery = Place { capacity: 2, activity: Activity::Stroll, stay: [900.0; 2], ..Place::default() };
+    let (mut run, ids) = lunch_hour(eatery, 12);
+    run.advance(80.0);
+    let waiting = ids.iter().filter(|&&id| run.world.person(id).unwrap().state == "waiting").count();
+    assert_eq!((run.world.visitors(2).len(), waiting, run.world.visitors(1).len()), (2, 3, 7));
+}
+
+#[test]
+fn someones_day_tells_their_hours_their_needs_and_why_they_go() {
+    let (mut run, ids) = lunch_hour(Place { stay: [5.0; 2], ..Place::default() }, 1);
+    run.advance(4.0);
+    let days = run.world.snapshot().days();
+    assert_eq!(days.reason(ids[0]), Some(Reason::Need("hunger")));
+    assert!(days.needs(ids[0]).eq([("hunger", 1.0)]));
+    run.advance(70.0);
+    let (days, hours) = (run.world.snapshot().days(), [8.0, 17.0]);
+    let schedule = days.schedule(ids[0]);
+    assert!(
+        schedule
+            .iter()
+            .map(|it| (it.tag, it.place, it.is_now))
+            .eq([("office", Some(1), true), ("home", None, false)])
+    );
+    assert!(schedule.iter().zip(hours).all(|(it, hour)| it.hour != hour && (it.hour - hour).abs() <= 0.75));
+    assert_eq!(days.reason(ids[0]), Some(Reason::Schedule("office")));
+    assert!(days.needs(ids[0]).all(|it| it.1 < 0.01));
+}
+
+#[test]
+fn an_open_world_has_each_district_at_its_own_density() {
+    let mut run = Run::new(levels::room(&levels::rectangle([0.0, -150.0], [1500.0, 150.0])), 1);
+    let district = |(x, density)| Area {
+        position: at(x, 0.0),
+        edges: Mat3::from_diagonal(Vec3::new(500.0, 2.0, 300.0)),
+        density,
+        ..Area::default()
+    };
+    run.world.apply(SceneChange::Areas([(750.0, 3.0), (1250.0, 0.25)].map(district).into())).unwrap();
+    run.world.catch_up_ground();
+    run.world.set_detail(Detail::REDUCED);
+    run.world.set_viewpoints(&[camera_along_x(Vec3::new(250.0, 2.0, 0.0))]);
+    run.world.apply(Setting::OpenWorld(OpenWorld { radius: 100.0, sight: 60.0 })).unwrap();
+    run.world.set_population(400).unwrap();
+    // The people behind the camera and ahead of it, where it rests on its way.
+    let rests = [(250, [200.0, 200.0]), (500, [200.0, 600.0]), (750, [600.0, 600.0]), (1250, [50.0, 50.0])];
+    for x in 250..=1250_u16 {
+        run.world.set_viewpoints(&[camera_along_x(Vec3::new(x.into(), 2.0, 0.0))]);
+        run.advance(3.0 * TICK);
+        let Some((_, due)) = rests.into_iter().find(|it| it.0 == x) else { continue };
+        run.advance(10.0);
+        let found = [false, true]
+            .map(|is_ahead| run.world.poses(1.0).filter(|it| (it.position.x > x.into()) == is_ahead).count());
+        assert!(
+            found.into_iter().zip(due).all(|(found, due)| (0.7..1.3).contains(&(found as f32 / due))),
+            "{found:?} at {x}, and not {due:?}"
+        );
+    }
 }
 
 #[test]

@@ -84,3 +84,16 @@ fn those_sent_to_a_place_whose_queue_is_full_are_waiting() {
     let count = |state| ids.iter().filter(|&&id| run.world.person(id).unwrap().state == state).count();
     assert_eq!([count("visiting"), count("waiting")], [2, 10]);
 }
+
+#[test]
+fn those_who_stand_behind_a_full_queue_are_said_to_wait() {
+    let mut run = Run::new(levels::corridor(3.0), 1);
+    let place = Place { key: 1, position: at(25.0, 0.0), capacity: 2, stay: [900.0; 2], ..Place::default() };
+    run.world.set_places(vec![place]).unwrap();
+    let ids = run.fill("adult", [-20.0, -1.2], [5.0, 1.2], 40);
+    run.world.visit(&ids, 1).unwrap();
+    run.advance(90.0);
+    assert!(ids.iter().any(|&id| run.position(id).x < 13.0), "the last stand well off");
+    let waiting = ids.iter().filter(|&&id| run.world.person(id).unwrap().state == "waiting");
+    assert_eq!((run.world.visitors(1).len(), waiting.count()), (2, 38));
+}
