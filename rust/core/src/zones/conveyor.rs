@@ -9,11 +9,15 @@ use crate::base::limits;
 use crate::base::plan::lift;
 use crate::save::city::{LinkRider, Passage};
 
-/// Seconds that it takes to get on and off; and into and out of a cabin.
+/// The least seconds that it takes to get on and off; and those into and out of a cabin.
 const MOUNTING: f32 = 0.5;
 const BOARDING: f32 = 1.6;
-/// Metres from the upper end to a ladder, from an end to the middle of a cabin, and to the right of an escalator's line.
-const LEDGE: f32 = 0.6;
+/// Metres a second at which people get on and off, and the seconds in which they turn round at a ladder's top.
+const STEPPING: f32 = 1.4;
+const TURNING_ROUND: f32 = 0.4;
+/// The most metres from the upper end to a ladder, which leans only where its ends are further apart than that.
+const LEDGE: f32 = 1.5;
+/// Metres from an end to the middle of a cabin, and to the right of an escalator's line.
 const CABIN: f32 = 1.2;
 const LANE: f32 = 0.3;
 /// Metres between people in a cabin.
@@ -135,13 +139,18 @@ impl Conveyor {
                 false => walk(rider.from, place, rider.seconds / BOARDING, false),
             };
         }
-        let (seconds, whole) = (rider.seconds - MOUNTING, self.seconds());
+        let [on, off] = [rider.from.distance(start), end.distance(rider.to)]
+            .map(|metres| (metres / STEPPING).max(MOUNTING));
+        let (seconds, whole) = (rider.seconds - on, self.seconds());
         let rises = end.y > start.y;
         let facing = if self.kind == LinkKind::Ladder && !rises { -way } else { way };
         if seconds < 0.0 {
-            return Moment { facing, ..walk(rider.from, start, rider.seconds / MOUNTING, false) };
+            return Moment {
+                facing: if seconds < -TURNING_ROUND { way } else { facing },
+                ..walk(rider.from, start, rider.seconds / on, false)
+            };
         } else if seconds > whole {
-            return walk(end, rider.to, (seconds - whole) / MOUNTING, true);
+            return walk(end, rider.to, (seconds - whole) / off, true);
         }
         let (ride, arc) = match self.kind {
             LinkKind::Jump => (Ride::Jumping, GRAVITY / 2.0 * seconds * (whole - seconds)),

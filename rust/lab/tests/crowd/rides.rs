@@ -1,7 +1,7 @@
 //! Ladders, lifts and their like, and trains.
 
 use gentio_core::{Deck, Patch, Solid};
-use gentio_core::{Detail, Event, Id, Level, LinkEvent, LinkKind, Save, SceneChange};
+use gentio_core::{Detail, Event, Id, Level, LinkEvent, LinkKind, Save, SceneChange, Stance};
 use gentio_lab::levels::{self, at};
 use gentio_lab::rides::{self, Train};
 use gentio_lab::{Calls, Reads, Run, TICK};
@@ -49,6 +49,25 @@ fn every_kind_of_link_takes_people_both_ways_and_goes_on_from_a_save() {
     }
 }
 
+#[test]
+fn a_ladder_is_climbed_straight_over_its_foot_and_facing_the_wall() {
+    let (mut run, ends) = (storeys(LinkKind::Ladder, 1), [at(-3.0, 0.0), Vec3::new(4.0, 5.0, 0.0)]);
+    let id = run.spawn("adult", ends[0], Default::default());
+    for goal in [ends[1], ends[0]] {
+        run.send(&[id], goal, 0.3);
+        let mut climbed = 0;
+        for _ in 0..600 {
+            run.advance(TICK);
+            let person = run.world.person(id).unwrap();
+            if (0.05..4.95).contains(&person.position.y) {
+                assert!((person.position.x + 0.4).abs() < 0.01 && person.heading.x > 0.9, "{person:?}");
+                climbed += 1;
+            }
+        }
+        assert!(climbed > 200 && run.position(id).distance(goal) < 0.5);
+    }
+}
+
 fn railway(threads: usize) -> Run {
     let platform = |x: f32| levels::floor(&levels::rectangle([x - 20.0, -8.0], [x + 20.0, 0.0]), &[], 0.0);
     let mut run = Run::new(levels::of(STOPS.map(|it| platform(it.x))), 1);
@@ -81,6 +100,45 @@ fn routes_include_a_train_that_has_called_at_both_stops() {
         assert!(run.events.contains(&Event::Arrived(id)), "{id} got to {}", run.position(id));
     }
     assert_eq!(run.world.snapshot().state_hash(), other.world.snapshot().state_hash());
+}
+
+/// At 100 s, when the train is on its way east with the first twelve, and the others wait for it there.
+fn two_parties() -> (Run, Train, [Vec<Id>; 2]) {
+    let (mut run, train) = (railway(1), Train::default());
+    shuttle(&mut run, &train, 62.0);
+    let sides = STOPS.map(|it| run.fill("adult", [it.x - 15.0, -7.0], [it.x - 8.0, -2.0], 12));
+    run.send(&sides[0], at(212.0, -5.0), 3.0);
+    run.send(&sides[1], at(12.0, -5.0), 3.0);
+    shuttle(&mut run, &train, 38.0);
+    (run, train, sides)
+}
+
+#[test]
+fn those_aboard_get_off_before_others_board() {
+    let (mut run, train, sides) = two_parties();
+    let aboard =
+        |run: &Run| sides.each_ref().map(|ids| ids.iter().filter(|&&id| run.position(id).z > 0.05).count());
+    assert_eq!(aboard(&run), [12, 0]);
+    while run.time() < 129.0 {
+        shuttle(&mut run, &train, 0.101);
+        assert!(aboard(&run).contains(&0), "{:?} are aboard at {} s", aboard(&run), run.time());
+    }
+    assert_eq!(aboard(&run), [0, 12]);
+}
+
+#[test]
+fn passengers_ride_on_every_seat_and_the_others_stand() {
+    let (run, _, sides) = two_parties();
+    let (poses, middle) = (run.world.snapshot().poses(), (run.time() - TICK - 95.0) * 20.0);
+    let riders = sides[0].iter().map(|&id| poses.of(id, 1.0).unwrap());
+    let mut seated: Vec<_> = riders.filter(|it| poses.portrait(it).stance == Stance::Sit).collect();
+    seated.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
+    assert_eq!(seated.len(), 4);
+    for (pose, x) in seated.iter().zip([-1.5, -0.5, 0.5, 1.5]) {
+        let (person, seat) = (run.world.person(pose.id).unwrap(), at(middle + x, 2.5));
+        assert!(person.position.with_y(0.0).distance(seat) < 0.1, "{} is off {seat}", person.position);
+        assert!(person.heading.z < -0.95 && person.state == "riding", "{person:?}");
+    }
 }
 
 #[test]
