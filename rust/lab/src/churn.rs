@@ -1,6 +1,7 @@
 //! A town in which everything keeps changing at random, and the checks that it must pass all the same.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use anyhow::{Result, ensure};
 use gentio_core::{
@@ -15,7 +16,7 @@ use crate::levels::{self, at};
 use crate::rides::{self, Train};
 use crate::scenes::camera_along_x;
 use crate::{Calls, Reads, Run, TICK};
-use gentio_core::{LinkKind, Role, SceneChange, Setting};
+use gentio_core::{LinkKind, OpenWorld, Role, SceneChange, Setting};
 
 /// Metres.
 const BLOCK: f32 = 20.0;
@@ -27,6 +28,12 @@ const ALARM: u32 = 3;
 /// Someone who is on their way, and has got no further than these metres in so many spells, is stuck.
 const STUCK: f32 = 1.0;
 const STUCK_AFTER: u32 = 18;
+/// Of every so many spells, these are in an open world, whose camera goes along a street at so many metres a second.
+const CYCLE: u32 = 90;
+pub const OPEN: Range<u32> = 40..70;
+const DRIVING: f32 = 3.0;
+/// Where the camera is in the others.
+const LOOKOUT: Vec3 = Vec3::splat(5.0);
 const ON_THE_WAY: [&str; 4] = ["wandering", "approaching", "entering", "sent"];
 
 pub struct Churn {
@@ -65,7 +72,7 @@ impl Churn {
         clerk.routine.needs.push(("hunger".into(), 900.0));
         run.world.set_roles([Role::defaults(), vec![clerk]].concat());
         run.world.set_detail(Detail::REDUCED);
-        run.world.set_viewpoints(&[camera_along_x(Vec3::new(5.0, 5.0, 5.0))]);
+        run.world.set_viewpoints(&[camera_along_x(LOOKOUT)]);
         run.world.apply(Setting::DayLength(3600.0)).expect("it is in range");
         let (places, obstacles, alarm, ordered, present, progress) = Default::default();
         let mut churn = Self {
@@ -92,7 +99,23 @@ impl Churn {
     /// Changes something, and lets a spell pass.
     pub fn go_on(&mut self) {
         self.change();
-        let side = self.side();
+        self.pass();
+    }
+
+    /// Ends the alarm and the orders, and lets a spell pass with no change.
+    pub fn calm_down(&mut self) {
+        self.alarm.take().into_iter().for_each(|it| self.run.world.clear_alarm(it.0));
+        self.release();
+        self.pass();
+    }
+
+    fn pass(&mut self) {
+        let (side, is_open) = (self.side(), OPEN.contains(&(self.spells % CYCLE)));
+        let radius = if is_open { 0.5 * side } else { 0.0 };
+        self.run
+            .world
+            .apply(Setting::OpenWorld(OpenWorld { radius, sight: 0.6 * radius }))
+            .expect("it is in range");
         for _ in 0..(SPELL / TICK).round() as u32 {
             for (obstacle, velocity) in &mut self.obstacles {
                 let step = (obstacle.position.xz() + *velocity * TICK).rem_euclid(Vec2::splat(side))
@@ -101,6 +124,12 @@ impl Churn {
                 obstacle.outline.iter_mut().for_each(|corner| *corner += step);
             }
             self.run.world.set_obstacles(&self.obstacles.iter().map(|it| it.0.clone()).collect::<Vec<_>>());
+            let driven = at(((DRIVING * self.run.time()) % (2.0 * side) - side).abs(), BLOCK + 1.5 * STREET);
+            self.run.world.set_viewpoints(&[camera_along_x(if is_open {
+                driven.with_y(LOOKOUT.y)
+            } else {
+                LOOKOUT
+            })]);
             self.train.shuttle(&mut self.run, [at(8.0, -3.05), at(side - 8.0, -3.05)]);
             self.run.advance(TICK);
         }
@@ -218,15 +247,20 @@ impl Churn {
         outcome.expect("the change is in range");
     }
 
-    /// Sets the last who had orders free, and gives some others theirs.
-    fn give_orders(&mut self, point: Vec3, odds: f32) -> Result<Vec<i64>, gentio_core::Refusal> {
-        let (target, Run { world, random, .. }) = (self.anywhere(), &mut self.run);
+    fn release(&mut self) {
+        let world = &mut self.run.world;
         self.ordered
             .first()
             .and_then(|&id| world.person(id)?.group)
             .into_iter()
             .for_each(|group| world.disband_group(group));
-        world.release(&self.ordered);
+        world.release(&std::mem::take(&mut self.ordered));
+    }
+
+    /// Sets the last who had orders free, and gives some others theirs.
+    fn give_orders(&mut self, point: Vec3, odds: f32) -> Result<Vec<i64>, gentio_core::Refusal> {
+        self.release();
+        let (target, Run { world, random, .. }) = (self.anywhere(), &mut self.run);
         self.ordered =
             world.snapshot().nearby().nearest(point, 30, f32::INFINITY, &gentio_core::Selection::ALL)?;
         world.push(&self.ordered, Vec3::X * 100.0)?;

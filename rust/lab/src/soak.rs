@@ -24,6 +24,8 @@ const PHASE_ERROR: f64 = 1e-6;
 /// Frames that are drawn between two ticks, and the ticks over which they are looked at.
 const FRAMES: u8 = 4;
 const TICKS: usize = 60;
+/// The spells at the end of each hour in which the town calms down for that, as people dodge those who flee.
+const CALM: u32 = 6;
 
 pub fn run(hours: u32, people: usize, seed: u64) -> Result<()> {
     let (mut churn, mut stage, mut first) = (Churn::new(people, seed), Stage::new(), None);
@@ -33,8 +35,12 @@ pub fn run(hours: u32, people: usize, seed: u64) -> Result<()> {
     println!("|---|---|---|---|---|---|---|---|");
     let mut settled = 0.0_f64;
     for hour in 1..=hours {
-        for _ in 0..(3600.0 / SPELL) as u32 {
-            churn.go_on();
+        for left in (0..(3600.0 / SPELL) as u32).rev() {
+            if left < CALM {
+                churn.calm_down()
+            } else {
+                churn.go_on()
+            }
             churn.check().with_context(|| format!("after {:.0} s", churn.run.world.snapshot().time()))?;
         }
         let [path, gait, clock] = roughness(&mut churn.run, &mut stage);
@@ -65,15 +71,22 @@ pub fn run(hours: u32, people: usize, seed: u64) -> Result<()> {
     Ok(())
 }
 
-/// How much one frame's change differs from the last one's, as the mean over everyone: of the position in metres,
-/// of the phase of a clip from near by, and of one from far off, which follows the clock.
+/// How much one frame's change differs from the last one's: of the position in metres, of the phase of a clip from
+/// near by, and of one from far off, which follows the clock. It is the mean over those who wander and walk, so that
+/// every hour has a like sample: the path of someone who flees bends four times as much, and that of someone who sits
+/// not at all.
 fn roughness(run: &mut Run, stage: &mut Stage) -> [f64; 3] {
     let (ids, mut means) = (run.world.ids(), [(0.0, 0.0); 3]);
     let mut history = vec![[None::<Sample>; 2]; ids.len() + 1];
     for _ in 0..TICKS {
         run.advance(TICK);
+        let wanders = |id: &Id| run.world.person(*id).is_some_and(|it| it.state == "wandering");
+        let counts: Vec<_> = ids.iter().map(wanders).chain([true]).collect();
         for blend in (0..FRAMES).map(|frame| f32::from(frame) / f32::from(FRAMES)) {
-            for (latest, history) in draw(run, stage, &ids, blend).into_iter().zip(&mut history) {
+            for ((latest, history), &counts) in
+                draw(run, stage, &ids, blend).into_iter().zip(&mut history).zip(&counts)
+            {
+                let latest = latest.filter(|it| counts && (it.is_walking || it.is_far));
                 let [before, last] = std::mem::replace(history, [history[1], latest]);
                 let Some([a, b, c]) = before.zip(last).zip(latest).map(|((a, b), c)| [a, b, c]) else {
                     continue;
@@ -113,6 +126,7 @@ struct Sample {
     clip: usize,
     phase: f32,
     is_far: bool,
+    is_walking: bool,
 }
 
 /// Each of `ids` from near by, and last the first of them from far off, standing.
@@ -148,7 +162,13 @@ fn draw(run: &Run, stage: &mut Stage, ids: &[Id], blend: f32) -> Vec<Option<Samp
         let is_far = person.pixels < NEAR;
         let Playing { clip, phase, .. } =
             if is_far { person.playing(&stage.looks[0].table, time) } else { drawn };
-        Some(Sample { position: person.position, clip, phase, is_far })
+        Some(Sample {
+            position: person.position,
+            clip,
+            phase,
+            is_far,
+            is_walking: person.movement == Movement::Walk,
+        })
     };
     people.into_iter().map(sample).collect()
 }

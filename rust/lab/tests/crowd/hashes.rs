@@ -150,7 +150,7 @@ fn level_of_detail() {
 #[test]
 fn a_town_in_which_everything_changes() {
     let mut churn = Churn::new(300, 2);
-    (0..30).for_each(|_| churn.go_on());
+    (0..50).for_each(|_| churn.go_on());
     let found = churn.run.world.snapshot().state_hash();
-    assert!(found == 0x678def39e43dfbcd, "it gives {found:#018x}");
+    assert!(found == 0x76d5e3e4e00e1503, "it gives {found:#018x}");
 }

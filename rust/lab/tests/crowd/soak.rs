@@ -1,7 +1,7 @@
 //! A short while of the soak's town.
 
 use gentio_core::{Detail, Place};
-use gentio_lab::churn::Churn;
+use gentio_lab::churn::{Churn, OPEN};
 use gentio_lab::levels::{self, at};
 use gentio_lab::{Calls, Reads, Run};
 
@@ -9,10 +9,21 @@ use gentio_lab::{Calls, Reads, Run};
 fn nobody_is_lost_or_stuck_while_everything_changes() {
     for seed in 1..=2 {
         let mut churn = Churn::new(400, seed);
-        for _ in 0..60 {
-            churn.go_on();
-            churn.check().unwrap();
-        }
+        let mut go_on = |spells: u32| {
+            for _ in 0..spells {
+                churn.go_on();
+                churn.check().unwrap();
+            }
+            churn.run.world.ids()
+        };
+        let (before, after) = (go_on(OPEN.start), go_on(OPEN.len() as u32));
+        let stayed = before.iter().filter(|id| after.contains(id)).count();
+        assert!(
+            stayed < before.len() / 2 && after.len() > before.len() / 2,
+            "the open world has kept {stayed}, and has {}",
+            after.len()
+        );
+        go_on(5);
         assert!(churn.visits > 100, "people came and went");
     }
 }
