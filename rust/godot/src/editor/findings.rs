@@ -18,8 +18,7 @@ type Finding = (InstanceId, String);
 pub fn review(crowds: &[&EditedCrowd]) {
     let mut findings: HashMap<_, Vec<_>> = HashMap::new();
     for crowd in crowds {
-        let own =
-            of_ground(crowd).into_iter().chain(crowd.ground.warnings.clone());
+        let own = of_ground(crowd).into_iter().chain(crowd.ground.warnings.clone());
         let own = own.map(|problem| (crowd.manager.instance_id(), problem));
         let of_ground_and_zones =
             crowd.snapshot().map(|snapshot| notices(crowd, snapshot)).unwrap_or_default();

@@ -7,6 +7,7 @@ pub mod managers;
 mod post;
 mod renames;
 mod role;
+mod role_tables;
 pub mod routine;
 mod seats;
 mod source;

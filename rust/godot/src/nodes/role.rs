@@ -367,42 +367,6 @@ impl INode for AgentRole {
 }
 
 impl AgentRole {
-    /// The roles that are children of `manager`.
-    pub fn under(manager: &Node) -> Vec<Gd<Self>> {
-        tree::children(manager)
-    }
-
-    /// The table of a manager, or those of all whose level holds `node`. With none, the default table.
-    pub fn serving(node: &Gd<Node>) -> Vec<Role> {
-        Self::tables(if managers::is_manager(node) {
-            vec![node.clone()]
-        } else {
-            managers::all_serving(node).collect()
-        })
-    }
-
-    /// Those of `managers` as one, which has each name once.
-    pub fn tables(managers: Vec<Gd<Node>>) -> Vec<Role> {
-        let mut tables = managers.iter().map(|it| Self::table(&Self::under(it)));
-        let mut all = tables.next().unwrap_or_else(Role::defaults);
-        for role in tables.flatten() {
-            all.extend((!all.iter().any(|it| it.is_named(&role.name))).then_some(role));
-        }
-        all
-    }
-
-    /// The table that `nodes` make: with none, the default one.
-    pub fn table(nodes: &[Gd<Self>]) -> Vec<Role> {
-        let mut roles: Vec<_> = nodes.iter().map(|node| node.bind().to_role()).collect();
-        Role::yield_names(&mut roles);
-        if roles.is_empty() { Role::defaults() } else { roles }
-    }
-
-    /// None for a default role.
-    pub fn node_of(role: &Role) -> Option<Gd<Self>> {
-        convert::node_of(role.key).filter(|node: &Gd<Self>| node.get_name() == role.name.as_str())
-    }
-
     /// The entries of its dictionaries that are ignored.
     pub fn unreadable(&self) -> Vec<String> {
         routine::problems(&self.schedule, &self.needs)
@@ -467,7 +431,7 @@ impl AgentRole {
         }
     }
 
-    fn to_role(&self) -> Role {
+    pub(super) fn to_role(&self) -> Role {
         let Color { r, g, b, a } = self.color;
         Role {
             key: convert::key(&self.to_gd()),

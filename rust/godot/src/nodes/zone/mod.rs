@@ -369,13 +369,8 @@ impl LcpZone {
 
     /// What is wrong with it, each as "cause. Fix". Only in the tree.
     pub fn problems(&self, roles: &[Role], manager: Option<&Node>) -> Vec<String> {
-        let unreadable = self.interests.iter_shared().filter(|entry| convert::named_number(entry).is_none());
-        let explain = |(name, value): (Variant, Variant)| {
-            format!(
-                "the interest \"{name}\" = {value} is ignored. Give a role's name or tag as the key, and a \
-                 number from -1 to 1 as the value"
-            )
-        };
+        let unreadable =
+            |property, table, wanted| super::unreadable(property, table, convert::named_number, wanted);
         let place = self.to_place();
         let nowhere = "an entry of its next_zones is empty, so that way leads nowhere. Assign a zone to it, or remove it";
         let nowhere = self.next_keys().any(|key| key.is_none()).then(|| nowhere.into());
@@ -383,14 +378,9 @@ impl LcpZone {
             "it is an exit, so nobody goes on to its next_zones. Clear those, or choose another activity";
         let beyond = (place.activity == Activity::Exit && !place.next.is_empty()).then(|| beyond.into());
         let clips = super::clips::problems(manager, &place.clips);
-        unreadable
-            .map(explain)
-            .chain(super::unreadable(
-                "satisfies",
-                &self.satisfies,
-                convert::named_number,
-                "a need as the key, and a number from 0 to 1",
-            ))
+        unreadable("interests", &self.interests, "a role's name or tag as the key, and a number from -1 to 1")
+            .into_iter()
+            .chain(unreadable("satisfies", &self.satisfies, "a need as the key, and a number from 0 to 1"))
             .chain(place.problems(roles))
             .chain(nowhere)
             .chain(beyond)
