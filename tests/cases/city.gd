@@ -2,6 +2,7 @@ extends "res://support/life_case.gd"
 ## Doors, schedules, needs, the open world, carriers and `CrowdLink`.
 
 const CLERK := {name = "Clerk", schedule = {8: &"Office", "17:30": "home"}}
+const SHIFT := Vector3(-500.3, 20, 1000.7)
 
 
 func add_door(at: Vector3, preset: int, properties := {}) -> LcpZone:
@@ -87,6 +88,26 @@ func test_what_a_day_lacks_is_named_with_its_fix() -> void:
 	expect.that(is_nan(crowd.get_need([999], &"thirst")[0]), "a stale id has no need")
 
 
+func test_people_who_outgrow_their_homes_are_warned_of_at_once_and_once() -> void:
+	add(Build.plaza())
+	add_door(Vector3(-15, 0, 0), LcpZone.PRESET_HOME, {capacity = 4})
+	add_door(Vector3(15, 0, 0), LcpZone.PRESET_OFFICE, {capacity = 9})
+	var crowd := await started_crowd({time_of_day = 12}, [CLERK])
+	crowd.spawn(&"Clerk", lattice(Rect2(0, 0, 4, 4), 4))
+	expect.equal(expect.take_messages().size(), 0, "warnings while all have a home")
+	crowd.spawn(&"Clerk", lattice(Rect2(0, 5, 4, 4), 2))
+	expect.that('"home" lack room for 2' in "".join(expect.take_messages()), "a warning")
+	crowd.spawn(&"Clerk", [Vector3.ZERO])
+	crowd.advance(1)
+	expect.equal(expect.take_messages().size(), 0, "warnings of each one more")
+	add(CrowdSource.new(), {rate = 2.0})
+	crowd.advance(TICK)
+	expect.take_messages()
+	for second in 6:
+		crowd.advance(1)
+	expect.that('"office" lack room' in "".join(expect.take_messages()), "of a source's people")
+
+
 func test_the_generator_puts_doors_into_house_fronts() -> void:
 	add(Build.slab(40))
 	var houses: Array[AABB] = []
@@ -118,6 +139,63 @@ func test_an_open_world_keeps_those_with_data() -> void:
 	crowd.advance(8)
 	expect.equal(crowd.get_agent_data(1, &"name"), "Ana", "the one with data")
 	expect.between(crowd.get_agents_in_radius(mark.position, 55).size(), 90, 103, "those near")
+
+
+func test_an_open_world_goes_over_streamed_chunks_and_a_shifting_origin() -> void:
+	var mark: Node3D = add(Node3D.new(), {position = Vector3(32, 0, 0)})
+	mark.add_to_group(&"gentio_focus")
+	var chunks := {}
+	stream(chunks, mark.position.x)
+	var crowd := await started_crowd({population = 200, population_radius = 50})
+	crowd.set_agent_data(1, &"name", "Ana")
+	crowd.hold([1])
+	var left_at := where(crowd, 1)
+	for step in 1200:
+		mark.position.x += 0.5 if step < 600 else -0.5
+		stream(chunks, mark.position.x)
+		if step % 250 == 100:
+			level.position -= mark.global_position + Vector3(0, 3, 40)
+		crowd.advance(2 * TICK)
+		if step % 20 == 0:
+			var near := crowd.get_agents_in_radius(mark.global_position, 56).size()
+			expect.between(near, 170, 215, "those near at step %d" % step)
+			expect.between(crowd.get_agent_ids().size(), 170, 230, "all at step %d" % step)
+	expect.equal(crowd.get_agent(1).state, &"holding", "the one with data")
+	expect.near(level.to_local(where(crowd, 1)), left_at, 1.0, "where they were left")
+
+
+## Keeps the chunks of 64 m that are under `x` and to either side of it.
+func stream(chunks: Dictionary, x: float) -> void:
+	var wanted := range(floori(x / 64) - 1, floori(x / 64) + 2)
+	for number: int in chunks.keys().filter(func(it): return it not in wanted):
+		chunks[number].free()
+		chunks.erase(number)
+	for number: int in wanted.filter(func(it): return it not in chunks):
+		chunks[number] = add(
+			Build.region(Rect2(0, -64, 64, 128)), {position = Vector3(64 * number, 0, 0)}
+		)
+
+
+func test_ladders_and_jumps_play_their_clips() -> void:
+	var link := add_storeys(CrowdLink.LINK_LADDER)
+	var crowd := await started_crowd()
+	var id := crowd.spawn(&"adult", [Vector3(-3, 0, 0)])[0]
+	for trip: Array in [
+		[CrowdLink.LINK_LADDER, Vector3(4, 5, 0), &"climb"],
+		[CrowdLink.LINK_LADDER, Vector3(-3, 0, 0), &"climb_down"],
+		[CrowdLink.LINK_ESCALATOR, Vector3(4, 5, 0), &"idle"],
+		[CrowdLink.LINK_JUMP, Vector3(-3, 0, 0), &"jump"],
+	]:
+		link.kind = trip[0]
+		crowd.advance(1)
+		crowd.send([id], trip[1])
+		var clips := {}
+		for tick in 600:
+			crowd.advance(TICK)
+			if absf(where(crowd, id).y - 2.5) < 2:
+				clips[crowd.get_agent_looks(id).clip] = true
+		expect.equal(clips.keys(), [trip[2]], "the clips between the floors")
+		expect.equal(crowd.get_agent_looks(id).clip, &"idle", "the clip afterwards")
 
 
 func test_a_lift_tells_the_game_when_to_move() -> void:
@@ -166,6 +244,59 @@ func test_a_wagon_of_colliders_is_ridden_and_loses_nobody_when_it_is_freed() -> 
 	crowd.advance(2)
 	expect.that('"Wagon" left the level with 10' in "".join(expect.take_messages()), "a warning")
 	expect.equal(crowd.get_agents_in_radius(Vector3(150, 0, -4), 20).size(), 10, "put down")
+
+
+func test_a_wagon_keeps_its_riders_and_its_stops_through_shifts() -> void:
+	var wagon := add_wagon()
+	var crowd := await started_crowd()
+	shuttle(crowd, wagon, 2, 150)
+	shuttle(crowd, wagon, 2, 0)
+	var ids := crowd.spawn(&"adult", lattice(Rect2(-12, -7, 6, 4), 10))
+	crowd.send(ids, Vector3(160, 0, -5), 2)
+	# While they come up, while they board, half-way, and as it stops.
+	for seconds: float in [3.0, 4.0]:
+		crowd.advance(seconds)
+		level.position += SHIFT
+	shuttle(crowd, wagon, 23, 75)
+	var places := Array(everywhere(crowd)).map(wagon.to_local)
+	level.position += SHIFT
+	shuttle(crowd, wagon, 0, 150)
+	expect.equal(with_state(crowd, &"riding").size(), 10, "aboard")
+	for i in ids.size():
+		expect.near(wagon.to_local(where(crowd, ids[i])), places[i], 0.02, "someone's place")
+	level.position -= 4 * SHIFT
+	crowd.advance(40)
+	var goal := level.to_global(Vector3(160, 0, -5))
+	expect.equal(crowd.get_agents_in_radius(goal, 4).size(), 10, "arrived")
+
+
+func test_a_deck_is_read_again_for_a_crate_and_not_for_a_light() -> void:
+	var wagon := add_wagon()
+	var crowd := await started_crowd()
+	crowd.advance(2)
+	var changes := record(crowd.ground_changed)
+	wagon.add_child(OmniLight3D.new())
+	crowd.advance(2)
+	expect.equal(changes.size(), 0, "changes of the ground for a light")
+	wagon.add_child(Build.collider(AABB(Vector3(3, 0, 2), Vector3(1, 1, 1))))
+	crowd.advance(2)
+	expect.equal(changes.size(), 1, "changes of the ground for a crate")
+
+
+func test_a_level_that_is_only_a_carrier_is_told_a_fix_that_works() -> void:
+	for deck: Node3D in [Build.slab(10), Build.plaza(10)]:
+		var ship: Node3D = add(Node3D.new(), {name = "Ship"})
+		ship.add_to_group(&"gentio_carrier")
+		ship.add_child(deck)
+		var crowd := add_crowd({population = 20})
+		expect.that('no ground but the carrier "Ship"' in await start_of(crowd), "the reason")
+		expect.that("point the level property" in "".join(expect.take_messages()), "the fix")
+		crowd.level = ship
+		crowd.restart()
+		expect.equal(await start_of(crowd), "", "the reason once it is the level")
+		shuttle(crowd, ship, 1, 150)
+		expect.equal(crowd.get_agents_in_radius(ship.position, 15).size(), 20, "aboard")
+		clear()
 
 
 func test_the_manuals_lift_follows_its_link() -> void:

@@ -109,12 +109,36 @@ func test_a_click_picks_a_person_and_shows_their_card() -> void:
 	expect.that(not differs(Vector3(4, 0, 6), plain, await picture()), "it goes with them")
 
 
+func test_the_card_shows_someones_day_and_needs() -> void:
+	var day := {name = "Clerk", schedule = {8: "", 17: ""}, needs = {rest = 1e6}}
+	var clerk: AgentRole = Build.made(AgentRole.new(), day)
+	add_zone(Vector3(0, 0, -10), {}, {satisfies = {rest = 1.0}})
+	crowd.time_of_day = 12
+	crowd.add_child(clerk)
+	var id := crowd.spawn(&"Clerk", [Vector3(4, 0, 9)])[0]
+	crowd.hold([id])
+	for is_picked: bool in [false, true]:
+		crowd.debug_agent = id if is_picked else -1
+		var changes := {
+			"a need": func(): crowd.set_need([id], &"rest", 0.5 if is_picked else 0.1),
+			"the hour": func(): crowd.time_of_day = 12 if is_picked else 22,
+		}
+		for what: String in changes:
+			var before := await picture()
+			changes[what].call()
+			var has_changed := before.get_data() != (await picture()).get_data()
+			expect.equal(has_changed, is_picked, "whether %s shows" % what)
+	expect.take_messages()
+
+
 func test_monitors_sum_the_crowds_and_go_with_the_last() -> void:
 	var second := await started_crowd({name = "Second", population = 30})
 	crowd.population = 12
 	crowd.advance(1.0)
 	expect.equal(Performance.get_custom_monitor("Gentio/People"), 42.0, "people")
-	expect.equal(Performance.get_custom_monitor("Gentio/Tick (ms)"), crowd.get_tick_cost_ms(), "cost")
+	expect.equal(
+		Performance.get_custom_monitor("Gentio/Tick (ms)"), crowd.get_tick_cost_ms(), "cost"
+	)
 	second.free()
 	expect.equal(Performance.get_custom_monitor("Gentio/People"), 12.0, "people of one crowd")
 	crowd.free()

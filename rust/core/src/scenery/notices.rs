@@ -31,6 +31,12 @@ pub enum Notice {
     Unsatisfied(u64, usize),
 }
 
+/// The people whom the places with this tag hold together. None if there is no such place.
+pub(crate) fn room_of(scenery: &Scenery, tag: &str) -> Option<usize> {
+    let tagged = scenery.sites().all().iter().filter(|it| it.place.is_tagged(tag));
+    tagged.map(|it| it.capacity).reduce(usize::saturating_add)
+}
+
 /// `wanting` says how many people need a place of their own with a tag.
 pub(crate) fn of_routines(scenery: &Scenery, wanting: impl Fn(&str) -> usize) -> Vec<Notice> {
     let (sites, mut notices, mut seen) = (scenery.sites().all(), Vec::new(), Vec::new());
@@ -42,12 +48,7 @@ pub(crate) fn of_routines(scenery: &Scenery, wanting: impl Fn(&str) -> usize) ->
                 continue;
             }
             seen.push(tag);
-            let room = sites
-                .iter()
-                .filter(|it| it.place.is_tagged(tag))
-                .map(|it| it.capacity)
-                .reduce(usize::saturating_add);
-            notices.extend(match room {
+            notices.extend(match room_of(scenery, tag) {
                 None => Some(Notice::UnknownTag(role.key, entry)),
                 Some(room) => {
                     (wanting(tag) > room).then(|| Notice::TooFewPlaces(role.key, entry, wanting(tag) - room))

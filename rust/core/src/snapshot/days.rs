@@ -3,7 +3,7 @@
 use crate::agents::plain;
 use crate::base::{Id, Refusal};
 use crate::crowd::{Crowd, admit, plans};
-use crate::scenery::Scenery;
+use crate::scenery::{Scenery, notices};
 
 #[derive(Clone, Copy)]
 pub struct Days<'a> {
@@ -53,6 +53,19 @@ impl<'a> Days<'a> {
             is_now: slot.is_some_and(|it| it.entry == entry),
         };
         routine.schedule.iter().enumerate().map(appointment).collect()
+    }
+
+    /// How many need a place of their own with this tag.
+    pub fn wanting(self, tag: &str) -> usize {
+        self.crowd.lives.wanting(tag)
+    }
+
+    /// The tags of the schedules whose places hold all who want one, each with how many they hold.
+    pub fn room(self) -> Vec<(String, usize)> {
+        let entries = self.scenery.roles().present().iter().flat_map(|it| &it.routine.schedule);
+        let tags: std::collections::BTreeSet<_> = entries.map(|it| &it.1).collect();
+        let room = |tag: &String| Some((tag.clone(), notices::room_of(self.scenery, tag)?));
+        tags.into_iter().filter_map(room).filter(|(tag, room)| self.wanting(tag) <= *room).collect()
     }
 
     /// Each from 0 to 1.

@@ -46,7 +46,7 @@ pub(super) fn offer_place(id: Id, stops: [u16; 2], crowd: &mut Crowd, scenery: &
                 let point = pose.transform_point3(it.position) - scenery.origin();
                 let drawback = if (place as usize) < deck.seats { 0.0 } else { SEAT }
                     + random::between(&mut random, 0.0, WHIM);
-                // A roof is baked too.
+                // A deck that is a region may have the roof too.
                 (
                     point.xz().distance(walker.spot.at)
                         + SEAT * ((point.y - walker.position.y).abs() - REACH).max(0.0)

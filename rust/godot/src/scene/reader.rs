@@ -31,6 +31,8 @@ pub struct SceneReader {
     carriers: CarrierReader,
     /// Whether a node has changed since the problems were last looked for.
     has_changed: bool,
+    /// The tags that had room enough then, each with how many people that is.
+    room: Vec<(String, usize)>,
     /// Why the zones were last refused.
     refusal: Option<String>,
     warnings: WarningLog,
@@ -88,6 +90,7 @@ impl SceneReader {
             && self.read_zones(host, runner, look)
             && self.zones.all().len() > READ_WHOLE;
         self.read_directions(host, runner, look);
+        self.has_changed |= self.is_room_outgrown(runner);
         if self.has_changed && !is_moving && runner.summary().is_started {
             self.report_problems(host, runner);
         }
@@ -104,6 +107,7 @@ impl SceneReader {
     /// The areas, the posts, the sources, the links and the carriers.
     pub fn read_directions(&mut self, host: &Host, runner: &mut Runner, look: Look) {
         self.has_changed |= self.directions.look(host, runner, look) | self.carriers.look(host, runner, look);
+        self.ground.leave_out(self.carriers.nodes());
     }
 
     pub fn read_roles(&mut self, host: &Host, runner: &mut Runner) {
@@ -165,6 +169,7 @@ impl SceneReader {
         self.has_changed = false;
         // There, the Scene dock shows them.
         if !Engine::singleton().is_editor_hint() {
+            self.room = runner.snapshot().days().room();
             let found = problems::in_play(host, runner.snapshot(), self.ground.is_on_regions());
             self.warnings.print(
                 &host.node,
@@ -177,6 +182,17 @@ impl SceneReader {
                     .collect(),
             );
         }
+    }
+
+    /// After people have come or changed their role.
+    pub fn report_lack_of_room(&mut self, host: &Host, runner: &Runner) {
+        if self.is_room_outgrown(runner) && host.level.is_inside_tree() {
+            self.report_problems(host, runner);
+        }
+    }
+
+    fn is_room_outgrown(&self, runner: &Runner) -> bool {
+        self.room.iter().any(|(tag, room)| runner.snapshot().days().wanting(tag) > *room)
     }
 
     /// Says whether a few have changed, and none has come or gone.

@@ -56,6 +56,7 @@ impl CrowdManager {
         self.crowd.update_ground_at(&host, &positions);
         let outcome =
             self.crowd.runner.apply(PeopleChange::Spawn { role: role.to_string(), positions, traits });
+        self.crowd.scene.report_lack_of_room(&host, &self.crowd.runner);
         self.checked("spawn", outcome).unwrap_or_default().into()
     }
 
@@ -63,8 +64,10 @@ impl CrowdManager {
     /// values stay.
     #[func]
     fn set_role(&mut self, ids: PackedInt64Array, role: StringName) {
-        self.crowd.scene.read_roles(&self.host(), &mut self.crowd.runner);
+        let host = self.host();
+        self.crowd.scene.read_roles(&host, &mut self.crowd.runner);
         let outcome = self.crowd.runner.apply(PeopleChange::SetRole(ids.to_vec(), role.to_string()));
+        self.crowd.scene.report_lack_of_room(&host, &self.crowd.runner);
         self.checked("set_role", outcome);
     }
 

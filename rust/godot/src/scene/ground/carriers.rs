@@ -26,13 +26,16 @@ const SLOPE: f32 = 45.0;
 
 struct Known {
     name: String,
-    /// The nodes that it had when its deck was read.
+    /// How many nodes it had when they were last counted, and those that its deck was read from.
     nodes: usize,
+    parts: Vec<InstanceId>,
     deck: Result<Arc<Deck>, DeckError>,
 }
 
 #[derive(Default)]
 pub struct CarrierReader {
+    /// As they were last listed, with any past the limit.
+    nodes: Vec<Gd<Node3D>>,
     known: HashMap<u64, Known>,
     /// Those that went last.
     gone: HashMap<u64, Known>,
@@ -42,6 +45,10 @@ pub struct CarrierReader {
 }
 
 impl CarrierReader {
+    pub fn nodes(&self) -> &[Gd<Node3D>] {
+        &self.nodes
+    }
+
     /// Has the next reading name them anew.
     pub fn forget(&mut self) {
         self.has_names = false;
@@ -49,20 +56,29 @@ impl CarrierReader {
 
     /// Says whether any has come, gone or changed its deck. A level that is out of the tree keeps those that it had.
     pub fn look(&mut self, host: &Host, runner: &mut Runner, look: Look) -> bool {
-        let mut all = nodes::carriers(&host.level);
-        if !host.level.is_inside_tree() || (all.is_empty() && self.known.is_empty()) {
+        if host.level.is_inside_tree() {
+            self.nodes = nodes::carriers(&host.level);
+        }
+        if !host.level.is_inside_tree() || (self.nodes.is_empty() && self.known.is_empty()) {
             return false;
         }
-        self.excess = all.split_off(all.len().min(limits::CARRIERS)).len();
+        self.excess = self.nodes.len().saturating_sub(limits::CARRIERS);
         let (mut former, mut has_changed, mut carriers) =
             (std::mem::take(&mut self.known), false, Vec::new());
-        for node in all {
-            let (key, plain) = (convert::key(&node), node.clone().upcast::<Node>());
+        for node in self.nodes.iter().take(limits::CARRIERS) {
+            let (key, plain) = (convert::key(node), node.clone().upcast::<Node>());
             let count = || plain.find_children_ex("*").owned(false).done().len();
-            let kept = former.remove(&key).filter(|it| look == Look::Glance || it.nodes == count());
+            let kept = former.remove(&key).and_then(|it| {
+                let nodes = if look == Look::Glance { it.nodes } else { count() };
+                (nodes == it.nodes || parts_of(&plain) == it.parts).then_some(Known { nodes, ..it })
+            });
             has_changed |= kept.is_none();
-            let mut known =
-                kept.unwrap_or_else(|| Known { name: String::new(), nodes: count(), deck: deck_of(&node) });
+            let mut known = kept.unwrap_or_else(|| Known {
+                name: String::new(),
+                nodes: count(),
+                parts: parts_of(&plain),
+                deck: deck_of(node),
+            });
             if known.name.is_empty() || !self.has_names {
                 known.name = tree::name_within(&host.level, &plain);
             }
@@ -70,7 +86,7 @@ impl CarrierReader {
                 key,
                 name: known.name.clone(),
                 deck: deck.clone(),
-                pose: pose_of(&node),
+                pose: pose_of(node),
             }));
             self.known.insert(key, known);
         }
@@ -109,6 +125,31 @@ fn pose_of(node: &Node3D) -> Affine3A {
     Affine3A { matrix3: glam::Mat3A::from_quat(rotation.normalize()), translation: translation.into() }
 }
 
+/// The nodes that may hold its floor, in the order in which they are tried.
+fn holders(carrier: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
+    std::iter::once(carrier.clone())
+        .chain(tree::children::<PhysicsBody3D>(carrier).into_iter().map(Gd::upcast))
+}
+
+/// The nodes that may shape its deck or give it seats. A sound, a light or a character that comes aboard is none.
+fn parts_of(carrier: &Gd<Node>) -> Vec<InstanceId> {
+    const SHAPING: [&str; 7] = [
+        "GeometryInstance3D",
+        "CollisionShape3D",
+        "CollisionPolygon3D",
+        "GridMap",
+        "NavigationRegion3D",
+        "Marker3D",
+        "CrowdSeats",
+    ];
+    let holders = holders(carrier).filter(|it| it == carrier || !it.is_class("CharacterBody3D"));
+    let solid = holders.flat_map(|it| Survey::of(&it, GroundSettings::default().collision_mask).solid);
+    solid
+        .filter(|node| SHAPING.iter().any(|&class| node.is_class(class)))
+        .map(|it| it.instance_id())
+        .collect()
+}
+
 /// A body under it counts as a door, unless there is no floor without it.
 fn deck_of(carrier: &Gd<Node3D>) -> Result<Arc<Deck>, DeckError> {
     let (root, inverse) = (carrier.clone().upcast::<Node>(), pose_of(carrier).inverse());
@@ -117,8 +158,7 @@ fn deck_of(carrier: &Gd<Node3D>) -> Result<Arc<Deck>, DeckError> {
         facing: inverse.transform_vector3(Vec3::new(facing.x, 0.0, facing.y)).xz(),
     };
     let seats: Vec<_> = Furniture::of(&root, Activity::Sit).seats.into_iter().map(own).collect();
-    let bodies = tree::children::<PhysicsBody3D>(&root).into_iter().map(Gd::upcast);
-    let mut decks = std::iter::once(root).chain(bodies).map(|it| read(&it, inverse, seats.clone()));
+    let mut decks = holders(&root).map(|it| read(&it, inverse, seats.clone()));
     decks
         .find(|it| it.as_ref().err() != Some(&DeckError::Empty))
         .unwrap_or(Err(DeckError::Empty))

@@ -14,7 +14,7 @@ use super::survey::Survey;
 use super::worker::{BakeJob, Job, Worker};
 use super::{GroundSettings, source};
 use crate::scene::Host;
-use crate::{convert, report};
+use crate::{convert, nodes, report};
 
 /// A saved bake starts in the second frame, and so do regions if they are few.
 const PATIENCE_IF_BAKED: Duration = Duration::from_millis(250);
@@ -100,6 +100,7 @@ impl Loading {
                 .collect()
         };
         let (zones, focus) = (in_level(host.zone_positions()), in_level(host.focus()));
+        let carrier = nodes::carriers(&host.level).first().map(|it| it.get_name());
         let geometry = Geometry::of(&host.level, &survey, settings);
         let bakes = source::bakes(settings, &reading.navigation, &geometry, &zones, offset.metres());
         reading.shifts.watch_solids(if bakes {
@@ -126,6 +127,10 @@ impl Loading {
             false => loading.surface_job(&geometry, settings, &focus),
         };
         let job = job.map_err(|problem| {
+    let problem = match carrier.filter(|_| [NO_GROUND, NO_REGIONS].contains(&problem.as_str())) {
+        Some(name) => format!("the level has no ground but the carrier \"{name}\", and a crowd needs some that stays. Add such ground, as a quay, or point the level property at the carrier: a level that moves without turning takes its crowd along"),
+        None => problem,
+    };
             unreadable.iter().fold(problem, |it, more| format!("{it}. Besides, {more}"))
         })?;
         loading.warnings.extend(unreadable);

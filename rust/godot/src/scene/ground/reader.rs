@@ -11,6 +11,7 @@ use crate::report;
 use crate::runner::Runner;
 use crate::scene::Host;
 use crate::tree::Look;
+use godot::prelude::*;
 
 #[derive(Default)]
 pub struct GroundReader {
@@ -29,6 +30,11 @@ impl GroundReader {
     pub fn begin(&mut self, reading: Reading) -> Level {
         (self.reading, self.watch) = (reading, NavigationWatch::default());
         self.reading.level.clone()
+    }
+
+    /// What is under these `carriers` is no part of the level's ground.
+    pub fn leave_out(&mut self, carriers: &[Gd<Node3D>]) {
+        self.watch.leave_out(carriers);
     }
 
     /// What a new bake goes on from.

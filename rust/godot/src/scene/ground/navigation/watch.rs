@@ -24,9 +24,20 @@ pub struct NavigationWatch {
     rest: usize,
     /// What is under them is no part of the level's ground.
     carriers: Vec<Gd<Node3D>>,
+    /// Godot builds its map again whenever one of these moves.
+    carried: (Watch<NavigationRegion3D, Option<Stamp>>, Watch<NavigationLink3D, Option<Stamp>>),
 }
 
 impl NavigationWatch {
+    pub fn leave_out(&mut self, carriers: &[Gd<Node3D>]) {
+        if carriers != self.carriers {
+            (self.carriers, self.carried) = (carriers.into(), Default::default());
+            self.regions.forget();
+            self.links.forget();
+            self.grids.forget();
+        }
+    }
+
     /// None if nothing has changed. `has_server_links` says that some were made on the server, which are always read.
     pub fn look(
         &mut self,
@@ -38,11 +49,13 @@ impl NavigationWatch {
         let builds =
             if map.exists { NavigationServer3D::singleton().map_get_iteration_id(map.rid) } else { 0 };
         let former = self.map.replace((map, builds));
+        let is_carried_along = !self.carriers.is_empty()
+            && stirs(&mut self.carried.0, level) | stirs(&mut self.carried.1, level);
         // Godot has seen a change that nothing explains.
         let is_suspect = former.is_none_or(|it| it.1 != builds)
             && !self.regions.has_lively()
             && !self.links.has_lively()
-            && self.carriers.is_empty();
+            && !is_carried_along;
         let look = if is_suspect { Look::All } else { look };
         let of_region = |it: &Gd<NavigationRegion3D>| {
             it.is_enabled().then(|| {
@@ -52,13 +65,6 @@ impl NavigationWatch {
         let of_link = |it: &Gd<NavigationLink3D>| {
             it.is_enabled().then(|| (it.get_navigation_map(), Stamp::of(&it.clone().upcast()), true))
         };
-        let carriers = nodes::carriers(level);
-        if carriers != self.carriers {
-            self.carriers = carriers;
-            self.regions.forget();
-            self.links.forget();
-            self.grids.forget();
-        }
         let regions = self.regions.look(level, look, |within, _| fixed(level, within), of_region);
         let links = self.links.look(level, look, |within, _| fixed(level, within), of_link);
         let grids =
@@ -97,4 +103,17 @@ impl NavigationWatch {
 fn fixed<T: Inherits<Node>>(level: &Gd<Node>, mut all: Vec<Gd<T>>) -> Vec<Gd<T>> {
     all.retain(|it| !nodes::is_carried(level, it.clone().upcast()));
     all
+}
+
+/// Whether any such node that a carrier has has changed lately.
+fn stirs<T: Inherits<Node3D> + Inherits<Node>>(
+    watch: &mut Watch<T, Option<Stamp>>,
+    level: &Gd<Node>,
+) -> bool {
+    let carried = |mut all: Vec<Gd<T>>, _| {
+        all.retain(|it| nodes::is_carried(level, it.clone().upcast()));
+        all
+    };
+    watch.look(level, Look::Glance, carried, |it| Stamp::of(&it.clone().upcast()));
+    watch.has_lively()
 }
