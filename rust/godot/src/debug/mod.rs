@@ -106,8 +106,10 @@ impl Overlay {
                 snapshot.people().count(),
                 cameras.collect(),
             );
-            if self.moment.as_ref() != Some(&moment) {
-                self.moment = Some(moment);
+            // A script or the clock's slider may change someone while no time passes.
+            let card = people::card(snapshot, settings.picked);
+            if self.moment.as_ref() != Some(&moment) || card != self.card {
+                (self.moment, self.card) = (Some(moment), card);
                 self.show_people(snapshot, settings);
             }
         }
@@ -167,7 +169,7 @@ impl Overlay {
                 .take(MOST_LINED)
                 .for_each(|pose| painter(&mut paint, snapshot, pose));
         }
-        self.card = people::picked(&mut paint, snapshot, settings.picked);
+        people::picked(&mut paint, snapshot, settings.picked);
         let mut heat = HeatMap::default();
         seen.iter()
             .take(if has_heat { MOST_COUNTED } else { 0 })

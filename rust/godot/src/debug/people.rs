@@ -43,14 +43,18 @@ pub fn cluster(paint: &mut Paint, snapshot: Snapshot, pose: &Pose) {
     }
 }
 
-/// Marks someone and their route, and returns their card.
-pub fn picked(paint: &mut Paint, snapshot: Snapshot, id: Id) -> Option<Tag> {
-    let person = snapshot.people().get(id)?;
-    let (body, route) = (person.body, snapshot.people().route(id));
-    paint.ring(person.position, 0.55, BOLD, Color::WHITE);
+/// Marks someone and their route.
+pub fn picked(paint: &mut Paint, snapshot: Snapshot, id: Id) {
+    let Some(position) = snapshot.people().position(id) else { return };
+    let route = snapshot.people().route(id);
+    paint.ring(position, 0.55, BOLD, Color::WHITE);
     route.windows(2).for_each(|leg| paint.line(leg[0], leg[1], BOLD, Color::WHITE));
     route.last().into_iter().for_each(|&end| paint.ring(end, 0.3, BOLD, Color::WHITE));
+}
 
+pub fn card(snapshot: Snapshot, id: Id) -> Option<Tag> {
+    let person = snapshot.people().get(id)?;
+    let (body, route) = (person.body, snapshot.people().route(id));
     let left: f32 = route.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
     let goal = match (snapshot.people().goal(id).and_then(convert::node_of::<Node>), route.last()) {
         (Some(zone), None) => zone.get_name().to_string(),
