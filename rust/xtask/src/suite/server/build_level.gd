@@ -4,6 +4,7 @@ extends SceneTree
 
 func _initialize() -> void:
 	var level: Node3D = Node3D.new()
+	level.name = "Level"
 	level.set_script(load("res://report.gd"))
 	var road: StandardMaterial3D = StandardMaterial3D.new()
 	road.resource_name = "road"
