@@ -111,8 +111,8 @@ impl Bake {
         slot.get_or_init(bake).1.clone()
     }
 
-    /// Bakes the first cells on all processors, until `stop` is set.
-    pub fn bake_first(&self, stop: &AtomicBool) {
+    /// Bakes the first cells on so many `threads`, the calling one included, until `stop` is set.
+    pub fn bake_first(&self, threads: usize, stop: &AtomicBool) {
         let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let work = || {
             while !stop.load(Ordering::Relaxed)
@@ -123,9 +123,8 @@ impl Bake {
             }
         };
         // Threads of its own, as a long bake in a shared pool would hold up the running crowd's ticks.
-        let threads = thread::available_parallelism().map_or(1, usize::from).min(self.first_cells.len());
         thread::scope(|scope| {
-            for _ in 1..threads {
+            for _ in 1..threads.min(self.first_cells.len()) {
                 // Where a thread is refused, the others do its share.
                 drop(thread::Builder::new().spawn_scoped(scope, work));
             }
@@ -133,7 +132,15 @@ impl Bake {
         });
     }
 
-    /// How far `bake_first` is, from 0 to 1.
+    /// In place of `bake_first`: bakes the next of the first cells. Says whether one was left.
+    pub fn bake_next(&self) -> bool {
+        let Some(&cell) = self.first_cells.get(self.first_done.load(Ordering::Relaxed)) else { return false };
+        self.cell(cell);
+        self.first_done.fetch_add(1, Ordering::Relaxed);
+        true
+    }
+
+    /// How far the bake of the first cells is, from 0 to 1.
     pub fn progress(&self) -> f32 {
         match self.first_cells.len() {
             0 => 1.0,

@@ -51,7 +51,7 @@ pub use agents::{
     SpeedModel, Stance, Steering, Traits, full_stride_speed, is_same_word, unknown_role,
 };
 pub use base::plan::Rect;
-pub use base::{Event, GroupId, Id, LinkEvent, Refusal, envelope, limits, memory};
+pub use base::{Event, GroupId, Id, LinkEvent, Refusal, envelope, limits, memory, threads};
 pub use commands::{
     Adjustment, Blow, Command, GroupChange, Order, PeopleChange, Reply, SceneChange, Setting,
 };

@@ -36,9 +36,9 @@ fn a_change_bakes_only_its_own_cell_again() {
     let mut scene = Scene::new(0);
     scene.slab(90.0);
     let before = scene.start();
-    before.bake_first(&AtomicBool::new(true));
+    before.bake_first(2, &AtomicBool::new(true));
     assert_eq!((before.progress(), before.baked().len()), (0.0, 0));
-    before.bake_first(&AtomicBool::new(false));
+    before.bake_first(2, &AtomicBool::new(false));
     assert_eq!((before.progress(), before.baked().len()), (1.0, 9));
 
     scene.block([1.0; 3], [32.0, 0.5, 0.0]);

@@ -10,6 +10,7 @@ pub mod memory;
 pub(crate) mod plan;
 pub(crate) mod random;
 pub(crate) mod refusal;
+pub mod threads;
 pub(crate) mod timers;
 pub(crate) mod validate;
 pub(crate) mod workers;

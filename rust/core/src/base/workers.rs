@@ -6,6 +6,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::threads;
+
 /// Items that one thread takes at a time.
 const BATCH: usize = 512;
 /// Below this many people, waking threads costs more than it saves.
@@ -19,11 +21,10 @@ pub(crate) struct Workers {
 }
 
 impl Workers {
-    /// Uses `count` threads from now on; 0 is one for each core. If the system refuses to start
+    /// Uses `count` threads from now on; 0 is as many as are useful. If the system refuses to start
     /// them, the calling thread does the work, with the same result.
     pub fn resize(&mut self, count: usize) {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let count = if count == 0 { cores() } else { count };
+        let count = if count == 0 || !threads::are_allowed() { threads::useful() } else { count };
         if count != self.count {
             let builder = ThreadPoolBuilder::new()
                 .thread_name(|index| format!("gentio-{index}"))

@@ -12,6 +12,6 @@ pub(crate) mod size;
 pub(crate) mod tiling;
 
 pub(crate) use level::{Hole, Terrain};
-pub(crate) use networks::{Heritage, Job, Networks, Tiled};
+pub(crate) use networks::{Heritage, Job, Networks, Stepwise, Tiled};
 pub(crate) use routing::Routing;
 pub(crate) use size::Size;

@@ -62,11 +62,47 @@ impl Job {
     }
 
     pub fn run(self) -> Tiled {
+        Stepwise::new(self).finish()
+    }
+
+    /// The windows that are to be tiled for each access.
+    fn parts(&self) -> impl Iterator<Item = (Access, &[Window])> {
         let all = [&self.changed, &self.new].into_iter();
-        let grounds = all
-            .flat_map(|(accesses, windows)| accesses.iter().map(|&it| (it, tile_all(windows, it))))
-            .collect();
-        Tiled { grounds, surface: self.surface }
+        all.flat_map(|(accesses, windows)| accesses.iter().map(|&it| (it, &windows[..])))
+    }
+}
+
+/// A job that is done a window at a time, where it has no thread.
+pub(crate) struct Stepwise {
+    job: Job,
+    done: Vec<CellTiles>,
+}
+
+impl Stepwise {
+    pub fn new(job: Job) -> Self {
+        Self { job, done: Vec::new() }
+    }
+
+    pub fn steps_left(&self) -> usize {
+        self.job.parts().map(|it| it.1.len()).sum::<usize>() - self.done.len()
+    }
+
+    /// Says whether a window was left to tile.
+    pub fn step(&mut self) -> bool {
+        let mut all =
+            self.job.parts().flat_map(|(access, windows)| windows.chunks(1).map(move |it| (it, access)));
+        all.nth(self.done.len()).map(|(window, access)| self.done.extend(tile_all(window, access))).is_some()
+    }
+
+    pub fn finish(self) -> Tiled {
+        let mut done = self.done.into_iter();
+        let complete = |(access, windows): (Access, &[Window])| {
+            let mut tiles: Vec<_> = done.by_ref().take(windows.len()).collect();
+            tiles.extend(tile_all(&windows[tiles.len()..], access));
+            tiles.sort_unstable_by_key(|it| it.cell);
+            (access, tiles)
+        };
+        Tiled { grounds: self.job.parts().map(complete).collect(), surface: self.job.surface }
     }
 }
 
@@ -159,11 +195,16 @@ impl Networks {
 impl Networks {
     /// Makes the grounds that are lacking for these `accesses`, one for each row of the role table.
     pub fn serve(&mut self, accesses: Vec<Access>) {
+        self.serve_from(Tiled { grounds: Vec::new(), surface: None }, accesses);
+    }
+
+    /// The same, with what has come of [`Self::first_job`].
+    pub fn serve_from(&mut self, mut tiled: Tiled, accesses: Vec<Access>) {
         let ground_of = |access: Access| {
-            let own = (access.layers & self.paved != 0).then(|| self.make(access));
+            let own = (access.layers & self.paved != 0).then(|| self.make(access, &mut tiled));
             match own.filter(|&it| !self.grounds[it as usize].is_empty()) {
                 Some(ground) => (ground, false),
-                None => (self.make(access.on_all_layers()), true),
+                None => (self.make(access.on_all_layers(), &mut tiled), true),
             }
         };
         self.of_role = accesses.into_iter().map(ground_of).collect();
@@ -184,16 +225,26 @@ impl Networks {
         if !is_same_level {
             (self.masks, self.paved) = self.atlas.layers();
         }
+        Ok(Job { changed, new: self.lacking(&accesses), surface })
+    }
+
+    /// Most of the work of serving these `accesses`.
+    pub fn first_job(&self, accesses: &[Access]) -> Job {
+        Job { changed: Default::default(), new: self.lacking(accesses), surface: None }
+    }
+
+    /// Those of the `accesses` that have no ground, and the windows to tile for them.
+    fn lacking(&self, accesses: &[Access]) -> (Vec<Access>, Vec<Window>) {
         let mut lacking = Vec::new();
         for access in
-            accesses.into_iter().map(|it| if it.layers & self.paved == 0 { it.on_all_layers() } else { it })
+            accesses.iter().map(|&it| if it.layers & self.paved == 0 { it.on_all_layers() } else { it })
         {
             if !self.accesses.iter().chain(&lacking).any(|&other| self.open_the_same([access, other])) {
                 lacking.push(access);
             }
         }
         let windows = if lacking.is_empty() { Vec::new() } else { self.atlas.windows() };
-        Ok(Job { changed, new: (lacking, windows), surface })
+        (lacking, windows)
     }
 
     /// Puts the tiles in force, and returns what has changed of each ground.
@@ -222,10 +273,12 @@ impl Networks {
         self.atlas.add_corners(hashes.iter().copied());
     }
 
-    fn make(&mut self, access: Access) -> u32 {
+    fn make(&mut self, access: Access, tiled: &mut Tiled) -> u32 {
         self.made(access).unwrap_or_else(|| {
             let index = self.add(access);
-            self.grounds[index].replace(tile_all(&self.atlas.windows(), access));
+            let ready = tiled.grounds.extract_if(.., |it| it.0 == access).next();
+            self.grounds[index]
+                .replace(ready.map_or_else(|| tile_all(&self.atlas.windows(), access), |it| it.1));
             index as u32
         })
     }

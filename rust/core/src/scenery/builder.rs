@@ -1,4 +1,5 @@
-//! A ground that changes in play. New tiles are made on a thread of their own, and take over between two ticks.
+//! A ground that changes in play. New tiles are made on a thread of their own, or else a few in each
+//! tick, and take over between two ticks.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -8,9 +9,10 @@ use gentio_bake::Cell;
 
 use super::area;
 use crate::agents::RoleTable;
+use crate::base::threads;
 use crate::nav::level::Tracts;
 use crate::nav::level::{Blueprint, GroundError, Level, Link, Patch};
-use crate::nav::{Hole, Job, Networks, Tiled};
+use crate::nav::{Hole, Job, Networks, Stepwise, Tiled};
 
 /// A build has a tick for so many triangles, and the first are built at once. So when it takes over does not
 /// depend on the machine.
@@ -42,8 +44,8 @@ struct Build {
 }
 
 enum Work {
-    /// It is done when it is due.
-    Waiting(Job),
+    /// Each tick does its share.
+    Stepwise(Stepwise),
     Running(JoinHandle<Tiled>),
 }
 
@@ -171,8 +173,8 @@ impl GroundBuilder {
     /// Counts a tick, and finishes the build if it is due.
     pub(super) fn poll(&mut self) -> Option<Tiled> {
         let build = self.build.as_mut()?;
-        let is_late =
-            self.never_waits && matches!(&build.work, Some(Work::Running(thread)) if !thread.is_finished());
+        let is_done = build.work.as_mut()?.go_on(build.ticks_left, self.never_waits);
+        let is_late = self.never_waits && !is_done;
         if build.ticks_left == 0 && !is_late {
             return self.finish();
         }
@@ -184,20 +186,32 @@ impl GroundBuilder {
         let mut build = self.build.take()?;
         (self.in_force, self.cells_in_force) = (build.number, std::mem::take(&mut build.cells));
         match build.work.take()? {
-            Work::Waiting(job) => Some(job.run()),
+            Work::Stepwise(job) => Some(job.finish()),
             Work::Running(thread) => thread.join().ok(),
         }
     }
 }
 
 impl Work {
-    /// If no thread starts, the job waits.
+    /// If no thread starts, the ticks do the job.
     fn new(job: Job, is_due: bool) -> Self {
         if is_due {
-            return Self::Waiting(job);
+            return Self::Stepwise(Stepwise::new(job));
         }
         let shared = job.clone();
-        let thread = std::thread::Builder::new().name("gentio-ground".into()).spawn(move || shared.run());
-        thread.map_or(Self::Waiting(job), Self::Running)
+        let thread = threads::spawn("gentio-ground", move || shared.run());
+        thread.map_or_else(|| Self::Stepwise(Stepwise::new(job)), Self::Running)
+    }
+
+    /// Does one tick's share of what has no thread. Says whether all is done.
+    fn go_on(&mut self, ticks_left: usize, may_be_late: bool) -> bool {
+        match self {
+            Self::Stepwise(job) => {
+                let share = if may_be_late { 1 } else { job.steps_left().div_ceil(ticks_left + 1) };
+                (0..share).for_each(|_| _ = job.step());
+                job.steps_left() == 0
+            }
+            Self::Running(thread) => thread.is_finished(),
+        }
     }
 }

@@ -3,6 +3,7 @@
 
 pub(crate) mod area;
 mod builder;
+mod first_ground;
 mod floors;
 mod fronts;
 pub(crate) mod layout;
@@ -20,6 +21,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 pub use self::area::Area;
 pub(crate) use self::builder::GroundBuilder;
+pub use self::first_ground::FirstGround;
 pub use self::floors::{Face, Floors};
 pub use self::notices::Notice;
 pub use self::player::Player;
@@ -32,7 +34,7 @@ use crate::motion::Obstacles;
 use crate::nav::ground::{Change, Ground, Spot};
 use crate::nav::level::Tracts;
 use crate::nav::level::{Blueprint, GroundError, Level};
-use crate::nav::{Heritage, Hole, Networks, Tiled};
+use crate::nav::{Hole, Networks, Tiled};
 use crate::zones::{Carrier, Conveyor, Conveyors, Crossing, Crossings, DayClock, Place, Sites};
 
 #[derive(Default)]
@@ -56,9 +58,6 @@ pub(crate) struct Scenery {
     /// The hour that the sites know.
     shown_hour: Option<f32>,
 }
-
-/// The ground that a crowd starts on.
-pub struct FirstGround(Box<Networks>, Heritage);
 
 /// What has become of each former site.
 #[derive(Default)]
@@ -168,23 +167,23 @@ impl Scenery {
             self.networks.heritage(),
         );
         move || {
-            let mut networks = Networks::new(blueprint, anchor, former.clone())?;
-            networks.serve(accesses);
-            Ok(FirstGround(Box::new(networks), former))
+            let networks = Networks::new(blueprint, anchor, former.clone())?;
+            Ok(FirstGround::new(networks, former, accesses))
         }
     }
 
     /// It is built again if the standing obstacles or the areas are not those that it was prepared for.
-    pub fn start(
-        &mut self,
-        FirstGround(networks, heritage): FirstGround,
-    ) -> Result<Renumbering, GroundError> {
+    pub fn start(&mut self, ground: FirstGround) -> Result<Renumbering, GroundError> {
+        let (networks, heritage) = ground.into_parts();
         let (blueprint, anchor) = (networks.blueprint(), networks.terrain().anchor());
         let is_current = *blueprint.holes == self.first_holes(anchor)
             && blueprint.tracts.are_like(&self.first_tracts(anchor))
             && heritage == self.networks.heritage();
-        let mut networks =
-            if is_current { *networks } else { *self.prepare_start(Level::clone(&blueprint.level))()?.0 };
+        let mut networks = if is_current {
+            networks
+        } else {
+            self.prepare_start(Level::clone(&blueprint.level))()?.into_parts().0
+        };
         networks.serve(area::accesses(&self.roles, &networks.blueprint().tracts));
         if networks.is_empty() {
             return Err(GroundError::Empty);

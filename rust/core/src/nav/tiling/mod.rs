@@ -24,6 +24,7 @@ use self::holes::Holes;
 use self::parts::Parts;
 use super::ground::{CellTiles, Tile};
 use super::level::{Mesh, Window};
+use crate::base::threads;
 use crate::nav::level::{Access, Hole};
 
 /// Cells that are worth a thread.
@@ -36,13 +37,12 @@ pub(crate) fn tile_all(windows: &[Window], access: Access) -> Vec<CellTiles> {
         let taken = std::iter::from_fn(|| windows.get(next.fetch_add(1, Ordering::Relaxed)));
         taken.map(|window| CellTiles { cell: window.cell, tiles: tile(window, access) }).collect::<Vec<_>>()
     };
-    let processors = || std::thread::available_parallelism().map_or(1, usize::from);
     let threads = windows.len() / CELLS_PER_THREAD;
     let mut all = std::thread::scope(|scope| {
         let spawn =
             |_| std::thread::Builder::new().name("gentio-ground".into()).spawn_scoped(scope, work).ok();
         let helpers: Vec<_> =
-            (1..if threads > 1 { threads.min(processors()) } else { 0 }).filter_map(spawn).collect();
+            (1..if threads > 1 { threads.min(threads::useful()) } else { 0 }).filter_map(spawn).collect();
         let mut all = work();
         for helper in helpers {
             all.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));

@@ -109,7 +109,7 @@ fn work(Job { solids, coats, area, bake }: Job, shared: &Shared) -> Outcome {
         return Ok((surface, None, paint));
     };
     let bake = Arc::new(Bake::new(solids, settings, &focus, &known.0).map_err(|error| error.to_string())?);
-    shared.bake.get_or_init(|| bake.clone()).bake_first(&shared.stop);
+    shared.bake.get_or_init(|| bake.clone()).bake_first(gentio_core::threads::useful(), &shared.stop);
     let has_ground =
         goes_on() && bake.first_cells().iter().any(|&cell| !bake.cell(cell).triangles.is_empty());
     has_ground.then_some((surface, Some(bake), paint)).ok_or_else(|| NOTHING_WALKABLE.into())
