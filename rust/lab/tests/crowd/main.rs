@@ -29,6 +29,7 @@ mod soak;
 mod steering;
 mod stirring;
 mod streets;
+mod systems;
 mod tiles;
 
 use gentio_core::{Event, Id, Traits};
