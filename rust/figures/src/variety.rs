@@ -151,8 +151,8 @@ impl Variety {
         let colors = (0..OUTFITS).flat_map(|outfit| self.row(outfit, &paints)).chain(keys).collect();
         let palette = Palette { paints: paints.len(), colors };
         let Character { clips, skeleton, pictures, impostor, .. } = character.with_falls();
-        let impostor =
-            impostor.unwrap_or_else(|| Impostor::draw(&meshes[1], &finishes, &pictures, &clips, &palette));
+        let impostor = impostor
+            .unwrap_or_else(|| Impostor::draw(&meshes[1], &finishes, &pictures, &clips, &palette, 1.0));
         Look { meshes, finishes, clips, skeleton, impostor, palette, head: None }
     }
 

@@ -2,6 +2,7 @@
 //!
 //! Each module uses only those above it.
 //!
+//! - `device`: what the device can bear
 //! - `convert`: values on their way between Godot and the core
 //! - `tree`: finding and naming nodes
 //! - `report`: errors and warnings for the user
@@ -20,6 +21,7 @@ mod api;
 mod character;
 mod convert;
 mod debug;
+mod device;
 mod editor;
 mod nodes;
 mod proxies;
@@ -41,8 +43,14 @@ mod entry {
     // Godot's threads reach only those outside the tree, whose state is bound to no thread.
     #[gdextension]
     unsafe impl ExtensionLibrary for Gentio {
+        fn on_stage_init(stage: InitStage) {
+            if stage == InitStage::Scene {
+                crate::device::read();
+            }
+        }
+
         fn on_stage_deinit(_stage: InitStage) {
-            crate::scene::ground::wait_for_stopped_bakes();
+            crate::scene::ground::wait_for_tasks();
         }
     }
 }

@@ -95,6 +95,15 @@ impl Figure {
 
     /// It takes about a tenth of a second.
     pub fn look(self) -> Look {
+        self.look_with(1.0)
+    }
+
+    /// The same with coarser impostor pictures, which take about half the memory.
+    pub fn small_look(self) -> Look {
+        self.look_with(0.7)
+    }
+
+    fn look_with(self, sharpness: f32) -> Look {
         let spec = BodySpec::of(self);
         let meshes = TOLERANCES.map(|tolerance| {
             let mut sculptor = Sculptor::new(tolerance);
@@ -109,7 +118,7 @@ impl Figure {
         });
         let (clips, finishes, palette) = (self.clips(), vec![Finish::PLAIN], outfits::palette(self));
         Look {
-            impostor: Impostor::draw(&meshes[MESH_TIERS - 1], &finishes, &[], &clips, &palette),
+            impostor: Impostor::draw(&meshes[MESH_TIERS - 1], &finishes, &[], &clips, &palette, sharpness),
             meshes,
             finishes,
             clips,

@@ -54,12 +54,14 @@ pub struct Picture {
 }
 
 impl Impostor {
+    /// `sharpness` is a factor, up to 1, on the texels along a picture's side.
     pub(crate) fn draw(
         mesh: &Mesh,
         finishes: &[Finish],
         textures: &[Option<Picture>],
         clips: &[Clip],
         palette: &Palette,
+        sharpness: f32,
     ) -> Self {
         let wanted: usize = clips.iter().map(|clip| clip.pictures).sum();
         let counts = clips.iter().map(|clip| {
@@ -72,7 +74,7 @@ impl Impostor {
         });
         let shapes: Vec<Vec<Corner>> =
             poses.map(|pose| mesh.vertices().map(|vertex| Corner::new(vertex, &pose)).collect()).collect();
-        let mut impostor = Self { phases: Self::phases(counts), ..Self::fitting(&shapes) };
+        let mut impostor = Self { phases: Self::phases(counts), ..Self::fitting(&shapes, sharpness) };
         let mut canvas = Canvas::new(impostor.cell, palette.optional());
         let views = (0..PITCHES).flat_map(|pitch| (0..YAWS).map(move |yaw| view(yaw, pitch)));
         let pictures = shapes.iter().flat_map(|shape| views.clone().map(move |view| (shape, view)));
@@ -102,7 +104,7 @@ impl Impostor {
     }
 
     /// An empty atlas whose cells hold all of `shapes` in every view.
-    fn fitting(shapes: &[Vec<Corner>]) -> Self {
+    fn fitting(shapes: &[Vec<Corner>], sharpness: f32) -> Self {
         const MARGIN: f32 = 1.0;
         let points = || shapes.iter().flatten().map(|corner| corner.position);
         let [low, high] = points().fold([0.0f32; 2], |[low, high], at| [low.min(at.y), high.max(at.y)]);
@@ -114,7 +116,7 @@ impl Impostor {
         });
         let count = (shapes.len() * YAWS * PITCHES).max(1) as u32;
         let largest = LARGEST_CELL.min((ATLAS_WIDTH / (count.isqrt() + 1)) as f32);
-        let density = TEXELS_PER_HEIGHT.min((largest - MARGIN) / (2.0 * reach.max_element()));
+        let density = sharpness * TEXELS_PER_HEIGHT.min((largest - MARGIN) / (2.0 * reach.max_element()));
         let cell =
             (2.0 * reach * density + MARGIN).min(Vec2::splat(largest)).ceil().as_uvec2().max(UVec2::ONE);
         let columns = ATLAS_WIDTH / cell.x;

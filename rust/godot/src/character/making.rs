@@ -1,8 +1,9 @@
 //! Makes a character's look on a thread of its own.
 
 use std::sync::Arc;
-use std::thread::{Builder, JoinHandle};
+use std::thread::JoinHandle;
 
+use gentio_core::threads;
 use gentio_figures::store::{self, Unreadable};
 use gentio_figures::{Look, Variety};
 
@@ -32,11 +33,7 @@ impl Making {
     ) -> Self {
         let order = Arc::new((bytes, variety, problems));
         let theirs = order.clone();
-        Self {
-            textures,
-            order,
-            thread: Builder::new().name("gentio character".into()).spawn(move || make(&theirs)).ok(),
-        }
+        Self { textures, order, thread: threads::spawn("gentio character", move || make(&theirs)) }
     }
 
     pub fn is_done(&self) -> bool {

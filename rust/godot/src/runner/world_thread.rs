@@ -4,10 +4,10 @@
 use std::cell::{OnceCell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::thread::{Builder, JoinHandle};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
-use gentio_core::{Command, World};
+use gentio_core::{Command, World, threads};
 
 type Job = (Box<World>, Box<dyn FnOnce(&mut World) + Send>);
 
@@ -93,7 +93,7 @@ impl Worker {
                 let _ = outbox.send(world);
             }
         };
-        Some(Self { jobs, done, thread: Builder::new().name("gentio".into()).spawn(serve).ok()? })
+        Some(Self { jobs, done, thread: threads::spawn("gentio", serve)? })
     }
 }
 

@@ -1,12 +1,11 @@
-//! How far a start has got. Its long work is done on other threads, and a frame only looks whether that has ended.
+//! How far a start has got. Its long work is done in tasks, and a frame only looks whether they have ended.
 
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::thread::Builder;
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use gentio_core::{FirstGround, GroundError, Refusal, Reply};
 
-use super::ground::{self, Loading};
+use super::ground::{Loading, Task};
 
 type Tiled = Result<FirstGround, GroundError>;
 
@@ -52,24 +51,20 @@ impl Startup {
     }
 }
 
-pub struct Tiling(Receiver<Tiled>);
+pub struct Tiling(Task<Tiled>);
 
 impl Tiling {
     pub fn begin(work: impl FnOnce() -> Tiled + Send + 'static) -> Result<Self, String> {
-        let (sender, outcome) = channel();
-        let thread = Builder::new().name("gentio tiles".into()).spawn(move || _ = sender.send(work()));
-        ground::keep_thread(
-            thread
-                .map_err(|error| format!("no thread starts for its ground: {error}. Close some programs"))?,
-        );
-        Ok(Self(outcome))
+        let (mut work, mut tiled) = (Some(work), None);
+        let step = move || {
+            tiled = work.take().map(|work| work()).or(tiled.take());
+            tiled.take_if(|it: &mut Tiled| !it.as_mut().is_ok_and(FirstGround::step))
+        };
+        Task::begin("gentio tiles", step).map(Self)
     }
 
     /// The outcome, once, if it comes within `patience`.
-    pub fn wait(&self, patience: Duration) -> Option<Result<Tiled, String>> {
-        match self.0.recv_timeout(patience) {
-            Err(RecvTimeoutError::Timeout) => None,
-            outcome => Some(outcome.map_err(|_| "its ground could not be built. See the Output".into())),
-        }
+    pub fn wait(&mut self, patience: Duration) -> Option<Result<Tiled, String>> {
+        self.0.wait(patience)
     }
 }

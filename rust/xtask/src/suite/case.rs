@@ -20,6 +20,7 @@ struct Needs {
     editor: bool,
     jolt: bool,
     forward_plus: bool,
+    feature_tag: Option<String>,
 }
 
 impl Needs {
@@ -30,6 +31,9 @@ impl Needs {
             editor: says("## Runs in the editor"),
             jolt: says("## Runs again with Jolt"),
             forward_plus: says("## Draws with Forward+"),
+            feature_tag: script
+                .lines()
+                .find_map(|line| Some(line.strip_prefix("## Runs with the feature tag ")?.into())),
         }
     }
 }
@@ -67,6 +71,7 @@ fn run(tests: &Project, name: &str, filter: Option<&str>, data: Option<&Path>) -
     godot.env_remove(DATA_VARIABLE).envs(data.map(|data| (DATA_VARIABLE, data)));
     // Left to tune itself, glibc keeps megabytes of freed memory by chance, which would pass for a leak.
     godot.env("MALLOC_ARENA_MAX", "1").env("MALLOC_MMAP_THRESHOLD_", "131072");
+    godot.envs(needs.feature_tag.map(|tag| ("GODOT_EDITOR_CUSTOM_FEATURES", tag)));
     if needs.forward_plus {
         godot.args(["--rendering-method", "forward_plus"]);
     }

@@ -97,7 +97,7 @@ fn try_to_start(
                     Err(problem) => return Some(Err(problem)),
                 },
             },
-            Startup::Tiling(tiling) => match tiling.wait(patience) {
+            Startup::Tiling(mut tiling) => match tiling.wait(patience) {
                 None => Break(Startup::Tiling(tiling)),
                 Some(Ok(ground)) => Continue(Startup::Tiled(ground)),
                 Some(Err(problem)) => return Some(Err(problem)),

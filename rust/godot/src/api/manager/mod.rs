@@ -18,7 +18,7 @@ mod saves;
 mod settings;
 mod traits;
 
-use gentio_core::{COMPANY_SHARE, Corpses, Detail, Snapshot};
+use gentio_core::{COMPANY_SHARE, Corpses, Detail, Snapshot, threads};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, INode3D, Material, PackedScene, SceneTree};
 use godot::prelude::*;
@@ -28,7 +28,7 @@ use super::frame::{self, Schedule};
 use crate::debug::monitors::{self, Reading};
 use crate::nodes::managers;
 use crate::scene::{Host, problems};
-use crate::{report, tree};
+use crate::{device, report, tree};
 
 /// Stands for an id where there is no person, group or alarm.
 pub const NOBODY: i64 = -1;
@@ -185,10 +185,11 @@ pub struct CrowdManager {
     tint_by_role: bool,
 
     /// The most triangles that the humanoids' meshes take in one view, with each shadow counted four times. Past
-    /// it, reduced meshes and impostors begin nearer. Impostors, at two triangles each, come on top.
+    /// it, reduced meshes and impostors begin nearer. Impostors, at two triangles each, come on top. On a
+    /// phone it is 150,000 unless it is set.
     #[export(range = (0.0, 4_000_000.0, 1000.0, or_greater))]
     #[var(set)]
-    #[init(val = 450_000)]
+    #[init(val = if device::is_phone() { 150_000 } else { 450_000 })]
     triangle_budget: i64,
 
     /// As [member GeometryInstance3D.cast_shadow].
@@ -197,9 +198,11 @@ pub struct CrowdManager {
     #[init(val = 1)]
     cast_shadow: i64,
 
-    /// People further than this many metres from every camera cast no shadow. 0 is no limit.
+    /// People further than this many metres from every camera cast no shadow. 0 is no limit. On a phone it is
+    /// 25 unless it is set.
     #[export(range = (0.0, 500.0, 1.0, or_greater, suffix = "m"))]
     #[var(set)]
+    #[init(val = if device::is_phone() { 25.0 } else { 0.0 })]
     shadow_distance: f32,
 
     /// People further than this many metres from every camera are not drawn. 0 is no limit.
@@ -404,7 +407,7 @@ impl INode3D for CrowdManager {
                 let still_stands = self.schedule.ticket();
                 self.run_deferred_gd(move |this| {
                     if still_stands() {
-                        let may_overlap = this.bind().thread_count != 1;
+                        let may_overlap = this.bind().thread_count != 1 && threads::are_allowed();
                         frame::process(this, seconds, may_overlap);
                     }
                 });

@@ -1,12 +1,19 @@
 //! Makes the built-in figures on threads of its own.
 
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::thread::{Builder, JoinHandle};
+use std::thread::JoinHandle;
 
+use gentio_core::threads;
 use gentio_figures::Look;
 use gentio_figures::built_in::Figure;
 
+use crate::device;
+
 type Made = (Figure, Look);
+
+fn make(figure: Figure) -> Made {
+    (figure, if device::is_phone() { figure.small_look() } else { figure.look() })
+}
 
 pub struct Workshop {
     ordered: Vec<Figure>,
@@ -29,13 +36,11 @@ impl Workshop {
         if new.is_empty() {
             return;
         }
-        let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2));
+        let threads = threads::useful().div_ceil(2);
         for share in new.chunks(new.len().div_ceil(threads)).map(<[_]>::to_vec) {
             let (sender, theirs) = (self.sender.clone(), share.clone());
-            let work = move || {
-                _ = theirs.into_iter().try_for_each(|figure| sender.send((figure, figure.look())).ok())
-            };
-            if let Ok(thread) = Builder::new().name("gentio figures".into()).spawn(work) {
+            let work = move || _ = theirs.into_iter().try_for_each(|figure| sender.send(make(figure)).ok());
+            if let Some(thread) = threads::spawn("gentio figures", work) {
                 self.threads.push(thread);
                 self.ordered.extend(share);
             }
@@ -46,7 +51,7 @@ impl Workshop {
     pub fn take(&mut self, wanted: &[Figure], waits: bool) -> Option<Made> {
         let made = match wanted.iter().find(|it| !self.ordered.contains(it)) {
             // The system has started no thread for it.
-            Some(&figure) => (figure, figure.look()),
+            Some(&figure) => make(figure),
             None if waits => self.made.as_ref()?.recv().ok()?,
             None => self.made.as_ref()?.try_recv().ok()?,
         };

@@ -140,7 +140,7 @@ impl Loading {
 
     /// The level, once, if it is ready within `patience`.
     pub fn wait(&mut self, patience: Duration) -> Option<Result<Reading, String>> {
-        if let Some(worker) = &self.worker {
+        if let Some(worker) = &mut self.worker {
             let (surface, bake, paint) = match worker.wait(patience)? {
                 Ok(parts) => parts,
                 Err(problem) => return Some(Err(problem)),

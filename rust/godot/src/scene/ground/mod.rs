@@ -11,6 +11,7 @@ mod signature;
 mod source;
 pub mod surfaces;
 mod survey;
+mod task;
 mod worker;
 
 use gentio_core::{Obstacle, Rect, limits};
@@ -25,7 +26,7 @@ pub use self::loading::{Loading, Reading};
 pub use self::navigation::{Navigation, NavigationMap, Stamp, passage};
 pub use self::reader::GroundReader;
 pub use self::signature::signature;
-pub use self::worker::{keep_thread, wait_for_stopped_bakes};
+pub use self::task::{Task, wait_for_tasks};
 use crate::convert;
 
 #[derive(Clone, Copy, Hash)]

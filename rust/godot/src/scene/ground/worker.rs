@@ -1,16 +1,15 @@
-//! Bakes a level and indexes its floors, on a thread of its own.
+//! Bakes a level and indexes its floors, while the game goes on.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::thread::{Builder, JoinHandle};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use gentio_core::{Bake, BakeSettings, BakedTiles, Rect, Solid, Surface};
-use gentio_core::{Coat, Paint};
+use gentio_core::{Coat, Paint, threads};
 use glam::{Vec3, Vec3Swizzles};
 
 use super::geometry::solids;
+use super::task::Task;
 use crate::convert::Face;
 
 const NOTHING_WALKABLE: &str = "the bake found nowhere to walk. Check that the floor faces up, is wider \
@@ -42,18 +41,14 @@ struct Shared {
 
 pub struct Worker {
     shared: Arc<Shared>,
-    outcome: Receiver<Outcome>,
-    thread: Option<JoinHandle<()>>,
+    task: Task<Outcome>,
 }
 
 impl Worker {
     pub fn start(job: Job) -> Result<Self, String> {
-        let (shared, (sender, outcome)) = (Arc::<Shared>::default(), channel());
-        let theirs = shared.clone();
-        let thread =
-            Builder::new().name("gentio bake".into()).spawn(move || _ = sender.send(work(job, &theirs)));
-        let problem = |error| format!("no thread starts to read its ground: {error}. Close some programs");
-        Ok(Self { shared, outcome, thread: Some(thread.map_err(problem)?) })
+        let shared = Arc::<Shared>::default();
+        let mut work = Work { job, shared: shared.clone(), floors: None };
+        Ok(Self { shared, task: Task::begin("gentio bake", move || work.step())? })
     }
 
     /// The share that is done.
@@ -62,14 +57,8 @@ impl Worker {
     }
 
     /// The outcome, once, if it comes within `patience`.
-    pub fn wait(&self, patience: Duration) -> Option<Outcome> {
-        match self.outcome.recv_timeout(patience) {
-            Ok(outcome) => Some(outcome),
-            Err(RecvTimeoutError::Timeout) => None,
-            Err(RecvTimeoutError::Disconnected) => {
-                Some(Err("its ground could not be read. See the Output".into()))
-            }
-        }
+    pub fn wait(&mut self, patience: Duration) -> Option<Outcome> {
+        self.task.wait(patience).map(Result::flatten)
     }
 }
 
@@ -77,40 +66,53 @@ impl Drop for Worker {
     /// It does not wait: sorting a large level's faces cannot be stopped, and takes up to a second.
     fn drop(&mut self) {
         self.shared.stop.store(true, Ordering::Relaxed);
-        self.thread.take().into_iter().for_each(keep_thread);
     }
 }
 
-/// For one that nobody waits for.
-pub fn keep_thread(thread: JoinHandle<()>) {
-    let mut threads = stopped();
-    threads.push(thread);
-    threads.extract_if(.., |thread| thread.is_finished()).for_each(|thread| _ = thread.join());
+struct Work {
+    job: Job,
+    shared: Arc<Shared>,
+    floors: Option<(Arc<Surface>, Option<Arc<Paint>>)>,
 }
 
-/// No thread must outlive the library's code.
-pub fn wait_for_stopped_bakes() {
-    stopped().drain(..).for_each(|thread| _ = thread.join());
-}
+impl Work {
+    /// Indexes the floors, or sorts the solids into cells, or bakes: with no threads, one cell.
+    fn step(&mut self) -> Option<Outcome> {
+        let Some((surface, paint)) = self.floors.clone() else {
+            self.floors = Some((Arc::new(self.surface()), Paint::new(&self.job.coats).map(Arc::new)));
+            return None;
+        };
+        let Some(bake) = self.shared.bake.get() else {
+            let Some(BakeJob { settings, focus, known }) = self.job.bake.take().filter(|_| self.goes_on())
+            else {
+                return Some(Ok((surface, None, paint)));
+            };
+            return match Bake::new(std::mem::take(&mut self.job.solids), settings, &focus, &known.0) {
+                Ok(bake) => {
+                    self.shared.bake.get_or_init(|| Arc::new(bake));
+                    None
+                }
+                Err(error) => Some(Err(error.to_string())),
+            };
+        };
+        if threads::are_allowed() {
+            bake.bake_first(threads::useful(), &self.shared.stop);
+        } else if bake.bake_next() {
+            return None;
+        }
+        let has_ground =
+            self.goes_on() && bake.first_cells().iter().any(|&cell| !bake.cell(cell).triangles.is_empty());
+        Some(has_ground.then(|| (surface, Some(bake.clone()), paint)).ok_or_else(|| NOTHING_WALKABLE.into()))
+    }
 
-/// The threads that have been told to stop, and may not have yet.
-fn stopped() -> MutexGuard<'static, Vec<JoinHandle<()>>> {
-    static THREADS: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
-    THREADS.lock().unwrap_or_else(PoisonError::into_inner)
-}
+    fn surface(&self) -> Surface {
+        let is_near =
+            |face: &Face| !Rect::around(face.map(|at| at.xz())).intersection(self.job.area).is_empty();
+        let floors = self.job.solids.iter().flat_map(solids::upward);
+        Surface::new(floors.take_while(|_| self.goes_on()).filter(is_near))
+    }
 
-fn work(Job { solids, coats, area, bake }: Job, shared: &Shared) -> Outcome {
-    let goes_on = || !shared.stop.load(Ordering::Relaxed);
-    let is_near = |face: &Face| !Rect::around(face.map(|at| at.xz())).intersection(area).is_empty();
-    let floors = solids.iter().flat_map(solids::upward);
-    let paint = Paint::new(&coats).map(Arc::new);
-    let surface = Arc::new(Surface::new(floors.take_while(|_| goes_on()).filter(is_near)));
-    let Some(BakeJob { settings, focus, known }) = bake.filter(|_| goes_on()) else {
-        return Ok((surface, None, paint));
-    };
-    let bake = Arc::new(Bake::new(solids, settings, &focus, &known.0).map_err(|error| error.to_string())?);
-    shared.bake.get_or_init(|| bake.clone()).bake_first(gentio_core::threads::useful(), &shared.stop);
-    let has_ground =
-        goes_on() && bake.first_cells().iter().any(|&cell| !bake.cell(cell).triangles.is_empty());
-    has_ground.then_some((surface, Some(bake), paint)).ok_or_else(|| NOTHING_WALKABLE.into())
+    fn goes_on(&self) -> bool {
+        !self.shared.stop.load(Ordering::Relaxed)
+    }
 }
