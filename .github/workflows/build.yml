@@ -14,7 +14,7 @@ jobs:
     name: Linux
     runs-on: ubuntu-24.04
     container: rust:1.94-trixie
-    timeout-minutes: 90
+    timeout-minutes: 180
     steps:
       - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v2
@@ -33,7 +33,29 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: library-linux
-          path: unpacked/addons/gentio/bin/*.so
+          path: |
+            unpacked/addons/gentio/bin/*.so
+            unpacked/addons/gentio/bin/*.wasm
+          if-no-files-found: error
+
+  android:
+    name: Android
+    # Its image has the NDK, and names it in ANDROID_NDK_HOME.
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    env:
+      RUSTUP_TOOLCHAIN: "1.94"
+    steps:
+      - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: rustup toolchain install 1.94 --profile minimal
+      - run: cargo xtask platform android
+      - uses: actions/upload-artifact@v4
+        with:
+          name: library-android
+          path: addons/gentio/bin/*.android.*.so
           if-no-files-found: error
 
   other:
@@ -62,6 +84,14 @@ jobs:
           library=addons/gentio/bin/libgentio.macos.dylib
           lipo -create target/release/libgentio.dylib target/x86_64-apple-darwin/release/libgentio.dylib -output "$library"
           codesign --force --sign - "$library"
+      - name: Build for iOS
+        if: runner.os == 'macOS'
+        env:
+          IPHONEOS_DEPLOYMENT_TARGET: "12.0"
+        run: |
+          rustup target add aarch64-apple-ios
+          cargo build --release --package gentio --target aarch64-apple-ios
+          cp target/aarch64-apple-ios/release/libgentio.dylib addons/gentio/bin/libgentio.ios.arm64.dylib
       - uses: actions/upload-artifact@v4
         if: matrix.library
         with:
@@ -71,7 +101,7 @@ jobs:
 
   zip:
     name: One zip
-    needs: [linux, other]
+    needs: [linux, android, other]
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     env:

@@ -9,6 +9,7 @@ mod files;
 mod layers;
 mod log;
 mod manifest;
+mod platforms;
 mod process;
 mod project;
 mod release;
@@ -43,7 +44,9 @@ enum Task {
     },
     /// Build the addon for every system that can be, and write dist/gentio-VERSION.zip
     Package(release::Options),
-    /// Try that zip in an empty project and in an exported game, and build a clone of the last commit
+    /// Fetch what another system needs, build its library into addons/gentio, and run what can be run of it
+    Platform(platforms::Options),
+    /// Try the zip in an empty project and in an exported game, and build a clone of the last commit
     Verify,
     /// Time the frame, the tick and the graphics card for a few crowds, beside Godot's own agents
     Frames(demo::FramesOptions),
@@ -74,6 +77,7 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Frames(options) => demo::run(&repository, &options.into())?,
         Task::Test { filter } => return Ok(suite::run(&repository, filter.as_deref())),
         Task::Package(options) => release::package(&repository, &options)?,
+        Task::Platform(options) => platforms::run(&repository, &options)?,
         Task::Verify => return suite::verify(&repository),
         Task::Bench { options } => {
             let mut cargo = cargo::command(&repository);

@@ -20,6 +20,14 @@ impl Manifest {
         })
     }
 
+    /// The path of the entry that has just these tags.
+    pub fn tagged(&self, tags: &str) -> Result<&str> {
+        let found = self.entries().find(|entry| entry.0 == tags).map(|(_, path)| path);
+        found.with_context(|| {
+            format!("{ADDON}/{MANIFEST} lists no library for {tags}. Add one under [libraries]")
+        })
+    }
+
     pub fn libraries(&self) -> impl Iterator<Item = &str> {
         self.entries().map(|(_, path)| path)
     }

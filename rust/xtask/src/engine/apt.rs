@@ -1,4 +1,4 @@
-//! Downloads packages of Debian testing with an apt whose whole state lies in one folder.
+//! Downloads packages of Debian with an apt whose whole state lies in one folder.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -10,29 +10,48 @@ use xshell::{Shell, cmd};
 use super::progress;
 use crate::{files, log, process};
 
-/// The first release of Debian with Godot 4.
-const SUITE: &str = "forky";
-
 const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
 
 /// Apt notices a stalled connection itself, so this only has to outlast a slow one.
 const TIME_LIMIT: Duration = Duration::from_hours(2);
 
+#[derive(Clone, Copy)]
+pub struct Source {
+    pub suite: &'static str,
+    /// None is this machine's.
+    pub architecture: Option<&'static str>,
+}
+
+impl Source {
+    pub const STABLE: Self = Self { suite: "trixie", architecture: None };
+    /// The first release of Debian with Godot 4.
+    pub const TESTING: Self = Self { suite: "forky", architecture: None };
+}
+
 /// Downloads `packages` and all that they depend on, down to libc, and returns their files.
-pub fn download(packages: &[&str], folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn download(
+    Source { suite, architecture }: Source,
+    packages: &[&str],
+    folder: &Path,
+) -> Result<Vec<PathBuf>> {
     let archives = folder.join("archives");
     fs_err::create_dir_all(archives.join("partial"))?;
     fs_err::create_dir_all(folder.join("lists/partial"))?;
     // With nothing counted as installed, no dependency is left out.
     fs_err::write(folder.join("status"), "")?;
-    let source = format!("deb [signed-by={KEYRING}] {} {SUITE} main\n", system_mirror()?);
+    let source = format!("deb [signed-by={KEYRING}] {} {suite} main\n", system_mirror()?);
     fs_err::write(folder.join("sources.list"), source)?;
     let settings = folder.join("apt.conf");
-    fs_err::write(&settings, private_settings(folder))?;
+    let foreign = architecture.map(|it| {
+        format!(
+            "#clear APT::Architectures;\nAPT::Architecture \"{it}\";\nAPT::Architectures {{ \"{it}\"; }};\n"
+        )
+    });
+    fs_err::write(&settings, private_settings(folder) + &foreign.unwrap_or_default())?;
 
-    apt_get(&settings, "Reading the package list of Debian testing", &["update"])?;
+    apt_get(&settings, &format!("Reading the package list of Debian {suite}"), &["update"])?;
     let install = [&["install", "--download-only"], packages].concat();
-    apt_get(&settings, "Downloading Godot and its libraries", &install)?;
+    apt_get(&settings, &format!("Downloading {} and its libraries", packages[0]), &install)?;
 
     let files = files::list(&archives)?.into_iter().map(|file| archives.join(file));
     Ok(files.filter(|file| file.extension().is_some_and(|end| end == "deb")).collect())
@@ -101,7 +120,7 @@ fn system_mirror() -> Result<String> {
 
 /// Tells Debian's main archive from its security archive and from vendors' repositories.
 fn pick_mirror(sources: &str) -> Option<&str> {
-    let releases = ["oldstable", "stable", "testing", "unstable", "bookworm", "trixie", SUITE, "sid"];
+    let releases = ["oldstable", "stable", "testing", "unstable", "bookworm", "trixie", "forky", "sid"];
     let candidates = sources.lines().filter_map(|source| {
         let (address, rest) = source.split_once(' ')?;
         releases.contains(&rest.strip_suffix(" main")?).then_some(address)

@@ -1,4 +1,4 @@
-//! Godot 4 from Debian testing, unpacked into a private folder with a libc of its own.
+//! Programs from Debian, such as Godot 4, unpacked into a private folder with a libc of its own.
 //!
 //! Debian stable has only Godot 3. Nothing here needs root or changes the system.
 
@@ -11,6 +11,7 @@ use anyhow::{Context, Result};
 use indicatif::ProgressIterator;
 use xshell::{Shell, cmd};
 
+pub use super::apt::Source;
 use super::{apt, progress};
 
 /// Each is the name of a package and of the program in it.
@@ -38,39 +39,55 @@ pub fn fetch(cache: &Path) -> Result<PathBuf> {
         return Ok(launcher);
     }
     eprintln!("Fetching Godot from Debian testing into {}", home.display());
-    let shell = Shell::new()?;
-    shell.remove_path(&home)?;
-
-    let downloads = home.join("apt");
     let root = home.join("root");
-    let libraries = root.join(format!("usr/lib/{ARCH}-linux-gnu"));
-    let packages = apt::download(&[&PROGRAMS[..], &DRIVERS, &["patchelf"]].concat(), &downloads)?;
+    unpack(Source::TESTING, &[&PROGRAMS[..], &DRIVERS, &["patchelf"]].concat(), &root)?;
+    bind_to_own_libraries(&root, &PROGRAMS.map(|name| root.join("usr/bin").join(name)))?;
+    write_script(&launcher, &launcher_script(&root, &libraries_of(&root)))?;
+    Ok(launcher)
+}
+
+/// Makes `root` hold `packages` with all that they depend on, and nothing else.
+pub fn unpack(source: Source, packages: &[&str], root: &Path) -> Result<()> {
+    let (shell, downloads) = (Shell::new()?, root.join("apt"));
+    shell.remove_path(root)?;
+    let packages = apt::download(source, packages, &downloads)?;
     for package in packages.iter().progress_with(progress::steps("Unpacking", packages.len() as u64)) {
         cmd!(shell, "dpkg-deb --extract {package} {root}").quiet().run()?;
     }
-    shell.remove_path(&downloads)?;
-    bind_to_own_libraries(&shell, &root, &libraries)?;
+    Ok(shell.remove_path(&downloads)?)
+}
 
-    let draft = home.join("godot.new");
-    fs_err::write(&draft, launcher_script(&root, &libraries))?;
+/// It is there whole, or not at all.
+pub fn write_script(path: &Path, script: &str) -> Result<()> {
+    let draft = path.with_extension("new");
+    fs_err::write(&draft, script)?;
     fs_err::set_permissions(&draft, Permissions::from_mode(0o755))?;
-    fs_err::rename(draft, &launcher)?;
-    Ok(launcher)
+    Ok(fs_err::rename(draft, path)?)
+}
+
+/// As a word of a script.
+pub fn quoted(path: &Path) -> String {
+    format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"))
+}
+
+fn libraries_of(root: &Path) -> PathBuf {
+    root.join(format!("usr/lib/{ARCH}-linux-gnu"))
 }
 
 /// Writes the folder's loader and libraries into the programs. Setting `LD_LIBRARY_PATH` instead
 /// would force that libc on every system program that Godot starts.
-fn bind_to_own_libraries(shell: &Shell, root: &Path, libraries: &Path) -> Result<()> {
+pub fn bind_to_own_libraries(root: &Path, programs: &[PathBuf]) -> Result<()> {
+    let (shell, libraries) = (Shell::new()?, &libraries_of(root));
     let loader = starting_with(libraries, "ld-linux-")?.pop().context("libc came without a loader")?;
     let patchelf = root.join("usr/bin/patchelf");
-    // patchelf is from testing too, so it also has to run on that libc.
+    // patchelf is from the same release, so it also has to run on that libc.
     let patch = || cmd!(shell, "{loader} --library-path {libraries} {patchelf}").quiet();
 
     let search_path = std::env::join_paths([libraries, &libraries.join("pulseaudio")])?;
-    for program in PROGRAMS.map(|name| root.join("usr/bin").join(name)) {
-        patch().arg("--set-interpreter").arg(&loader).arg(&program).run()?;
+    for program in programs {
+        patch().arg("--set-interpreter").arg(&loader).arg(program).run()?;
         // An RPATH is inherited by the libraries that the program loads, and a RUNPATH is not.
-        patch().args(["--force-rpath", "--set-rpath"]).arg(&search_path).arg(&program).run()?;
+        patch().args(["--force-rpath", "--set-rpath"]).arg(&search_path).arg(program).run()?;
     }
     for prefix in SELF_SEARCHING {
         for library in starting_with(libraries, prefix)? {
@@ -93,7 +110,6 @@ fn starting_with(folder: &Path, prefix: &str) -> Result<Vec<PathBuf>> {
 }
 
 fn launcher_script(root: &Path, libraries: &Path) -> String {
-    let quoted = |path: &Path| format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"));
     format!(
         r#"#!/bin/sh
 root={}

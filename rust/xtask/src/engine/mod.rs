@@ -3,7 +3,7 @@
 #[cfg(target_os = "linux")]
 mod apt;
 #[cfg(target_os = "linux")]
-mod debian;
+pub mod debian;
 mod official;
 mod progress;
 mod version;
@@ -82,7 +82,7 @@ impl Godot {
         fetch(&cache).and_then(|program| Self::checked(&program, oldest)).map_err(failure)
     }
 
-    fn checked(program: &Path, oldest: Version) -> Result<Self> {
+    pub fn checked(program: &Path, oldest: Version) -> Result<Self> {
         let path = path::absolute(program)?;
         let mut command = Command::new(&path);
         command.args(["--headless", "--version"]);

@@ -1,7 +1,6 @@
 //! `cargo xtask package`: the zip that users install.
 
 mod archive;
-mod cross;
 mod notices;
 
 use std::path::{Path, PathBuf};
@@ -10,8 +9,8 @@ use anyhow::Result;
 use tempfile::TempDir;
 
 pub use self::archive::write as write_zip;
-use crate::addon;
 use crate::repository::Repository;
+use crate::{addon, platforms};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -36,9 +35,9 @@ pub fn package(repository: &Repository, options: &Options) -> Result<()> {
     if let Some(libraries) = &options.libraries {
         return pack(libraries);
     }
-    if cross::is_possible() {
+    if platforms::is_possible() {
         let libraries = TempDir::new()?;
-        cross::build_all(repository, libraries.path())?;
+        platforms::build_all(repository, libraries.path())?;
         return pack(libraries.path());
     }
     eprintln!("Building for this system alone. On Linux, put micromamba on the PATH to build for the others");

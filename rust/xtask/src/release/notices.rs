@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 use spdx::{Expression, ParseMode};
 
-use super::cross::TARGETS;
 use crate::addon::PACKAGE;
+use crate::platforms::TARGETS;
 use crate::repository::Repository;
 use crate::{cargo, files};
 
@@ -68,8 +68,7 @@ pub fn write(repository: &Repository) -> Result<String> {
 
 /// Cargo's description of each crate from a registry that a library holds.
 fn linked_crates(repository: &Repository) -> Result<Vec<Value>> {
-    let triples =
-        || TARGETS.iter().map(|it| it.triple).chain(["x86_64-pc-windows-msvc", "aarch64-apple-darwin"]);
+    let triples = || TARGETS.iter().flat_map(|it| it.triples).copied().chain(["x86_64-pc-windows-msvc"]);
     let mut tree = vec!["tree", "--package", PACKAGE, "--edges", "normal,no-proc-macro", "--prefix", "none"];
     tree.extend(triples().flat_map(|triple| ["--target", triple]));
     let mut metadata = vec!["metadata", "--format-version", "1"];

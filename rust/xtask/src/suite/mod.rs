@@ -12,6 +12,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use tempfile::TempDir;
 
+#[cfg(target_os = "linux")]
+pub use self::shipping::play_example;
 use self::tally::Tally;
 use crate::engine::{Godot, Version};
 use crate::project::Project;

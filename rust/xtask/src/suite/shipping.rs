@@ -48,7 +48,7 @@ pub fn try_zip(godot: &Godot, zip: &Path) -> Result<Tally> {
 /// Builds what is committed, from nothing, as the README says to.
 pub fn try_clone(godot: &Godot, repository: &Repository) -> Tally {
     let trial = || {
-        let (clone, folder) = (TempDir::new()?, TempDir::new()?);
+        let clone = TempDir::new()?;
         let (url, root) = (format!("file://{}", repository.root.display()), clone.path());
         let shell = Shell::new()?;
         cmd!(shell, "git clone --quiet --depth 1 {url} {root}").run()?;
@@ -56,9 +56,14 @@ pub fn try_clone(godot: &Godot, repository: &Repository) -> Tally {
         let status =
             cargo::command(&clone).env_remove("CARGO_TARGET_DIR").args(["xtask", "build"]).status()?;
         ensure!(status.success(), "`cargo xtask build` ended with {status}");
-        play(install(godot, folder.path(), &clone.addon())?.command(Screen::Headless))
+        play_example(godot, &clone.addon())
     };
     check(CLONED, trial())
+}
+
+pub fn play_example(godot: &Godot, addon: &Path) -> Result<()> {
+    let folder = TempDir::new()?;
+    play(install(godot, folder.path(), addon)?.command(Screen::Headless))
 }
 
 fn install<'a>(godot: &'a Godot, folder: &Path, addon: &Path) -> Result<Project<'a>> {
