@@ -22,9 +22,10 @@ const ANDROID_LEVEL: u32 = 21;
 
 /// A module that Godot loads. Above `-O1` Emscripten needs a newer Binaryen than conda-forge gives it.
 const LINK_FOR_GODOT: &str = "-sSIDE_MODULE=2 -O1";
-/// A program that reads files, with the stack of Godot's own builds.
+/// A program that reads files, with the stack of Godot's own builds. The lab's plots name functions of a browser,
+/// which no test calls.
 const LINK_FOR_NODE: &str = "-sNODERAWFS -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=5MB -sDISABLE_EXCEPTION_CATCHING=1 \
-    --pre-js=rust/xtask/src/platforms/environment.js";
+    -sERROR_ON_UNDEFINED_SYMBOLS=0 --pre-js=rust/xtask/src/platforms/environment.js";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Goal {
