@@ -27,9 +27,11 @@ impl CurveEdits {
         self.count.fetch_add(1, Ordering::Relaxed);
         if let Some(mut curve) = curve {
             let count = Arc::clone(&self.count);
-            let note = Callable::from_sync_fn("note_change", move |_| {
-                count.fetch_add(1, Ordering::Relaxed);
-            });
+            let note = move |_: &[&Variant]| _ = count.fetch_add(1, Ordering::Relaxed);
+            #[cfg(feature = "threads")]
+            let note = Callable::from_sync_fn("note_change", note);
+            #[cfg(not(feature = "threads"))]
+            let note = Callable::from_fn("note_change", note);
             convert::connect(&mut curve, "changed", &note);
             self.listener = Some((curve, note));
         }
