@@ -198,10 +198,8 @@ impl Peer {
         });
         near.extend(resting.into_iter().filter(|it| {
             let id = crowd.roster.draw_records()[it.1.row as usize].id;
-            let known = self
-                .known
-                .get_mut(&id)
-                .filter(|it| it.is_certain() && !it.is_leaving() && crowd.cues.get(id).is_none());
+            let is_plain = crowd.cues.get(id).is_none() && !observer.shared.values.contains_key(&id);
+            let known = self.known.get_mut(&id).filter(|it| it.is_certain() && !it.is_leaving() && is_plain);
             known.map(|it| it.round = self.round).is_none()
         }));
         near
