@@ -27,8 +27,8 @@ uniform vec3 gentio_finish;
 uniform vec4 gentio_channels[3];
 // A factor on the alpha, and the product under which nothing is drawn. That is below 0 for what is blended.
 uniform vec2 gentio_alpha = vec2(1.0, 0.0);
-// Texels of one picture.
-uniform ivec2 gentio_cell = ivec2(1);
+// Texels of height in one of the atlas's rows of pictures.
+uniform int gentio_shelf = 1;
 
 const uint GENTIO_LIST = 127u;
 const int GENTIO_MOST_LAYERS = 15;
@@ -78,18 +78,17 @@ uint gentio_worn_texel(ivec2 at, int width, vec4 person) {
 }
 
 // Four samples across the pixel, each from its own picture. The alpha is the part of it that they cover.
-GentioSurface gentio_impostor(vec2 uv, vec2 pixel, vec4 cells, vec3 to_eye, vec3 right, vec4 person) {
+GentioSurface gentio_impostor(vec2 uv, vec2 pixel, vec4 starts, vec2 cell, vec3 to_eye, vec3 right, vec4 person) {
 	int width = textureSize(gentio_texture, 0).x;
-	int columns = width / gentio_cell.x;
-	vec2 spread = max(pixel * vec2(gentio_cell), vec2(1.0));
+	vec2 spread = max(pixel * cell, vec2(1.0));
 	vec2 offset = vec2(0.125, 0.375);
 	vec4 color = vec4(0.0);
 	vec2 votes = vec2(0.0);
 	vec3 normal = vec3(0.0, 0.0, 1e-3);
 	for (int tap = 0; tap < 4; tap++) {
-		int cell = int(round(cells[tap]));
-		ivec2 within = clamp(ivec2(uv * vec2(gentio_cell) + offset * spread), ivec2(0), gentio_cell - 1);
-		uint texel = gentio_worn_texel(ivec2(cell % columns, cell / columns) * gentio_cell + within, width, person);
+		ivec2 within = ivec2(clamp(uv * cell + offset * spread, vec2(0.0), cell - 0.5));
+		int along = int(round(starts[tap])) + within.x;
+		uint texel = gentio_worn_texel(ivec2(along % width, along / width * gentio_shelf + within.y), width, person);
 		float is_seen = float(texel != 0u);
 		int paint = int(texel >> 25u);
 		vec3 own = vec3(uvec3(texel, texel >> 5u, texel >> 10u) & uvec3(31u)) / 31.0;
@@ -124,14 +123,14 @@ vec3 gentio_bumped(vec3 normal, vec2 slant, vec3 along_x, vec3 along_y, vec4 uv_
 	return normalize(scale * (slant.x * tangent - slant.y * binormal) + normal * sqrt(max(1.0 - dot(slant, slant), 0.01)));
 }
 
-GentioSurface gentio_surface(vec3 point, vec3 normal, vec2 uv, vec4 slopes, vec3 color, vec4 person, vec4 source, vec4 across) {
+GentioSurface gentio_surface(vec3 point, vec3 normal, vec2 uv, vec4 slopes, vec3 color, vec4 person, vec4 source, vec4 across, vec4 card) {
 	vec2 pixel = vec2(length(slopes.xz), length(slopes.yw));
 	GentioSurface surface = GentioSurface(vec4(color, gentio_alpha.x), normal, float(gentio_is_unshaded));
 	if (gentio_is_impostor) {
-		float up = (2.0 * uv.y - 1.0) * gentio_picture.y;
+		float up = (uv.y - 0.5) * card.y / card.z;
 		float of_trunk = smoothstep(-0.45, -0.1, up) - smoothstep(0.22, 0.32, up);
 		vec2 at = vec2(0.5 + (uv.x - 0.5) / (1.0 + across.w * of_trunk), uv.y);
-		surface = gentio_impostor(at, pixel, source, normal, normalize(across.xyz), person);
+		surface = gentio_impostor(at, pixel, source, card.xy, normal, normalize(across.xyz), person);
 	} else if (!gentio_is_built_in) {
 		vec2 at = gentio_place(uv);
 		surface.color *= textureGrad(gentio_texture, at, slopes.xy, slopes.zw);
@@ -189,7 +188,7 @@ bool gentio_is_dissolved(float noise, float dissolve) {
 #define GENTIO_FRAGMENT \
 	{ \
 		vec4 slopes = vec4(dFdx(UV), dFdy(UV)); \
-		GentioSurface surface = gentio_surface(VERTEX, NORMAL, UV, slopes, COLOR.rgb, gentio_person, gentio_source, gentio_across); \
+		GentioSurface surface = gentio_surface(VERTEX, NORMAL, UV, slopes, COLOR.rgb, gentio_person, gentio_source, gentio_across, gentio_picture); \
 		float noise = gentio_noise(FRAGCOORD.xy); \
 		if (gentio_is_dissolved(noise, gentio_person.w)) { \
 			discard; \

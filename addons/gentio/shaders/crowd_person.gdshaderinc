@@ -7,6 +7,8 @@
 //   tint: red 4, green 4, blue 4, strength 3            second phase 11, second foot 3, whether the feet count
 //   face 6, head size 3, gaze up 6                      first clip 7, second clip 7, whether that is layered
 //   dissolve 7, which is 127 for a shadow; gaze left 8  the second clip's share 8, first foot 7
+//
+// Unless the feet count, their bits hold the slope that they lie on.
 
 // A row for each outfit, and a column for each paint. The last row has the model's colour that a paint replaces.
 uniform sampler2D gentio_palette : filter_nearest;
@@ -34,6 +36,8 @@ struct GentioPerson {
 	// Radians, and heights by which each foot is raised.
 	vec2 gaze;
 	vec2 feet;
+	// The rise for a metre to their left and ahead.
+	vec2 slope;
 	// Metres.
 	float height;
 	// What has become of them since their instance was made, in the figure's space.
@@ -66,7 +70,8 @@ GentioPerson gentio_read(mat4 model, vec4 color, vec4 custom) {
 	bool is_shadow = (looks.w & 127) == 127;
 	bool is_straight = looks.x >= 16384;
 	float dissolve = is_shadow ? 0.0 : float((looks.w & 127) - 63) / 63.0;
-	vec2 feet = vec2(ivec2(clips.w >> 8, (clips.x >> 11) | (((clips.y >> 11) & 7) << 4))) / 500.0 - 0.05 - shift.y;
+	ivec2 feet = ivec2(clips.w >> 8, (clips.x >> 11) | (((clips.y >> 11) & 7) << 4));
+	float has_feet = float(clips.y >> 14);
 	return GentioPerson(
 		vec4(float(looks.x & 1023), float(looks.y), float(looks.z & 63), dissolve),
 		float((looks.x >> 10) & 15) / 10.0 - 0.5,
@@ -78,7 +83,8 @@ GentioPerson gentio_read(mat4 model, vec4 color, vec4 custom) {
 		is_straight,
 		clips.z >= 16384,
 		vec2(float((looks.w >> 7) - 128) / 80.0, float((looks.z >> 9) - 32) / 45.0),
-		feet * float(clips.y >> 14),
+		(vec2(feet) / 500.0 - 0.05 - shift.y) * has_feet,
+		(vec2(feet ^ ivec2(64)) / 64.0 - 1.0) * (1.0 - has_feet),
 		height,
 		mat3(vec3(way.y, 0.0, -way.x), vec3(0.0, 1.0, 0.0), vec3(way.x, 0.0, way.y)),
 		shift);

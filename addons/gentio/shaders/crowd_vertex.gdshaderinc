@@ -9,8 +9,8 @@
 // A row for each frame, and three texels for each bone: a dual quaternion and a scale. Its pages lie side by side.
 uniform highp sampler2D gentio_poses : filter_linear, repeat_disable;
 uniform float gentio_page_width;
-// By clip: its first row, counted through the pages, and its steps; its first picture and its pictures, which are
-// below 0 if it does not loop.
+// By clip: its first row, counted through the pages, and its steps; where its pictures start, and their phases,
+// which are below 0 if it does not loop.
 uniform vec4 gentio_clips[128];
 uniform bool gentio_has_scales;
 uniform vec3 gentio_head;
@@ -22,16 +22,18 @@ uniform bool gentio_is_impostor;
 uniform bool gentio_is_prop;
 // Whether it is seen, and whether it casts a shadow.
 uniform vec2 gentio_passes = vec2(1.0);
-// Half a picture's width and height, and the height of its middle, in heights.
-uniform vec3 gentio_picture;
+// By clip: the texels of a picture; the texels to the figure's height, and the height of the picture's middle.
+uniform vec4 gentio_cards[128];
 uniform float gentio_camera_fade;
 
 // Outfit, tint, face and dissolve.
 varying flat vec4 gentio_person;
-// For a mesh, the paint. For an impostor, the four pictures that it mixes.
+// For a mesh, the paint. For an impostor, where the four pictures that it mixes start.
 varying flat vec4 gentio_source;
 // The impostor's right, in view space, and the part by which its trunk is widened.
 varying flat vec4 gentio_across;
+// The impostor's entry of gentio_cards.
+varying flat vec4 gentio_picture;
 
 const float GENTIO_PAGE_ROWS = 2048.0;
 const float GENTIO_YAWS = 12.0;
@@ -124,6 +126,7 @@ GentioVertex gentio_mesh(vec3 point, vec3 normal, mat4 custom, vec2 shares, Gent
 	float foot = shares.y > 0.0 ? person.feet.x : person.feet.y;
 	float knee = 1.0 - abs(2.0 * abs(shares.y) - 1.0);
 	vec3 position = posed[0] + vec3(0.0, foot * abs(shares.y), min(1.5 * max(foot, 0.0), 0.05 + 0.4 * abs(foot)) * knee);
+	position.y += dot(person.slope, position.xz);
 
 	float paint = round(custom[2].w);
 	vec4 color = gentio_paint(int(paint), person.shown);
@@ -133,8 +136,8 @@ GentioVertex gentio_mesh(vec3 point, vec3 normal, mat4 custom, vec2 shares, Gent
 }
 
 // In the figure's space. In a shadow pass the eye is the light.
-vec3 gentio_to_eye(mat4 model, GentioPerson person, mat4 eye, mat4 projection) {
-	vec3 middle = (model * vec4(person.shift + vec3(0.0, gentio_picture.z, 0.0), 1.0)).xyz;
+vec3 gentio_to_eye(mat4 model, GentioPerson person, vec4 card, mat4 eye, mat4 projection) {
+	vec3 middle = (model * vec4(person.shift + vec3(0.0, card.w, 0.0), 1.0)).xyz;
 	vec3 way = projection[2][3] == 0.0 ? eye[2].xyz : eye[3].xyz - middle;
 	return normalize(way * mat3(model) * person.turn + vec3(0.0, 0.0, 1e-5));
 }
@@ -149,54 +152,55 @@ float gentio_faded(mat4 model, GentioPerson person, mat4 eye, mat4 projection) {
 }
 
 // Moved along the light, a stand-in casts the same shadow on the ground, and none on the person whom it stands for.
-float gentio_shadow_gap(vec3 point, vec3 to_light) {
-	float of_card = gentio_picture.z * min(abs(to_light.y) + 0.15, 0.8);
+float gentio_shadow_gap(vec3 point, vec3 to_light, vec4 card) {
+	float of_card = card.w * min(abs(to_light.y) + 0.15, 0.8);
 	return gentio_is_impostor ? of_card : clamp(0.5 * point.y, 0.0, GENTIO_SHADOW_GAP);
 }
 
-// The pictures of a clip that four samples show.
-vec4 gentio_pictures(int clip, float phase, vec4 rounding) {
-	float count = gentio_clips[clip].w;
-	vec4 looped = mod(floor(fract(phase) * count + rounding) + 0.5, max(count, 1.0)) - 0.5;
-	return gentio_clips[clip].z + (count < 0.0 ? floor(clamp(phase, 0.0, 1.0) * (-count - 1.0) + rounding) : looped);
+// Which of a person's two clips an impostor shows.
+int gentio_shown(GentioPerson person) {
+	return int(!person.is_layered && person.share >= 0.5);
 }
 
 // A card that faces the eye. `corner` runs from 0 to 1.
-GentioVertex gentio_card(vec2 corner, GentioPerson person, vec3 to_eye) {
-	vec3 middle = vec3(0.0, gentio_picture.z, 0.0);
+GentioVertex gentio_card(vec2 corner, GentioPerson person, vec4 card, vec3 to_eye) {
 	vec3 right = normalize(vec3(to_eye.z, 0.0, -to_eye.x));
-	vec2 reach = (2.0 * corner - 1.0) * gentio_picture.xy;
-	vec3 point = middle + right * reach.x + cross(to_eye, right) * reach.y;
+	vec2 reach = (corner - 0.5) * card.xy / card.z;
+	vec3 point = vec3(0.0, card.w, 0.0) + right * reach.x + cross(to_eye, right) * reach.y;
+	// What would lie under the ground comes towards the eye, and so looks the same.
+	point += to_eye * clamp((-0.1 - point.y) / max(to_eye.y, 0.05), 0.0, person.is_shadow ? 0.0 : abs(reach.x));
 
-	// Each of four samples rounds view, phase and fade its own way, so one picture gives way to the next by steps.
+	// Each of four samples rounds view and phase its own way, so one picture gives way to the next by steps.
 	vec4 rounding = vec4(0.38, 0.5, 0.62, 0.46);
 	vec4 yaw = mod(floor(atan(to_eye.x, to_eye.z) / TAU * GENTIO_YAWS + rounding) + 0.5, GENTIO_YAWS) - 0.5;
 	vec4 pitch = floor(asin(clamp(to_eye.y, 0.0, 1.0)) / GENTIO_PITCH_STEP + rounding);
-	vec4 picture = mix(
-		gentio_pictures(person.clips.x, person.phases.x, rounding),
-		gentio_pictures(person.clips.y, person.phases.y, rounding),
-		floor((person.is_layered ? 0.0 : max(person.share, 0.0)) + rounding));
-	vec4 cells = (picture * GENTIO_PITCHES + min(pitch, GENTIO_PITCHES - 1.0)) * GENTIO_YAWS + yaw;
+	vec4 clip = gentio_clips[person.clips[gentio_shown(person)]];
+	float phase = person.phases[gentio_shown(person)];
+	vec4 looped = mod(floor(fract(phase) * clip.w + rounding) + 0.5, max(clip.w, 1.0)) - 0.5;
+	vec4 picture = clip.w < 0.0 ? floor(clamp(phase, 0.0, 1.0) * (-clip.w - 1.0) + rounding) : looped;
+	vec4 cells = round((picture * GENTIO_PITCHES + min(pitch, GENTIO_PITCHES - 1.0)) * GENTIO_YAWS + yaw);
 	float girth = person.build * mix(0.22, 0.36, abs(right.z));
-	return GentioVertex(point, to_eye, vec3(1.0), vec4(right, girth), cells);
+	return GentioVertex(point, to_eye, vec3(1.0), vec4(right, girth), clip.z + cells * card.x);
 }
 
 #define GENTIO_VERTEX \
 	{ \
 		GentioVertex posed; \
 		GentioPerson person = gentio_read(MODEL_MATRIX, COLOR, INSTANCE_CUSTOM); \
-		vec3 to_eye = gentio_to_eye(MODEL_MATRIX, person, INV_VIEW_MATRIX, PROJECTION_MATRIX); \
+		vec4 card = gentio_cards[person.clips[gentio_shown(person)]]; \
+		vec3 to_eye = gentio_to_eye(MODEL_MATRIX, person, card, INV_VIEW_MATRIX, PROJECTION_MATRIX); \
 		if (gentio_is_impostor) { \
-			posed = gentio_card(UV, person, to_eye); \
+			posed = gentio_card(UV, person, card, to_eye); \
 		} else { \
 			posed = gentio_mesh(VERTEX, NORMAL, mat4(CUSTOM0, CUSTOM1, CUSTOM2, CUSTOM3), UV2, person); \
 		} \
 		if (person.is_shadow) { \
-			posed.position -= to_eye * gentio_shadow_gap(posed.position, to_eye); \
+			posed.position -= to_eye * gentio_shadow_gap(posed.position, to_eye, card); \
 		} \
 		float faded = gentio_faded(MODEL_MATRIX, person, INV_VIEW_MATRIX, PROJECTION_MATRIX); \
 		gentio_person = vec4(person.shown.xyz, faded > 0.0 ? faded : person.shown.w); \
 		gentio_source = posed.source; \
+		gentio_picture = card; \
 		gentio_across = vec4(mat3(VIEW_MATRIX) * mat3(MODEL_MATRIX) * person.turn * posed.across.xyz, posed.across.w); \
 		VERTEX = person.turn * posed.position + person.shift; \
 		NORMAL = person.turn * posed.normal; \

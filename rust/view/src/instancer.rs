@@ -32,8 +32,8 @@ pub struct LookInfo {
 
 impl LookInfo {
     pub fn of(look: &Look) -> Self {
-        let picture = look.impostor.cell.as_vec2().length() / 2.0 / look.impostor.density;
-        Self { table: ClipTable::of(look), costs: TierCosts::of(look), reach: look.impostor.middle + picture }
+        let reach = look.impostor.reels.iter().map(|it| it.middle + it.extent().length()).fold(0.0, f32::max);
+        Self { table: ClipTable::of(look), costs: TierCosts::of(look), reach }
     }
 }
 

@@ -22,10 +22,9 @@ const TIGHTEST: f32 = 1e6;
 
 pub struct TierCosts {
     triangles: [usize; MESH_TIERS],
-    /// Texels to the impostor's height.
-    density: f32,
-    /// Whether the impostor has pictures of every clip. One that an early bake stored has none of falls.
-    has_falls: bool,
+    /// Texels to the impostor's height, upright and lying. The latter is 0 for one that an early bake stored, which has
+    /// no pictures of falls.
+    densities: [f32; 2],
 }
 
 pub struct TierChoice {
@@ -38,18 +37,24 @@ pub struct TierChoice {
 
 impl TierCosts {
     pub fn of(look: &Look) -> Self {
+        let reels = &look.impostor.reels;
+        let coarsest = reels.iter().map(|it| it.density).fold(f32::MAX, f32::min);
         Self {
             triangles: look.meshes.each_ref().map(|mesh| mesh.triangles()),
-            density: look.impostor.density,
-            has_falls: look.impostor.phases.len() == look.clips.len(),
+            densities: [reels[0].density, if reels.len() == look.clips.len() { coarsest } else { 0.0 }],
         }
+    }
+
+    fn density(&self, person: &VisiblePerson) -> f32 {
+        self.densities[usize::from(person.is_down)]
     }
 
     /// A `squeeze` above 1 takes detail away: from the meshes first, since a large impostor shows more.
     pub fn choose(&self, person: &VisiblePerson, squeeze: f32) -> TierChoice {
         let size = person.size();
-        let dissolve = ((1.0 - size / (self.density * squeeze.sqrt())) / (1.0 - DISSOLVED_AT)).max(0.0);
-        let dissolve = if person.is_down && !self.has_falls { 0.0 } else { dissolve };
+        let dissolve =
+            ((1.0 - size / (self.density(person) * squeeze.sqrt())) / (1.0 - DISSOLVED_AT)).max(0.0);
+
         let tier = match size / squeeze {
             _ if dissolve >= 1.0 => IMPOSTOR,
             FULL_FROM.. => 0,
@@ -68,7 +73,7 @@ impl TierCosts {
 
     /// Whether they would have a mesh or a prop if nothing were squeezed.
     pub fn is_near(&self, person: &VisiblePerson) -> bool {
-        person.size() >= if person.prop_triangles > 0 { TINY } else { DISSOLVED_AT * self.density }
+        person.size() >= if person.prop_triangles > 0 { TINY } else { DISSOLVED_AT * self.density(person) }
     }
 
     fn of_person(&self, person: &VisiblePerson, squeeze: f32) -> usize {

@@ -9,7 +9,7 @@ use gentio_core::envelope::{self, Envelope, Packed};
 use crate::bake::{MOST_BONES, MOST_PIECES, MOST_STEPS};
 use crate::character::Character;
 use crate::clip::{Clip, MOST_CLIPS};
-use crate::impostor::{Impostor, Picture};
+use crate::impostor::{Impostor, Picture, Reel};
 use crate::mesh::{Mesh, Surface, Vertex};
 use crate::skeleton::{Mark, Skeleton};
 
@@ -99,10 +99,13 @@ fn is_surface_sound(surface: &Surface, bones: usize) -> bool {
 }
 
 fn is_impostor_sound(impostor: &Impostor) -> bool {
-    impostor.cell.min_element() > 0
-        && impostor.cell.cmple(impostor.size).all()
+    let is_reel_sound = |reel: &Reel| {
+        reel.cell.min_element() > 0
+            && reel.cell.cmple(impostor.size).all()
+            && POSITIVE.contains(&reel.density)
+            && reel.middle.abs() < LARGEST
+    };
+    impostor.reels.iter().all(is_reel_sound)
         && impostor.size.max_element() <= WIDEST_TEXTURE
         && impostor.texels.len() == impostor.size.element_product() as usize
-        && POSITIVE.contains(&impostor.density)
-        && impostor.middle.abs() < LARGEST
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use crate::bone::Bone;
 use crate::character::{Character, Piece};
 use crate::finish::Mode;
-use crate::impostor::texel;
+use crate::impostor::{Reel, texel};
 use crate::mesh::Mesh;
 use crate::skeleton::Skeleton;
 
@@ -52,7 +52,8 @@ struct Impostor {
 impl From<Look> for Character {
     fn from(Look { meshes, finishes, clips, impostor, .. }: Look) -> Self {
         let Impostor { size, cell, density, middle, texels } = impostor;
-        let phases = crate::impostor::Impostor::phases(clips.iter().map(|it| it.pictures.into()));
+        let reel = |clip: &Clip| Reel { start: 0, phases: clip.pictures.into(), cell, density, middle };
+        let reels = Reel::in_a_row(clips.iter().map(reel));
         let texels = texels.as_chunks().0.iter().copied().map(texel_of).collect();
         let clip = |Clip { name, seconds, stride, frames, pictures }| crate::clip::Clip {
             name,
@@ -71,7 +72,7 @@ impl From<Look> for Character {
             omissions: vec![
                 "names, bones and limbs, which an earlier Gentío did not bake. Bake it again".into(),
             ],
-            impostor: Some(crate::impostor::Impostor { size, cell, phases, density, middle, texels }),
+            impostor: Some(crate::impostor::Impostor { size, shelf: cell.y, reels, texels }),
         }
     }
 }

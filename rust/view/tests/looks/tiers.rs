@@ -20,11 +20,21 @@ fn an_impostor_begins_at_a_texel_a_pixel_and_takes_over_by_degrees() {
         let now = seen[IMPOSTOR].instances.first().map_or(0.0, |it| {
             if finest == IMPOSTOR { 1.0 } else { (63.0 - (bits(it)[3] & 127) as f32) / 63.0 }
         });
-        assert_eq!(now > 0.0, pixels < look.impostor.density, "at {pixels} pixels");
+        assert_eq!(now > 0.0, pixels < look.impostor.reels[0].density, "at {pixels} pixels");
         assert!((0.0..0.05).contains(&(now - share)) && (tier..=tier + 1).contains(&finest));
         (share, tier) = (now, finest);
     }
     assert_eq!((share, tier), (1.0, IMPOSTOR));
+}
+
+#[test]
+fn clips_that_lie_do_not_widen_or_blur_the_cards_of_those_who_walk() {
+    let look = Figure::Man.look();
+    let reel = |name: &str| look.impostor.reels[look.clips.iter().position(|it| it.name == name).unwrap()];
+    let walk = reel(&look.clip(ClipKind::Walk).name);
+    let widest = look.impostor.reels.iter().map(|it| it.extent().x).fold(0.0, f32::max);
+    assert!(widest > 0.5 && walk.extent().x < 0.35 && walk.extent().y < 0.6, "{walk:?}, {widest}");
+    assert_eq!(walk.density, 44.0);
 }
 
 #[test]

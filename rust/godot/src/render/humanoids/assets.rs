@@ -1,5 +1,6 @@
 //! A look as Godot's meshes, textures and uniforms.
 
+use gentio_figures::impostor::Reel;
 use gentio_figures::{
     Clip, ClipKind, Finish, Look, MOST_CLIPS, Mark, Mesh, OUTFITS, Surface, Vertex, transforms,
 };
@@ -103,18 +104,18 @@ pub fn uniforms(look: &Look) -> Uniforms {
     let (Look { impostor, palette, skeleton, .. }, (poses, firsts)) = (look, poses(look));
     let mut bones = look.clips.iter().flat_map(|clip| &clip.frames).flatten();
     let has_scales = bones.any(|bone| !bone.scale.abs_diff_eq(Vec3::ONE, UNSCALED));
-    let entry = |(number, (clip, first)): (usize, (&Clip, usize))| {
-        // An early bake's impostor lacks the clips that are added to it.
-        let [picture, pictures] = impostor.phases.get(number).copied().unwrap_or([0, 1]).map(|it| it as f32);
-        Vector4::new(
-            first as f32,
-            (clip.frames.len() - 1) as f32,
-            picture,
-            if clip.is_one_way() { -pictures } else { pictures },
-        )
+    // An early bake's impostor lacks the clips that are added to it.
+    let still = Reel { phases: 1, ..impostor.reels[0] };
+    let reels = impostor.reels.iter().chain(std::iter::repeat(&still)).take(look.clips.len());
+    let entry = |((clip, first), reel): ((&Clip, usize), &Reel)| {
+        let phases = reel.phases as f32 * if clip.is_one_way() { -1.0 } else { 1.0 };
+        Vector4::new(first as f32, (clip.frames.len() - 1) as f32, reel.start as f32, phases)
     };
-    let mut clips: PackedVector4Array = look.clips.iter().zip(firsts).enumerate().map(entry).collect();
+    let card = |it: &Reel| Vector4::new(it.cell.x as f32, it.cell.y as f32, it.density, it.middle);
+    let mut clips: PackedVector4Array = look.clips.iter().zip(firsts).zip(reels.clone()).map(entry).collect();
+    let mut cards: PackedVector4Array = reels.map(card).collect();
     clips.resize(MOST_CLIPS);
+    cards.resize(MOST_CLIPS);
     let mark = |it: Option<Mark>| {
         let Mark { bone, point } = it.unwrap_or_default();
         Vector4::new(
@@ -126,7 +127,7 @@ pub fn uniforms(look: &Look) -> Uniforms {
         .to_variant()
     };
     let palette_size = UVec2::new(palette.paints as u32, OUTFITS as u32 + 1);
-    let picture = (impostor.cell.as_vec2() / 2.0 / impostor.density).extend(impostor.middle);
+
     vec![
         ("gentio_poses", poses),
         ("gentio_page_width", (3.0 * look.clips[0].frames[0].len() as f32).to_variant()),
@@ -137,7 +138,7 @@ pub fn uniforms(look: &Look) -> Uniforms {
         ("gentio_head", convert::to_godot(look.head.unwrap_or_default()).to_variant()),
         ("gentio_neck", mark(skeleton.neck.map(|it| it.0))),
         ("gentio_hips", mark(skeleton.hips)),
-        ("gentio_picture", convert::to_godot(picture).to_variant()),
+        ("gentio_cards", cards.to_variant()),
     ]
 }
 
@@ -153,7 +154,7 @@ pub fn impostor_uniforms(Look { impostor, .. }: &Look) -> Uniforms {
     vec![
         ("gentio_is_impostor", true.to_variant()),
         ("gentio_texture", texture(impostor.size, Format::RGBA8, bytes.as_flattened())),
-        ("gentio_cell", Vector2i::new(impostor.cell.x as i32, impostor.cell.y as i32).to_variant()),
+        ("gentio_shelf", impostor.shelf.to_variant()),
         ("gentio_alpha", Vector2::new(1.0, 0.5).to_variant()),
     ]
 }
