@@ -81,7 +81,7 @@ pub fn with_dissolve(mut instance: Instance, dissolve: Option<f32>) -> Instance 
 #[inline]
 pub fn instance(person: &VisiblePerson, face: u32, posture: &Posture, is_brief: bool) -> Instance {
     let VisiblePerson { height, physique, velocity, .. } = *person;
-    let Posture { playback, origin, climb, gaze, feet } = *posture;
+    let Posture { playback, origin, climb, gaze, feet, slope } = *posture;
     let Playback { clips: [first, second], share, fading, blend } = playback;
     let way = person.heading * height;
     let [turning, fading] = if is_brief { [person.turning, fading] } else { [0.0; 2] };
@@ -90,7 +90,8 @@ pub fn instance(person: &VisiblePerson, face: u32, posture: &Posture, is_brief: 
     let rest = pack::<3, 8>([climb, turning, fading], [32.0, 16.0, 32.0]);
     let head = (((physique.head - 0.82) / 0.04) as u32).min(7);
     let build = (((physique.build + 0.55) * 10.0) as u32).min(15);
-    let [left, right] = feet.map_or([0; 2], |feet| feet.map(|it| field(it - LIFTS[0], 500.0, 0, 7)));
+    let slope = slope.to_array().map(|it| field(it, 64.0, 64, 7) ^ 64);
+    let [left, right] = feet.map_or(slope, |feet| feet.map(|it| field(it - LIFTS[0], 500.0, 0, 7)));
     let phases = [first, second].map(|it| (it.phase * 2048.0 + 0.5) as u32 % 2048);
     [
         way.y,  0.0,    way.x, origin.x,

@@ -14,6 +14,7 @@
 //! - `surroundings`: the floor under someone, what they look at and what they carry
 //! - `gaze`: the turn of one head
 //! - `footing`: one person's feet on stairs and slopes
+//! - `incline`: those who lie on them
 //! - `posture`: all of those together, and where that puts a joint
 //! - `tiers`: which mesh or impostor draws someone
 //! - `instance`: one person as the shader's numbers
@@ -31,6 +32,7 @@ mod face;
 mod footing;
 mod gaze;
 mod humanoids;
+mod incline;
 mod instance;
 mod instancer;
 mod look_table;

@@ -7,6 +7,7 @@ use crate::animator::{Animator, Blend, Frame, Playback, SITTING_DOWN};
 use crate::clip_table::ClipTable;
 use crate::footing::Footing;
 use crate::gaze::Gaze;
+use crate::incline::Incline;
 use crate::person::VisiblePerson;
 use crate::surroundings::Surroundings;
 
@@ -23,6 +24,8 @@ pub struct Posture {
     pub gaze: Vec2,
     /// Heights by which each foot is raised. It then stays at that level while the body climbs.
     pub feet: Option<[f32; 2]>,
+    /// The rise of the ground that they lie on, for a metre to their left and ahead.
+    pub slope: Vec2,
 }
 
 /// What is kept of one person from frame to frame.
@@ -34,6 +37,7 @@ pub struct Poser {
     animator: Animator,
     gaze: Gaze,
     footing: Option<Footing>,
+    incline: Incline,
     /// What puts them on their seat, and the share of that which counts.
     seat: (Vec3, f32),
 }
@@ -61,7 +65,8 @@ impl Poser {
         };
         self.footing = is_near.then(footing).flatten();
         let base = person.position.with_y(self.footing.map_or(person.position.y, |it| it.body));
-        let origin = base + person.turned(seat);
+        let (slope, lift) = self.incline.advance(person, seconds, |at| round.bare_floor(person.id, at));
+        let origin = base + person.turned(seat) + Vec3::Y * lift;
         // On a low seat the knees come up.
         let seated = (seat.y < -0.01 && table.skeleton.feet.is_some()).then(|| [-seat.y / person.height; 2]);
 
@@ -76,6 +81,7 @@ impl Poser {
             climb: self.footing.map_or(person.velocity.y, |it| it.climb),
             gaze: self.gaze.0,
             feet: seated.or(self.footing.map(|it| it.lifts(person.height))),
+            slope,
         }
     }
 }
@@ -120,6 +126,7 @@ impl Posture {
             let share = skeleton.lift_share(joint.mark, &table.clips[table.plain_idle()]);
             point.y += lifts[usize::from(foot > 0)] * share;
         }
+        point.y += self.slope.x * point.x + self.slope.y * point.z;
         let heading = Quat::from_rotation_y(person.heading.x.atan2(person.heading.y));
         let turn = heading * bone.to_scale_rotation_translation().1.normalize() * joint.turn;
         (self.origin + person.turned(point) * person.height, if turn.is_finite() { turn } else { heading })

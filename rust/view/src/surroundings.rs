@@ -24,6 +24,11 @@ pub trait Surroundings {
         None
     }
 
+    /// The same without those who lie there, and also if they lie themselves.
+    fn bare_floor(&self, id: Id, point: Vec3) -> Option<f32> {
+        self.floor(id, point)
+    }
+
     /// What their head turns to.
     fn sight(&self, _person: &VisiblePerson, _time: f64) -> Option<Vec3> {
         None
@@ -63,6 +68,10 @@ pub struct Level<'a> {
 impl Surroundings for Level<'_> {
     fn floor(&self, id: Id, point: Vec3) -> Option<f32> {
         self.snapshot.vicinity(id)?.floor(point)
+    }
+
+    fn bare_floor(&self, id: Id, point: Vec3) -> Option<f32> {
+        self.snapshot.vicinity(id)?.bare_floor(point)
     }
 
     fn sight(&self, person: &VisiblePerson, time: f64) -> Option<Vec3> {

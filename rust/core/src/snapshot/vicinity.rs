@@ -23,15 +23,19 @@ impl<'a> Vicinity<'a> {
     /// The height of their floor at the global `point`. Whoever lies there counts as floor. None if they
     /// sit, lie, are carried or are on a link.
     pub fn floor(self, point: Vec3) -> Option<f32> {
+        let at = (point - self.snapshot.scenery.origin()).xz();
+        Some(self.bare_floor(point).filter(|_| self.walker().is_up())? + self.lying_at(at))
+    }
+
+    /// The same without those who lie there, and also if they lie themselves.
+    pub fn bare_floor(self, point: Vec3) -> Option<f32> {
         let (walker, scenery) = (self.walker(), self.snapshot.scenery);
-        if walker.is_aloft() || !walker.can_think() {
+        if walker.is_aloft() || walker.is_on_link() || walker.rides() {
             return None;
         }
         let (ground, at) = (scenery.ground(walker.ground), (point - scenery.origin()).xz());
         let height = ground.point(ground.walkable(Size::POINT).trace(walker.spot, at).end).y;
-        Some(
-            scenery.networks().terrain().footing(lift(at, height)).y + scenery.origin().y + self.lying_at(at),
-        )
+        Some(scenery.networks().terrain().footing(lift(at, height)).y + scenery.origin().y)
     }
 
     /// Metres that a foot has to be raised at `at` for someone who lies there.

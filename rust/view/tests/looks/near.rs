@@ -26,6 +26,22 @@ fn draw_in(place: &Place, stage: &mut Stage, person: &VisiblePerson, frame: usiz
 }
 
 #[test]
+fn those_who_lie_follow_stairs_and_slopes() {
+    let floors: [fn(f32) -> f32; 4] = [|_| 0.0, |x| (x / 0.3).floor() * 0.17, |x| 0.5 * x, |x| -0.25 * x];
+    for (floor, rise) in floors.into_iter().zip([0.0, 0.17 / 0.3, 0.5, -0.25]) {
+        for (heading, wanted) in [(Vec2::X, [0.0, rise]), (Vec2::Y, [rise, 0.0])] {
+            let position = Vec3::new(0.25, floor(0.25), 0.0);
+            let person = VisiblePerson { is_down: true, heading, position, ..person(1, 1.8) };
+            let instance = draw_in(&Place(floor, None), &mut instancer_of(&Figure::Man.look()), &person, 0);
+            let [.., low, high, _, left] = bits(&instance);
+            let slope = [left >> 8, low >> 11 | (high >> 11) << 4].map(|it| (it ^ 64) as f32 / 64.0 - 1.0);
+            assert!(Vec2::from(slope).abs_diff_eq(wanted.into(), 0.02), "{slope:?} on {rise}");
+            assert!((0.0..0.17).contains(&(instance[7] - position.y)));
+        }
+    }
+}
+
+#[test]
 fn feet_stand_on_stairs_and_slopes_and_the_body_does_not_jump() {
     const SPEED: f32 = 0.6;
     let floors: [fn(f32) -> f32; 4] =
