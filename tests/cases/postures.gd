@@ -78,7 +78,9 @@ func test_any_model_turns_and_sits_on_the_seat_and_stays_there_in_a_clip() -> vo
 		crowd.play_clip(ids, &"wave")
 		crowd.advance(1.0)
 		expect.equal(crowd.get_agent_looks(ids[0]).clip, &"wave", "the clip")
-		expect.near(crowd.get_bone_transform(ids[0], row[1]).origin, before, 0.05, "while they wave")
+		expect.near(
+			crowd.get_bone_transform(ids[0], row[1]).origin, before, 0.05, "while they wave"
+		)
 		crowd.free()
 
 
@@ -105,9 +107,32 @@ func test_tints_gaits_props_and_what_is_watched_are_saved() -> void:
 	crowd = await started_crowd()
 	crowd.load_state(saved)
 	expect.equal(shown.call(crowd), before, "after")
-	crowd.set_prop(ids, BoxMesh.new(), &"LeftHand")
-	crowd.save_state()
-	expect.warning(["prop", "no file"])
+
+
+func test_a_prop_with_no_file_is_saved_with_its_material() -> void:
+	add(Camera3D.new(), {position = Vector3(0, 1, 4)})
+	var picture := Image.create(3, 5, false, Image.FORMAT_RGB8)
+	var paint := {
+		albedo_color = Color.RED, albedo_texture = ImageTexture.create_from_image(picture)
+	}
+	var box := {
+		size = Vector3(0.1, 0.7, 0.2), material = Build.made(StandardMaterial3D.new(), paint)
+	}
+	var crowd := await started_crowd()
+	crowd.set_prop(crowd.spawn(&"adult", [Vector3.ZERO]), Build.made(BoxMesh.new(), box))
+	var shown := func(it: CrowdManager) -> Array:
+		it.advance(TICK)
+		var mesh: Mesh = Drawn.layers(it, "*Prop")[0].multimesh.mesh
+		var texture: Texture2D = mesh.surface_get_material(0).get_shader_parameter("gentio_texture")
+		var arrays := mesh.surface_get_arrays(0)
+		return [arrays[Mesh.ARRAY_CUSTOM2], arrays[Mesh.ARRAY_CUSTOM3], texture.get_size()]
+	var before: Array = shown.call(crowd)
+	expect.equal(before[2], Vector2(3, 5), "its texture")
+	var saved := crowd.save_state()
+	crowd.free()
+	crowd = await started_crowd()
+	crowd.load_state(saved)
+	expect.equal(shown.call(crowd), before, "after")
 
 
 func test_bad_input_is_named() -> void:
@@ -126,7 +151,9 @@ func test_bad_input_is_named() -> void:
 	expect.error(["set_prop", "tentacle", "RightHand"])
 	crowd.set_prop(ids, Curve.new())
 	expect.error(["set_prop", "Mesh"])
-	expect.equal(crowd.get_bone_transform(ids[0], &"RightHand"), Transform3D(), "a bone that is not")
+	expect.equal(
+		crowd.get_bone_transform(ids[0], &"RightHand"), Transform3D(), "a bone that is not"
+	)
 	expect.error(["get_bone_transform", "RightHand", "Trunk"])
 	expect.equal(crowd.get_bone_transform(99, &"Head"), Transform3D(), "that of a stale id")
 	crowd.camera_fade_distance = NAN

@@ -3,6 +3,7 @@
 pub mod file;
 mod links;
 mod nodes;
+mod props;
 mod records;
 mod state;
 mod values;

@@ -33,6 +33,8 @@ pub struct Records {
     /// By the keys that the core's part has: the paths of the meshes that people carry, and the nodes that they watch.
     pub props: Vec<(u64, String)>,
     pub watched: Vec<(u64, NodeRecord)>,
+    /// The meshes that have no file, as `props::describe` gives them.
+    pub prop_shapes: Vec<(u64, Vec<Token>)>,
     /// Where the players were last read, and the crowd's time then.
     pub players: (Vec<Vec3>, f64),
 }
@@ -69,6 +71,7 @@ impl Records {
             props: sections.take("props")?,
             watched: sections.take("watched")?,
             players: sections.take("players")?,
+            prop_shapes: sections.take("prop_shapes")?,
         };
         sections.finish().map(|()| records)
     }
@@ -86,6 +89,7 @@ impl Records {
         write_section(&mut body, "props", &self.props);
         write_section(&mut body, "watched", &self.watched);
         write_section(&mut body, "players", &self.players);
+        write_section(&mut body, "prop_shapes", &self.prop_shapes);
         ENVELOPE.seal(&body)
     }
 }

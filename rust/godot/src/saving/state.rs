@@ -1,12 +1,13 @@
 //! Turns the parts of a crowd into a save, and back.
 
 use std::collections::HashSet;
+use std::collections::btree_map::Entry;
 
 use gentio_core::{Command, Event, Id, LoadError, Refusal, Save};
 use godot::prelude::*;
 
 use super::values::{self, Restored};
-use super::{NodeLinks, Records, warn};
+use super::{NodeLinks, Records, props, warn};
 use crate::proxies::{CrossingNodes, CuedObjects, Message, Proxies};
 use crate::runner::Runner;
 use crate::scene::Host;
@@ -63,6 +64,16 @@ impl OpenedSave {
                 )),
             }
         }
+        for (key, tokens) in records.prop_shapes.drain(..) {
+            // In the run that saved it, the mesh itself may still be there.
+            if let Entry::Vacant(entry) = parts.proxies.cued.meshes.entry(key) {
+                match values::restore(&tokens, &host.level).and_then(|it| props::rebuild(&it.value)) {
+                    Some(mesh) => _ = entry.insert(mesh),
+                    None => warnings
+                        .push("a prop's mesh is damaged, so nobody carries it. Call set_prop again".into()),
+                }
+            }
+        }
         let mut values = values.iter();
         records.values.retain(|_| values.next().is_some_and(|it| it.missing.is_some()));
         restore(&host.level, parts, records);
@@ -103,18 +114,15 @@ fn records_of(level: &Gd<Node>, parts: &mut Parts, warn: &mut dyn FnMut(String))
     let (drivers, senders) = (proxies.drivers.all(), proxies.behaviors.senders());
     let cued = CuedObjects::used(snapshot);
     let watched = proxies.cued.nodes.iter().filter_map(|(&key, &node)| Some((key, record(node)?)));
-    let props = proxies
-        .cued
-        .meshes
-        .iter()
-        .filter(|it| cued.contains(it.0))
-        .map(|(&key, it)| (key, it.get_path().to_string()));
-    let (props, unnamed): (Vec<_>, Vec<_>) = props.partition(|it| values::is_of_the_project(&it.1));
-    if !unnamed.is_empty() {
-        warn("a prop's mesh has no file in the project, so a later run loads without it. Save it as a resource".into());
-    }
+    let carried = proxies.cued.meshes.iter().filter(|it| cued.contains(it.0));
+    let (named, unnamed): (Vec<_>, Vec<_>) =
+        carried.partition(|it| values::is_of_the_project(&it.1.get_path().to_string()));
     Records {
-        props,
+        props: named.into_iter().map(|(&key, mesh)| (key, mesh.get_path().to_string())).collect(),
+        prop_shapes: unnamed
+            .into_iter()
+            .map(|(&key, mesh)| (key, values::tokens(&props::describe(mesh))))
+            .collect(),
         watched: unlinked.watched.iter().cloned().chain(watched).filter(|it| cued.contains(&it.0)).collect(),
         clock: (runner.clock().carry(), proxies.drivers.read_at()),
         values,

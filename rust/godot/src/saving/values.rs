@@ -53,6 +53,13 @@ pub fn records(
     values.iter_shared().map(record).collect()
 }
 
+/// Those of a value that holds no node.
+pub fn tokens(value: &Variant) -> Vec<Token> {
+    let mut writer = Writer { name: &|_| None, tokens: Vec::new(), within: Vec::new(), left_out: None };
+    writer.write(value);
+    writer.tokens
+}
+
 /// What a container holds. A dictionary's keys and values take turns.
 fn items(value: &Variant) -> Vec<Variant> {
     match value.get_type() {

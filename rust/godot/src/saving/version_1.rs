@@ -43,6 +43,7 @@ pub fn read(
     let by_person = |(id, path): (i64, String)| (id, NodeRecord::at(path));
     let records = Records {
         props: Vec::new(),
+        prop_shapes: Vec::new(),
         watched: Vec::new(),
         players: Default::default(),
         clock: (part.carry, f64::MAX),
