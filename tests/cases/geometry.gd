@@ -41,6 +41,11 @@ func test_terrain_3d_is_ground_without_its_grass() -> void:
 	expect.between(track.size() * TICK * 1.4, 48, 54, "metres across its regions")
 	for at in track:
 		expect.between(at.y - at.x * Terrain.RISE, -0.02, 0.02, "feet above it")
+	terrain.holes.append(Vector2i(-5, 10))
+	var holed := await started_crowd()
+	for row: Array in [[Vector3(-10, -1, 20), 1.3, 2.2], [Vector3(-22, -2.2, 20), 0.0, 0.05]]:
+		var gap := holed.get_closest_ground(row[0]).distance_to(row[0])
+		expect.between(gap, row[1], row[2], "from %s to the ground" % row[0])
 	terrain.collision_layer = 2
 	await start_of(add_crowd({name = "Masked", bake_collision_mask = 1}))
 	expect.error(["Masked", "no ground"])

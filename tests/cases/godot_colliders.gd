@@ -103,7 +103,7 @@ func test_a_one_sided_face_on_the_server_is_found_whichever_way_it_looks() -> vo
 		PhysicsServer3D.body_set_space(body, RID())
 
 
-func test_a_height_map_has_holes_and_is_read_only_within_the_bounds() -> void:
+func test_a_height_map_has_holes() -> void:
 	var shape := HeightMapShape3D.new()
 	Build.made(shape, {map_width = 2049, map_depth = 2049})
 	var heights := shape.map_data
@@ -114,7 +114,36 @@ func test_a_height_map_has_holes_and_is_read_only_within_the_bounds() -> void:
 	var bounds := AABB(Vector3(-20, -5, -20), Vector3(40, 20, 40))
 	expect.between(await detour({bake_bounds = bounds}), 2.5, 4.2, "the detour round the hole")
 	expect.between(await detour(), 2.5, 4.2, "the same with no bounds")
-	expect.warning(['"Crowd"', "terrain", "bake_bounds"])
+
+
+func test_all_of_a_large_height_map_is_ground_and_has_its_cost() -> void:
+	var shape := HeightMapShape3D.new()
+	var rows := Image.create(2049, 2049, false, Image.FORMAT_RF)
+	for x in 2049:
+		rows.fill_rect(Rect2i(x, 0, 1, 2049), Color(0.5 + 0.5 * sin(x / 4.0), 0, 0))
+	shape.update_map_data_from_image(rows, 0, 1)
+	var body := add(StaticBody3D.new())
+	body.add_child(Build.made(CollisionShape3D.new(), {shape = shape}))
+	body.add_to_group(&"meadow")
+	var far := Vector3(960, 0, -990)
+	for at: Vector3 in [-far, far]:
+		add(LcpZone.new(), {position = at + Vector3.UP * 0.5})
+	var path := Build.made(PlaneMesh.new(), {size = Vector2(60, 2)})
+	add(MeshInstance3D.new(), {mesh = path, position = far + Vector3(0, 1.01, -5)})
+	var crowd := await started_crowd()
+	var track := walk(crowd, far + WEST, far + EAST)
+	expect.between(track[-1].x - far.x, EAST.x - 1, EAST.x + 1, "where they come to")
+	expect.between(widest(moved(track, -far)), 0, 1, "the detour")
+	for at in track:
+		expect.between(at.y - 0.5 - 0.5 * sin((at.x + 1024) / 4.0), -0.02, 0.02, "feet above it")
+	crowd.free()
+	crowd = await started_crowd({ground_costs = {meadow = 9.0}})
+	track = walk(crowd, far + Vector3(-25, 0, -1), far + Vector3(25, 0, -1))
+	expect.between(widest(moved(track, -far)), 3.9, 6, "the detour by a path")
+
+
+func moved(track: Array[Vector3], by: Vector3) -> Array[Vector3]:
+	return Array(track.map(func(at): return at + by), TYPE_VECTOR3, &"", null)
 
 
 func detour(properties := {}) -> float:
@@ -126,7 +155,9 @@ func detour(properties := {}) -> float:
 
 func slope_map(side: int, rise := 0.2) -> HeightMapShape3D:
 	var heights := PackedFloat32Array(range(side * side).map(func(i): return rise * (i % side)))
-	return Build.made(HeightMapShape3D.new(), {map_width = side, map_depth = side, map_data = heights})
+	return Build.made(
+		HeightMapShape3D.new(), {map_width = side, map_depth = side, map_data = heights}
+	)
 
 
 func server_body(shape: RID, transform: Transform3D) -> RID:

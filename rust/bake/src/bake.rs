@@ -11,7 +11,7 @@ use crate::areas::Areas;
 use crate::field::{self, Field, Rules};
 use crate::level::{Level, Rect, Site};
 use crate::outline::Outlines;
-use crate::{BakeSettings, BakedCell, Cell, Solid, mesh};
+use crate::{BakeSettings, BakedCell, Cell, Solids, mesh};
 
 /// A level up to this many square metres is baked whole at the start.
 const WHOLE_AREA: f32 = 250_000.0;
@@ -54,14 +54,14 @@ pub struct Bake {
 impl Bake {
     /// Bakes nothing. `focus` are the points that matter most. Cells whose stamp is in `known` are taken from it.
     pub fn new(
-        solids: Vec<Solid>,
+        solids: impl Into<Solids>,
         settings: BakeSettings,
         focus: &[Vec3],
         known: &BTreeMap<u64, Arc<BakedCell>>,
     ) -> Result<Self, BakeError> {
         check(&settings)?;
         let focus: Vec<_> = focus.iter().copied().filter(|point| point.is_finite()).collect();
-        let level = Level::new(solids, settings, focus.first().map_or(0.0, |point| point.y))?;
+        let level = Level::new(solids.into(), settings, focus.first().map_or(0.0, |point| point.y))?;
         let extent = level.extent();
         let is_few = extent.cell_count() <= MOST_FIRST_CELLS;
         if settings.bounds.is_some() && !is_few {

@@ -8,15 +8,19 @@ mod areas;
 mod bake;
 mod field;
 mod grid;
+mod heights;
 mod level;
 mod mesh;
 mod outline;
 mod scan;
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use bake::{Bake, BakeError};
+pub use heights::HeightField;
 
 /// A square of the level's plan, by x and z.
 pub type Cell = [i32; 2];
@@ -35,6 +39,20 @@ pub struct Solid {
     pub faces: Vec<[Vec3; 3]>,
     /// Both sides show or collide, so its winding says nothing.
     pub is_two_sided: bool,
+}
+
+/// All that is baked.
+#[derive(Clone, Debug, Default)]
+pub struct Solids {
+    pub meshes: Vec<Solid>,
+    /// They are upright.
+    pub terrains: Vec<Arc<HeightField>>,
+}
+
+impl From<Vec<Solid>> for Solids {
+    fn from(meshes: Vec<Solid>) -> Self {
+        Self { meshes, terrains: Vec::new() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -60,7 +60,9 @@ pub use commands::{
     Adjustment, Blow, Command, GroupChange, Order, PeopleChange, Reply, SceneChange, Setting,
 };
 pub use crowd::{Corpses, OpenWorld};
-pub use gentio_bake::{Bake, BakeError, BakeSettings, BakedCell, CELL_ORIGIN, CELL_SIZE, Cell, INSET, Solid};
+pub use gentio_bake::{
+    Bake, BakeError, BakeSettings, BakedCell, CELL_ORIGIN, CELL_SIZE, Cell, HeightField, INSET, Solid, Solids,
+};
 pub use groups::Formation;
 pub use lod::{Clustering, Detail, Viewpoint};
 pub use motion::{Obstacle, Passers, SteeringParams, WalkingSide};

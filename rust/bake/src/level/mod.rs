@@ -5,6 +5,8 @@ mod pieces;
 mod rect;
 mod site;
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use self::bins::{Bins, FaceId};
@@ -12,7 +14,7 @@ pub use self::pieces::Role;
 pub use self::rect::Rect;
 pub use self::site::{BORDER, Site};
 use crate::bake::MOST_FACES;
-use crate::{BakeError, BakeSettings, Cell, Solid};
+use crate::{BakeError, BakeSettings, Cell, HeightField, Solid, Solids};
 
 /// Metres from the origin within which there is ground.
 const FURTHEST_GROUND: f32 = 200_000.0;
@@ -26,6 +28,7 @@ pub struct Level {
     /// For each solid and face. Empty for a solid whose faces are all sheets.
     roles: Vec<Vec<Role>>,
     bins: Bins,
+    terrains: Vec<(Rect, Arc<HeightField>)>,
     settings: BakeSettings,
     /// Where there may be ground, in plan and in height.
     bounds: Rect,
@@ -36,7 +39,8 @@ pub struct Level {
 }
 
 impl Level {
-    pub fn new(solids: Vec<Solid>, settings: BakeSettings, focus_height: f32) -> Result<Self, BakeError> {
+    pub fn new(solids: Solids, settings: BakeSettings, focus_height: f32) -> Result<Self, BakeError> {
+        let Solids { meshes: solids, terrains } = solids;
         let [min, max] = settings.bounds.unwrap_or([Vec3::NEG_INFINITY, Vec3::INFINITY]);
         let world = Rect::around([Vec2::ZERO]).grown(FURTHEST_GROUND);
         let bounds = Rect { min: min.xz(), max: max.xz() }.within(world);
@@ -62,9 +66,12 @@ impl Level {
         if count > MOST_FACES {
             return Err(BakeError::TooManyFaces(count));
         }
-        let roles = pieces::roles(&solids, &is_used);
+        let terrains: Vec<_> = terrains.into_iter().map(|it| (it.bounds(), it)).collect();
+        let parts = terrains.iter().map(|it| it.0.within(bounds)).filter(|it| !it.is_empty());
+        let extent = parts.fold(extent, Rect::with);
+        let roles = pieces::roles(&solids, &is_used, terrains.iter().map(|it| it.0.area()).sum());
         let heights = [min.y - BOUNDS_SLACK, max.y + BOUNDS_SLACK];
-        Ok(Self { solids, roles, bins, settings, bounds, heights, extent, focus_height })
+        Ok(Self { solids, roles, bins, terrains, settings, bounds, heights, extent, focus_height })
     }
 
     pub fn extent(&self) -> Rect {
@@ -77,7 +84,8 @@ impl Level {
             let [low, high] = self.heights;
             face.iter().any(|at| at.y >= low) && face.iter().any(|at| at.y <= high) && rect.meets(face)
         };
-        rect.area() > 0.0 && self.bins.near(cell).any(|id| is_within(self.face(id)))
+        let faces = self.bins.near(cell).map(|id| *self.face(id));
+        rect.area() > 0.0 && faces.chain(self.terrain_faces(rect)).any(|it| is_within(&it))
     }
 
     /// All that shapes the cell's ground.
@@ -87,9 +95,11 @@ impl Level {
         let mut ids: Vec<_> = self.bins.near(cell).filter(|&id| reach.meets(self.face(id))).collect();
         ids.sort_unstable();
         let role = |[solid, face]: FaceId| self.roles[solid as usize].get(face as usize).copied();
+        let faces = ids.into_iter().map(|id| (*self.face(id), role(id).unwrap_or(Role::Sheet)));
+        let of_terrains = self.terrain_faces(reach).filter(|it| reach.meets(it)).map(|it| (it, Role::Sheet));
         let mut site = Site {
             cell,
-            faces: ids.into_iter().map(|id| (*self.face(id), role(id).unwrap_or(Role::Sheet))).collect(),
+            faces: faces.chain(of_terrains).collect(),
             step_height: self.settings.step_height,
             slope: self.settings.slope,
             bounds: window.within(self.bounds),
@@ -97,6 +107,11 @@ impl Level {
         };
         site.limit_work(self.focus_height);
         site
+    }
+
+    fn terrain_faces(&self, area: Rect) -> impl Iterator<Item = [Vec3; 3]> {
+        let near = self.terrains.iter().filter(move |it| !it.0.within(area).is_empty());
+        near.flat_map(move |it| it.1.faces_near(area)).filter(is_sound)
     }
 
     fn face(&self, [solid, face]: FaceId) -> &[Vec3; 3] {

@@ -72,13 +72,14 @@ struct Pieces {
     of_face: Vec<Option<u32>>,
 }
 
-/// The role of each face of each solid that is used. Where a list is empty, all are sheets.
-pub fn roles(solids: &[Solid], is_used: &[bool]) -> Vec<Vec<Role>> {
+/// The role of each face of each solid that is used. Where a list is empty, all are sheets. `terrain` is the square metres
+/// of the level's terrains.
+pub fn roles(solids: &[Solid], is_used: &[bool], terrain: f32) -> Vec<Vec<Role>> {
     let is_split = |index: usize| is_used[index] && solids[index].faces.len() <= MOST_FACES;
     let mut all: Vec<_> = (0..solids.len())
         .map(|index| if is_split(index) { split(&solids[index]) } else { Pieces::default() })
         .collect();
-    mark_enclosures(solids, &mut all);
+    mark_enclosures(solids, &mut all, terrain);
     solids.iter().zip(&all).map(|(solid, pieces)| pieces.roles(solid)).collect()
 }
 
@@ -120,7 +121,7 @@ fn split(solid: &Solid) -> Pieces {
 }
 
 /// Finds the skies, and the two-sided rooms: wide pieces that hold most of the narrower ones.
-fn mark_enclosures(solids: &[Solid], all: &mut [Pieces]) {
+fn mark_enclosures(solids: &[Solid], all: &mut [Pieces], terrain: f32) {
     let ids = all.iter().enumerate().flat_map(|(solid, it)| (0..it.pieces.len()).map(move |it| (solid, it)));
     let least_size = |solid: usize| match solids[solid].is_two_sided {
         true => Vec3::splat(SMALLEST_ROOM),
@@ -133,7 +134,7 @@ fn mark_enclosures(solids: &[Solid], all: &mut [Pieces]) {
         let piece = &all[solid].pieces[index];
         let others = || all.iter().flat_map(|it| &it.pieces);
         let narrower = || others().filter(|other| other.area() < piece.area());
-        let is_widest = others().all(|other| other.area() <= piece.area());
+        let is_widest = terrain <= piece.area() && others().all(|other| other.area() <= piece.area());
         let holds_most = 2 * narrower().filter(|other| piece.holds(other)).count() > narrower().count();
         let is_roomy =
             piece.size().cmpge(SMALLEST_EMPTY_SKY).all() || solids[solid].is_two_sided && is_widest;

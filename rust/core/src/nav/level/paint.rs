@@ -1,9 +1,13 @@
 //! The costs that a level's surfaces give the ground. What shows from above counts, so a pavement that lies on a road
 //! keeps its own.
 
+use std::sync::Arc;
+
+use gentio_bake::HeightField;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashSet;
 
+use super::surface::Terrain;
 use super::window::hash;
 use super::{Surface, usable_cost};
 use crate::base::plan::{Rect, lift};
@@ -20,6 +24,7 @@ type Face = [Vec3; 3];
 /// Faces that look up, in the level's coordinates.
 pub struct Coat {
     pub faces: Vec<Face>,
+    pub terrain: Option<Arc<HeightField>>,
     /// None for those that only hide what is under them.
     pub cost: Option<f32>,
     pub is_drawn: bool,
@@ -46,6 +51,16 @@ impl Coat {
         }
     }
 
+    fn corners(&self) -> impl Iterator<Item = Vec2> {
+        let of_terrain = self.terrain.iter().flat_map(|it| it.corners());
+        self.faces.as_flattened().iter().map(|at| at.xz()).chain(of_terrain)
+    }
+
+    fn stamp(&self) -> u64 {
+        let of_terrain = self.terrain.as_ref().map_or(0, |it| hash(&(it.stamp(), self.cost)));
+        hash(&(&self.faces, self.cost)).wrapping_add(of_terrain)
+    }
+
     /// The sides that no two of its faces share.
     fn edges(&self) -> Vec<[Vec3; 2]> {
         let floors = || self.faces.iter().filter_map(|&face| Surface::floor(face));
@@ -53,22 +68,27 @@ impl Coat {
         let key = |it: &Triangle, ends: [usize; 2]| ends.map(|end| it.corner_key(end));
         let known: FxHashSet<_> = sides().map(|(it, side)| key(&it, [side, side + 1])).collect();
         let own = sides().filter(|(it, side)| !known.contains(&key(it, [side + 1, *side])));
-        own.map(|(it, side)| [it.point(side), it.point(side + 1)]).collect()
+        let rim = self.terrain.iter().flat_map(|it| it.rim());
+        own.map(|(it, side)| [it.point(side), it.point(side + 1)]).chain(rim).collect()
     }
 }
 
 impl Paint {
     /// None if nothing has a cost.
     pub fn new(coats: &[Coat]) -> Option<Self> {
-        let painted = coats.iter().filter(|it| it.cost.is_some()).flat_map(|it| it.faces.as_flattened());
-        let bounds = Some(Rect::around(painted.map(|at| at.xz()))).filter(|it| !it.is_empty())?;
+        let painted = coats.iter().filter(|it| it.cost.is_some()).flat_map(Coat::corners);
+        let bounds = Some(Rect::around(painted)).filter(|it| !it.is_empty())?;
         let faces = coats.iter().flat_map(|coat| {
             let (lift, cost) = (Vec3::Y * coat.lift(), coat.cost.map(usable_cost));
             coat.faces.iter().map(move |face| (face.map(|at| at + lift), cost))
         });
-        let stamp = coats.iter().fold(0_u64, |sum, it| sum.wrapping_add(hash(&(&it.faces, it.cost))));
+        let terrain = |it: &Coat| {
+            Some(Terrain { heights: it.terrain.clone()?, lift: it.lift(), value: it.cost.map(usable_cost) })
+        };
+        let surface = Surface::with_values(faces, coats.iter().filter_map(terrain).collect());
+        let stamp = coats.iter().map(Coat::stamp).fold(0, u64::wrapping_add);
         let (borders, index) = Default::default();
-        let paint = Self { surface: Surface::with_values(faces), borders, index, bounds, stamp };
+        let paint = Self { surface, borders, index, bounds, stamp };
         let edges =
             coats.iter().flat_map(Coat::edges).filter(|&ends| bounds.meets_segment(ends.map(|it| it.xz())));
         let borders: Vec<_> = edges.filter(|&ends| paint.is_border(ends)).collect();

@@ -1,11 +1,14 @@
 //! The real surface under the ground, for feet to stand on.
 
+use std::sync::Arc;
+
+use gentio_bake::HeightField;
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::base::limits;
 use crate::base::lists::Lists;
 use crate::base::plan::{Rect, lift};
-use crate::nav::ground::Triangle;
+use crate::nav::ground::{BoxIndex, Triangle};
 
 /// Metres above and below the navigation mesh within which the real surface lies.
 const ABOVE: f32 = 0.35;
@@ -25,6 +28,16 @@ pub struct Surface<T = ()> {
     /// In the level's coordinates. The faces are relative to it.
     middle: Vec3,
     grids: Vec<Grid<T>>,
+    terrains: Vec<Terrain<T>>,
+    /// Of the terrains.
+    index: BoxIndex,
+}
+
+pub(super) struct Terrain<T> {
+    pub heights: Arc<HeightField>,
+    /// Metres that are added to them.
+    pub lift: f32,
+    pub value: T,
 }
 
 struct Face<T> {
@@ -46,7 +59,12 @@ struct Grid<T> {
 impl Surface {
     /// `faces` are in the level's coordinates, and of either winding.
     pub fn new(faces: impl Iterator<Item = [Vec3; 3]>) -> Self {
-        Self::with_values(faces.map(|face| (face, ())))
+        Self::with_terrains(faces, &[])
+    }
+
+    pub fn with_terrains(faces: impl Iterator<Item = [Vec3; 3]>, terrains: &[Arc<HeightField>]) -> Self {
+        let terrains = terrains.iter().map(|it| Terrain { heights: it.clone(), lift: 0.0, value: () });
+        Self::with_values(faces.map(|face| (face, ())), terrains.collect())
     }
 
     pub(super) fn floor(face: [Vec3; 3]) -> Option<Triangle> {
@@ -60,6 +78,7 @@ impl Surface {
         let at = point.xz() + (anchor - self.middle).xz();
         let mut faces = self.grids.iter().flat_map(|grid| grid.near(at));
         faces.any(|it| it.contains(at) && it.height + it.slope.dot(at - it.corners[0]) > point.y + STOREY)
+            || self.terrains_at(point, anchor).any(|top| top.0 > point.y + STOREY)
     }
 
     /// The top of what one stands on at `point` of the navigation mesh, which is relative to `anchor`.
@@ -70,7 +89,10 @@ impl Surface {
 }
 
 impl<T: Copy> Surface<T> {
-    pub(super) fn with_values(faces: impl Iterator<Item = ([Vec3; 3], T)>) -> Self {
+    pub(super) fn with_values(
+        faces: impl Iterator<Item = ([Vec3; 3], T)>,
+        terrains: Vec<Terrain<T>>,
+    ) -> Self {
         let faces: Vec<_> = faces.filter(|face| Surface::floor(face.0).is_some()).collect();
         let middle = faces.get(faces.len() / 2).map_or(Vec3::ZERO, |face| lift(face.0[0].xz().round(), 0.0));
         let local = || {
@@ -85,7 +107,8 @@ impl<T: Copy> Surface<T> {
                 MOST_CELLS[kind],
             )
         };
-        Self { middle, grids: (0..2).filter_map(grid).collect() }
+        let index = BoxIndex::new(terrains.iter().map(|it| Rect::around(it.heights.corners())));
+        Self { middle, grids: (0..2).filter_map(grid).collect(), terrains, index }
     }
 
     /// The height and the value of the face that one stands on there.
@@ -93,9 +116,20 @@ impl<T: Copy> Surface<T> {
     pub(super) fn top_near(&self, point: Vec3, anchor: Vec3) -> Option<(f32, T)> {
         let at = point.xz() + (anchor - self.middle).xz();
         let faces = self.grids.iter().flat_map(|grid| grid.near(at)).filter(|face| face.contains(at));
-        (faces.map(|face| (face.height + face.slope.dot(at - face.corners[0]), face.value)))
-            .filter(|top| (point.y - BELOW..point.y + ABOVE).contains(&top.0))
-            .reduce(|best, top| if top.0 > best.0 { top } else { best })
+        let tops = faces.map(|face| (face.height + face.slope.dot(at - face.corners[0]), face.value));
+        let is_near = |top: &(f32, T)| (point.y - BELOW..point.y + ABOVE).contains(&top.0);
+        let higher = |best: (f32, T), top: (f32, T)| if top.0 > best.0 { top } else { best };
+        let of_faces = tops.filter(is_near).reduce(higher);
+        if self.terrains.is_empty() {
+            return of_faces;
+        }
+        of_faces.into_iter().chain(self.terrains_at(point, anchor).filter(is_near)).reduce(higher)
+    }
+
+    fn terrains_at(&self, point: Vec3, anchor: Vec3) -> impl Iterator<Item = (f32, T)> {
+        let at = (point + anchor).xz();
+        let near = self.index.within(Rect::around([at])).map(|number| &self.terrains[number as usize]);
+        near.filter_map(move |it| Some((it.heights.height_at(at)? + it.lift, it.value)))
     }
 }
 

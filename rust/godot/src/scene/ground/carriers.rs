@@ -169,9 +169,10 @@ fn deck_of(carrier: &Gd<Node3D>) -> Result<Arc<Deck>, DeckError> {
 fn read(root: &Gd<Node>, inverse: Affine3A, seats: Vec<Seat>) -> Result<Deck, DeckError> {
     let settings = GroundSettings::default();
     let survey = Survey::of(root, settings.collision_mask);
-    let extent = Extent { area: settings.area(), terrain: Rect::EMPTY, endless: Rect::EMPTY };
+    let extent = Extent { area: settings.area(), endless: Rect::EMPTY };
     let mut solids = solids::read(Geometry::of_nodes(&survey).pieces.iter(), extent, Vec3::ZERO)
-        .map_err(|_| DeckError::TooLarge)?;
+        .map_err(|_| DeckError::TooLarge)?
+        .meshes;
     let regions = survey.navigation.regions.iter().filter(|it| it.is_enabled());
     let patches = regions
         .filter_map(|it| Area::of_region(it, &NavigationMap::default(), Offset::default()))

@@ -1,8 +1,9 @@
 //! The Voronoi diagram of a level that has no started crowd, as in the editor.
 
 use std::cell::OnceCell;
+use std::sync::Arc;
 
-use gentio_core::{Diagram, Rect, limits};
+use gentio_core::{Diagram, HeightField, Rect, limits};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::prelude::*;
 
@@ -28,7 +29,7 @@ pub struct GroundEstimate {
     navigation: Navigation,
     bounds: Rect,
     /// Read only if there may be storeys, since a large level has many.
-    floors: OnceCell<Vec<Face>>,
+    floors: OnceCell<(Vec<Face>, Vec<Arc<HeightField>>)>,
 }
 
 impl GroundEstimate {
@@ -66,16 +67,18 @@ impl GroundEstimate {
     }
 
     fn floors_at(&self, at: Vec2) -> Vec<f32> {
-        let floors = self.floors.get_or_init(|| {
+        let (faces, terrains) = self.floors.get_or_init(|| {
             let Some(geometry) = &self.geometry else {
-                return self.navigation.areas().flat_map(|area| area.read(drop).triangles).collect();
+                let faces = self.navigation.areas().flat_map(|area| area.read(drop).triangles);
+                return (faces.collect(), Vec::new());
             };
-            let extent = Extent { area: self.bounds, terrain: self.bounds, endless: self.bounds };
-            let faces =
-                solids::floors(&geometry.pieces, extent, Vec3::ZERO).into_iter().flat_map(|it| it.faces);
-            faces.filter(|[a, b, c]| (c - a).cross(b - a).y > 0.0).collect()
+            let extent = Extent { area: self.bounds, endless: self.bounds };
+            let found = solids::floors(&geometry.pieces, extent, Vec3::ZERO);
+            let faces = found.meshes.into_iter().flat_map(|it| it.faces);
+            (faces.filter(|[a, b, c]| (c - a).cross(b - a).y > 0.0).collect(), found.terrains)
         });
-        floors.iter().filter_map(|face| height_at(face, at)).collect()
+        let of_terrains = terrains.iter().filter_map(|it| it.height_at(at));
+        faces.iter().filter_map(|face| height_at(face, at)).chain(of_terrains).collect()
     }
 }
 

@@ -124,7 +124,7 @@ impl Loading {
         let unreadable = unreadable_regions(&map);
         let job = match bakes {
             true => loading.bake_job(geometry, settings, focus, known),
-            false => loading.surface_job(&geometry, settings, &focus),
+            false => loading.surface_job(&geometry, settings),
         };
         let job = job.map_err(|problem| {
     let problem = match carrier.filter(|_| [NO_GROUND, NO_REGIONS].contains(&problem.as_str())) {
@@ -134,7 +134,8 @@ impl Loading {
             unreadable.iter().fold(problem, |it, more| format!("{it}. Besides, {more}"))
         })?;
         loading.warnings.extend(unreadable);
-        loading.worker = (bakes || !job.solids.is_empty()).then(|| Worker::start(job)).transpose()?;
+        let has_floors = !(job.solids.meshes.is_empty() && job.solids.terrains.is_empty());
+        loading.worker = (bakes || has_floors).then(|| Worker::start(job)).transpose()?;
         Ok(loading)
     }
 
@@ -175,20 +176,10 @@ impl Loading {
         let offset = self.reading.shifts.offset().metres();
         let around = Rect::around(focus.iter().map(|at| (at + offset).xz()));
         let area = settings.area().grown(BORDER);
-        let mut extent = Extent { area, terrain: area, endless: area };
+        let mut extent = Extent { area, endless: area };
         if settings.bounds.is_none() {
             extent.endless = geometry.extent().union(around).grown(ENDLESS_FLOOR_MARGIN);
-            let limit = solids::terrain_limit(&geometry.pieces, around);
-            extent.terrain = limit.unwrap_or(area);
-            self.follows_focus = limit.is_some() || solids::has_endless_floor(&geometry.pieces);
-            self.warnings.extend(limit.map(|limit| {
-                let (size, middle) = (limit.size(), limit.centre());
-                format!(
-                    "its terrain is too large to read whole, so people have the {:.0} by {:.0} m of it round \
-                     ({:.0}, {:.0}). Set bake_bounds to the part that they should have",
-                    size.x, size.y, middle.x, middle.y
-                )
-            }));
+            self.follows_focus = solids::has_endless_floor(&geometry.pieces);
         }
         solids::check(&geometry.pieces, area)?;
         let solids = solids::read(geometry.pieces.iter(), extent, offset)?;
@@ -205,20 +196,12 @@ impl Loading {
         })
     }
 
-    fn surface_job(
-        &self,
-        geometry: &Geometry,
-        settings: &GroundSettings,
-        focus: &[Vec3],
-    ) -> Result<Job, String> {
+    fn surface_job(&self, geometry: &Geometry, settings: &GroundSettings) -> Result<Job, String> {
         let areas = self.reading.navigation.areas();
         let covered = areas.map(Area::bounds).reduce(Rect::union).ok_or(NO_REGIONS)?.grown(BORDER);
         let offset = self.reading.shifts.offset().metres();
-        let (area, around) =
-            (covered.moved(offset.xz()), Rect::around(focus.iter().map(|at| (at + offset).xz())));
-        let terrain =
-            solids::terrain_limit(&geometry.pieces, around).map_or(area, |limit| limit.intersection(area));
-        let extent = Extent { area, terrain, endless: area };
+        let area = covered.moved(offset.xz());
+        let extent = Extent { area, endless: area };
         let (solids, coats) = (
             solids::floors(&geometry.pieces, extent, offset),
             settings.costs.coats(&geometry.pieces, extent, offset)?,

@@ -55,7 +55,7 @@ fn of_form(form: &Form) -> u64 {
             .iter()
             .for_each(|corner| corner.to_array().map(f32::to_bits).hash(&mut hasher)),
         Form::Heights(map) => map.hash(&mut hasher),
-        Form::Terrain(terrain) => terrain.hash(&mut hasher),
+
         Form::Plane(plane) => feed(&mut hasher, vslice![*plane]),
         Form::Missing(problem) => problem.hash(&mut hasher),
     }

@@ -39,12 +39,13 @@ pub fn at(level: &Gd<Node>, collision_mask: u32, point: Vec3) -> Option<(Option<
     pieces.retain(|piece| piece.may_touch(area));
     let [from, to] = [REACH, -REACH].map(|rise| convert::to_godot(point + Vec3::Y * rise));
     let top = |piece: &Piece| {
-        let solids =
-            solids::read([piece].into_iter(), Extent { area, terrain: area, endless: area }, Vec3::ZERO)
-                .ok()?;
+        let solids = solids::read([piece].into_iter(), Extent { area, endless: area }, Vec3::ZERO).ok()?;
+        let of_terrains = solids.terrains.iter().flat_map(|it| it.faces());
         let near = solids
+            .meshes
             .iter()
             .flat_map(solids::upward)
+            .chain(of_terrains)
             .filter(|face| Rect::around(face.map(|it| it.xz())).meets(area));
         let hits = near.map(|face| face.map(convert::to_godot)).filter_map(|[a, b, c]| {
             Geometry3D::singleton().segment_intersects_triangle(from, to, a, b, c).try_to::<Vector3>().ok()

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use gentio_core::{Bake, BakeSettings, BakedTiles, Rect, Solid, Surface};
+use gentio_core::{Bake, BakeSettings, BakedTiles, Rect, Solids, Surface};
 use gentio_core::{Coat, Paint, threads};
 use glam::{Vec3, Vec3Swizzles};
 
@@ -17,7 +17,7 @@ const NOTHING_WALKABLE: &str = "the bake found nowhere to walk. Check that the f
 
 /// All in the level's coordinates.
 pub struct Job {
-    pub solids: Vec<Solid>,
+    pub solids: Solids,
     pub coats: Vec<Coat>,
     /// Where feet may be.
     pub area: Rect,
@@ -108,8 +108,11 @@ impl Work {
     fn surface(&self) -> Surface {
         let is_near =
             |face: &Face| !Rect::around(face.map(|at| at.xz())).intersection(self.job.area).is_empty();
-        let floors = self.job.solids.iter().flat_map(solids::upward);
-        Surface::new(floors.take_while(|_| self.goes_on()).filter(is_near))
+        let floors = self.job.solids.meshes.iter().flat_map(solids::upward);
+        Surface::with_terrains(
+            floors.take_while(|_| self.goes_on()).filter(is_near),
+            &self.job.solids.terrains,
+        )
     }
 
     fn goes_on(&self) -> bool {

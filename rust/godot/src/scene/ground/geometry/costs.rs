@@ -83,21 +83,18 @@ impl GroundCosts {
         let painted =
             parts.iter().filter(|it| it.1.is_some()).map(|it| it.0.footprint().unwrap_or(extent.area));
         let area = painted.fold(Rect::EMPTY, Rect::union).intersection(extent.area);
-        let (extent, mut coats) =
-            (Extent { area, terrain: extent.terrain.intersection(area), ..extent }, Vec::new());
+        let (extent, mut coats) = (Extent { area, ..extent }, Vec::new());
         let kind = |(piece, cost): &(Piece, Option<f32>)| {
             (cost.map(f32::to_bits), piece.purpose != Purpose::Collider)
         };
         parts.retain(|it| it.0.purpose != Purpose::Foliage || it.1.is_some());
         parts.sort_by_key(kind);
         for alike in parts.chunk_by(|a, b| kind(a) == kind(b)) {
-            for solid in solids::read(alike.iter().map(|it| &it.0), extent, offset)? {
-                coats.push(Coat {
-                    faces: solids::upward(&solid).collect(),
-                    cost: alike[0].1,
-                    is_drawn: kind(&alike[0]).1,
-                });
-            }
+            let found = solids::read(alike.iter().map(|it| &it.0), extent, offset)?;
+            let coat =
+                |faces, terrain| Coat { faces, terrain, cost: alike[0].1, is_drawn: kind(&alike[0]).1 };
+            coats.extend(found.meshes.iter().map(|solid| coat(solids::upward(solid).collect(), None)));
+            coats.extend(found.terrains.into_iter().map(|terrain| coat(Vec::new(), Some(terrain))));
         }
         Ok(coats)
     }

@@ -2,11 +2,9 @@
 
 use std::hash::{Hash, Hasher};
 
-use gentio_core::{Rect, limits};
-use glam::{UVec2, Vec2, Vec3};
+use gentio_core::{HeightField, Rect, limits};
+use glam::{Affine3A, UVec2, Vec3};
 use godot::prelude::*;
-
-use crate::convert::Face;
 
 /// Its samples are a unit apart, round the origin.
 pub struct HeightMap {
@@ -31,27 +29,17 @@ impl HeightMap {
         [Vec3::new(-half.x, low, -half.y), Vec3::new(half.x, high, half.y)]
     }
 
-    pub fn count_within(&self, area: Rect) -> usize {
-        let [first, end] = self.squares_within(area);
-        2 * end.saturating_sub(first).as_u64vec2().element_product() as usize
-    }
-
-    /// Those at a hole have a corner that is not finite.
-    pub fn faces_within(&self, area: Rect) -> impl Iterator<Item = Face> {
-        let ([first, end], heights) = (self.squares_within(area), self.heights.as_slice());
-        let corner = move |(x, z): (u32, u32)| {
-            let at = UVec2::new(x, z).as_vec2() - self.squares.as_vec2() / 2.0;
-            Vec3::new(at.x, heights[z as usize * (self.squares.x as usize + 1) + x as usize], at.y)
-        };
-        (first.y..end.y).flat_map(move |z| (first.x..end.x).map(move |x| (x, z))).flat_map(move |(x, z)| {
-            let [a, b, c, d] = [(x, z), (x + 1, z), (x + 1, z + 1), (x, z + 1)].map(corner);
-            [[a, b, d], [b, c, d]]
-        })
-    }
-
-    fn squares_within(&self, area: Rect) -> [UVec2; 2] {
-        let area = area.moved(self.squares.as_vec2() / 2.0);
-        [area.min.floor(), area.max.ceil()].map(|at| at.max(Vec2::ZERO).as_uvec2().min(self.squares))
+    /// The part that covers `area` of its own plan.
+    pub fn part(&self, area: Rect, to_level: Affine3A) -> Option<HeightField> {
+        let (half, width) = (self.squares.as_vec2() / 2.0, self.squares.x as usize + 1);
+        let area = Some(area.moved(half)).filter(|it| !it.is_empty())?;
+        let [first, last] = [area.min.floor(), area.max.ceil()].map(|at| at.as_uvec2().min(self.squares));
+        let rows = self.heights.as_slice().chunks(width).take(last.y as usize + 1).skip(first.y as usize);
+        let heights = rows.flat_map(|row| &row[first.x as usize..=last.x as usize]);
+        let heights = heights.map(|&it| if it.abs() < limits::DISTANCE { it } else { f32::NAN }).collect();
+        let corner = first.as_vec2() - half;
+        let to_level = to_level * Affine3A::from_translation(Vec3::new(corner.x, 0.0, corner.y));
+        HeightField::new(last - first, heights, to_level)
     }
 }
 

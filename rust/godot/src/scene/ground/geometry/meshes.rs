@@ -69,7 +69,7 @@ pub fn drop_those_with_colliders(pieces: &mut Vec<Piece>) {
         return;
     }
     let is_terrain = |it: &&Piece| match &*it.form {
-        Form::Heights(_) | Form::Terrain(_) => true,
+        Form::Heights(_) => true,
         Form::Faces(faces) => it.purpose == Purpose::Collider && faces.len() > FACES_OF_A_BOX,
         _ => false,
     };

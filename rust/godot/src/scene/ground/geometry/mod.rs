@@ -49,9 +49,9 @@ impl Geometry {
         let mut geometry = Self::of_nodes(survey);
         let (terrains, others): (Vec<_>, Vec<_>) = survey.solid.iter().cloned().partition(is_terrain);
         server_bodies::add_all(&mut geometry.pieces, root, survey, &others);
-        geometry
-            .pieces
-            .extend(terrains.iter().filter_map(|node| terrain::piece(node, settings.collision_mask)));
+        geometry.pieces.extend(
+            terrains.iter().filter_map(|node| terrain::pieces(node, settings.collision_mask)).flatten(),
+        );
         parsers::add_all(&mut geometry, &others, settings);
         meshes::drop_those_with_colliders(&mut geometry.pieces);
         geometry

@@ -8,7 +8,7 @@ use godot::classes::Mesh;
 use godot::prelude::*;
 
 use super::heights::HeightMap;
-use super::terrain::Terrain;
+
 use crate::convert::{self, Face};
 
 /// Which way a piece's faces look.
@@ -25,7 +25,7 @@ pub enum Form {
     Mesh(Gd<Mesh>),
     Faces(Vec<Face>),
     Heights(HeightMap),
-    Terrain(Terrain),
+
     /// Endless.
     Plane(Plane),
     /// Godot does not have its triangles here. It holds the cause and the fix.
@@ -64,7 +64,7 @@ impl Piece {
             Form::Mesh(mesh) => Some(mesh.get_aabb()),
             Form::Faces(faces) => around(faces.as_flattened().iter().copied()),
             Form::Heights(map) => around(map.corners().into_iter()),
-            Form::Terrain(terrain) => terrain.bounds(),
+
             Form::Plane(_) | Form::Missing(_) => None,
         };
         let (form, transform) = (Rc::new(form), Transform3D::IDENTITY);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use gentio_core::{Rect, Solid, limits};
+use gentio_core::{Rect, Solid, Solids, limits};
 use glam::{Vec2, Vec3};
 use godot::prelude::*;
 
@@ -12,38 +12,17 @@ use crate::convert::{self, Face};
 
 /// These take 290 MB.
 const MOST_FACES: usize = 8_000_000;
-/// Of terrains together, if no bounds are set: a little over a square kilometre, at a height a metre.
-const MOST_TERRAIN_FACES: usize = 2_200_000;
-/// Metres round the focus that are read of a terrain, however fine it is.
-const LEAST_TERRAIN_REACH: f32 = 80.0;
 /// The least upward part of the normal of an endless plane that is a floor and not a wall.
 const FLOOR_NORMAL: f32 = 0.5;
 
 /// Global areas.
 #[derive(Clone, Copy)]
 pub struct Extent {
-    /// Pieces that lie wholly outside it are left out.
+    /// Pieces that lie wholly outside it are left out, and so are those parts of terrains.
     pub area: Rect,
-    /// What is read of terrains.
-    pub terrain: Rect,
+
     /// What is read of endless floors.
     pub endless: Rect,
-}
-
-/// The area round `focus` in which the terrains have few enough faces, unless they have in all.
-pub fn terrain_limit(pieces: &[Piece], focus: Rect) -> Option<Rect> {
-    let terrains: Vec<_> =
-        pieces.iter().filter(|it| matches!(*it.form, Form::Heights(_) | Form::Terrain(_))).collect();
-    let fits = |area| {
-        terrains.iter().map(|it| terrain_count(it, area)).fold(0, usize::saturating_add) <= MOST_TERRAIN_FACES
-    };
-    let whole = terrains.iter().filter_map(|it| it.footprint()).fold(Rect::EMPTY, Rect::union);
-    if whole.is_empty() || fits(whole) {
-        return None;
-    }
-    let reaches = std::iter::successors(Some(LEAST_TERRAIN_REACH), |reach| Some(reach * 1.25));
-    let areas = reaches.take_while(|&reach| reach < limits::DISTANCE).map(|reach| focus.grown(reach));
-    Some(areas.take_while(|&area| fits(area)).last().unwrap_or(focus.grown(LEAST_TERRAIN_REACH)))
 }
 
 pub fn has_endless_floor(pieces: &[Piece]) -> bool {
@@ -61,7 +40,7 @@ pub fn check(pieces: &[Piece], area: Rect) -> Result<(), String> {
 }
 
 /// What feet may stand on. In a level with too many faces that is the colliders, or else nothing.
-pub fn floors(pieces: &[Piece], extent: Extent, offset: Vec3) -> Vec<Solid> {
+pub fn floors(pieces: &[Piece], extent: Extent, offset: Vec3) -> Solids {
     let of = |is_wanted: fn(Purpose) -> bool| {
         read(pieces.iter().filter(|it| is_wanted(it.purpose)), extent, offset)
     };
@@ -75,8 +54,8 @@ pub fn read<'a>(
     pieces: impl Iterator<Item = &'a Piece>,
     extent: Extent,
     offset: Vec3,
-) -> Result<Vec<Solid>, String> {
-    let (mut solids, mut room, mut by_mesh) = (Vec::new(), MOST_FACES, HashMap::new());
+) -> Result<Solids, String> {
+    let (mut solids, mut room, mut by_mesh) = (Solids::default(), MOST_FACES, HashMap::new());
     let mut spend = |count: usize| {
         room = room.checked_sub(count).ok_or_else(|| {
             format!(
@@ -87,7 +66,6 @@ pub fn read<'a>(
         Ok::<_, String>(())
     };
     for piece in pieces.filter(|piece| piece.may_touch(extent.area)) {
-        spend(terrain_count(piece, extent.terrain))?;
         let solid = match &*piece.form {
             Form::Mesh(mesh) => {
                 let faces = by_mesh.entry(mesh.instance_id()).or_insert_with(|| meshes::faces(mesh));
@@ -98,15 +76,23 @@ pub fn read<'a>(
                 spend(faces.len())?;
                 place(piece, faces.iter().copied(), offset)
             }
-            Form::Heights(map) => place(piece, map.faces_within(local_area(piece, extent.terrain)), offset),
-            Form::Terrain(terrain) => place(piece, terrain.faces_within(extent.terrain), offset),
+            Form::Heights(map) => {
+                let to_level = convert::affine(piece.transform.translated(-convert::to_godot(offset)));
+                let Some(terrain) = map.part(local_area(piece, extent.area), to_level) else { continue };
+                if terrain.is_upright() {
+                    solids.terrains.push(terrain.into());
+                    continue;
+                }
+                spend(terrain.face_count())?;
+                place(&piece.placed(None, Transform3D::IDENTITY), terrain.faces(), Vec3::ZERO)
+            }
             Form::Plane(plane) => {
                 let faces = endless_floor(*plane, piece.transform, extent.endless).into_iter().flatten();
                 place(&piece.placed(None, Transform3D::IDENTITY), faces, offset)
             }
             Form::Missing(_) => continue,
         };
-        solids.extend((!solid.faces.is_empty()).then_some(solid));
+        solids.meshes.extend((!solid.faces.is_empty()).then_some(solid));
     }
     Ok(solids)
 }
@@ -125,14 +111,6 @@ fn place(piece: &Piece, faces: impl Iterator<Item = Face>, offset: Vec3) -> Soli
     Solid {
         faces: placed.filter(|face| face.iter().all(|&at| limits::is_in_range(at))).collect(),
         is_two_sided: piece.sides == Sides::Both,
-    }
-}
-
-fn terrain_count(piece: &Piece, area: Rect) -> usize {
-    match &*piece.form {
-        Form::Heights(map) => map.count_within(local_area(piece, area)),
-        Form::Terrain(terrain) => terrain.count_within(area),
-        _ => 0,
     }
 }
 

@@ -1,93 +1,70 @@
-//! The addon Terrain3D. Its colliders exist only round the camera, and it has no geometry parser, so it is asked
-//! for its faces as its own navigation baker asks.
+//! The addon Terrain3D. Its colliders exist only round the camera, and it has no geometry parser, so its maps are read.
 
-use std::hash::{Hash, Hasher};
+use std::collections::BTreeMap;
 
-use gentio_core::{Rect, limits};
-use glam::Vec2;
+use godot::classes::Image;
 use godot::prelude::*;
 
+use super::heights::HeightMap;
 use super::piece::{Form, Piece};
-use crate::convert::{self, Face};
+use crate::convert;
 
-const FACES_METHOD: &str = "generate_nav_mesh_source_geometry";
-
-/// It is global, whatever its node's transform.
-pub struct Terrain {
-    node: Gd<Node>,
-    /// The squares that have heights.
-    regions: Vec<Rect>,
-    /// Metres between two heights.
-    spacing: f32,
-    /// The least and the greatest.
-    heights: Vector2,
-}
+/// The bit of its control map that marks a hole.
+const HOLE: u32 = 1 << 2;
 
 pub fn is_terrain(node: &Gd<Node>) -> bool {
-    node.has_method(FACES_METHOD)
+    node.has_method("generate_nav_mesh_source_geometry")
 }
 
-/// None if it has no heights, or is on no layer of `collision_mask`.
-pub fn piece(node: &Gd<Node>, collision_mask: u32) -> Option<Piece> {
+/// One for each of its regions, unless it is on no layer of `collision_mask`. They are global, whatever the node's
+/// transform. It may run a script.
+pub fn pieces(node: &Gd<Node>, collision_mask: u32) -> Option<Vec<Piece>> {
     let property = |name: &str| node.is_instance_valid().then(|| node.get(name));
     if property("collision_layer")?.try_to::<i64>().is_ok_and(|layers| layers as u32 & collision_mask == 0) {
         return None;
     }
     let spacing = convert::number(&property("vertex_spacing")?).filter(|&metres| metres > 0.0)?;
-    let side = convert::number(&property("region_size")?)? * spacing;
+    let side = usize::from(property("region_size")?.try_to::<u16>().ok().filter(|&it| it > 0)?);
     let data: Gd<Object> = property("data")?.try_to().ok()?;
-    let ask =
-        |method: &str| data.is_instance_valid().then(|| data.clone().try_call(method, &[]).ok()).flatten();
-    let square = |at: Vector2i| {
-        let min = Vec2::new(at.x as f32, at.y as f32) * side;
-        Rect { min, max: min + side }
+    let ask = |method: &str, arguments: &[Variant]| {
+        data.is_instance_valid().then(|| data.clone().try_call(method, arguments).ok()).flatten()
     };
-    let locations: AnyArray = ask("get_region_locations")?.try_to().ok()?;
-    let regions = locations.iter_shared().filter_map(|at| at.try_to().ok()).map(square).collect();
-    let heights = ask("get_height_range").and_then(|it| it.try_to().ok()).unwrap_or_default();
-    let terrain =
-        Terrain { node: node.is_instance_valid().then(|| node.clone())?, regions, spacing, heights };
-    Some(Piece { node: Some(node.instance_id()), ..Piece::new(Form::Terrain(terrain)) })
+    let region = |at: Variant| {
+        let Vector2i { x, y } = at.try_to().ok()?;
+        Some(([x, y].map(i64::from), heights(&ask("get_region", &[at])?.try_to().ok()?, side)?))
+    };
+    let locations: AnyArray = ask("get_region_locations", &[])?.try_to().ok()?;
+    let regions: BTreeMap<_, _> = locations.iter_shared().filter_map(region).collect();
+    let piece = |&at: &[i64; 2]| {
+        let map = HeightMap::new(side as i32 + 1, side as i32 + 1, with_seams(&regions, at, side))?;
+        let middle = Vector3::new(at[0] as f32 + 0.5, 0.0, at[1] as f32 + 0.5) * side as f32 * spacing;
+        // Mirrored, a height map's squares are split as Terrain3D's are.
+        let transform = Transform3D::new(Basis::from_scale(Vector3::new(-spacing, 1.0, spacing)), middle);
+        Some(Piece::new(Form::Heights(map)).placed(Some(node.instance_id_unchecked()), transform))
+    };
+    Some(regions.keys().filter_map(piece).collect())
 }
 
-impl Terrain {
-    pub fn bounds(&self) -> Option<Aabb> {
-        self.regions.iter().copied().reduce(Rect::union).map(|area| volume(area, self.heights))
-    }
-
-    pub fn count_within(&self, area: Rect) -> usize {
-        let squares = |part: Rect| (part.size() / self.spacing).element_product() as usize;
-        self.parts_within(area).map(squares).fold(0, usize::saturating_add).saturating_mul(2)
-    }
-
-    /// It may run a script.
-    pub fn faces_within(&self, area: Rect) -> impl Iterator<Item = Face> {
-        self.parts_within(area).flat_map(|part| {
-            // It gives the square that begins at each height within the box.
-            let part = Rect { max: part.max - self.spacing / 2.0, ..part };
-            let (asked, is_painted_only) = (volume(part, Vector2::new(-1.0, 1.0) * limits::DISTANCE), false);
-            let answer = (self.node.is_instance_valid() && part.size().min_element() > 0.0)
-                .then(|| self.node.clone().try_call(FACES_METHOD, vslice![asked, is_painted_only]).ok());
-            let corners = answer.flatten().and_then(|it| it.try_to().ok()).unwrap_or_default();
-            convert::points(&corners).as_chunks().0.to_vec()
-        })
-    }
-
-    fn parts_within(&self, area: Rect) -> impl Iterator<Item = Rect> {
-        self.regions.iter().map(move |region| region.intersection(area)).filter(|part| !part.is_empty())
-    }
+/// Row after row, and not finite at a hole.
+fn heights(region: &Gd<Object>, side: usize) -> Option<Vec<f32>> {
+    let bytes = |map: &str| Some(region.get(map).try_to::<Gd<Image>>().ok()?.get_data());
+    let (heights, controls) = (bytes("height_map")?, bytes("control_map")?);
+    let [heights, controls] =
+        [&heights, &controls].map(|it| it.as_slice().as_chunks::<4>().0.get(..side * side));
+    let height = |(&height, &control)| match u32::from_le_bytes(control) & HOLE {
+        0 => f32::from_le_bytes(height),
+        _ => f32::NAN,
+    };
+    Some(heights?.iter().zip(controls?).map(height).collect())
 }
 
-impl Hash for Terrain {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let corners = self.regions.iter().flat_map(|it| [it.min.x, it.min.y, it.max.x]);
-        corners
-            .chain([self.spacing, self.heights.x, self.heights.y])
-            .for_each(|it| it.to_bits().hash(hasher));
-    }
-}
-
-fn volume(area: Rect, heights: Vector2) -> Aabb {
-    let size = Vector3::new(area.size().x, heights.y - heights.x, area.size().y);
-    Aabb::new(Vector3::new(area.min.x, heights.x, area.min.y), size)
+/// Those of a region, mirrored along x. Its last row and column are the first of the next regions, if there are such.
+fn with_seams(regions: &BTreeMap<[i64; 2], Vec<f32>>, at: [i64; 2], side: usize) -> PackedFloat32Array {
+    let next = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[x, z]| regions.get(&[at[0] + x, at[1] + z]));
+    let height = |x: usize, z: usize| match next[usize::from(x == side) + 2 * usize::from(z == side)] {
+        Some(heights) => heights[z % side * side + x % side],
+        None => regions[&at][z.min(side - 1) * side + x.min(side - 1)],
+    };
+    let heights: Vec<_> = (0..=side).flat_map(|z| (0..=side).rev().map(move |x| height(x, z))).collect();
+    heights.into()
 }
