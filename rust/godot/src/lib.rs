@@ -3,6 +3,7 @@
 //! Each module uses only those above it.
 //!
 //! - `device`: what the device can bear
+//! - `locks`: locks that outlast a panic
 //! - `convert`: values on their way between Godot and the core
 //! - `tree`: finding and naming nodes
 //! - `report`: errors and warnings for the user
@@ -24,6 +25,7 @@ mod convert;
 mod debug;
 mod device;
 mod editor;
+mod locks;
 mod network;
 mod nodes;
 mod proxies;

@@ -4,13 +4,14 @@ mod names;
 mod values;
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use gentio_core::{Command, Id, Interest, Publisher, Refusal, Snapshot, Subscriber, Values};
 use godot::classes::Mesh;
 use godot::prelude::*;
 
 pub use self::values::variant_of;
+use crate::locks::lock;
 use crate::proxies::{CuedObjects, Proxies};
 use crate::report;
 use crate::runner::Runner;
@@ -174,8 +175,4 @@ impl Tidings {
         self.names.into_iter().for_each(|names| publisher.set_names(names));
         publisher
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

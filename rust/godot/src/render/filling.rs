@@ -1,9 +1,11 @@
 //! The buffers of a crowd, which any thread can fill.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use gentio_core::Snapshot;
 use gentio_view::{Cubes, Humanoids, Request, Settings};
+
+use crate::locks::lock;
 
 #[derive(Default)]
 pub struct Buffers {
@@ -19,7 +21,7 @@ pub struct SharedBuffers(Arc<Mutex<Buffers>>);
 
 impl SharedBuffers {
     pub fn lock(&self) -> MutexGuard<'_, Buffers> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

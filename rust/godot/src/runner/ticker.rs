@@ -3,10 +3,12 @@
 use std::fs::File;
 use std::io::{self, BufWriter};
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use gentio_core::{Recording, Setting, World};
+
+use crate::locks::lock;
 
 type Tape = Recording<BufWriter<File>>;
 
@@ -30,7 +32,7 @@ impl Ticker {
         let cost = if cost == 0.0 { latest } else { cost + (latest - cost) * SMOOTHING };
         self.cost.store(cost.to_bits(), Ordering::Relaxed);
         let _ = world.apply(Setting::Load((budget > 0.0).then(|| latest / budget)));
-        if let Some(tape) = &mut *self.tape.lock().unwrap_or_else(PoisonError::into_inner)
+        if let Some(tape) = &mut *lock(&self.tape)
             && let Ok(Err(error)) = tape.as_mut().map(|recording| recording.note(world.snapshot()))
         {
             *tape = Err(error);
@@ -39,10 +41,7 @@ impl Ticker {
 
     /// Replaces the recording, and says how the last one ended. Having the world shows that no tick is running.
     pub fn record(&self, _: &World, recording: Option<Tape>) -> io::Result<()> {
-        let former = std::mem::replace(
-            &mut *self.tape.lock().unwrap_or_else(PoisonError::into_inner),
-            recording.map(Ok),
-        );
+        let former = std::mem::replace(&mut *lock(&self.tape), recording.map(Ok));
         former.map_or(Ok(()), |former| former?.finish())
     }
 

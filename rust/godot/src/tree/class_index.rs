@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use godot::classes::SceneTree;
 use godot::init::is_main_thread;
@@ -11,6 +11,7 @@ use godot::prelude::*;
 
 use super::holds;
 use crate::convert;
+use crate::locks::lock;
 
 const SIGNALS: [&str; 2] = ["node_added", "node_removed"];
 
@@ -20,7 +21,7 @@ struct Ids(Arc<Mutex<Vec<InstanceId>>>, Arc<AtomicBool>);
 
 impl Ids {
     fn lock(&self) -> MutexGuard<'_, Vec<InstanceId>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

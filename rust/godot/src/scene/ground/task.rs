@@ -1,11 +1,13 @@
 //! Long work that no frame waits for. It has a thread of its own or, where there are none, a slice of each frame.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use gentio_core::threads;
+
+use crate::locks::lock;
 
 /// A frame begins no further step after this long.
 const SLICE: Duration = Duration::from_millis(6);
@@ -59,5 +61,5 @@ pub fn wait_for_tasks() {
 
 fn running() -> MutexGuard<'static, Vec<JoinHandle<()>>> {
     static THREADS: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
-    THREADS.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&THREADS)
 }
