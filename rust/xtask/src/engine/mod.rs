@@ -52,7 +52,8 @@ impl Godot {
     /// The release export template that `GODOT_TEMPLATE` names, or else the one that was fetched with this Godot.
     pub fn release_template(&self) -> Option<PathBuf> {
         let fetched = || {
-            Some(self.path.with_file_name("root/usr/bin/godot-template-release")).filter(|it| it.is_file())
+            let launcher = self.path.canonicalize().ok()?;
+            Some(launcher.with_file_name("root/usr/bin/godot-template-release")).filter(|it| it.is_file())
         };
         env::var_os("GODOT_TEMPLATE").and_then(|named| path::absolute(named).ok()).or_else(fetched)
     }

@@ -66,9 +66,9 @@ pub fn run(_: &Repository, _: &Options) -> Result<()> {
     anyhow::bail!("building for other systems needs Linux. `cargo xtask build` builds for this one")
 }
 
-/// Leaves a library in `folder` for each target that can be linked here. A release takes macOS's from a Mac.
+/// Leaves a library in `folder` for each target that can be linked here.
 pub fn build_all(repository: &Repository, folder: &Path) -> Result<()> {
-    for target in TARGETS.iter().filter(|it| can_link(it.system) && it.system != System::Macos) {
+    for target in TARGETS.iter().filter(|it| can_link(it.system)) {
         library::build(repository, &Toolchain::fetch(target.system)?, target, folder)?;
     }
     Ok(())

@@ -7,6 +7,7 @@ mod rust;
 mod server;
 mod shipping;
 mod tally;
+mod upgrade;
 
 use std::process::ExitCode;
 
@@ -38,6 +39,7 @@ pub fn run(repository: &Repository, filter: Option<&str>) -> ExitCode {
 pub fn verify(repository: &Repository) -> Result<ExitCode> {
     let godot = Godot::find(OLDEST_GODOT)?;
     let mut tally = shipping::try_zip(&godot, &release::zip_path(repository))?;
+    tally += check(upgrade::NAME, upgrade::run(&godot, repository, &release::zip_path(repository)));
     tally += shipping::try_clone(&godot, repository);
     Ok(conclude(tally))
 }
