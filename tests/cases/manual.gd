@@ -75,7 +75,7 @@ func test_heads_props_and_bubbles() -> void:
 func test_a_zone_is_set_up() -> void:
 	var bar := add_zone(Vector3.ZERO, {}, {name = "Bar"})
 	await start_of(crowd)
-	run("Zones")
+	run("A zone draws people from its cell")
 	crowd.spawn(&"adult", [Vector3.ONE])
 	crowd.advance(20.0)
 	expect.equal(bar.get_visitors().size(), 1, "visitors")

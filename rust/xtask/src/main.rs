@@ -12,6 +12,7 @@ mod manifest;
 mod platforms;
 mod process;
 mod project;
+mod reference;
 mod release;
 mod repository;
 mod screen;
@@ -46,7 +47,7 @@ enum Task {
     Package(release::Options),
     /// Fetch what another system needs, build its library into addons/gentio, and run what can be run of it
     Platform(platforms::Options),
-    /// Try the zip in an empty project and in an exported game, and build a clone of the last commit
+    /// Try the zip in an empty project, in an exported game and over the last release's demo, and build a clone of the last commit
     Verify,
     /// Time the frame, the tick and the graphics card for a few crowds, beside Godot's own agents
     Frames(demo::FramesOptions),
@@ -57,6 +58,8 @@ enum Task {
         #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
         options: Vec<OsString>,
     },
+    /// Write docs/reference.md from the doc comments that the editor's help shows
+    Reference,
     /// Print the path of the Godot that runs the tests, fetching one if need be
     Godot,
 }
@@ -86,6 +89,7 @@ fn run(task: Task) -> Result<ExitCode> {
                 cargo.args(["run", "--release", "--package", "gentio-bench", "--"]).args(options).status()?;
             ensure!(status.success(), "the benchmarks ended with {status}");
         }
+        Task::Reference => reference::write(&repository)?,
         Task::Godot => println!("{}", Godot::find(suite::OLDEST_GODOT)?.path().display()),
     }
     Ok(ExitCode::SUCCESS)

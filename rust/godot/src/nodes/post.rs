@@ -10,7 +10,7 @@ use crate::convert;
 
 /// One more person, who stands here facing -Z, or patrols, and comes back after any upset.
 ///
-/// With a [Path3D] child they walk along that: round and round if it is closed, else to and fro. They flee from an
+/// With a [Path3D] child they walk along that: round and round if it is closed, else to and fro. They answer an
 /// alarm but take no exit, and obey orders until they are released. They are not of the manager's population, and go
 /// when the post does. If a script removes them, the post stays empty until its [member role] changes or it enters the
 /// level again.

@@ -287,8 +287,8 @@ pub struct CrowdManager {
     #[var(set)]
     thread_count: i64,
 
-    /// Simulates less where it shows less: far from the cameras and from the nodes in the group
-    /// `gentio_focus`. With neither, that is everywhere. Cubes that no camera sees are then not drawn.
+    /// Simulates less where it shows less: far from the cameras and from the nodes in the groups
+    /// `gentio_focus` and `gentio_player`. With neither, that is everywhere. Cubes that no camera sees are then not drawn.
     #[export_group(name = "Level of Detail", prefix = "lod_")]
     #[export]
     #[init(val = true)]
@@ -300,7 +300,7 @@ pub struct CrowdManager {
     #[export]
     #[var(get, set)]
     lod_uses_cameras: PhantomVar<bool>,
-    /// Within this many metres of a camera or of a node in the group `gentio_focus`, people have full detail,
+    /// Within this many metres of a camera or of a node in those groups, people have full detail,
     /// seen or not. Each doubling of it is one grade less, down to the fourth.
     #[export(range = (0.0, 100.0, 0.5, or_greater, suffix = "m"))]
     #[var(set)]

@@ -12,6 +12,12 @@ use crate::nodes::{LcpZone, color_of};
 
 #[godot_api(secondary)]
 impl CrowdManager {
+    // The help of each of the addon's classes, as the XML that the editor gets. The manual's reference is made of it.
+    #[func]
+    fn _get_help() -> PackedStringArray {
+        godot::docs::__gather_xml_docs().map(|it| GString::from(&it)).collect()
+    }
+
     /// Whether the ground is ready and the population placed.
     #[func]
     fn is_started(&self) -> bool {
