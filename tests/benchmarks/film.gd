@@ -3,7 +3,7 @@ extends SceneTree
 ## a second. After `--` come a folder for them and, if not all are wanted, the frames of each scene.
 
 const FRAMES := 40
-const SIZE := Vector2i(800, 400)
+const SIZE := Vector2i(640, 360)
 ## A scene, its caption, the seconds to run ahead, and the camera's ends of a move and its target.
 const SHOTS: Array[Array] = [
 	[

@@ -23,4 +23,4 @@ func test_a_phone_has_smaller_impostor_pictures() -> void:
 			var picture: Texture2D = material.get_shader_parameter("gentio_texture")
 			sizes[picture] = picture.get_width() * picture.get_height() * 4e-6
 	expect.equal(sizes.size(), 8, "the figures that have impostors")
-	expect.between(sizes.values().max(), 1.0, 14.0, "megabytes of the largest, of 26 elsewhere")
+	expect.between(sizes.values().max(), 1.0, 14.0, "megabytes of the largest, of 17 elsewhere")
