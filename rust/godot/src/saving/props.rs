@@ -68,10 +68,11 @@ fn made(value: &Variant) -> Variant {
         "ShaderMaterial" => ShaderMaterial::new_gd().upcast(),
         _ => return texture(&entries).to_variant(),
     };
-    // Which settings it has depends on others, such as its shader.
+    // Which settings it has depends on others, such as its shader. Each is made once.
+    let mut left = entries.duplicate_shallow();
     for _ in 0..2 {
         for name in settings(&material) {
-            entries.get(&name).iter().for_each(|it| material.set(&StringName::from(&name), &made(it)));
+            left.remove(&name).iter().for_each(|it| material.set(&StringName::from(&name), &made(it)));
         }
     }
     material.to_variant()
