@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::Turn;
 use super::single_file::BEARING;
-use super::two_way::Stretch;
+use super::two_way::{self, Stretch};
 use crate::nav::ground::Section;
 
 /// Metres before it at which people stop, and along the other way over which they look.
@@ -43,7 +43,7 @@ fn has_stream(turn: &Turn, way: Section, side: f32) -> bool {
     let other = Section { middle: way.point(Vec2::X * (KERB + way.width) / 2.0), axis, ..way };
     let inside = turn.ground.trace(turn.walker.spot, way.point(Vec2::X * KERB)).end;
     turn.ground.trace(inside, inside.at + axis * (way.width / 2.0 + KERB)).wall.is_none()
-        && turn.perception.grid.oncoming(other, [0.0, ASIDE], turn.walker.position.y, enough) >= enough
+        && two_way::oncoming(turn, other, [0.0, ASIDE], enough) >= enough
 }
 
 /// Whether it is that of those who walk along `axis`, either way.

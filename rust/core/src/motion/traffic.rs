@@ -14,8 +14,15 @@ const FLOOR: [f32; 2] = [1.5, 0.4];
 
 impl Grid {
     /// How many walk against the axis of `way` between two distances along it, for someone whose feet are at `height`.
-    /// It stops counting once there are `enough`.
-    pub fn oncoming(&self, way: Section, [from, to]: [f32; 2], height: f32, enough: u32) -> u32 {
+    /// Each has to be in a slot that `counts`. It stops counting once there are `enough`.
+    pub fn oncoming(
+        &self,
+        way: Section,
+        [from, to]: [f32; 2],
+        height: f32,
+        enough: u32,
+        counts: impl Fn(usize) -> bool,
+    ) -> u32 {
         let ([x, y, z], [heading_x, heading_z]) = (self.columns.positions(), self.columns.headings());
         let (mut count, mut start, half) = (0, from, way.width / 2.0);
         while start < to && count < enough {
@@ -28,12 +35,11 @@ impl Grid {
                     [x, y, z, heading_x, heading_z].map(|it| &it[run.clone()]);
                 for index in 0..run.len() {
                     let (x, z) = (x[index] - middle.x, z[index] - middle.y);
-                    count += u32::from(
-                        ((x * way.axis.x + z * way.axis.y).abs() < length)
-                            & ((z * way.axis.x - x * way.axis.y).abs() < half)
-                            & ((y[index] - height).abs() < floor)
-                            & (heading_x[index] * way.axis.x + heading_z[index] * way.axis.y < -ONCOMING),
-                    );
+                    let comes_on = ((x * way.axis.x + z * way.axis.y).abs() < length)
+                        & ((z * way.axis.x - x * way.axis.y).abs() < half)
+                        & ((y[index] - height).abs() < floor)
+                        & (heading_x[index] * way.axis.x + heading_z[index] * way.axis.y < -ONCOMING);
+                    count += u32::from(comes_on && (count >= enough || counts(run.start + index)));
                 }
             }
             start += STRETCH;

@@ -5,6 +5,7 @@ use gentio_core::{
 };
 use gentio_lab::dense::{DenseScene, packing};
 use gentio_lab::levels::{self, at};
+use gentio_lab::recording::flow;
 use gentio_lab::trials::Trial;
 use gentio_lab::{Calls, Reads, Run, TICK};
 use glam::{Quat, Vec2, Vec3Swizzles};
@@ -246,4 +247,35 @@ fn a_guard_keeps_the_spot_in_a_stream() {
 fn whoever_is_in_a_narrow_bend_goes_on() {
     let scene = DenseScene::drawn(764);
     assert_within(scene.run(SteeringParams::default(), |_, _| {}).seconds, 100.0, scene.allowance());
+}
+
+/// Those who are turned round beside the exit are no stream that comes on.
+#[test]
+fn one_stream_uses_the_whole_of_an_exit() {
+    let half = [
+        [-2.5, 9.0],
+        [-2.5, 4.0],
+        [-0.9, 4.0],
+        [-0.9, -4.0],
+        [-0.6, -4.0],
+        [-0.6, -4.15],
+        [-2.5, -4.15],
+        [-2.5, -7.0],
+    ];
+    let outline: Vec<_> = half.into_iter().chain(half.into_iter().rev().map(|[x, z]| [-x, z])).collect();
+    for seed in 1..=6 {
+        let (mut run, mut times) = (Run::new(levels::room(&outline), seed), Vec::new());
+        for step in 0..400 {
+            if step < 160 && step % 3 == 0 {
+                let ids = run.fill("young", [-1.0, 7.5], [1.0, 8.0], 3);
+                run.send(&ids, at(0.0, -6.5), 0.3);
+            }
+            run.advance(0.3);
+            let through: Vec<_> =
+                run.world.ids().into_iter().filter(|&id| run.position(id).z < -5.0).collect();
+            times.extend(through.iter().map(|_| run.time()));
+            run.world.despawn(&through);
+        }
+        assert_within(flow(&times), 2.1, 2.7);
+    }
 }

@@ -83,7 +83,7 @@ fn alarms() {
 
 #[test]
 fn a_battle() {
-    assert_hash(0x0a5b9e0d7d9a5995, town, |run| {
+    assert_hash(0x26a5d00e57bbe198, town, |run| {
         let men = run.fill("AdultMale", [2.0, 31.0], [20.0, 39.0], 150);
         let women = run.fill("AdultFemale", [50.0, 31.0], [68.0, 39.0], 150);
         run.world.hunt(&men, "female", 1.0).unwrap();
@@ -152,5 +152,5 @@ fn a_town_in_which_everything_changes() {
     let mut churn = Churn::new(300, 2);
     (0..50).for_each(|_| churn.go_on());
     let found = churn.run.world.snapshot().state_hash();
-    assert!(found == 0x76d5e3e4e00e1503, "it gives {found:#018x}");
+    assert!(found == 0xc59dd5c817207c82, "it gives {found:#018x}");
 }
