@@ -159,6 +159,36 @@ func test_a_seed_gives_a_look_again_in_another_crowd() -> void:
 		expect.equal(other.get_agent_looks(twin)[key], crowd.get_agent_looks(first)[key], key)
 
 
+func test_two_crowds_share_the_capacity_of_a_zone() -> void:
+	var zone := add_zone(Vector3.ZERO, {adult = 1.0}, {capacity = 5, stay_min = 99.0, stay_max = 99.0})
+	var crowds := [add_crowd({population = 60}), add_crowd({name = "Second", population = 60})]
+	await start_of(crowds[0])
+	await start_of(crowds[1])
+	var most := zone.get_visitors().size()
+	for tick in 900:
+		crowds.map(func(it): it.advance(TICK))
+		most = maxi(most, zone.get_visitors().size())
+	expect.equal(most, 5, "the most visitors")
+
+
+func test_a_road_hides_nothing_and_a_wall_does() -> void:
+	for child in level.get_children():
+		child.free()
+	add(Build.region(Rect2(-20, -20, 18, 40)))
+	add(Build.region(Rect2(2, -20, 18, 40)))
+	add(Build.slab(20.0))
+	add(Build.mesh(AABB(Vector3(0, 0, 2), Vector3(0.2, 3, 9))))
+	var crowd := add_crowd()
+	await start_of(crowd)
+	var ids := crowd.spawn(&"adult", [Vector3(-6, 0, 0), Vector3(-6, 0, 9)])
+	var point := Vector3(6, 1, 0)
+	crowd.hold(ids)
+	crowd.face(ids, point)
+	crowd.advance(4.0)
+	expect.equal(crowd.get_witnesses(point, 20.0), ids.slice(0, 1), "witnesses")
+	expect.equal(crowd.explode(point, 20.0, 300.0), ids.slice(0, 1), "caught")
+
+
 func test_two_crowds_pass_each_other_share_a_zone_and_keep_a_post_once() -> void:
 	var zone := add_zone(
 		Vector3(0, 0, 20), {adult = 1.0, guard = 1.0}, {stay_min = 99.0, stay_max = 99.0}

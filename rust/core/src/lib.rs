@@ -66,7 +66,7 @@ pub use gentio_bake::{
 pub use groups::Formation;
 pub use lod::{Clustering, Detail, Viewpoint};
 pub use motion::{Obstacle, Passers, SteeringParams, WalkingSide};
-pub use nav::level::{BakedTiles, Coat, GroundError, Level, Link, Paint, Patch, Surface, Usage};
+pub use nav::level::{BakedTiles, Coat, GroundError, Level, Link, Paint, Patch, Screens, Surface, Usage};
 pub use network::{Difference, History, Interest, PersonState, Publisher, Subscriber};
 pub use orders::{OrderStatus, Outcome};
 pub use recording::Recording;

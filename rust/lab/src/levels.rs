@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gentio_core::{Bake, BakeSettings, Level, Link, Obstacle, Patch, Solid, Surface, Usage};
+use gentio_core::{Bake, BakeSettings, Level, Link, Obstacle, Patch, Screens, Solid, Surface, Usage};
 use geo::{LineString, Polygon, TriangulateEarcut};
 use glam::{IVec2, Vec2, Vec3};
 use rand::{RngExt, SeedableRng};
@@ -135,7 +135,8 @@ pub fn baked(boxes: &[[[f32; 3]; 2]]) -> Level {
 }
 
 pub fn of_solids(solids: Vec<Solid>) -> Level {
-    let surface = Surface::new(solids.iter().flat_map(|it| it.faces.iter().copied()));
+    let meshes = || solids.iter().map(|it| it.faces.iter().copied());
+    let surface = Surface::new(meshes().flatten()).with_screens(Screens::new(meshes()));
     let settings = BakeSettings { step_height: 0.4, slope: 45.0, bounds: None };
     let bake = Bake::new(solids, settings, &[Vec3::ZERO], &Default::default()).expect("they are in range");
     Level { bake: Some(Arc::new(bake)), surface: Some(Arc::new(surface)), ..Level::default() }

@@ -59,7 +59,7 @@ pub(crate) use single_file::Passage;
 pub(crate) use task::{Goal, Task};
 use turn::Turn;
 pub(crate) use two_way::TwoWay;
-pub(crate) use visit::{Visit, VisitStage};
+pub(crate) use visit::{UNTIL_PLANNED, Visit, VisitStage};
 pub(crate) use warm_start::{Opening, Rounds};
 
 /// All of a person but what moves.

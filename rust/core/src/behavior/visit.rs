@@ -34,6 +34,8 @@ const LONGEST_LINE: f32 = 24.0;
 /// Seconds for which someone keeps from the place that they left.
 const SATED: [f32; 2] = [45.0, 90.0];
 const BREATHER: [f32; 2] = [8.0, 20.0];
+/// Seconds within which a stay that someone's schedule asks for is made to last.
+pub(crate) const UNTIL_PLANNED: f32 = 2.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Visit {
@@ -91,6 +93,12 @@ impl Visit {
 
     pub fn on_the_way_to(self, goal: Option<u32>) -> Self {
         Self { beyond: goal.map(|site| site as u16), ..self }
+    }
+
+    /// For someone whose room has gone to another.
+    pub fn turned_back(self, now: f64) -> Self {
+        let until = if self.is_ordered { f64::MAX } else { now + f64::from(WAY_THERE) };
+        Self { stage: VisitStage::Approaching, until, ..self }
     }
 
     pub fn goal(&self) -> Option<u32> {
@@ -321,7 +329,11 @@ fn seek_room(turn: &mut Turn, visit: Visit, site: &Site, outside: f32) {
 
 /// Companions who stay together leave together, as far as the place's times allow.
 pub(super) fn end_of_stay(turn: &mut Turn, visit: Visit) -> f64 {
-    let [shortest, longest] = turn.perception.sites[visit.site].place.stay;
+    let site = &turn.perception.sites[visit.site];
+    let may_last = visit.is_led
+        && !site.is_door()
+        && !turn.perception.roles.row(turn.who.role).routine.schedule.is_empty();
+    let [shortest, longest] = site.place.stay.map(|it| if may_last { it.max(UNTIL_PLANNED) } else { it });
     let is_here = |it: &Visit| it.site == visit.site && it.is_staying() && it.until < f64::MAX;
     let shared = company::companions(turn).find_map(|it| it.record.mind.task.visit().filter(is_here));
     match shared.map(|it| (it.until - turn.perception.now) as f32) {

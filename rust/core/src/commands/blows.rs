@@ -7,7 +7,7 @@ use crate::base::Id;
 use crate::base::plan::{Rect, lift};
 use crate::crowd::{Crowd, falling};
 use crate::scenery::Scenery;
-use crate::snapshot::{Selection, Snapshot};
+use crate::snapshot::{Selection, Sight, Snapshot};
 use crate::stepper::Stepper;
 
 /// The least and the most seconds for which someone is down after an explosion.
@@ -15,6 +15,8 @@ const DOWN: [f32; 2] = [3.0, 6.5];
 /// The share of an explosion's impulse that is left at its rim, and the share of that by which it lifts.
 const AT_THE_RIM: f32 = 0.15;
 const UP: f32 = 0.55;
+/// The share of their height up to which someone has to be behind cover.
+const TRUNK: f32 = 0.6;
 
 pub(super) fn apply(blow: Blow, crowd: &mut Crowd, scenery: &Scenery, stepper: &Stepper) -> Reply {
     match blow {
@@ -37,14 +39,13 @@ fn explode(
     stepper: &Stepper,
 ) -> Vec<Id> {
     let (nearby, point) = (Snapshot::new(crowd, scenery, stepper).nearby(), position - scenery.origin());
-    let (area, is_in_sight) = (Rect::around([position.xz()]).grown(radius), nearby.sight_of(position));
+    let (area, sight) = (Rect::around([position.xz()]).grown(radius), Sight::new(scenery, position, radius));
     let from_middle =
         |feet: Vec3, height: f32| feet.with_y(position.y.clamp(feet.y, feet.y + height)).distance(position);
     let mut caught = nearby.ids_where(area, &Selection::ALL, |feet, walker| {
-        from_middle(feet, crowd.roster.draw_records()[walker.row as usize].size.y) <= radius
-            && is_in_sight(walker)
+        let height = crowd.roster.draw_records()[walker.row as usize].size.y;
+        from_middle(feet, height) <= radius && sight.reaches(walker, TRUNK * height)
     });
-    drop(is_in_sight);
     caught.retain(|&id| {
         crowd.roster.find(id).is_some_and(|row| {
             let (body, walker) = (crowd.roster[row].who.body, crowd.roster.walker(row));

@@ -57,7 +57,10 @@ pub(super) fn apply(change: SceneChange, crowd: &mut Crowd, scenery: &mut Scener
         SceneChange::Players(players) => {
             stepper.players = players.into_iter().filter(Player::is_usable).collect()
         }
-        SceneChange::Passers(passers) => stepper.passers = passers,
+        SceneChange::Passers(passers) => {
+            visits::share(crowd, scenery, passers.iter().map(|it| it.claims.clone()));
+            stepper.passers = passers
+        }
         SceneChange::Viewpoints(all) => {
             stepper.set_cameras(&all, scenery.origin());
             set_viewpoints(all, crowd, scenery, stepper)

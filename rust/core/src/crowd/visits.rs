@@ -1,12 +1,14 @@
 //! Keeps the attendance of the places the same as people's tasks.
 
+use std::sync::Arc;
+
 use super::{Crowd, indoors, tasks};
 use crate::base::{Event, Id};
 use crate::behavior::VisitStage;
 use crate::behavior::{Alarmed, Task, Visit};
 use crate::orders::Outcome;
 use crate::scenery::{Renumbering, Scenery};
-use crate::zones::{Activity, Attendance, Sites};
+use crate::zones::{Activity, Attendance, Claims, Sites};
 
 /// The sites at which a claim ends and begins, if it changes.
 fn change(held: Task, wanted: Task, claims: fn(&Visit) -> bool) -> [Option<u32>; 2] {
@@ -70,6 +72,25 @@ pub(super) fn book(crowd: &mut Crowd, sites: &Sites, row: usize, held: Task, tas
             crowd.orders.finish(id, Outcome::Arrived, &mut crowd.events);
         }
         crowd.departures.extend((sites[site].place.activity == Activity::Exit).then_some(id));
+    }
+}
+
+/// Leaves to the level's other crowds what they hold. Whoever took the same in the same moment looks for room again.
+pub(crate) fn share(crowd: &mut Crowd, scenery: &Scenery, others: impl Iterator<Item = Arc<Claims>>) {
+    if !crowd.attendance.share(scenery.sites().all(), crowd.roster.next_id(), others) {
+        return;
+    }
+    // Those whose post is taken go first, which may be enough.
+    for is_for_room in [false, true] {
+        for row in (0..crowd.roster.count()).rev() {
+            let Some(visit) = crowd.roster[row].mind.task.visit().filter(Visit::is_booked) else { continue };
+            let admission = &crowd.attendance[visit.site];
+            let has_lost = visit.post.is_some_and(|it| admission.is_contested(it))
+                || is_for_room && admission.is_overbooked();
+            if has_lost && !scenery.sites()[visit.site].is_door() {
+                tasks::command(crowd, scenery, row, Task::Visit(visit.turned_back(crowd.time.now)));
+            }
+        }
     }
 }
 

@@ -6,6 +6,7 @@ mod nearby;
 mod people;
 mod places;
 mod poses;
+mod sight;
 mod vicinity;
 
 pub use self::days::{Appointment, Days, Reason};
@@ -14,6 +15,7 @@ pub use self::nearby::{Nearby, Selection};
 pub use self::people::{People, Person};
 pub use self::places::Places;
 pub use self::poses::{Portrait, Pose, Poses, Search};
+pub(crate) use self::sight::Sight;
 pub use self::vicinity::Vicinity;
 use crate::agents::{COARSEST, Role};
 use crate::crowd::Crowd;
@@ -98,9 +100,10 @@ impl<'a> Snapshot<'a> {
     pub fn passers(self) -> Option<Passers> {
         let (roster, grid, origin) =
             (&self.crowd.roster, self.stepper.sorting().grid(), self.scenery.origin());
+        let claims = || self.crowd.attendance.claims(self.scenery.sites().all(), roster.next_id());
         (self.is_started() && roster.count() > 0).then(|| match grid.has_cells() && !roster.has_newcomers() {
-            true => Passers::copied(grid, origin),
-            false => Passers::sorted(roster.walkers(), origin),
+            true => Passers::copied(grid, origin, claims()),
+            false => Passers::sorted(roster.walkers(), origin, claims()),
         })
     }
 

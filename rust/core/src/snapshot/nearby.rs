@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::Sight;
 use crate::agents::Walker;
 use crate::base::plan::{Rect, lift};
 use crate::base::refusal::{check_number, check_points};
@@ -20,6 +21,8 @@ const LEEWAY: f32 = 0.5;
 
 /// The cosine of the angle to either side within which someone sees, which is 70°.
 const FIELD_OF_VIEW: f32 = 0.342;
+/// The share of their height at which their eyes are.
+const EYES: f32 = 0.93;
 
 /// Which roles a query counts.
 #[derive(Clone, Debug)]
@@ -148,33 +151,18 @@ impl<'a> Nearby<'a> {
         Ok(best.map(|(metres, id)| (id, from + direction * metres)))
     }
 
-    /// Those within `radius` metres of `point` who are up, face it and have no wall between, in ascending order.
+    /// Those within `radius` metres of `point` who are up, face it and have nothing between, in ascending order.
     pub fn witnesses(&self, point: Vec3, radius: f32, roles: &Selection) -> Result<Vec<Id>, Refusal> {
         check_points("point", &[point])?;
         check_number("radius", radius, 0.0..=limits::DISTANCE)?;
-        let is_in_sight = self.sight_of(point);
+        let sight = Sight::new(self.scenery, point, radius);
         Ok(self.ids_where(Rect::around([point.xz()]).grown(radius), roles, |feet, walker| {
             let heading = walker.at(self.time.ticks, 1.0).1;
             feet.distance(point) <= radius
                 && walker.is_up()
                 && (point - feet).xz().normalize_or(heading).dot(heading) >= FIELD_OF_VIEW
-                && is_in_sight(walker)
+                && sight.reaches(walker, EYES * self.roster.draw_records()[walker.row as usize].size.y)
         }))
-    }
-
-    /// Says whether no wall is between someone and the global `point`. Before the start none is.
-    pub(crate) fn sight_of(&self, point: Vec3) -> impl Fn(&Walker) -> bool + use<'a> {
-        let scenery = self.scenery;
-        let grounds = scenery.networks().grounds().iter();
-        let marks: Vec<_> =
-            grounds.map(|it| (!it.is_empty()).then(|| it.landmark(point - scenery.origin()))).collect();
-        move |walker| {
-            marks
-                .get(walker.ground as usize)
-                .copied()
-                .flatten()
-                .is_none_or(|mark| scenery.ground(walker.ground).is_in_sight(walker.spot, mark))
-        }
     }
 
     /// People a square metre within `radius` metres of `point`, on its floor.

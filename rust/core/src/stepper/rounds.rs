@@ -7,7 +7,7 @@ use glam::Vec3Swizzles;
 
 use crate::agents::Walker;
 use crate::base::Event;
-use crate::behavior::{Accompany, Record, Task, VisitStage};
+use crate::behavior::{Accompany, Record, Task, UNTIL_PLANNED, VisitStage};
 use crate::crowd::{Crowd, tasks};
 use crate::motion::Grid;
 use crate::orders::{Hindrance, Outcome, Sample};
@@ -15,6 +15,7 @@ use crate::scenery::Scenery;
 
 /// Seconds in which everyone comes round.
 const ROUND: f64 = 2.0;
+const _: () = assert!(ROUND < UNTIL_PLANNED as f64);
 /// People a square metre ahead that are a queue, and the metres to its head where that is not known.
 const QUEUE: f32 = 1.5;
 const UNKNOWN_WAY: f32 = 3.0;

@@ -2,6 +2,7 @@
 
 mod admission;
 mod carrier;
+mod claims;
 mod conveyor;
 mod crossings;
 mod day;
@@ -22,6 +23,7 @@ mod vacancies;
 
 pub(crate) use admission::{Admission, Attendance};
 pub use carrier::Carrier;
+pub(crate) use claims::Claims;
 pub(crate) use conveyor::Conveyors;
 pub use conveyor::{Conveyor, LinkKind};
 pub use crossings::{Crossing, Passage};

@@ -14,10 +14,24 @@ struct Block {
     free: usize,
 }
 
+/// Who holds a post: their own crowd, or another, which may be one that goes first.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Holders {
+    pub own: bool,
+    pub other: bool,
+    pub senior: bool,
+}
+
+impl Holders {
+    pub fn any(self) -> bool {
+        self.own || self.other
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Vacancies {
-    /// For each post, whether someone holds it, and its block.
-    taken: Vec<bool>,
+    /// For each post, who holds it, and its block.
+    holders: Vec<Holders>,
     block_of: Vec<u16>,
     /// Block by block.
     posts: Vec<u16>,
@@ -41,18 +55,23 @@ impl Vacancies {
                 free: members.len(),
             });
         }
-        Self { taken: vec![false; all.len()], block_of, posts, blocks }
+        Self { holders: vec![Holders::default(); all.len()], block_of, posts, blocks }
     }
 
     /// For each post.
-    pub fn taken(&self) -> &[bool] {
-        &self.taken
+    pub fn holders(&self) -> &[Holders] {
+        &self.holders
     }
 
-    pub fn set(&mut self, post: u16, is_taken: bool) {
-        let was_taken = std::mem::replace(&mut self.taken[usize::from(post)], is_taken);
+    /// Whether their own crowd holds it.
+    pub fn set(&mut self, post: u16, own: bool) {
+        self.set_holders(post, Holders { own, ..self.holders[usize::from(post)] });
+    }
+
+    pub fn set_holders(&mut self, post: u16, holders: Holders) {
+        let former = std::mem::replace(&mut self.holders[usize::from(post)], holders);
         let block = &mut self.blocks[usize::from(self.block_of[usize::from(post)])];
-        block.free = block.free + usize::from(was_taken) - usize::from(is_taken);
+        block.free = block.free + usize::from(former.any()) - usize::from(holders.any());
     }
 
     /// The free post with the least `cost`, which is at most `bonus` under the metres from `at` to its spot or seat.
@@ -60,7 +79,7 @@ impl Vacancies {
         let least = |block: &Block| at.distance(at.clamp(block.bounds.min, block.bounds.max)) - bonus;
         let open = || self.blocks.iter().zip(self.posts.chunks(BLOCK)).filter(|it| it.0.free > 0);
         let search = |best: (f32, u16), posts: &[u16]| {
-            let free = posts.iter().filter(|&&post| !self.taken[usize::from(post)]);
+            let free = posts.iter().filter(|&&post| !self.holders[usize::from(post)].any());
             free.map(|&post| (cost(post), post)).fold(best, |best, it| if it < best { it } else { best })
         };
         let nearest =
@@ -70,7 +89,7 @@ impl Vacancies {
             first,
             |best, (block, posts)| if least(block) <= best.0 { search(best, posts) } else { best },
         );
-        Some(best.1).filter(|&post| usize::from(post) < self.taken.len())
+        Some(best.1).filter(|&post| usize::from(post) < self.holders.len())
     }
 }
 
@@ -98,7 +117,7 @@ mod tests {
         for turn in 0..1300 {
             let at = point();
             let cost = |post: u16| posts[usize::from(post)].spot.at.distance(at) + f32::from(post % 3);
-            let free = (0..1000).filter(|&post| !vacancies.taken()[usize::from(post)]);
+            let free = (0..1000).filter(|&post| !vacancies.holders()[usize::from(post)].any());
             let best = free.min_by(|&a, &b| cost(a).total_cmp(&cost(b)));
             assert_eq!(vacancies.cheapest(at, 0.0, cost), best);
             best.into_iter().for_each(|post| vacancies.set(post, true));

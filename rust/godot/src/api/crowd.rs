@@ -10,7 +10,7 @@ use glam::Vec3;
 use godot::prelude::*;
 
 use crate::debug::GameOverlay;
-use crate::network::Network;
+use crate::network::{FromServer, ToClients};
 use crate::nodes::LcpZone;
 use crate::proxies::Proxies;
 use crate::render::{Drawing, Filling, NewNodes, Occasion, Style, Viewing};
@@ -38,7 +38,8 @@ pub struct Crowd {
     pub drawing: Drawing,
     pub links: NodeLinks,
     pub overlay: GameOverlay,
-    pub network: Network,
+    pub to_clients: ToClients,
+    pub from_server: FromServer,
     /// One that was loaded before the start, and the population before that.
     early_save: Option<(PackedByteArray, i64)>,
 }
@@ -101,7 +102,7 @@ impl Crowd {
         (self.startup, self.scene, self.overlay) = Default::default();
         self.drawing.clear();
         self.links.forget_load();
-        self.network.forget_server();
+        self.from_server.forget();
         if let Some((bytes, _)) = self.early_save.clone() {
             report::checked(&host.node, "load_state", self.load(host, &bytes, population));
         }
@@ -111,7 +112,7 @@ impl Crowd {
     pub fn set_replica(&mut self, is_replica: bool) {
         self.early_save.take_if(|_| is_replica);
         self.runner.submit(Setting::Replica(is_replica));
-        self.network.forget_server();
+        self.from_server.forget();
         self.drawing.invalidate();
     }
 

@@ -1,24 +1,19 @@
 //! A crowd's ends of the lines to its clients and to its server.
 
+mod from_server;
 mod names;
+mod to_clients;
 mod values;
 
-use std::collections::{BTreeSet, HashMap};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::collections::BTreeSet;
 
-use gentio_core::{Command, Id, Interest, Publisher, Refusal, Snapshot, Subscriber, Values};
 use godot::classes::Mesh;
 use godot::prelude::*;
 
+pub use self::from_server::FromServer;
+pub use self::to_clients::ToClients;
 pub use self::values::variant_of;
-use crate::locks::lock;
-use crate::proxies::{CuedObjects, Proxies};
 use crate::report;
-use crate::runner::Runner;
-use crate::scene::Host;
-
-/// Different warnings that one crowd prints.
-const MOST_WARNINGS: usize = 16;
 
 /// The properties that say what a server shares besides its people.
 pub struct Sharing {
@@ -26,153 +21,15 @@ pub struct Sharing {
     pub props: Array<Option<Gd<Mesh>>>,
 }
 
-/// What the publisher is yet to be told. The game's thread only adds to it, and so never waits for a round.
+/// Each is printed once, as it may come with every update.
 #[derive(Default)]
-struct Tidings {
-    forgotten: Vec<i64>,
-    acknowledged: Vec<(i64, i64)>,
-    /// Whether the values replace all others.
-    has_all_values: bool,
-    values: HashMap<Id, Option<Values>>,
-    names: Option<Vec<(u64, String)>>,
-}
+struct Warnings(BTreeSet<String>);
 
-/// Each with its peer.
-type Updates = Vec<(i64, Vec<u8>)>;
-
-#[derive(Default)]
-pub struct Network {
-    publisher: Arc<Mutex<Publisher>>,
-    tidings: Tidings,
-    /// The round that has been asked for, and the updates of those that are over.
-    round: Vec<Interest>,
-    outbox: Arc<Mutex<Updates>>,
-    /// Those of the values that the publisher has.
-    keys: PackedStringArray,
-    subscriber: Subscriber,
-    /// The own time at which the server's names were last looked for, and how many there were.
-    searched: (f64, usize),
-    warnings: BTreeSet<String>,
-}
-
-/// A server's.
-impl Network {
-    /// Notes the values, the meshes and the nodes that clients may be told of.
-    pub fn share(&mut self, host: &Host, sharing: &Sharing, proxies: &mut Proxies) {
-        let mut problems = Vec::new();
-        let changed = proxies.data.take_changed().filter(|_| self.keys == sharing.keys);
-        if changed.is_none() {
-            (self.tidings.has_all_values, self.keys) = (true, sharing.keys.clone());
-            self.tidings.values.clear();
-        }
-        if !sharing.keys.is_empty() {
-            for id in changed.unwrap_or_else(|| proxies.data.all().map(|it| it.0).collect()) {
-                self.tidings
-                    .values
-                    .insert(id, values::of(&sharing.keys, |key| proxies.data.get(id, key), &mut problems));
-            }
-        }
-        self.tidings.names = Some(names::of(&proxies.cued, &host.level, &sharing.props, &mut problems));
-        problems.into_iter().for_each(|it| self.warn(&host.node, it));
-    }
-
-    /// One, here and now.
-    pub fn update(&mut self, snapshot: Snapshot, interest: Interest) -> Result<Vec<u8>, Refusal> {
-        interest.check()?;
-        let updates =
-            if snapshot.is_started() { self.publisher().updates(snapshot, &[interest])? } else { Vec::new() };
-        Ok(updates.into_iter().flatten().next().unwrap_or_default())
-    }
-
-    /// With many, it waits for a round that is under way.
-    pub fn acknowledge(&mut self, peer: i64, number: i64) {
-        const MANY: usize = 1 << 16;
-        self.tidings.acknowledged.push((peer, number));
-        if self.tidings.acknowledged.len() > MANY {
-            drop(self.publisher());
-        }
-    }
-
-    pub fn forget(&mut self, peer: i64) {
-        self.round.retain(|it| it.peer != peer);
-        match self.publisher.try_lock() {
-            Ok(mut publisher) => publisher.forget(peer),
-            Err(_) => self.tidings.forgotten.push(peer),
-        }
-    }
-
-    /// In place of one that has not begun. Its interests have passed their check.
-    pub fn ask_for_round(&mut self, interests: Vec<Interest>) {
-        self.round = interests;
-    }
-
-    /// The work of the round that has been asked for, for any thread.
-    pub fn take_round(&mut self) -> Option<impl FnOnce(Snapshot) + Send + use<>> {
-        let interests = Some(std::mem::take(&mut self.round)).filter(|it| !it.is_empty())?;
-        let (tidings, publisher, outbox) =
-            (std::mem::take(&mut self.tidings), self.publisher.clone(), self.outbox.clone());
-        Some(move |snapshot: Snapshot| {
-            let updates = tidings.tell(lock(&publisher)).updates(snapshot, &interests).unwrap_or_default();
-            let addressed = interests
-                .iter()
-                .zip(updates)
-                .flat_map(|(it, all)| all.into_iter().map(|bytes| (it.peer, bytes)));
-            lock(&outbox).extend(addressed);
-        })
-    }
-
-    pub fn take_updates(&mut self) -> Updates {
-        std::mem::take(&mut lock(&self.outbox))
-    }
-
-    fn publisher(&mut self) -> MutexGuard<'_, Publisher> {
-        std::mem::take(&mut self.tidings).tell(lock(&self.publisher))
-    }
-}
-
-/// A client's.
-impl Network {
-    /// Returns the number to acknowledge. It does not wait for the crowd.
-    pub fn receive(&mut self, bytes: &[u8], manager: &Node, runner: &mut Runner) -> Option<i64> {
-        let (number, update) =
-            self.subscriber.receive(bytes).map_err(|it| self.warn(manager, it.to_string())).ok()?;
-        update.into_iter().for_each(|it| runner.submit(Command::Update(it.into())));
-        Some(number)
-    }
-
-    pub fn forget_server(&mut self) {
-        (self.subscriber, self.searched) = Default::default();
-    }
-
-    /// Finds the meshes and the nodes that the server has named: at once, and again now and then, as nodes come and go.
-    pub fn find_named(&mut self, host: &Host, sharing: &Sharing, snapshot: Snapshot, cued: &mut CuedObjects) {
-        /// Seconds.
-        const AGAIN: f64 = 1.0;
-        let now = (snapshot.time(), snapshot.poses().names().count());
-        if now.1 != self.searched.1 || now.0 > self.searched.0 + AGAIN {
-            self.searched = now;
-            let problems = names::find(snapshot.poses().names(), &host.level, &sharing.props, cued);
-            problems.into_iter().for_each(|it| self.warn(&host.node, it));
-        }
-    }
-
-    /// Each is printed once, as it may come with every update.
-    fn warn(&mut self, manager: &Node, problem: String) {
-        if self.warnings.len() < MOST_WARNINGS && self.warnings.insert(problem.clone()) {
+impl Warnings {
+    fn print(&mut self, manager: &Node, problem: String) {
+        const MOST: usize = 16;
+        if self.0.len() < MOST && self.0.insert(problem.clone()) {
             report::warning(manager, problem);
         }
-    }
-}
-
-impl Tidings {
-    fn tell(self, mut publisher: MutexGuard<'_, Publisher>) -> MutexGuard<'_, Publisher> {
-        self.forgotten.into_iter().for_each(|peer| publisher.forget(peer));
-        self.acknowledged.into_iter().for_each(|(peer, number)| publisher.acknowledge(peer, number));
-        if self.has_all_values {
-            publisher.clear_values();
-        }
-        self.values.into_iter().for_each(|(id, values)| publisher.set_values(id, values));
-        self.names.into_iter().for_each(|names| publisher.set_names(names));
-        publisher
     }
 }

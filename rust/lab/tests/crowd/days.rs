@@ -258,3 +258,16 @@ fn an_open_world_keeps_round_the_camera_and_keeps_those_with_orders() {
     let left: Vec<_> = first.iter().filter(|&&id| run.world.person(id).is_some()).collect();
     assert!(first[..3].iter().all(|id| left.contains(&id)) && left.len() < 15, "{left:?}");
 }
+
+#[test]
+fn someone_stays_where_their_schedule_has_them_however_short_its_usual_stay() {
+    let mut run = Run::new(levels::square(20.0), 1);
+    run.world.set_roles(vec![cities::clerk()]);
+    let yard = Place { key: 1, stay: [0.0, 0.0], tags: vec!["office".into()], ..Place::default() };
+    run.world.set_places(vec![yard]).unwrap();
+    set_clock(&mut run, 10.0, DAY);
+    let ids = run.fill("Clerk", [10.0, -5.0], [15.0, 5.0], 6);
+    run.advance(90.0);
+    assert_eq!(run.world.visitors(1).len(), ids.len());
+    assert!(!run.events.iter().any(|it| matches!(it, Event::Left(..))));
+}

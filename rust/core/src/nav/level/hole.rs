@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::base::limits;
-use crate::base::plan::{Rect, lift};
+use crate::base::plan::{self, Rect, lift};
 
 /// Metres below an obstacle's bottom, and above its top, within which someone's feet are in its way. A navigation
 /// mesh floats a little over its floor.
@@ -60,6 +60,22 @@ impl Hole {
     /// The lowest and the highest ground on which it is in the way.
     pub fn heights(&self) -> [f32; 2] {
         [self.bottom - HEAD, self.bottom + self.height + FLOATING]
+    }
+
+    /// Whether it is in the way of a line on its floor, however low it is. It does not hide what is inside it.
+    pub fn hides(&self, from: Vec3, to: Vec3) -> bool {
+        let ([low, high], line) = (self.heights(), [from.xz(), to.xz()]);
+        let is_crossed = match self.corners[..] {
+            [middle] => {
+                plan::nearest_on_segment(middle, line[0], line[1]).distance(middle) < self.radius
+                    && line[1].distance(middle) > self.radius
+            }
+            _ => {
+                plan::sides(&self.corners).any(|side| plan::crosses(side, line))
+                    && (self.is_fence || !plan::encloses(&self.corners, line[1]))
+            }
+        };
+        is_crossed && from.y.min(to.y) <= high && from.y.max(to.y) >= low
     }
 
     pub fn bounds(&self) -> Rect {

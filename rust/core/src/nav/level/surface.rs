@@ -5,6 +5,7 @@ use std::sync::Arc;
 use gentio_bake::HeightField;
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
+use super::Screens;
 use crate::base::limits;
 use crate::base::lists::Lists;
 use crate::base::plan::{Rect, lift};
@@ -31,6 +32,7 @@ pub struct Surface<T = ()> {
     terrains: Vec<Terrain<T>>,
     /// Of the terrains.
     index: BoxIndex,
+    screens: Option<Screens>,
 }
 
 pub(super) struct Terrain<T> {
@@ -65,6 +67,23 @@ impl Surface {
     pub fn with_terrains(faces: impl Iterator<Item = [Vec3; 3]>, terrains: &[Arc<HeightField>]) -> Self {
         let terrains = terrains.iter().map(|it| Terrain { heights: it.clone(), lift: 0.0, value: () });
         Self::with_values(faces.map(|face| (face, ())), terrains.collect())
+    }
+
+    /// Without them nothing is known of what is in the way of a look.
+    pub fn with_screens(self, screens: Screens) -> Self {
+        Self { screens: Some(screens), ..self }
+    }
+
+    /// Whether it is known that nothing is between two points, which are relative to `anchor`.
+    pub(super) fn is_clear(&self, from: Vec3, to: Vec3, anchor: Vec3) -> bool {
+        /// Metres between the points at which a terrain is looked at, unless that makes more than so many.
+        const STEP: f32 = 0.5;
+        const MOST_STEPS: f32 = 1000.0;
+        let steps =
+            if self.terrains.is_empty() { 0.0 } else { (from.distance(to) / STEP).ceil().min(MOST_STEPS) };
+        let mut points = (1..steps as u32).map(|step| from.lerp(to, step as f32 / steps));
+        self.screens.as_ref().is_some_and(|it| !it.block(from + anchor, to + anchor))
+            && points.all(|point| self.terrains_at(point, anchor).all(|top| top.0 <= point.y))
     }
 
     pub(super) fn floor(face: [Vec3; 3]) -> Option<Triangle> {
@@ -108,7 +127,7 @@ impl<T: Copy> Surface<T> {
             )
         };
         let index = BoxIndex::new(terrains.iter().map(|it| Rect::around(it.heights.corners())));
-        Self { middle, grids: (0..2).filter_map(grid).collect(), terrains, index }
+        Self { middle, grids: (0..2).filter_map(grid).collect(), terrains, index, screens: None }
     }
 
     /// The height and the value of the face that one stands on there.

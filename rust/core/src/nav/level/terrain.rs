@@ -49,6 +49,12 @@ impl Terrain {
         self.surface.as_ref().is_some_and(|it| it.covers(point, self.anchor))
     }
 
+    /// Whether the level has a floor under `feet`, and nothing between `point` and what is so many metres above them.
+    pub fn is_clear(&self, feet: Vec3, above: f32, point: Vec3) -> bool {
+        self.surface_near(feet).is_some()
+            && self.surface.as_ref().is_some_and(|it| it.is_clear(feet + Vec3::Y * above, point, self.anchor))
+    }
+
     /// The height of the level's own geometry, a little above or below `point`.
     #[inline]
     pub fn surface_near(&self, point: Vec3) -> Option<f32> {

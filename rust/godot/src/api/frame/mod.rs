@@ -64,7 +64,7 @@ pub fn process(mut this: Gd<CrowdManager>, seconds: f64, may_overlap: bool) {
 fn tell_clients(mut this: Gd<CrowdManager>, may_overlap: bool) {
     if is_running(&this) {
         let crowd = &mut this.bind_mut().crowd;
-        match crowd.network.take_round() {
+        match crowd.to_clients.take_round() {
             Some(round) if may_overlap && crowd.runner.summary().people >= FEWEST_TO_OVERLAP => {
                 crowd.runner.begin_reading(round)
             }
@@ -199,7 +199,7 @@ fn exchange(mut this: Gd<CrowdManager>, seconds: f64) {
     }
     let (style, budget) = (manager.style(), manager.tick_budget(due.max(1)));
     let filling = manager.crowd.plan_filling(&node, style, Occasion::Playing, due > 0);
-    let round = manager.crowd.network.take_round();
+    let round = manager.crowd.to_clients.take_round();
     if due > 0 || filling.is_some() || round.is_some() {
         let then = |snapshot: Snapshot| {
             round.into_iter().for_each(|it| it(snapshot));
@@ -217,7 +217,7 @@ fn read_scene(manager: &mut CrowdManager, look: Look) {
     manager.crowd.read_for_ticks(&manager.host(), manager.detail(), manager.sight(), look);
     if manager.crowd.runner.is_replica() {
         let (host, sharing, crowd) = (manager.host(), manager.sharing(), &mut manager.crowd);
-        crowd.network.find_named(&host, &sharing, crowd.runner.snapshot(), &mut crowd.proxies.cued);
+        crowd.from_server.find_named(&host, &sharing, crowd.runner.snapshot(), &mut crowd.proxies.cued);
     }
 
     let node = manager.host().node;
@@ -225,6 +225,11 @@ fn read_scene(manager: &mut CrowdManager, look: Look) {
     if manager.population_radius > 0.0 {
         manager.crowd.runner.submit(SceneChange::Kept(manager.crowd.proxies.in_use()));
     }
+    meet_neighbours(manager);
+}
+
+/// Tells the crowd of the level's others: where their people are, and what they hold of the zones.
+fn meet_neighbours(manager: &mut CrowdManager) {
     let mut neighbours = manager.neighbours();
     if !neighbours.is_empty() {
         // They will ask while this crowd's thread is busy.

@@ -70,11 +70,14 @@ fn try_to_start(
 ) -> Option<Result<(), String>> {
     manager.schedule.set_start_step_due(false);
     let (host, settings, style) = (manager.host(), manager.start_settings(), manager.style());
-    let crowd = &mut manager.crowd;
     if !host.node.is_inside_tree() {
-        crowd.startup.interrupt();
+        manager.crowd.startup.interrupt();
         return None;
     }
+    if !manager.crowd.startup.is_placing() {
+        super::meet_neighbours(manager);
+    }
+    let crowd = &mut manager.crowd;
     let has_figures = crowd.startup.is_placing() || crowd.prepare_figures(&host, &style);
     let mut patience = Duration::ZERO;
     loop {

@@ -63,8 +63,7 @@ impl CrowdManager {
         self.search("get_agent_on_ray", &role, find).map_or(NOBODY, |met| met.0)
     }
 
-    /// Those within `radius` metres of `point` who are up, face it within 70° and have no wall between, in ascending order. All that
-    /// they cannot walk through counts as a wall.
+    /// Those within `radius` metres of `point` who are up, face it within 70° and have a clear line to it, in ascending order.
     #[func]
     fn get_witnesses(
         &mut self,

@@ -72,8 +72,8 @@ impl CrowdManager {
         let (host, sharing, crowd) = (self.host(), self.sharing(), &mut self.crowd);
         let interest =
             Interest { peer, position: convert::to_core(position), radius, bytes, bytes_each: bytes };
-        crowd.network.share(&host, &sharing, &mut crowd.proxies);
-        let outcome = crowd.network.update(crowd.runner.snapshot(), interest);
+        crowd.to_clients.share(&host, &sharing, &mut crowd.proxies);
+        let outcome = crowd.to_clients.update(crowd.runner.snapshot(), interest);
         self.checked("make_update", outcome).unwrap_or_default().into()
     }
 
@@ -91,13 +91,13 @@ impl CrowdManager {
     /// Tells a server that the [method apply_update] of `peer` has returned `number`. Any other number changes nothing.
     #[func]
     fn acknowledge_update(&mut self, peer: i64, number: i64) {
-        self.crowd.network.acknowledge(peer, number);
+        self.crowd.to_clients.acknowledge(peer, number);
     }
 
     /// Frees what a server keeps for a peer that has left.
     #[func]
     fn forget_peer(&mut self, peer: i64) {
-        self.crowd.network.forget(peer);
+        self.crowd.to_clients.forget(peer);
     }
 }
 
@@ -108,6 +108,6 @@ impl CrowdManager {
             return None;
         }
         let node = self.to_gd().upcast::<Node>();
-        self.crowd.network.receive(bytes, &node, &mut self.crowd.runner)
+        self.crowd.from_server.receive(bytes, &node, &mut self.crowd.runner)
     }
 }

@@ -57,7 +57,7 @@ impl Server {
             let crowd = &mut manager.bind_mut().crowd;
             std::mem::take(&mut self.listeners)
                 .into_keys()
-                .for_each(|peer| crowd.network.forget(peer.into()));
+                .for_each(|peer| crowd.to_clients.forget(peer.into()));
             crowd.scene.set_clients(Vec::new());
         }
     }
@@ -94,7 +94,7 @@ impl Server {
         manager: &mut CrowdManager,
         seconds: f64,
     ) -> Vec<(i64, Vec<u8>)> {
-        let (network, peers) = (&mut manager.crowd.network, line.peers());
+        let (clients, peers) = (&mut manager.crowd.to_clients, line.peers());
         self.listeners.values_mut().for_each(|it| it.silence += seconds);
         for (peer, bytes) in &packets {
             let has_room = self.listeners.len() < limits::PEERS || self.listeners.contains_key(peer);
@@ -103,12 +103,12 @@ impl Server {
                 (listener.position, listener.silence) = (receipt.position, 0.0);
                 listener.numbers += receipt.numbers.len();
                 let numbers = receipt.numbers.into_iter().filter(|_| listener.numbers <= MOST_NUMBERS);
-                numbers.for_each(|number| network.acknowledge((*peer).into(), number));
+                numbers.for_each(|number| clients.acknowledge((*peer).into(), number));
             }
         }
         let gone = self.listeners.extract_if(.., |&peer, it| it.silence > SILENCE || !peers.contains(peer));
-        gone.for_each(|(peer, _)| network.forget(peer.into()));
-        network.take_updates()
+        gone.for_each(|(peer, _)| clients.forget(peer.into()));
+        clients.take_updates()
     }
 
     fn ask_for_round(&mut self, manager: &mut CrowdManager, rates: Rates) {
@@ -138,7 +138,7 @@ impl Server {
             interests.extend(interest.check().is_ok().then_some(interest));
         }
         crowd.scene.set_clients(positions);
-        crowd.network.share(&host, &sharing, &mut crowd.proxies);
-        crowd.network.ask_for_round(interests);
+        crowd.to_clients.share(&host, &sharing, &mut crowd.proxies);
+        crowd.to_clients.ask_for_round(interests);
     }
 }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use gentio_core::{Bake, BakeSettings, BakedTiles, Rect, Solids, Surface};
+use gentio_core::{Bake, BakeSettings, BakedTiles, Rect, Screens, Solids, Surface};
 use gentio_core::{Coat, Paint, threads};
 use glam::{Vec3, Vec3Swizzles};
 
@@ -109,10 +109,12 @@ impl Work {
         let is_near =
             |face: &Face| !Rect::around(face.map(|at| at.xz())).intersection(self.job.area).is_empty();
         let floors = self.job.solids.meshes.iter().flat_map(solids::upward);
+        let meshes = self.job.solids.meshes.iter().take_while(|_| self.goes_on());
         Surface::with_terrains(
             floors.take_while(|_| self.goes_on()).filter(is_near),
             &self.job.solids.terrains,
         )
+        .with_screens(Screens::new(meshes.map(|it| it.faces.iter().copied().filter(is_near))))
     }
 
     fn goes_on(&self) -> bool {
