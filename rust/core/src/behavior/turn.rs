@@ -84,6 +84,7 @@ impl<'a> Turn<'a> {
 
     /// A spot of the ground numbered `ground`, on their own.
     pub(super) fn own_spot(&self, ground: u32, spot: Spot) -> Spot {
+        debug_assert!(self.perception.grounds[ground as usize].is_live(spot), "a spot has outlived its tile");
         if ground == self.walker.ground {
             return spot;
         }

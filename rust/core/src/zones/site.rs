@@ -117,15 +117,22 @@ impl Site {
         }
     }
 
-    /// Whether it lies where a ground has changed, or a change elsewhere may have opened or shut the way to a seat.
+    /// Whether it lies where a ground has changed, has a spot on a tile that has gone, or a change elsewhere may have
+    /// opened or shut the way to a seat.
     pub(super) fn is_touched(&self, grounds: &[Ground], changes: &[Change]) -> bool {
         let is_cut_off = |post: &Post| {
             let (ground, floor) = (&grounds[post.ground as usize], self.floors[post.ground as usize]);
             !ground.is_live(post.spot)
+                || post.row.is_some_and(|it| !ground.is_live(it.gate))
                 || floor.is_none_or(|it| !ground.walkable(Size::ORDINARY).leads(it.anchor, post.spot))
         };
         let lacks_seats = self.place.activity == Activity::Sit && self.posts.len() < self.place.seats.len();
         changes.iter().any(|change| change.touches(self.bounds()) || lacks_seats && !change.is_empty())
+            || self
+                .floors
+                .iter()
+                .zip(grounds)
+                .any(|(floor, ground)| floor.is_some_and(|it| !ground.is_live(it.anchor)))
             || self.posts.iter().any(is_cut_off)
     }
 

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use gentio_core::{Event, Id, Level, Obstacle, Save, SceneChange, World};
+use gentio_core::{
+    Activity, CELL_ORIGIN, Event, Id, Level, Obstacle, Place, Save, SceneChange, Seat, Shape, World,
+};
 use gentio_lab::levels::{self, at, barrel, crate_between, floor, link, rectangle};
 use gentio_lab::{Calls, Reads, Run, TICK};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -69,6 +71,34 @@ fn a_new_crate_puts_nobody_through_a_wall() {
     run.world.set_obstacles(&[crate_between(1, [-2.15, -2.2], [-0.15, 2.2])]);
     run.advance(3.0);
     assert!(positions(&run).iter().all(|it| it.x < 0.0 && (it.x < -2.15 || it.z.abs() > 2.2)));
+}
+
+/// The row ends just short of the border between two tiles, and is entered from beyond that.
+#[test]
+fn a_row_of_seats_is_still_entered_when_the_tile_beside_it_has_changed() {
+    let (mut run, at) =
+        (Run::new(levels::baked(&[[[-45.0, -1.0, -12.0], [10.0, 0.0, 12.0]]]), 1), |x: f32, z: f32| {
+            at(CELL_ORIGIN + x, z)
+        });
+    let seat = |x: u8| Seat { position: at(0.4 + 0.6 * f32::from(x), 0.0).with_y(0.45), facing: Vec2::NEG_Y };
+    let bench = Place {
+        key: 1,
+        position: at(2.5, -1.0),
+        shape: Shape::Circle { radius: 1.0 },
+        activity: Activity::Sit,
+        stay: [500.0; 2],
+        seats: (0..8).map(seat).collect(),
+        ..Place::default()
+    };
+    run.world.set_places(vec![bench]).unwrap();
+    run.world.set_obstacles(&[crate_between(1, [CELL_ORIGIN - 12.0, 3.0], [CELL_ORIGIN - 10.0, 5.0])]);
+    run.advance(3.0);
+    for _ in 0..8 {
+        let id = run.spawn("adult", at(3.5, 3.0), Default::default());
+        run.world.visit(&[id], 1).unwrap();
+        run.advance(15.0);
+    }
+    assert_eq!(run.world.visitors(1).len(), 8);
 }
 
 /// The triangles, and which of them can be reached.
