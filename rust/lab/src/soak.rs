@@ -33,6 +33,8 @@ pub fn run(hours: u32, people: usize, seed: u64) -> Result<()> {
         "| Hour | People | Visits | Heap, MB | Resident, MB | Path, mm | Gait, 1/1000 loop | Clock, loops |"
     );
     println!("|---|---|---|---|---|---|---|---|");
+    // A batch makes room for those who come beside those who go. It is to have done so by the first hour too.
+    draw(&churn.run, &mut stage, &churn.run.world.ids(), 0.0);
     let mut settled = 0.0_f64;
     for hour in 1..=hours {
         for left in (0..(3600.0 / SPELL) as u32).rev() {
