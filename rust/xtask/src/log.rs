@@ -13,9 +13,13 @@ pub fn is_bug(line: &str) -> bool {
     line.contains("SCRIPT ERROR") || is_panic(line)
 }
 
+pub fn is_error(line: &str) -> bool {
+    is_bug(line) || ["ERROR:", "SHADER ERROR:"].iter().any(|kind| line.starts_with(kind))
+}
+
 /// Any error or warning.
 pub fn is_complaint(line: &str) -> bool {
-    is_bug(line) || ["ERROR:", "WARNING:", "SHADER ERROR:"].iter().any(|kind| line.starts_with(kind))
+    is_error(line) || line.starts_with("WARNING:")
 }
 
 /// A report, on exit, of objects, resources or RIDs that were never freed.

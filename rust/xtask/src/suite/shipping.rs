@@ -110,8 +110,7 @@ pub fn export(game: &Project, presets: &str, template: &Path, program: &Path) ->
 fn play(game: Command) -> Result<()> {
     let run = process::watch(game, TIME_LIMIT, |_| ())?;
     let (tally, fault) = protocol::judge(&run);
-    let has_error =
-        run.lines.iter().any(|line| line.starts_with("ERROR:") || line.starts_with("SHADER ERROR:"));
+    let has_error = run.lines.iter().any(|line| log::is_error(line));
     let cause = fault.unwrap_or_else(|| "the example scene failed".into());
     ensure!(tally.is_success() && !has_error, "{cause}{}", log::excerpt(&run.lines));
     Ok(())

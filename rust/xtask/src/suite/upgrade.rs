@@ -50,7 +50,7 @@ pub fn run(godot: &Godot, repository: &Repository, zip: &Path) -> Result<()> {
 }
 
 fn is_clean(what: &str, run: &process::Transcript) -> Result<()> {
-    let has_error = run.lines.iter().any(|line| log::is_bug(line) || line.starts_with("ERROR:"));
+    let has_error = run.lines.iter().any(|line| log::is_error(line));
     ensure!(run.bad_ending().is_none() && !has_error, "{what} failed{}", log::excerpt(&run.lines));
     Ok(())
 }
