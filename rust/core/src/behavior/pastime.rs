@@ -13,6 +13,8 @@ use crate::zones::{Activity, Post, Site};
 /// Metres inside the edge at which a stay begins, and outside it at which it is broken off.
 const INSIDE: f32 = 0.3;
 const PUSHED_OUT: f32 = 0.35;
+/// Visitors a square metre among whom someone makes do with the edge.
+const PACKED: f32 = 3.0;
 /// The share of their speed at which visitors stroll.
 const STROLL: f32 = 0.5;
 /// The same for those who move up in a line.
@@ -69,7 +71,11 @@ pub(super) fn enter(turn: &mut Turn, visit: Visit, site: &Site, outside: f32, an
                 travel::travel(turn, route);
                 turn.think_within(outside + INSIDE);
             }
-            outside < -INSIDE || outside < 0.0 && turn.at().distance(anchor.at) < 2.0 * INSIDE
+            let area = site.floors[turn.walker.ground as usize].map_or(0.0, |it| it.area);
+            let is_packed = || turn.admission(site).visitors().len() as f32 > PACKED * area;
+            outside < -INSIDE
+                || outside < 0.0 && turn.at().distance(anchor.at) < 2.0 * INSIDE
+                || outside < PUSHED_OUT / 2.0 && turn.walker.is_queueing() && is_packed()
         }
     };
     if is_there {

@@ -22,6 +22,8 @@ const LOW_CEILING: f32 = 100.0;
 /// Metres from its wall at which the way into a door lies, and the most that people go on from there to be indoors.
 const DOORSTEP: f32 = 0.35;
 const DOORWAY: f32 = 1.2;
+/// No more get in than so many for each square metre, and so many round its edge.
+const PACKED: [f32; 2] = [5.0, 4.0];
 
 /// Where one of the grounds runs through a place.
 #[derive(Clone, Copy, Debug)]
@@ -164,8 +166,9 @@ impl Site {
                 self.posts.len()
             }
             (Activity::Sit | Activity::Queue, _) => capacity.min(self.posts.len()),
+            (Activity::Inside, _) => capacity,
             (_, 0) if !self.posts.is_empty() => capacity.min(self.posts.len()),
-            _ => capacity,
+            _ => capacity.min((PACKED[0] * area + PACKED[1]) as usize),
         };
         self.most_expected = ((4.0 * area) as usize).min(4096).max(self.posts.len());
     }

@@ -97,3 +97,21 @@ fn those_who_stand_behind_a_full_queue_are_said_to_wait() {
     let waiting = ids.iter().filter(|&&id| run.world.person(id).unwrap().state == "waiting");
     assert_eq!((run.world.visitors(1).len(), waiting.count()), (2, 38));
 }
+
+#[test]
+fn those_for_whom_a_small_place_has_capacity_but_no_room_wait() {
+    let small =
+        Place { shape: Shape::Circle { radius: 1.2 }, capacity: 60, stay: [999.0; 2], ..place(1, 0.0, &[]) };
+    let mut run = town(1, 0, vec![small]);
+    let ids = run.fill("adult", [3.0, -4.0], [9.0, 4.0], 40);
+    run.world.visit(&ids, 1).unwrap();
+    run.advance(90.0);
+    let count = |state| ids.iter().filter(|&&id| run.world.person(id).unwrap().state == state).count();
+    assert_within(count("visiting") as f32, 20.0, 27.0);
+    assert!(
+        count("waiting") >= 5 && count("entering") <= 1,
+        "{} wait, {} enter",
+        count("waiting"),
+        count("entering")
+    );
+}
