@@ -29,6 +29,8 @@ const DETOUR: f32 = 4.0;
 /// besides one for each metre across the place.
 const WAITING: [f32; 2] = [15.0, 40.0];
 const ENTERING: f64 = 60.0;
+/// Seconds for which someone waits on the doorstep for a companion whom they have brought.
+const SEEING_OFF: f64 = 45.0;
 /// People in the longest line that someone of middling patience joins.
 const LONGEST_LINE: f32 = 24.0;
 /// Seconds for which someone keeps from the place that they left.
@@ -172,7 +174,11 @@ impl Behaviour for Visit {
             VisitStage::Approaching if outside > DOORSTEP && !is_at_tail(turn, site) => {
                 approach(turn, *self, site, outside)
             }
-            VisitStage::Approaching if is_escort => company::see_off(turn, floor.anchor.at),
+            VisitStage::Approaching if is_escort => {
+                turn.decision.mind.task =
+                    Task::Visit(Self { until: self.until.min(turn.perception.now + SEEING_OFF), ..*self });
+                company::see_off(turn, floor.anchor.at)
+            }
             VisitStage::Approaching | VisitStage::Waiting(_) => seek_room(turn, *self, site, outside),
             VisitStage::Entering => pastime::enter(turn, *self, site, outside, floor.anchor),
             VisitStage::Staying(home) => pastime::stay(turn, *self, site, outside, home, floor.anchor),

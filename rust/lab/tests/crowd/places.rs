@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use gentio_core::{Place, Shape, Traits};
+use gentio_core::{Adjustment, Command, Place, Shape, Traits};
 use gentio_lab::levels::{self, at};
 use gentio_lab::{Calls, Reads, Run};
 use glam::Vec2;
@@ -114,4 +114,25 @@ fn those_for_whom_a_small_place_has_capacity_but_no_room_wait() {
         count("waiting"),
         count("entering")
     );
+}
+
+#[test]
+fn nobody_waves_for_minutes_to_a_child_who_does_not_come() {
+    let mut run = town(1, 200, vec![place(1, 0.0, &[("child", 1.0)])]);
+    let (children, others): (Vec<_>, Vec<_>) =
+        run.world.ids().into_iter().partition(|&id| is(&run, id, "child"));
+    run.world.apply(Command::Adjust(children, Adjustment::Pace(0.0))).unwrap();
+    // Until then they wait for them wherever they are.
+    run.advance(95.0);
+    let (mut waits, mut longest) = (vec![0.0_f32; others.len()], 0.0_f32);
+    for _ in 0..200 {
+        run.advance(1.0);
+        for (wait, &id) in waits.iter_mut().zip(&others) {
+            let is_at_gate =
+                run.world.person(id).unwrap().state == "approaching" && run.position(id).length() < 9.0;
+            *wait = if is_at_gate { *wait + 1.0 } else { 0.0 };
+            longest = longest.max(*wait);
+        }
+    }
+    assert_within(longest, 30.0, 55.0);
 }
