@@ -21,22 +21,29 @@ const TICKS: usize = 3000;
 fn a_tick_allocates_nothing() {
     let clustered = Detail { clustering: Clustering::Always, ..Detail::REDUCED };
     for (threads, detail) in [(1, Detail::FULL), (1, Detail::REDUCED), (3, Detail::FULL), (3, clustered)] {
-        let mut run = town(threads, detail);
-        let (before, mut coarse, mut clusters) = (run.events.len(), 0, 0);
-        let count = allocations(|tick| {
-            run.advance(TICK);
-            if tick % 100 == 0 {
-                let census = run.world.snapshot().census();
-                (coarse, clusters) =
-                    (coarse + census.grades[1..].iter().sum::<usize>(), clusters + census.clusters);
-            }
-        });
-        let case = format!("on {threads} threads, with level of detail: {}", detail.is_enabled);
-        assert_eq!(count, handing_over(threads), "allocations {case}");
-        assert!(run.events.len() > before + 500, "people came and went {case}");
-        assert_eq!(coarse > 0, detail.is_enabled, "some had less detail {case}");
-        assert!(clusters > 0 || detail != clustered, "there were clusters {case}");
+        // After a minute the test runner says that this is slow, once, and allocates for that.
+        let (least, count) = (handing_over(threads), ticking(threads, detail));
+        let is_least = count == least || ticking(threads, detail) == handing_over(threads);
+        assert!(is_least, "{count} allocations, not {least}, on {threads} threads with {detail:?}");
     }
+}
+
+fn ticking(threads: usize, detail: Detail) -> usize {
+    let mut run = town(threads, detail);
+    let (before, mut coarse, mut clusters) = (run.events.len(), 0, 0);
+    let count = allocations(|tick| {
+        run.advance(TICK);
+        if tick % 100 == 0 {
+            let census = run.world.snapshot().census();
+            (coarse, clusters) =
+                (coarse + census.grades[1..].iter().sum::<usize>(), clusters + census.clusters);
+        }
+    });
+    let case = format!("on {threads} threads, with level of detail: {}", detail.is_enabled);
+    assert!(run.events.len() > before + 500, "people came and went {case}");
+    assert_eq!(coarse > 0, detail.is_enabled, "some had less detail {case}");
+    assert!(clusters > 0 || detail.clustering != Clustering::Always, "there were clusters {case}");
+    count
 }
 
 fn town(threads: usize, detail: Detail) -> Run {
