@@ -117,11 +117,17 @@ static func signals(type: String, help: Dictionary) -> Array:
 	return rows
 
 
+## By their first word, as the order in which the families register differs from build to build.
 static func constants(type: String, help: Dictionary) -> Array:
-	var rows := []
+	var families := {}
 	for name in ClassDB.class_get_integer_constant_list(type, true):
 		var value := str(ClassDB.class_get_integer_constant(type, name))
-		rows.append(["`%s`" % name, value, text(help, "constant", name)])
+		var family: Array = families.get_or_add(name.get_slice("_", 0), [])
+		family.append(["`%s`" % name, value, text(help, "constant", name)])
+	families.sort()
+	var rows := []
+	for family: Array in families.values():
+		rows.append_array(family)
 	return rows
 
 
