@@ -97,7 +97,7 @@ impl Visit {
         Self { beyond: goal.map(|site| site as u16), ..self }
     }
 
-    /// For someone whose room has gone to another.
+    /// For someone who has lost their room, or their place among those who wait for it.
     pub fn turned_back(self, now: f64) -> Self {
         let until = if self.is_ordered { f64::MAX } else { now + f64::from(WAY_THERE) };
         Self { stage: VisitStage::Approaching, until, ..self }
@@ -304,7 +304,7 @@ fn seek_room(turn: &mut Turn, visit: Visit, site: &Site, outside: f32) {
         }
         _ if is_line && !admission.is_queue_full() => (VisitStage::Waiting(turn.at()), f64::MAX),
         VisitStage::Waiting(_) if outside > 2.0 * DOORSTEP => {
-            (VisitStage::Approaching, now + f64::from(WAY_THERE))
+            return turn.switch_to(Task::Visit(visit.turned_back(now)));
         }
         VisitStage::Waiting(home) if outside < 0.5 && turn.at().distance(home) > 0.5 => {
             return turn.walk(Gait::Halt, home);
@@ -352,7 +352,7 @@ pub(super) fn leave(turn: &mut Turn, visit: Visit) {
     let site = &turn.perception.sites[visit.site];
     // Someone who was pushed out of a gate's line goes back to it.
     if visit.is_staying() && !visit.is_engaged() && visit.is_ordered && site.is_gate() && site.is_open {
-        return turn.switch_to(Task::Visit(Visit { stage: VisitStage::Approaching, ..visit }));
+        return turn.switch_to(Task::Visit(visit.turned_back(turn.perception.now)));
     }
     let next = visit.is_engaged().then(|| sequence::next(turn, visit)).flatten();
     if let Some(next) = next.or_else(|| sequence::way_out(turn, visit)) {

@@ -115,7 +115,7 @@ pub(super) fn teleport(id: Id, position: Vec3, crowd: &mut Crowd, scenery: &Scen
         let task = match crowd.roster[row].mind.task {
             Task::Hold(_) => Task::hold(crowd.roster.walker(row).spot.at, None),
             Task::Visit(visit @ Visit { stage: VisitStage::Waiting(_) | VisitStage::Entering, .. }) => {
-                Task::Visit(Visit { stage: VisitStage::Approaching, ..visit })
+                Task::Visit(visit.turned_back(crowd.time.now))
             }
             _ => return,
         };

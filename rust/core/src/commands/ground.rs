@@ -4,7 +4,7 @@ use super::{carriers, exploring, population};
 use crate::agents::{Gait, Walker};
 use crate::base::plan::lift;
 use crate::base::{Event, Id};
-use crate::behavior::{Alarmed, Errand, Mind, Record, Task, Visit, VisitStage};
+use crate::behavior::{Alarmed, Errand, Mind, Record, Task, Visit};
 use crate::crowd::presence::RESCUE;
 use crate::crowd::sending::OFF_GROUND;
 use crate::crowd::{Crowd, placing, presence, sending, tasks, visits};
@@ -232,7 +232,7 @@ fn change_layers(crowd: &mut Crowd, scenery: &Scenery, row: usize) {
             crowd,
             scenery,
             row,
-            Task::Visit(Visit { stage: VisitStage::Approaching, post: None, ..visit }),
+            Task::Visit(Visit { post: None, ..visit.turned_back(crowd.time.now) }),
         ),
         Task::Hold(_) => {
             tasks::command(crowd, scenery, row, Task::hold(crowd.roster.walker(row).spot.at, None))

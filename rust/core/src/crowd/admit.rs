@@ -249,12 +249,7 @@ fn take_up_visit(
     // Room was not kept for them meanwhile.
     if was_away && !visits::may_take_up(&crowd.attendance, who.id, mind.task, Task::Visit(visit)) {
         if !is_staying {
-            tasks::assign(
-                crowd,
-                scenery,
-                row,
-                Task::Visit(Visit { stage: VisitStage::Approaching, ..visit }),
-            );
+            tasks::assign(crowd, scenery, row, Task::Visit(visit.turned_back(crowd.time.now)));
         }
         return;
     }

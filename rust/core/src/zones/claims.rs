@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use crate::base::Id;
 
-#[derive(Default)]
 pub(crate) struct Claims {
     /// Where two crowds have taken the same at the same time, the one with the lower keeps it.
     pub rank: Id,

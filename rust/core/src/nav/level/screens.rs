@@ -14,7 +14,6 @@ const SLACK: f32 = 0.01;
 /// With the first of its faces, and the one after the last.
 type Bundle = GeomWithData<Rectangle<[f32; 3]>, [u32; 2]>;
 
-#[derive(Default)]
 pub struct Screens {
     faces: Vec<[Vec3; 3]>,
     index: RTree<Bundle>,
