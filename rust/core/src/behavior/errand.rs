@@ -3,6 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::gathering::{Gathering, LOOKING};
 use super::task::{Behaviour, Goal};
 use super::travel;
 use super::{News, Task, Turn};
@@ -49,6 +50,13 @@ impl Errand {
     pub fn back_to(target: Spot) -> Self {
         Self { is_return: true, ..Self::new(target, 2.0 * CLOSEST, 0.0) }
     }
+
+    /// Metres from the target to which they go in. People who share it go to different depths, and so fill its circle.
+    fn depth(&self, turn: &Turn, route: DestinationId) -> f32 {
+        let is_shared = turn.routes.company(route).0 > 1;
+        let share = if is_shared { turn.own_number(Purpose::Habits, 1).sqrt().max(0.3) } else { 1.0 };
+        (self.radius * share).max(CLOSEST)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,8 +76,14 @@ impl Behaviour for Errand {
         let Some(route) = travel::own_route(turn) else { return };
         travel::travel(turn, route);
         let crowd = crowd_radius(turn.routes.company(route).1);
-        turn.think_within(turn.at().distance(self.target.at) - self.radius.max(crowd) - NEAR_ENOUGH);
-        if has_arrived(turn, route, *self) {
+        let notice = if crowd > 0.0 { LOOKING } else { NEAR_ENOUGH };
+        turn.think_within(turn.at().distance(self.target.at) - self.radius.max(crowd) - notice);
+        let goes_round = crowd > 0.0
+            && turn.walker.stalled < RESIGNED
+            && turn.decision.mind.progress.is_last_leg()
+            && Gathering { route, target: self.target, edge: self.depth(turn, route).max(crowd) }
+                .go_round(turn);
+        if !goes_round && has_arrived(turn, route, *self) {
             (turn.decision.asks_the_way, turn.decision.news) = (false, ended(Outcome::Arrived));
             Hold { home: turn.resting_point(), errand: (!self.is_return).then_some(*self) }.act(turn);
         }
@@ -100,13 +114,11 @@ impl Behaviour for Hold {
 }
 
 fn has_arrived(turn: &Turn, route: DestinationId, errand: Errand) -> bool {
-    let (users, settled) = turn.routes.company(route);
+    let settled = turn.routes.company(route).1;
     let distance = turn.ground.point(turn.walker.spot).distance(turn.ground.point(errand.target));
-    // People who share a target go in to different depths, and so fill its circle.
-    let depth = || if users > 1 { turn.own_number(Purpose::Habits, 1).sqrt().max(0.3) } else { 1.0 };
     let crowd = crowd_radius(settled);
     let is_held_up = turn.walker.stalled > RESIGNED && turn.walker.speed < SLOW;
-    // A stream comes from one side, and would press those there together.
+    // They would press those there together.
     let has_settled = |other: &&Walker| other.settled_at == Some(route);
     if distance < 2.0 * crowd + NEAR_ENOUGH && turn.neighbours(WALL.1).filter(has_settled).count() >= WALL.0 {
         return true;
@@ -114,7 +126,9 @@ fn has_arrived(turn: &Turn, route: DestinationId, errand: Errand) -> bool {
     if turn.decision.mind.progress.is_last_leg() && distance < errand.radius.max(crowd) + NEAR_ENOUGH {
         // Those who walk will be gone in a moment, unless they all want this spot.
         let is_taken = || turn.walker.stalled > LONG_WAIT || turn.is_beside(NEAR_ENOUGH, Walker::is_standing);
-        return distance < (errand.radius * depth()).max(crowd).max(CLOSEST) || is_held_up && is_taken();
+        return distance < errand.depth(turn, route)
+            || Gathering { route, target: errand.target, edge: crowd }.is_joined(turn)
+            || is_held_up && is_taken();
     }
     is_held_up && settled > 0 && turn.is_beside(NEAR_ENOUGH, |other| other.settled_at == Some(route))
 }

@@ -16,6 +16,7 @@ mod duty;
 mod errand;
 mod escort;
 mod flight;
+mod gathering;
 mod interest;
 mod junction;
 mod kerb;

@@ -86,7 +86,14 @@ pub(super) fn take_turns(turn: &mut Turn) {
     }
     // From beside its mouth, the next corner of their route may be out of sight.
     let by_its_mouth = || was.is_waiting.then(|| find(turn, was, Some(was.mouth))).flatten();
-    let Some(way) = find(turn, was, None).or_else(by_its_mouth) else { return };
+    let way = find(turn, was, None).or_else(by_its_mouth);
+    // In a bend the inner corner may hide what follows.
+    let is_in_bend = was.is_under_way && was.is_bent && was.left > BAY && turn.at().distance(was.mouth) < BAY;
+    if is_in_bend && way.as_ref().is_none_or(|it| it.from >= BAY) {
+        turn.decision.intent.deference = 0.0;
+        return turn.decision.mind.passage = was;
+    }
+    let Some(way) = way else { return };
     let is_inside = way.from < STEP && way.first.local(turn.at()).x > -STEP / 2.0;
     // Half a step more for one side settles a tie.
     let left = way.to + STEP * if way.is_first_side() { 1.0 } else { 1.5 };

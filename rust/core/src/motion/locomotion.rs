@@ -25,6 +25,11 @@ const JOSTLED_LAG: f32 = 0.8;
 const HALTING: f32 = 0.35;
 /// Metres from a corner that has to be walked to exactly, within which its walls are not minded.
 const AT_CORNER: f32 = 0.15;
+/// The cosine of the angle from their way beyond which a wall does not turn someone who swerves and has room: fewer than
+/// so many people a square metre ahead, who allow them that share of their speed. In a crowd they would press into it.
+const ONWARD: f32 = 0.3;
+const SPARSE: f32 = 1.5;
+const UNHINDERED: f32 = 0.75;
 /// Seconds in which an overlap of bodies is undone, and the most metres a second that it moves them.
 pub(super) const PARTING: f32 = 0.05;
 pub(super) const FASTEST_PUSH: f32 = 1.5;
@@ -99,12 +104,21 @@ impl<'a> Locomotion<'a> {
         way: (Vec2, f32),
         params: &SteeringParams,
     ) {
-        let direction = if walker.wall_free > 0.0 || way.1 < AT_CORNER && walker.intent.gait == Gait::Walk {
+        let direction = if !minds_walls(walker, way.1) {
             direction
         } else {
             let margin = walker.radius * params.wall_margin * (1.0 - params.squeeze * walker.impatience());
             // An aim beside a wall has to be reachable.
-            walls::deflect(self.ground, walker, direction, margin.min(way.1 / 2.0)).unwrap_or(way.0)
+            let margin = margin.min(way.1 / 2.0);
+            let turned = walls::deflect(self.ground, walker, direction, margin);
+            // Between someone and a corner they would walk in circles, so they keep to their way and squeeze past.
+            let onward = lesser(ONWARD, direction.dot(way.0) - 0.01);
+            let has_room = walker.density < SPARSE && allowed > UNHINDERED * walker.intent.speed;
+            if has_room && turned.is_none_or(|it| it.dot(way.0) < onward) {
+                walls::deflect(self.ground, walker, way.0, margin).unwrap_or(way.0)
+            } else {
+                turned.unwrap_or(way.0)
+            }
         };
         let vigour = self.vigour(walker);
         walker.course =
@@ -322,7 +336,7 @@ impl<'a> Locomotion<'a> {
     /// Where `step` leads between bodies and walls.
     #[inline(never)]
     fn squeeze(self, walker: &Walker, step: Vec2) -> Spot {
-        let (from, radius, is_by_wall) = (walker.spot, walker.radius, walker.wall_free <= 0.0);
+        let (from, radius, is_by_wall) = (walker.spot, walker.radius, minds_walls(walker, walker.way().1));
         let to = self.ground.slide(from, self.contacts.slide(step));
         let to = if is_by_wall {
             self.ground.slide(to, self.off_wall(to, radius, step.length() + SHUFFLE / 2.0 * self.seconds))
@@ -343,6 +357,12 @@ impl<'a> Locomotion<'a> {
         };
         walker.stalled = stalled.clamp(0.0, MOST_STALLED);
     }
+}
+
+/// For someone so many `metres` from their aim. Kept off a corner that hides their way, they would never see on.
+#[inline(always)]
+fn minds_walls(walker: &Walker, metres: f32) -> bool {
+    walker.wall_free <= 0.0 && !(metres < AT_CORNER && walker.intent.gait == Gait::Walk)
 }
 
 /// Turns the unit vector `from` by `share` of the way to `to`, and by about `most` radians at most.

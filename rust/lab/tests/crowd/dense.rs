@@ -1,7 +1,9 @@
 //! Dense crowds under orders get through, and their bodies stay apart.
 
+use std::ops::Range;
+
 use gentio_core::{
-    Activity, Detail, Id, Place, Seat, Setting, Shape, Steering, SteeringParams, Traits, WalkingSide,
+    Activity, Detail, Event, Id, Place, Seat, Setting, Shape, Steering, SteeringParams, Traits, WalkingSide,
 };
 use gentio_lab::dense::{DenseScene, packing};
 use gentio_lab::levels::{self, at};
@@ -9,6 +11,8 @@ use gentio_lab::recording::flow;
 use gentio_lab::trials::Trial;
 use gentio_lab::{Calls, Reads, Run, TICK};
 use glam::{Quat, Vec2, Vec3Swizzles};
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::assert_within;
 
@@ -104,6 +108,21 @@ fn those_behind_wait_when_hundreds_leave_a_hall() {
         let (densest, closest) = packing(&run);
         assert_within(densest, 2.0, 7.0);
         assert_within(closest, 0.24, 1.0);
+    }
+}
+
+#[test]
+fn hundreds_who_come_from_one_side_spread_round_their_target() {
+    let square = levels::room(&levels::rectangle([-30.0; 2], [30.0; 2]));
+    let target = at(17.0, 0.0);
+    for level in [levels::door(2.4), square] {
+        let mut run = Run::new(level, 1);
+        let ids = run.fill("adult", [-19.0, -9.0], [-1.0, 9.0], 500);
+        run.send(&ids, target, 0.5);
+        run.advance(180.0);
+        assert_eq!(run.events.iter().filter(|it| matches!(it, Event::Arrived(_))).count(), ids.len());
+        assert_within(packing(&run).0, 2.0, 5.5);
+        assert_within(ids.iter().map(|&id| run.position(id).distance(target)).fold(0.0, f32::max), 6.0, 11.0);
     }
 }
 
@@ -247,6 +266,36 @@ fn a_guard_keeps_the_spot_in_a_stream() {
 fn whoever_is_in_a_narrow_bend_goes_on() {
     let scene = DenseScene::drawn(764);
     assert_within(scene.run(SteeringParams::default(), |_, _| {}).seconds, 100.0, scene.allowance());
+}
+
+/// With this seed the last two meet at a corner, which one of them has to touch to see the way on.
+#[test]
+fn someone_who_is_pressed_still_gets_round_a_corner() {
+    assert_passes(DenseScene::drawn(934));
+}
+
+/// With these seeds the turn changes while someone is in the bend.
+#[test]
+fn a_bend_is_no_new_mouth_to_those_who_are_in_it() {
+    [1237, 1253].map(DenseScene::drawn).into_iter().for_each(assert_passes);
+}
+
+#[test]
+fn nobody_circles_between_a_corner_and_those_who_stand_by_it() {
+    let outline = [[-9., -9.], [9., -9.], [9., 12.], [0., 12.], [0., 0.], [-9., 0.]];
+    for seed in 0..300 {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut within = |x: Range<f32>, z: Range<f32>| at(random.random_range(x), random.random_range(z));
+        let mut run = Run::new(levels::room(&outline), seed);
+        let standing = [within(0.25..0.55, -0.1..0.6), within(0.2..1.0, -0.8..-0.4)]
+            .map(|it| run.spawn("adult", it, Traits::default()));
+        run.world.hold(&standing);
+        let role = ["child", "adult"][seed as usize % 2];
+        let walker = run.spawn(role, within(-3.0..0.0, -4.1..-3.9), Traits::default());
+        run.send(&[walker], within(0.5..4.0, 10.9..11.1), 0.5);
+        run.advance(12.0);
+        assert!(run.position(walker).z > 3.0, "seed {seed}: {}", run.position(walker));
+    }
 }
 
 /// Those who are turned round beside the exit are no stream that comes on.

@@ -41,7 +41,7 @@ fn town() -> Level {
 
 #[test]
 fn places() {
-    assert_hash(0x30d568c8379e75cf, town, |run| {
+    assert_hash(0x64eb4b4838b57a81, town, |run| {
         let places =
             (0..).zip(Activity::ALL).map(|(key, it)| place(key, at(5.0 + 12.0 * key as f32, 35.0), it));
         run.world.set_places(places.collect()).unwrap();
@@ -52,7 +52,7 @@ fn places() {
 
 #[test]
 fn groups() {
-    assert_hash(0xa47220e2a38c3f5b, town, |run| {
+    assert_hash(0x1c5dc9bff22e951c, town, |run| {
         let squads = [2.0, 32.0].map(|x| run.fill("adult", [x, 2.0], [x + 6.0, 8.0], 12));
         let groups = squads.each_ref().map(|ids| run.world.form_group(ids, Formation::Delta).unwrap()[0]);
         run.send(&squads[0], at(65.0, 65.0), 1.0);
@@ -65,7 +65,7 @@ fn groups() {
 
 #[test]
 fn alarms() {
-    assert_hash(0x3e4194aec30b25de, town, |run| {
+    assert_hash(0x2f876d4c224ac5f9, town, |run| {
         run.world
             .set_places(vec![
                 place(1, at(65.0, 65.0), Activity::Exit),
@@ -107,7 +107,7 @@ fn links_and_a_ground_that_changes() {
         Level { links: (1..count).map(link).collect(), ..levels::of((0..count).map(island)) }
     }
     assert_hash(
-        0x2bb847358f0ea939,
+        0x5d7b183e3d6f576f,
         || islands(3),
         |run| {
             let ids = [
@@ -134,7 +134,7 @@ fn links_and_a_ground_that_changes() {
 #[test]
 fn level_of_detail() {
     assert_hash(
-        0xb01e1ae44f95674f,
+        0x6d3a857f2959fee4,
         || levels::streets(6, 20.0, 10.0),
         |run| {
             run.world.set_detail(Detail { clustering: Clustering::Always, ..Detail::REDUCED });
@@ -152,5 +152,5 @@ fn a_town_in_which_everything_changes() {
     let mut churn = Churn::new(300, 2);
     (0..50).for_each(|_| churn.go_on());
     let found = churn.run.world.snapshot().state_hash();
-    assert!(found == 0xc59dd5c817207c82, "it gives {found:#018x}");
+    assert!(found == 0xbb02f725a7db0b4a, "it gives {found:#018x}");
 }
