@@ -25,8 +25,6 @@ const LONG_WAIT: f32 = 6.0;
 const SLOW: f32 = 0.25;
 /// Metres beyond the radius, or from someone who has settled, that are then near enough.
 const NEAR_ENOUGH: f32 = 0.9;
-/// So many who have settled within so many metres leave no way in.
-const WALL: (usize, f32) = (3, 0.75);
 /// Seconds between the turns of someone who stands.
 const STANDING_REST: f32 = 1.0;
 
@@ -118,17 +116,14 @@ fn has_arrived(turn: &Turn, route: DestinationId, errand: Errand) -> bool {
     let distance = turn.ground.point(turn.walker.spot).distance(turn.ground.point(errand.target));
     let crowd = crowd_radius(settled);
     let is_held_up = turn.walker.stalled > RESIGNED && turn.walker.speed < SLOW;
-    // They would press those there together.
-    let has_settled = |other: &&Walker| other.settled_at == Some(route);
-    if distance < 2.0 * crowd + NEAR_ENOUGH && turn.neighbours(WALL.1).filter(has_settled).count() >= WALL.0 {
+    let gathering = Gathering { route, target: errand.target, edge: crowd };
+    if gathering.bars_the_way(turn, distance - NEAR_ENOUGH, crowd > errand.radius) {
         return true;
     }
     if turn.decision.mind.progress.is_last_leg() && distance < errand.radius.max(crowd) + NEAR_ENOUGH {
         // Those who walk will be gone in a moment, unless they all want this spot.
         let is_taken = || turn.walker.stalled > LONG_WAIT || turn.is_beside(NEAR_ENOUGH, Walker::is_standing);
-        return distance < errand.depth(turn, route)
-            || Gathering { route, target: errand.target, edge: crowd }.is_joined(turn)
-            || is_held_up && is_taken();
+        return distance < errand.depth(turn, route) || gathering.is_joined(turn) || is_held_up && is_taken();
     }
     is_held_up && settled > 0 && turn.is_beside(NEAR_ENOUGH, |other| other.settled_at == Some(route))
 }

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::Turn;
+use crate::agents::Walker;
 use crate::nav::ground::Spot;
 use crate::nav::routes::DestinationId;
 
@@ -22,6 +23,12 @@ const CLOSING: f32 = 1.0;
 const BEGUN: f32 = 0.3;
 /// Metres behind someone who has settled at which they stop.
 const BEHIND: f32 = 1.2;
+/// So many who have settled leave no way in: within so many metres, and up to so many times the edge from the target.
+/// The second of each is for someone in a throng, which is so many walkers within so many metres.
+const WALL: usize = 3;
+const WALL_REACH: [f32; 2] = [0.75, 1.0];
+const TAIL: [f32; 2] = [2.0, 4.0];
+const THRONG: (usize, f32) = (6, 1.5);
 
 /// Those who share a route, and stand within `edge` metres of its `target`.
 #[derive(Clone, Copy)]
@@ -67,6 +74,21 @@ impl Gathering {
             && turn.is_beside(BEHIND, |it| {
                 it.settled_at == Some(self.route) && (it.spot.at - turn.at()).dot(way) > BEHIND / 2.0
             })
+    }
+
+    /// For someone so many `metres` from the target. Once it `is_full`, a throng stops sooner, or it would press those
+    /// in front together. A thin stream does not, or it would grow a spike.
+    pub fn bars_the_way(self, turn: &Turn, metres: f32, is_full: bool) -> bool {
+        let has_settled = |it: &Walker| it.settled_at == Some(self.route);
+        let is_barred = |kind: usize| {
+            metres < TAIL[kind] * self.edge
+                && turn.neighbours(WALL_REACH[kind]).filter(|it| has_settled(it)).count() >= WALL
+                && turn.is_beside(WALL_REACH[kind], has_settled)
+        };
+        is_barred(0)
+            || is_full
+                && is_barred(1)
+                && turn.neighbours(THRONG.1).filter(|it| it.is_walking()).count() >= THRONG.0
     }
 
     /// How many stand at its edge on that `bearing`, up to `TAKEN`. None if a wall comes before the edge.

@@ -126,6 +126,19 @@ fn hundreds_who_come_from_one_side_spread_round_their_target() {
     }
 }
 
+#[test]
+fn a_throng_that_cannot_get_round_its_target_stops_without_a_crush() {
+    for detail in [Detail::FULL, Detail::REDUCED] {
+        let mut run = Run::new(levels::streets(2, 20.0, 10.0), 1);
+        run.world.set_detail(detail);
+        let ids = run.fill("adult", [1.0, 1.0], [69.0, 9.0], 800);
+        run.send(&ids, at(35.0, 50.0), 0.5);
+        run.advance(100.0);
+        assert_eq!(run.events.iter().filter(|it| matches!(it, Event::Arrived(_))).count(), ids.len());
+        assert_within(packing(&run).0, 2.0, 6.8);
+    }
+}
+
 /// Test 15 of RiMEA: it takes longer than its inner edge would if straight, and less than its outer.
 #[test]
 fn a_crowd_uses_the_width_of_a_corner() {
