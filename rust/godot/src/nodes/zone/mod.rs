@@ -69,7 +69,7 @@ pub struct LcpZone {
     #[init(val = Place::default().age[1])]
     age_max: f32,
 
-    /// The most visitors at a time. 0 is one a square metre, or at a door no limit, as -1 is.
+    /// The most visitors at a time. 0 is one a square metre, and -1 as many as fit. At a door both are no limit.
     #[export(range = (-1.0, 1000.0, 1.0, or_greater, suffix = "people"))]
     capacity: i64,
 
