@@ -96,8 +96,10 @@ func test_someone_stuck_takes_the_side_gate() -> void:
 	add(Build.region(Rect2(20, -0.3, 9, 0.6)))
 	await start_of(crowd)
 	crowd.agent_order_failed.connect(run("Orders")._on_agent_order_failed)
-	var ids := crowd.spawn(&"adult", [Vector3(15, 0, 0), Vector3(22, 0, 0)], {weight = 70})
-	crowd.take_over(ids[1], add(Node3D.new(), {position = Vector3(22, 0, 0)}))
+	var places := [Vector3(15, 0, 0), Vector3(22, 0, -0.18), Vector3(22, 0, 0.18)]
+	var ids := crowd.spawn(&"adult", places, {weight = 70})
+	for i: int in [1, 2]:
+		crowd.take_over(ids[i], add(Node3D.new(), {position = places[i]}))
 	crowd.send([ids[0]], Vector3(28, 0, 0))
 	crowd.advance(150.0)
 	expect.near(where(crowd, ids[0]), gate.position, 1.0, "where they are")
