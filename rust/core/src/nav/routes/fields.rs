@@ -131,7 +131,7 @@ impl Fields {
     fn size_for(&self, destinations: usize) -> usize {
         let mut size = self.size;
         while size < (destinations * PER_DESTINATION).min(MOST_STEPS) {
-            size = (2 * size).min(MOST_STEPS);
+            size = (size + size / 2).min(MOST_STEPS);
         }
         size
     }
