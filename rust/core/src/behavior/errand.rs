@@ -13,8 +13,6 @@ use crate::nav::ground::Spot;
 use crate::nav::routes::DestinationId;
 use crate::orders::Outcome;
 
-/// Square metres that each of those who stand round a target takes up.
-const STANDING_ROOM: f32 = 0.45;
 /// Metres that count as being there, however small the radius.
 const CLOSEST: f32 = 0.1;
 /// Seconds of being held up after which someone settles for where they are.
@@ -73,15 +71,15 @@ impl Behaviour for Errand {
         }
         let Some(route) = travel::own_route(turn) else { return };
         travel::travel(turn, route);
-        let crowd = crowd_radius(turn.routes.company(route).1);
+        let gathering = Gathering::round(self.target, route, turn);
+        let crowd = gathering.edge;
         let notice = if crowd > 0.0 { LOOKING } else { NEAR_ENOUGH };
         turn.think_within(turn.at().distance(self.target.at) - self.radius.max(crowd) - notice);
         let goes_round = crowd > 0.0
             && turn.walker.stalled < RESIGNED
             && turn.decision.mind.progress.is_last_leg()
-            && Gathering { route, target: self.target, edge: self.depth(turn, route).max(crowd) }
-                .go_round(turn);
-        if !goes_round && has_arrived(turn, route, *self) {
+            && Gathering { edge: self.depth(turn, route).max(crowd), ..gathering }.go_round(turn);
+        if !goes_round && has_arrived(turn, gathering, *self) {
             (turn.decision.asks_the_way, turn.decision.news) = (false, ended(Outcome::Arrived));
             Hold { home: turn.resting_point(), errand: (!self.is_return).then_some(*self) }.act(turn);
         }
@@ -111,24 +109,19 @@ impl Behaviour for Hold {
     }
 }
 
-fn has_arrived(turn: &Turn, route: DestinationId, errand: Errand) -> bool {
-    let settled = turn.routes.company(route).1;
+fn has_arrived(turn: &Turn, gathering: Gathering, errand: Errand) -> bool {
     let distance = turn.ground.point(turn.walker.spot).distance(turn.ground.point(errand.target));
-    let crowd = crowd_radius(settled);
     let is_held_up = turn.walker.stalled > RESIGNED && turn.walker.speed < SLOW;
-    let gathering = Gathering { route, target: errand.target, edge: crowd };
-    if gathering.bars_the_way(turn, distance - NEAR_ENOUGH, crowd > errand.radius) {
+    if gathering.bars_the_way(turn, distance - NEAR_ENOUGH, gathering.edge > errand.radius) {
         return true;
     }
-    if turn.decision.mind.progress.is_last_leg() && distance < errand.radius.max(crowd) + NEAR_ENOUGH {
+    if turn.decision.mind.progress.is_last_leg() && distance < errand.radius.max(gathering.edge) + NEAR_ENOUGH
+    {
         // Those who walk will be gone in a moment, unless they all want this spot.
         let is_taken = || turn.walker.stalled > LONG_WAIT || turn.is_beside(NEAR_ENOUGH, Walker::is_standing);
-        return distance < errand.depth(turn, route) || gathering.is_joined(turn) || is_held_up && is_taken();
+        return distance < errand.depth(turn, gathering.route)
+            || gathering.is_joined(turn)
+            || is_held_up && is_taken();
     }
-    is_held_up && settled > 0 && turn.is_beside(NEAR_ENOUGH, |other| other.settled_at == Some(route))
-}
-
-/// Metres from a target that so many people fill.
-pub(super) fn crowd_radius(settled: u32) -> f32 {
-    (settled as f32 * STANDING_ROOM / std::f32::consts::PI).sqrt()
+    is_held_up && gathering.edge > 0.0 && turn.is_beside(NEAR_ENOUGH, |it| gathering.holds(it))
 }

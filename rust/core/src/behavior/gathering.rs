@@ -7,6 +7,8 @@ use crate::agents::Walker;
 use crate::nav::ground::Spot;
 use crate::nav::routes::DestinationId;
 
+/// Square metres that each of those who stand round a target takes up.
+const STANDING_ROOM: f32 = 0.45;
 /// Metres before the edge of the gathering from which someone looks for room.
 pub(super) const LOOKING: f32 = 4.0;
 /// The place ahead of them is taken if so many have settled within so many metres of it. They go round only for an empty one.
@@ -39,6 +41,11 @@ pub(super) struct Gathering {
 }
 
 impl Gathering {
+    /// As far out as those reach who have settled so far.
+    pub fn round(target: Spot, route: DestinationId, turn: &Turn) -> Self {
+        Self { route, target, edge: crowd_radius(turn.routes.company(route).1) }
+    }
+
     /// Says whether they make for another side of it.
     pub fn go_round(self, turn: &mut Turn) -> bool {
         let (bearing, distance) = (turn.at() - self.target.at).normalize_and_length();
@@ -71,15 +78,13 @@ impl Gathering {
     pub fn is_joined(self, turn: &Turn) -> bool {
         let (way, distance) = (self.target.at - turn.at()).normalize_and_length();
         distance < self.edge
-            && turn.is_beside(BEHIND, |it| {
-                it.settled_at == Some(self.route) && (it.spot.at - turn.at()).dot(way) > BEHIND / 2.0
-            })
+            && turn.is_beside(BEHIND, |it| self.holds(it) && (it.spot.at - turn.at()).dot(way) > BEHIND / 2.0)
     }
 
     /// For someone so many `metres` from the target. Once it `is_full`, a throng stops sooner, or it would press those
     /// in front together. A thin stream does not, or it would grow a spike.
     pub fn bars_the_way(self, turn: &Turn, metres: f32, is_full: bool) -> bool {
-        let has_settled = |it: &Walker| it.settled_at == Some(self.route);
+        let has_settled = |it: &Walker| self.holds(it);
         let is_barred = |kind: usize| {
             metres < TAIL[kind] * self.edge
                 && turn.neighbours(WALL_REACH[kind]).filter(|it| has_settled(it)).count() >= WALL
@@ -94,11 +99,19 @@ impl Gathering {
     /// How many stand at its edge on that `bearing`, up to `TAKEN`. None if a wall comes before the edge.
     fn count(self, turn: &Turn, bearing: Vec2) -> Option<usize> {
         let trace = turn.ground.trace(self.target, self.target.at + bearing * (self.edge - WITHIN));
-        let (perception, point) = (turn.perception, turn.ground.point(trace.end));
-        let slots = perception.grid.runs(trace.end.at, PLACE, turn.decision.slot as usize).flatten();
-        let there = slots.map(|slot| &perception.walkers[slot]).filter(|it| {
-            it.settled_at == Some(self.route) && it.position.distance_squared(point) < PLACE * PLACE
-        });
-        trace.wall.is_none().then(|| there.take(TAKEN).count())
+        trace.wall.is_none().then(|| {
+            let there = turn.others_near(turn.ground.point(trace.end), PLACE);
+            there.filter(|it| self.holds(it)).take(TAKEN).count()
+        })
     }
+
+    /// Whether `other` has settled in it.
+    pub fn holds(self, other: &Walker) -> bool {
+        other.settled_at == Some(self.route)
+    }
+}
+
+/// Metres from a target that so many people fill.
+pub(super) fn crowd_radius(settled: u32) -> f32 {
+    (settled as f32 * STANDING_ROOM / std::f32::consts::PI).sqrt()
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Turn;
-use super::errand::crowd_radius;
+use super::gathering::crowd_radius;
 use super::task::Behaviour;
 use super::travel;
 use crate::agents::{Gait, Walker};

@@ -245,13 +245,7 @@ fn is_their_turn(turn: &Turn, way: &Narrows) -> bool {
 
 /// The others within `reach` metres of `spot` who are bound through such a way.
 fn bound_through<'a>(turn: &'a Turn, spot: Spot, reach: f32) -> impl Iterator<Item = Passage> + 'a {
-    let (perception, point) = (turn.perception, turn.ground.point(spot));
-    let slots = perception.grid.runs(spot.at, reach, turn.decision.slot as usize).flatten();
-    slots
-        .map(|slot| &perception.walkers[slot])
-        .filter(move |it| {
-            it.position.distance_squared(point) < reach * reach && !it.is_gone && it.row != turn.walker.row
-        })
-        .map(|it| perception.records[it.row as usize].mind.passage)
+    turn.others_near(turn.ground.point(spot), reach)
+        .map(|it| turn.perception.records[it.row as usize].mind.passage)
         .filter(|it| it.is_on())
 }

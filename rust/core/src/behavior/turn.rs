@@ -1,6 +1,6 @@
 //! One mind's turn, and what every behaviour does with it.
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Record;
 use super::{DECISION_INTERVAL, Decision, Identity, Perception, Task};
@@ -186,17 +186,19 @@ impl<'a> Turn<'a> {
         self.ground.trace(self.walker.spot, self.walker.resting_point()).end.at
     }
 
-    /// The others on their ground who are up, and within `reach` metres.
-    pub(super) fn neighbours(&self, reach: f32) -> impl Iterator<Item = &'a Walker> + use<'a> {
-        let (me, walkers) = (self.walker, self.perception.walkers);
-        let slots = self.perception.grid.runs(self.at(), reach, self.decision.slot as usize).flatten();
+    /// The others within `reach` metres of `point`.
+    pub(super) fn others_near(&self, point: Vec3, reach: f32) -> impl Iterator<Item = &'a Walker> + use<'a> {
+        let (row, walkers) = (self.walker.row, self.perception.walkers);
+        let slots = self.perception.grid.runs(point.xz(), reach, self.decision.slot as usize).flatten();
         slots.map(|slot| &walkers[slot]).filter(move |other| {
-            other.position.distance_squared(me.position) < reach * reach
-                && other.row != me.row
-                && !other.is_gone
-                && other.is_up()
-                && other.ground == me.ground
+            other.position.distance_squared(point) < reach * reach && other.row != row && !other.is_gone
         })
+    }
+
+    /// Those round them who are up, and on their ground.
+    pub(super) fn neighbours(&self, reach: f32) -> impl Iterator<Item = &'a Walker> + use<'a> {
+        let ground = self.walker.ground;
+        self.others_near(self.walker.position, reach).filter(move |it| it.is_up() && it.ground == ground)
     }
 
     /// Whether one of those `counts`, and has no wall between.

@@ -104,7 +104,7 @@ impl<'a> Locomotion<'a> {
         way: (Vec2, f32),
         params: &SteeringParams,
     ) {
-        let direction = if !minds_walls(walker, way.1) {
+        let direction = if !minds_walls(walker, || way.1) {
             direction
         } else {
             let margin = walker.radius * params.wall_margin * (1.0 - params.squeeze * walker.impatience());
@@ -336,7 +336,7 @@ impl<'a> Locomotion<'a> {
     /// Where `step` leads between bodies and walls.
     #[inline(never)]
     fn squeeze(self, walker: &Walker, step: Vec2) -> Spot {
-        let (from, radius, is_by_wall) = (walker.spot, walker.radius, minds_walls(walker, walker.way().1));
+        let (from, radius, is_by_wall) = (walker.spot, walker.radius, minds_walls(walker, || walker.way().1));
         let to = self.ground.slide(from, self.contacts.slide(step));
         let to = if is_by_wall {
             self.ground.slide(to, self.off_wall(to, radius, step.length() + SHUFFLE / 2.0 * self.seconds))
@@ -361,8 +361,8 @@ impl<'a> Locomotion<'a> {
 
 /// For someone so many `metres` from their aim. Kept off a corner that hides their way, they would never see on.
 #[inline(always)]
-fn minds_walls(walker: &Walker, metres: f32) -> bool {
-    walker.wall_free <= 0.0 && !(metres < AT_CORNER && walker.intent.gait == Gait::Walk)
+fn minds_walls(walker: &Walker, metres: impl Fn() -> f32) -> bool {
+    walker.wall_free <= 0.0 && !(walker.intent.gait == Gait::Walk && metres() < AT_CORNER)
 }
 
 /// Turns the unit vector `from` by `share` of the way to `to`, and by about `most` radians at most.
