@@ -149,13 +149,15 @@ fn visit(ids: &[Id], key: u64, crowd: &mut Crowd, scenery: &Scenery) -> Result<(
     let (inside, ids): (Vec<_>, Vec<_>) = ids.iter().partition(|it| is_inside(it));
     let ids = &ids[..];
     for id in inside {
-        let Some(stay) = crowd.away.get(id).and_then(|it| it.stay).filter(|it| !it.is_ordered) else {
+        let is_answered = crowd.orders.note_visit(id, crowd.time.now);
+        let Some(stay) =
+            crowd.away.get(id).and_then(|it| it.stay).filter(|it| !(it.is_ordered && is_answered))
+        else {
             continue;
         };
         let until = stay.until.min(crowd.time.now + f64::from(place.stay[1].max(0.0)));
         crowd.away.set_stay(id, Stay { is_ordered: true, until, hour: None, ..stay });
-        crowd.orders.begin(id, OrderKind::Journey);
-        crowd.orders.finish(id, Outcome::Arrived, &mut crowd.events);
+        crowd.orders.arrive_at_once(id, &mut crowd.events);
     }
     if ids.iter().any(|&id| crowd.away.get(id).is_some()) {
         let zone = crowd.away.number_of(records::Zone { name: place.name.clone(), position: place.position });

@@ -8,7 +8,7 @@ use crate::base::Id;
 use crate::behavior::{Errand, Task, Visit, VisitStage};
 use crate::nav::Size;
 use crate::nav::ground::Spot;
-use crate::orders::{Destination, OrderKind, OrderStatus, Outcome, PendingOrder};
+use crate::orders::{Destination, OrderKind, OrderStatus, Outcome, PendingOrder, REPEAT};
 use crate::scenery::Scenery;
 
 /// Metres beyond the radius within which ground stands for a target that is off it.
@@ -17,8 +17,6 @@ pub(crate) const OFF_GROUND: f32 = 2.0;
 pub(crate) const OUT_OF_REACH: f32 = 1.0;
 /// Metres within which a target is on the ground.
 const UNDERFOOT: f32 = 0.25;
-/// An order that comes again within this many seconds is the same order.
-const REPEAT: f64 = 1.5;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Sending {
@@ -73,8 +71,7 @@ fn set_off(
             if crowd.time.now > held.given_at + REPEAT
                 || crowd.orders.status(id) != OrderStatus::Ended(Outcome::Arrived)
             {
-                crowd.orders.begin(id, OrderKind::Journey);
-                crowd.orders.finish(id, Outcome::Arrived, &mut crowd.events);
+                crowd.orders.arrive_at_once(id, &mut crowd.events);
             }
             tasks::assign(crowd, scenery, row, Task::hold(hold.home, Some(errand)));
             Sending::Repeated
@@ -135,6 +132,7 @@ pub(crate) fn visit(crowd: &mut Crowd, scenery: &Scenery, row: usize, key: u64) 
         None => return crowd.orders.defer(id, PendingOrder::Visit(key)),
     };
     crowd.orders.drop_pending(id);
+    let is_answered = crowd.orders.note_visit(id, crowd.time.now);
     match held.visit().filter(|visit| visit.goal().unwrap_or(visit.site) == site) {
         Some(visit) if visit.is_staying() && visit.site == site => {
             tasks::assign(
@@ -143,9 +141,8 @@ pub(crate) fn visit(crowd: &mut Crowd, scenery: &Scenery, row: usize, key: u64) 
                 row,
                 Task::Visit(Visit { is_ordered: true, is_led: false, is_escort: false, ..visit }),
             );
-            if !visit.is_ordered || crowd.orders.status(id) != OrderStatus::Ended(Outcome::Arrived) {
-                crowd.orders.begin(id, OrderKind::Journey);
-                crowd.orders.finish(id, Outcome::Arrived, &mut crowd.events);
+            if !(visit.is_ordered && is_answered) {
+                crowd.orders.arrive_at_once(id, &mut crowd.events);
             }
             return;
         }

@@ -12,6 +12,9 @@ pub(crate) use self::headway::{Hindrance, Sample};
 use crate::base::id_map::IdMap;
 use crate::base::{Event, Id};
 
+/// An order that comes again within this many seconds is the same order.
+pub(crate) const REPEAT: f64 = 1.5;
+
 /// How an order ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -78,9 +81,9 @@ pub(crate) struct OrderEntry {
     pub headway: Headway,
 }
 
-/// How far the journeys have got, for a checkpoint.
+/// How far the journeys have got, and when visits were ordered, for a checkpoint.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct SavedHeadways(Vec<(Id, Headway)>, Box<QueueFlow>);
+pub(crate) struct SavedHeadways(Vec<(Id, Headway)>, Box<QueueFlow>, BTreeMap<Id, f64>);
 
 #[derive(Default)]
 pub(crate) struct Orders {
@@ -88,6 +91,8 @@ pub(crate) struct Orders {
     /// Each with the change of the ground that it waits for, once that is known.
     pending: BTreeMap<Id, (PendingOrder, Option<u64>)>,
     flow: Box<QueueFlow>,
+    /// When each was last told to visit a place.
+    visits: IdMap<f64>,
 }
 
 impl Orders {
@@ -104,13 +109,13 @@ impl Orders {
         let journeys = self.entries().filter(|it| it.1.open == Some(OrderKind::Journey));
         let mut all: Vec<_> = journeys.map(|(id, entry)| (id, entry.headway)).collect();
         all.sort_unstable_by_key(|it| it.0);
-        SavedHeadways(all, self.flow.clone())
+        SavedHeadways(all, self.flow.clone(), self.visits.iter().map(|(&id, &time)| (id, time)).collect())
     }
 
-    pub fn restore_headways(&mut self, SavedHeadways(all, flow): SavedHeadways) {
+    pub fn restore_headways(&mut self, SavedHeadways(all, flow, visits): SavedHeadways) {
         all.into_iter()
             .for_each(|(id, headway)| _ = self.entries.entry(id).and_modify(|it| it.headway = headway));
-        self.flow = flow;
+        (self.flow, self.visits) = (flow, visits.into_iter().collect());
     }
 
     /// Whether nobody has ever had one.
@@ -139,6 +144,18 @@ impl Orders {
         self.pending.remove(&id);
         self.entries
             .insert(id, OrderEntry { open: Some(kind), outcome: None, headway: headway.unwrap_or_default() });
+    }
+
+    /// Notes an order to visit a place, and says whether it only repeats one that has ended in their arrival.
+    pub fn note_visit(&mut self, id: Id, now: f64) -> bool {
+        self.visits.insert(id, now).is_some_and(|last| now <= last + REPEAT)
+            && self.status(id) == OrderStatus::Ended(Outcome::Arrived)
+    }
+
+    /// Begins and ends the journey of someone who is there already.
+    pub fn arrive_at_once(&mut self, id: Id, events: &mut Vec<Event>) {
+        self.begin(id, OrderKind::Journey);
+        self.finish(id, Outcome::Arrived, events);
     }
 
     /// Takes a look at someone, and says whether they are on a journey that gets nowhere.
@@ -190,6 +207,7 @@ impl Orders {
     pub fn forget(&mut self, id: Id) {
         self.pending.remove(&id);
         self.entries.remove(&id);
+        self.visits.remove(&id);
     }
 
     pub fn defer(&mut self, id: Id, order: PendingOrder) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use gentio_core::{
-    Command, Crossing, Event, Formation, Id, Order, OrderStatus, Outcome, Passage, Place, Traits,
+    Activity, Command, Crossing, Event, Formation, Id, Order, OrderStatus, Outcome, Passage, Place, Traits,
 };
 use gentio_lab::levels::{self, at};
 use gentio_lab::{Calls, Reads, Run, TICK};
@@ -135,6 +135,23 @@ fn nobody_is_stuck_in_a_long_queue_at_a_kerb_or_at_a_slow_pace() {
     run.world.set_pace(&ids[2..], 0.0).unwrap();
     run.advance(300.0);
     assert_eq!(ids.map(|id| status(&run, id)), [OrderStatus::Active; 3]);
+}
+
+#[test]
+fn a_visit_that_is_ordered_again_signals_again_only_after_a_pause() {
+    for activity in [Activity::Stroll, Activity::Inside] {
+        let mut run = Run::new(levels::square(20.0), 1);
+        run.world.set_places(vec![Place { key: 1, activity, stay: [100.0; 2], ..Place::default() }]).unwrap();
+        let id = run.spawn("adult", at(12.0, 0.0), Traits::default());
+        for (pause, signals) in [(0.0, 1), (2.0, 2)] {
+            run.advance(pause);
+            for _ in 0..30 {
+                run.world.visit(&[id], 1).unwrap();
+                run.advance(1.0);
+            }
+            assert_eq!(outcomes(&run, id), vec![Event::Arrived(id); signals], "{activity:?}");
+        }
+    }
 }
 
 #[test]
