@@ -129,6 +129,7 @@ impl World {
         scenery.pass(seconds);
         commands::routines::follow_clock(day, false, crowd, scenery);
         commands::routines::run(seconds, crowd, scenery);
+        commands::doors::run(seconds, crowd, scenery, stepper);
         commands::open_world::run(seconds, crowd, scenery, stepper);
         commands::sources::let_people_in(seconds, crowd, scenery, stepper);
         commands::stations::staff(crowd, scenery, stepper);

@@ -341,10 +341,15 @@ impl Walker {
         inertia * (1.0 + self.stalled * PATIENCE.recip())
     }
 
-    /// Whether a crowd keeps them to less than half their speed.
+    /// Whether they go at less than half the speed that they mean to.
+    pub fn is_slowed(&self) -> bool {
+        self.speed < self.intent.speed / 2.0
+    }
+
+    /// Whether a crowd keeps them to that.
     pub fn is_queueing(&self) -> bool {
         const DENSE: f32 = 1.5;
-        !self.is_standing() && self.density > DENSE && self.speed < self.intent.speed / 2.0
+        !self.is_standing() && self.density > DENSE && self.is_slowed()
     }
 
     /// A link is always finished, and they are up, before the mind has its next turn.

@@ -11,6 +11,8 @@ use crate::zones::Site;
 const NEAR: [f32; 2] = [0.6, 1.5];
 /// Seconds of being held up that count for that.
 const HELD_UP: f32 = 0.6;
+/// People a square metre ahead among whom they let those go first who come out, or are nearer.
+const BUSY: f32 = 1.0;
 /// Metres a second, for someone whose pace is 0.
 const SLOWEST: f32 = 0.3;
 
@@ -24,7 +26,16 @@ pub(super) fn approach(turn: &mut Turn, visit: Visit, anchor: Spot) {
     } else if let Some(route) = travel::own_route(turn) {
         travel::travel(turn, route);
         turn.think_within(distance - near);
+        if turn.walker.density > BUSY {
+            turn.decision.intent.deference = travel::deference_before(distance);
+        }
     }
+}
+
+/// Whether they are about to go in. They keep to no lane then, which might lead them away from the door.
+pub(super) fn is_at_door(turn: &Turn) -> bool {
+    let visit = turn.decision.mind.task.visit();
+    visit.is_some_and(|it| it.is_booked() && turn.perception.sites[it.site].is_door())
 }
 
 /// They walk on through any wall, and are indoors there.

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::two_way::{self, ALONG, Stretch};
-use super::{Turn, junction, travel};
+use super::{Turn, doorway, junction, travel};
 use crate::agents::Gait;
 use crate::base::random::Purpose;
 use crate::nav::ground::Section;
@@ -33,7 +33,10 @@ pub(super) fn share_the_way(turn: &mut Turn) {
     let is_in_junction =
         width.zip(known.junction).is_some_and(|(it, at)| at.distance(turn.at()) < it + LEAD / 2.0);
     turn.decision.intent.keeps_lane = is_in_junction;
-    if me.density < if me.is_far() { CROWDED } else { BUSY } || turn.decision.mind.passage.is_on() {
+    if me.density < if me.is_far() { CROWDED } else { BUSY }
+        || turn.decision.mind.passage.is_on()
+        || doorway::is_at_door(turn)
+    {
         return;
     }
     let (direction, distance) = (intent.aim - turn.at()).normalize_and_length();

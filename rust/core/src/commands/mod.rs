@@ -9,6 +9,7 @@ pub(crate) mod carriers;
 mod check;
 mod clock_jump;
 mod companions;
+pub(crate) mod doors;
 pub(crate) mod exploring;
 pub(crate) mod ground;
 mod groups;

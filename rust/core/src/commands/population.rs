@@ -4,7 +4,9 @@ use glam::Vec3;
 use rand::RngExt;
 use rustc_hash::FxHashSet;
 
-use super::{PeopleChange, Reply, adjustments, carriers, clock_jump, companions, open_world, routines};
+use super::{
+    PeopleChange, Reply, adjustments, carriers, clock_jump, companions, doors, open_world, routines,
+};
 use super::{role_changes, warm_sources, warm_start};
 use crate::agents::quota::Resident;
 use crate::agents::{Body, Companionship, Identity, Personality, RoleTable, Traits, quota};
@@ -103,7 +105,7 @@ fn set_population(
         crowd.population = Some(count);
         crowd.kept.extend(spared);
         open_world::turn_over(is_first, crowd, scenery, stepper);
-        routines::let_in(crowd, scenery);
+        doors::let_in(crowd, scenery);
         return Ok(());
     }
     let viewpoints = if is_first { Vec::new() } else { stepper.viewpoints().to_vec() };
@@ -129,7 +131,7 @@ fn set_population(
     if is_warm {
         warm_sources::fill(crowd, scenery, stepper);
     }
-    routines::let_in(crowd, scenery);
+    doors::let_in(crowd, scenery);
     // A game may still set its population before the first tick.
     crowd.starts_warm |= is_warm && crowd.count() == crowd.keepers.0.len();
     Ok(())

@@ -1,15 +1,10 @@
-//! Has people follow their schedules and needs, and lets them in and out at the doors.
-
-use glam::Vec3Swizzles;
-use rustc_hash::FxHashMap;
+//! Has people follow their schedules and needs.
 
 use super::clock_jump;
 use crate::base::Id;
-use crate::base::random::{self, Purpose};
 use crate::behavior::{Record, Task, Visit};
 use crate::crowd::plans::Planner;
 use crate::crowd::{Crowd, admit, indoors, tasks};
-use crate::lod::ticks_within;
 use crate::save::city::Stay;
 use crate::save::records;
 use crate::scenery::Scenery;
@@ -18,18 +13,6 @@ use crate::zones::{Activity, DayClock, Site};
 
 /// The end of a stay that only the schedule ends.
 const OPEN_ENDED: f64 = 1e11;
-/// Seconds between the times at which people come and go at the doors. In a large crowd each costs a sort of everyone,
-/// so the doors take turns in the ticks just before one.
-const DOOR_ROUND: f32 = 0.55;
-/// The companies that one door lets out in that time.
-const PER_DOOR: u8 = 2;
-/// Those indoors who are looked at in that time: so many, and one for every so many of them.
-const LOOKED_AT: [usize; 2] = [200, 500];
-/// Seconds after which someone tries again who has found the door busy, and no ground before it.
-const BUSY: [f32; 2] = [0.3, 2.5];
-const NO_GROUND: [f32; 2] = [5.0, 15.0];
-/// Seconds by which a companion cuts a stay short, so as to leave with the others.
-const TOGETHER: f64 = 45.0;
 /// Seconds for which someone in need keeps from a place that had no room for them.
 const PUT_OFF: f64 = 90.0;
 /// The most hours by which a clock that is set goes on, and does not jump.
@@ -40,14 +23,6 @@ pub(crate) fn run(seconds: f32, crowd: &mut Crowd, scenery: &Scenery) {
     if !crowd.lives.is_empty() {
         rounds::spread_rows(crowd.roster.count(), crowd.time.now, seconds)
             .for_each(|row| plan(row, crowd, scenery));
-    }
-    let round = ticks_within(DOOR_ROUND, seconds);
-    let (turn, turns) = (round - 1 - crowd.time.ticks % round, (round / 2).max(2) - 1);
-    if turn < turns {
-        let_out([turn, turns].map(u32::from), crowd, scenery);
-    }
-    if turn < turns || crowd.roster.count() < 10_000 {
-        let_in(crowd, scenery);
     }
 }
 
@@ -213,77 +188,13 @@ pub(super) fn take_in(row: usize, site: &Site, visit: Visit, crowd: &mut Crowd, 
     indoors::go_in(crowd, scenery, planner.who.id, site, stay, false);
 }
 
-pub(super) fn let_in(crowd: &mut Crowd, scenery: &Scenery) {
-    while let Some(id) = crowd.entrants.pop() {
-        let Some(row) = crowd.roster.find(id).filter(|&row| crowd.roster.walker(row).can_think()) else {
-            continue;
-        };
-        let visit = crowd.roster[row]
-            .mind
-            .task
-            .visit()
-            .filter(|it| it.is_staying() && scenery.sites()[it.site].is_door());
-        if let Some(visit) = visit.filter(|_| crowd.orders.pending(id).is_none()) {
-            take_in(row, &scenery.sites()[visit.site], visit, crowd, scenery);
-        }
-    }
-}
-
-fn let_out([turn, turns]: [u32; 2], crowd: &mut Crowd, scenery: &Scenery) {
-    let (now, most) = (crowd.time.now, LOOKED_AT[0] + crowd.away.count() / LOOKED_AT[1]);
-    let due: Vec<_> =
-        crowd.away.by_time().all().take_while(|it| it.0 <= now).take(most).map(|it| it.1).collect();
-    let (mut leaving, mut doors) =
-        (indexmap::IndexSet::<Id, rustc_hash::FxBuildHasher>::default(), FxHashMap::<u32, u8>::default());
-    for id in due {
-        let Some((person, stay)) = crowd.away.get(id).filter(|_| !leaving.contains(&id)).and_then(|it| {
-            it.stay.filter(|stay| stay.address % turns == turn).map(|stay| (it.clone(), stay))
-        }) else {
-            continue;
-        };
-        let later = |[least, most]: [f32; 2]| {
-            let mut random = random::keyed(crowd.seed, person.number, Purpose::Door, now.to_bits());
-            Some(Stay { until: now + f64::from(random::between(&mut random, least, most)), ..stay })
-        };
-        let (busy, groundless) = (later(BUSY), later(NO_GROUND));
-        let users = doors.entry(stay.address).or_default();
-        let put_off = match () {
-            () if *users >= PER_DOOR => busy,
-            () if !indoors::can_come_out(crowd, scenery, &person) => groundless,
-            () => longer_stay(&person, stay, crowd, scenery),
-        };
-        if let Some(stay) = put_off {
-            crowd.away.set_stay(id, stay);
-            continue;
-        }
-        *users += 1;
-        let goes_too = |it: Stay| {
-            it.address == stay.address
-                && (!it.is_visitor || !it.is_ordered && it.until < now + TOGETHER && it.hour == stay.hour)
-        };
-        let company = person.company.into_iter().flat_map(|it| crowd.away.members(it.group));
-        leaving.insert(id);
-        leaving.extend(
-            company.filter(|&other| crowd.away.get(other).and_then(|it| it.stay).is_some_and(goes_too)),
-        );
-    }
-    if !leaving.is_empty() {
-        let leaving = Vec::from_iter(leaving);
-        indoors::come_out(crowd, scenery, &leaving);
-        crowd.for_each(&leaving, |crowd, row| {
-            let walker = crowd.roster.walker(row);
-            if let Task::Wander(_) = crowd.roster[row].mind.task {
-                crowd.roster[row].mind.task =
-                    Task::wander((walker.spot.at - walker.position.xz()).normalize_or(walker.heading), now);
-            }
-            plan(row, crowd, scenery);
-        });
-        crowd.roster.file_strays();
-    }
-}
-
 /// None if they leave now.
-fn longer_stay(person: &records::Person, stay: Stay, crowd: &mut Crowd, scenery: &Scenery) -> Option<Stay> {
+pub(super) fn longer_stay(
+    person: &records::Person,
+    stay: Stay,
+    crowd: &mut Crowd,
+    scenery: &Scenery,
+) -> Option<Stay> {
     if person.pending.is_some() || person.task != records::Task::Wander {
         return None;
     }

@@ -152,5 +152,5 @@ fn a_town_in_which_everything_changes() {
     let mut churn = Churn::new(300, 2);
     (0..50).for_each(|_| churn.go_on());
     let found = churn.run.world.snapshot().state_hash();
-    assert!(found == 0xbb02f725a7db0b4a, "it gives {found:#018x}");
+    assert!(found == 0x6685149255fd111f, "it gives {found:#018x}");
 }

@@ -7,6 +7,7 @@ mod days;
 mod dense;
 mod detail;
 mod directing;
+mod doors;
 mod falls;
 mod far_ground;
 mod far_people;
