@@ -117,6 +117,26 @@ fn those_for_whom_a_small_place_has_capacity_but_no_room_wait() {
 }
 
 #[test]
+fn someone_who_is_taken_away_as_they_wait_has_time_to_come_back() {
+    let mut run =
+        town(1, 0, vec![Place { capacity: 1, stay: [999.0; 2], ..place(1, 0.0, &[("adult", 1.0)]) }]);
+    let ids = run.fill("adult", [7.0, -1.0], [9.0, 1.0], 2);
+    let state = |run: &Run, id| run.world.person(id).unwrap().state;
+    let waiting = loop {
+        run.advance(0.5);
+        assert!(run.time() < 120.0);
+        if let Some(&id) = ids.iter().find(|&&id| state(&run, id) == "waiting") {
+            break id;
+        }
+    };
+    // The walk takes longer than anyone waits.
+    run.world.set_pace(&[waiting], 0.25).unwrap();
+    run.world.teleport(waiting, at(40.0, 40.0)).unwrap();
+    run.advance(55.0);
+    assert_eq!(state(&run, waiting), "approaching");
+}
+
+#[test]
 fn nobody_waves_for_minutes_to_a_child_who_does_not_come() {
     let mut run = town(1, 200, vec![place(1, 0.0, &[("child", 1.0)])]);
     let (children, others): (Vec<_>, Vec<_>) =
