@@ -16,6 +16,8 @@ const RUN: [f32; 2] = [2.1, 1.3];
 const AGEING: [f32; 2] = [50.0, 85.0];
 /// What fear adds to their eagerness.
 const FEAR: f32 = 0.25;
+/// People a square metre ahead among whom nobody runs or presses on.
+const PACKED: f32 = 3.0;
 /// Metres that one could run while a person ahead passes a door.
 const PER_PERSON: f32 = 1.1;
 /// People in a queue within `d` metres of its head, over `d` squared.
@@ -38,7 +40,9 @@ const TOO_FAR: f32 = 25.0;
 
 /// `danger` is relative to the ground's origin. Once it is over, nobody leaves the level.
 pub(super) fn flee(turn: &mut Turn, held: Alarmed, danger: Alarm) {
-    (turn.speed, turn.eagerness) = (running_speed(turn.record()), turn.eagerness + FEAR);
+    if turn.walker.density <= PACKED {
+        (turn.speed, turn.eagerness) = (running_speed(turn.record()), turn.eagerness + FEAR);
+    }
     let head = fleeing_family(turn).find(|it| it.rank < turn.rank() && !it.record.who.is_pet);
     let theirs = head.and_then(|head| head.record.mind.task.flight()?.exit);
     let exit = danger

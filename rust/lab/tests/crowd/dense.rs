@@ -40,6 +40,12 @@ fn nobody_gives_up_who_waits_beside_a_mouth_or_a_stream() {
 }
 
 #[test]
+fn a_packed_hall_that_flees_by_a_narrow_door_is_no_crush() {
+    let passing = DenseScene::drawn(263).run(SteeringParams::default(), |_, _| {});
+    assert!(passing.densest < 8.0 && passing.seconds < 200.0, "{passing:?}");
+}
+
+#[test]
 fn companions_let_their_head_out_of_a_dead_end() {
     let outline = [
         [-8.0, -8.0],
