@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Turn;
 use crate::agents::Gait;
 use crate::nav::ground::{Section, Spot};
-use crate::nav::size::Clearance;
+use crate::nav::size::{Clearance, Size};
 
 /// Metres: from how far off someone minds such a way, how much of it they see, and between their looks at it.
 const NEAR: f32 = 6.0;
@@ -21,6 +21,9 @@ const FAR_SIDE: f32 = 3.0;
 const WAITING: Vec2 = Vec2::new(0.7, 0.6);
 /// People a square metre ahead.
 const ALONE: f32 = 0.15;
+const PACKED: f32 = 2.0;
+/// The corners of their route at which someone who is packed in looks for a bend.
+const CORNERS: usize = 3;
 /// Metres a second below which someone who waits comes no nearer.
 const SLOW: f32 = 0.3;
 /// Seconds of a side's turn at a door, and how many more it needs for each metre of the way.
@@ -78,15 +81,16 @@ pub(super) fn take_turns(turn: &mut Turn) {
     let was = std::mem::take(&mut turn.decision.mind.passage);
     // Someone of little importance finds out when they meet another.
     let is_alone = turn.walker.grade >= 2 && turn.walker.density < ALONE && !was.is_on();
-    if is_alone
-        || !matches!(turn.decision.intent.gait, Gait::Walk | Gait::Halt)
-        || !(was.is_on() || is_near(turn))
-    {
+    if is_alone || !matches!(turn.decision.intent.gait, Gait::Walk | Gait::Halt) {
+        return;
+    }
+    let at_bend = room_at_bend(turn, was);
+    if !(was.is_on() || is_near(turn, at_bend)) {
         return;
     }
     // From beside its mouth, the next corner of their route may be out of sight.
-    let by_its_mouth = || was.is_waiting.then(|| find(turn, was, Some(was.mouth))).flatten();
-    let way = find(turn, was, None).or_else(by_its_mouth);
+    let by_its_mouth = || was.is_waiting.then(|| find(turn, was, at_bend, Some(was.mouth))).flatten();
+    let way = find(turn, was, at_bend, None).or_else(by_its_mouth);
     // In a bend the inner corner may hide what follows.
     let is_in_bend = was.is_under_way && was.is_bent && was.left > BAY && turn.at().distance(was.mouth) < BAY;
     if is_in_bend && way.as_ref().is_none_or(|it| it.from >= BAY) {
@@ -149,8 +153,22 @@ fn legs<'a>(turn: &'a Turn, via: Option<Vec2>) -> impl Iterator<Item = (Spot, Ve
     })
 }
 
-fn is_near(turn: &Turn) -> bool {
-    let (pair, me) = (turn.walker.size.pair().wider(), turn.walker);
+/// Two streams need more room to pass each other round a bend than on a straight way, and two packed ones more still.
+fn room_at_bend(turn: &Turn, was: Passage) -> Size {
+    let loose = turn.walker.size.pair().wider();
+    let packed = loose.wider().wider();
+    let leads_into_one = |(corner, to, _): (Spot, Vec2, f32)| {
+        let beyond = turn.ground.trace(corner, corner.at.move_towards(to, BAY)).end;
+        turn.ground.narrows(beyond, to - corner.at, packed.gap()).is_some()
+    };
+    let is_packed = was.is_bent
+        || turn.walker.density > PACKED && legs(turn, None).skip(1).take(CORNERS).any(leads_into_one);
+    if is_packed { packed } else { loose }
+}
+
+/// Whether they come to a way that `pair` does not pass.
+fn is_near(turn: &Turn, pair: Size) -> bool {
+    let me = turn.walker;
     let within = |(from, to, walked): (Spot, Vec2, f32)| {
         turn.ground.trace(from, from.at.move_towards(to, NEAR - walked))
     };
@@ -161,10 +179,9 @@ fn is_near(turn: &Turn) -> bool {
         || me.wall_free <= 0.0 && turn.ground.narrows(me.spot, me.heading, pair.gap()).is_some()
 }
 
-/// Two streams need more room to pass each other round a bend.
-fn find(turn: &Turn, was: Passage, via: Option<Vec2>) -> Option<Narrows> {
+fn find(turn: &Turn, was: Passage, at_bend: Size, via: Option<Vec2>) -> Option<Narrows> {
     let pair = turn.walker.size.pair();
-    let way = survey(turn, pair.wider().gap(), via)?;
+    let way = survey(turn, at_bend.gap(), via)?;
     let is_bent = was.is_bent || way.first.axis.dot(way.last.axis) < ALONG;
     if is_bent || way.widest < pair.gap() {
         return Some(Narrows { is_bent, ..way });

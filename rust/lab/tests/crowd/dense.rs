@@ -39,6 +39,12 @@ fn nobody_gives_up_who_waits_beside_a_mouth_or_a_stream() {
     [189, 505].map(DenseScene::drawn).into_iter().for_each(assert_passes);
 }
 
+/// They are 1.3 to 1.9 m wide.
+#[test]
+fn packed_streams_take_turns_at_a_bend_where_a_few_would_pass() {
+    [1372, 725, 932].map(DenseScene::drawn).into_iter().for_each(assert_passes);
+}
+
 #[test]
 fn a_packed_hall_that_flees_by_a_narrow_door_is_no_crush() {
     let passing = DenseScene::drawn(263).run(SteeringParams::default(), |_, _| {});
